@@ -1,0 +1,49 @@
+// Bundles the CLI, the library and every `*.worker.ts` thread into dist/.
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+
+// Every run loads these. Each is hundreds of small files, and inlining them saves most of the start-up time.
+const INLINED = /^(@stdlib\/|commander$|kysely$|undici$|yaml$|zod$)/;
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const threads = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
+
+for (const file of existsSync('dist') ? readdirSync('dist') : []) {
+  if (file.endsWith('.js')) rmSync(join('dist', file));
+}
+
+const { metafile } = await build({
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    ...Object.fromEntries(threads.map((file) => [basename(file, '.ts'), join('src', file)])),
+  },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  metafile: true,
+  external: Object.keys(dependencies).filter((name) => !INLINED.test(name)),
+  banner: {
+    js: "import { createRequire as __require_from } from 'node:module';const require=__require_from(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
+chmodSync('dist/cli.js', 0o755);
+
+const folders = Object.keys(metafile.inputs).flatMap(
+  (file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+);
+const notices = new Map();
+for (const folder of new Set(folders)) {
+  const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+  const text = licence ? readFileSync(join(folder, licence), 'utf8') : 'See the package for its licence.';
+  notices.set(text, [...(notices.get(text) ?? []), folder.replace(/^.*node_modules\//, '')]);
+}
+writeFileSync(
+  'dist/THIRD-PARTY.txt',
+  [...notices].map(([text, names]) => `${names.join('\n')}\n\n${text}`).join('\n\n'),
+);
