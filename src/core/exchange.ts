@@ -1,0 +1,114 @@
+export interface SentRequest {
+  method: string;
+  url: string;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+export interface Reply {
+  status: number;
+  /** Lower-case names. */
+  headers: Record<string, string>;
+  /** After decompression. */
+  body: Buffer;
+  /** The URLs that redirects led through, the last being the one that answered. */
+  redirects?: string[];
+}
+
+/** Why no whole reply arrived. `connect` and `refused` (by our own rules) mean that nothing was sent. */
+export interface TransportFault {
+  kind: 'connect' | 'refused' | 'timeout' | 'broken' | 'too_large' | 'redirects';
+  message: string;
+  code?: string;
+}
+
+/** One attempt at one request, as sent and as received. */
+export type Attempt = {
+  request: SentRequest;
+  /** Milliseconds since 1970. */
+  startedAt: number;
+  /** From sending to the last byte. */
+  latencyMs: number;
+} & ({ reply: Reply; fault: null } | { reply: null; fault: TransportFault });
+
+/**
+ * - `bad_key`, `no_credit`: stop the provider; its trials stay pending.
+ * - `throttled`: slow down and ask again; no wrong answer.
+ * - `timeout`, `unavailable`: worth a retry.
+ * - `refused`, `unreadable`: a retry would fail the same way.
+ */
+export type FailureKind = 'bad_key' | 'no_credit' | 'throttled' | 'timeout' | 'unavailable' | 'refused' | 'unreadable';
+
+export interface Failure {
+  kind: FailureKind;
+  message: string;
+  /** How long the server asked us to wait. */
+  waitMs?: number;
+}
+
+/** What a call cost. `null` is unknown, never free. */
+export interface Cost {
+  listUsd: number | null;
+  /** The vendor's own figure, where the reply has one. */
+  billedUsd?: number;
+  credits?: number;
+  inputTokens?: number;
+  outputTokens?: number;
+}
+
+export function paidUsd(cost: Cost): number | null {
+  return cost.billedUsd ?? cost.listUsd;
+}
+
+/** What an attempt meant. A failure has a cost only where the vendor is known to bill it. */
+export type Reading<T> = { ok: true; value: T; cost: Cost } | { ok: false; failure: Failure; cost?: Cost };
+
+export function failed(kind: FailureKind, message: string): Reading<never> {
+  return { ok: false, failure: { kind, message } };
+}
+
+/** What a call was for. `search` and `answer` are charged to the provider; the others to nobody. */
+export type Purpose = 'search' | 'answer' | 'judge' | 'page' | 'card';
+
+/** Whose call it was. A call for a whole query or a whole run leaves the narrower fields empty. */
+export interface Scope {
+  queryId: string;
+  provider: string;
+  /** From 0. */
+  repeat: number;
+  /** Empty unless the run is made from several regions. */
+  region: string;
+}
+
+export const RUN_SCOPE: Scope = { queryId: '', provider: '', repeat: 0, region: '' };
+
+/** `again`: another attempt was due. `held`: the call was left for later. `unconfirmed`: it may have been taken, and must not be resent. */
+export type ExchangeOutcome = 'ok' | 'error' | 'again' | 'throttled' | 'held' | 'unconfirmed';
+
+/** A stored attempt. It never changes. */
+export interface Exchange extends Scope {
+  id: string;
+  runId: string;
+  purpose: Purpose;
+  /** Names the call within its scope. Attempts at one call share it. */
+  step: string;
+  /** From 1, counted over all attempts at the call. */
+  number: number;
+  /** How many times errors had been retried with `--retry-errors`. */
+  round: number;
+  outcome: ExchangeOutcome;
+  attempt: Attempt;
+  /** What it is known to have cost. */
+  costUsd: number | null;
+  /** What it counts for under the budget: a call that may have been billed counts in full. */
+  chargedUsd: number;
+}
+
+/** Written before a call is sent. One with no exchange of the same id was in flight when its process died. */
+export interface Intent extends Scope {
+  id: string;
+  runId: string;
+  step: string;
+  reservedUsd: number;
+  at: number;
+}

@@ -1,0 +1,11 @@
+import { randomUUID } from 'node:crypto';
+
+/** A unique id. Later ones sort after earlier ones, which keeps the store's indexes compact. */
+export function newId(): string {
+  return `${Date.now().toString(36)}-${randomUUID().slice(-12)}`;
+}
+
+/** A run's id, made to be read and typed: its UTC date and six random digits. */
+export function newRunId(now: Date): string {
+  return `${now.toISOString().slice(0, 10).replaceAll('-', '')}-${randomUUID().slice(-6)}`;
+}

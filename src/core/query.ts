@@ -1,0 +1,43 @@
+/** A question, with what a correct outcome looks like. Unknown fields are kept, and any field can slice the report. */
+export interface Query {
+  id: string;
+  query: string;
+  type?: string;
+  notes?: string;
+  /** Literal gold answers; any one suffices. */
+  answers?: string[];
+  /** One line saying what a correct outcome is. */
+  correct_looks_like?: string;
+  /** Aspects that must all be covered: descriptions, not strings to match. */
+  answer_must_contain?: string[];
+  /** Domains or URL prefixes, checked by rule; or prose, left to a model or a person. */
+  acceptable_sources?: string[] | string;
+  /** For the `cards` protocol: the card as text, or as an object of its sections. */
+  scoring_card?: string | Record<string, unknown>;
+  recency_aware?: boolean;
+  /** Judged afresh on every run. */
+  time_sensitive?: boolean;
+  /** YYYY-MM-DD. The row retires after this date. */
+  expires?: string;
+  /** Scored apart from the headline: the right outcome is to decline. */
+  unanswerable?: boolean;
+  /** In the slice that decides first. */
+  hard?: boolean;
+  /** Used to build the agent, so left out. */
+  tuning?: boolean;
+  [field: string]: unknown;
+}
+
+export interface QuerySet {
+  /** A hash of the content, whatever the format or row order. */
+  version: string;
+  /** The name of the file that it was read from. */
+  source: string;
+  queries: Query[];
+}
+
+/** A field's values as text, for filters and slices. A list counts under each of its items. */
+export function fieldValues(query: Query, field: string): string[] {
+  const values: unknown[] = [Object.hasOwn(query, field) ? query[field] : undefined].flat();
+  return values.flatMap((value) => (value === undefined || typeof value === 'object' ? [] : String(value)));
+}

@@ -1,0 +1,117 @@
+import type { JsonObject } from './json.js';
+import type { Query } from './query.js';
+import type { TrialKey } from './trial.js';
+
+export const PROTOCOL_NAMES = ['retrieval', 'lookup', 'agent', 'cards', 'research'] as const;
+export type ProtocolName = (typeof PROTOCOL_NAMES)[number];
+
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+/** How the evidence is collected. Frozen when the run starts. */
+export interface RunDesign {
+  protocol: ProtocolName;
+  results: number;
+  repeats: number;
+  reportRepeats: 'mean' | 'first' | 'best';
+  timeoutSeconds: number;
+  retries: number;
+  seed: number;
+  /** Where the run was made, in the user's words. */
+  region: string | null;
+  /** The regions that each make every trial. A run from one place has the single region ''. */
+  regions: string[];
+  /** The queries that are asked, in their shuffled order. */
+  queryIds: string[];
+  /** Rows of the set that are not asked, by reason. */
+  leftOut: { tuning: number; expired: number; filtered: number; sampled: number };
+  /** What the stages add, such as an agent's model and prompt. */
+  stages: JsonObject;
+}
+
+/** One collection of evidence. */
+export interface Run {
+  id: string;
+  /** A `tool` run only holds the evidence of a command that compares nothing, and is not listed. */
+  kind: 'comparison' | 'tool';
+  /** A hash of all that changes the evidence. */
+  identity: string;
+  /** ISO 8601. */
+  createdAt: string;
+  design: RunDesign;
+}
+
+/** A list price, with where it was read. */
+export interface Price {
+  /** For 1,000 searches. */
+  usdPer1k: number;
+  source: string;
+  /** YYYY-MM-DD or YYYY-MM. */
+  date?: string;
+}
+
+/** One row of the report, as stored. It holds variables' names, never their values. */
+export interface ProviderRecord {
+  name: string;
+  use: string;
+  mode: string | null;
+  band: string;
+  endpoint: string;
+  price: Price | null;
+  /** A hash of what changes its requests. */
+  identity: string;
+  /** Its entry in searchproof.yaml. */
+  configuration: JsonObject;
+  /** What a reader of the report must know about this row. */
+  caveats: string[];
+  /** Shown for reference, and never the pick. */
+  baseline?: boolean;
+}
+
+/** One way of reading a run. Reports use the latest. */
+export interface Scoring {
+  id: string;
+  runId: string;
+  /** From 1. */
+  number: number;
+  series: string;
+  setVersion: string;
+  createdAt: string;
+  /** No trial is pending. */
+  complete: boolean;
+  headline: string;
+  providers: ProviderRecord[];
+  /** Every setting that can change a score, by name: judges, models, prompts, guidelines, weights. */
+  method: JsonObject;
+  /** The full text of the prompts and guidelines that `method` names. */
+  texts: Record<string, string>;
+  versions: { searchproof: string; node: string };
+}
+
+/** Something that happened in a run and that its report must disclose. */
+export interface RunEvent {
+  runId: string;
+  /** Null when it holds for every scoring. */
+  scoringId: string | null;
+  kind: string;
+  data: JsonObject;
+  at: number;
+}
+
+/** Every trial that a run makes for one query. */
+export function trialKeys(
+  design: RunDesign,
+  providers: readonly { name: string }[],
+  query: Pick<Query, 'id'>,
+): TrialKey[] {
+  const keys: TrialKey[] = [];
+  for (const { name } of providers) {
+    for (const region of design.regions) {
+      for (let repeat = 0; repeat < design.repeats; repeat++)
+        keys.push({ queryId: query.id, provider: name, repeat, region });
+    }
+  }
+  return keys;
+}

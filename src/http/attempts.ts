@@ -1,0 +1,136 @@
+import { Pending } from '../core/errors.js';
+import type { Attempt, ExchangeOutcome, Failure, Reading, Reply } from '../core/exchange.js';
+import { faultFailure, retryAfterMs } from './classify.js';
+import type { Gate } from './gate.js';
+import type { Redactor } from './redact.js';
+import { sleep } from './semaphore.js';
+
+/** A request that can be attempted, and its reply understood. */
+export interface Attemptable<T> {
+  gate: Gate;
+  /** Further attempts after a timeout or a passing failure. Being throttled uses none of them. */
+  retries: number;
+  /** Sending it twice could buy it twice, so it is never resent once it may have arrived. */
+  once?: boolean;
+  send(signal: AbortSignal): Promise<Attempt>;
+  /** Pure, and given only redacted replies, so that it reads a stored exchange the same way. */
+  read(reply: Reply, attempt: Attempt): Reading<T>;
+}
+
+/** Keeps the record of each attempt. */
+export interface Recorder<T> {
+  /** Runs before an attempt may wait for its turn, and can refuse it by throwing. */
+  before(): Promise<void>;
+  /** Runs when the turn has come, just before sending. */
+  sending(): Promise<void>;
+  after(attempt: Attempt, reading: Reading<T>, outcome: ExchangeOutcome): Promise<void>;
+}
+
+const FIRST_BACKOFF_MS = 500;
+const LONGEST_BACKOFF_MS = 30_000;
+/** A longer wait is left to a later run of the same command. */
+const LONGEST_WAIT_MS = 300_000;
+/** With no Retry-After, this many back-offs outlast a per-minute limit. */
+const MOST_THROTTLES = 8;
+
+export function readAttempt<T>(call: Pick<Attemptable<T>, 'read'>, attempt: Attempt): Reading<T> {
+  return attempt.fault ? { ok: false, failure: faultFailure(attempt.fault) } : call.read(attempt.reply, attempt);
+}
+
+/** Whether the server may have done the work although we have no usable reply. */
+function outcomeUnknown({ reply, fault }: Attempt): boolean {
+  return fault ? fault.kind !== 'connect' && fault.kind !== 'refused' : reply.status >= 500;
+}
+
+function backoffMs(failures: number): number {
+  return Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (failures - 1));
+}
+
+type Next =
+  | { outcome: 'ok' | 'error' | 'throttled' }
+  | { outcome: 'again'; waitMs: number }
+  | { outcome: 'held' | 'throttled' | 'unconfirmed'; pending: Pending };
+
+/** Decides, failure by failure, what happens next to one call. */
+function retryPolicy({ gate, retries, once }: Attemptable<unknown>): (failure: Failure, attempt: Attempt) => Next {
+  const successesBefore = gate.successes;
+  let failures = 0;
+  let throttles = 0;
+  return ({ kind, message, waitMs }, attempt) => {
+    const askedMs = waitMs ?? (attempt.reply ? retryAfterMs(attempt.reply, attempt.startedAt) : undefined);
+    switch (kind) {
+      case 'bad_key':
+      case 'no_credit': {
+        const what = kind === 'bad_key' ? 'refused the key' : 'has no credit left';
+        const pending = new Pending(kind, `${gate.name} ${what} (${message}). ${gate.keyHint}`);
+        gate.halt(pending);
+        return { outcome: 'held', pending };
+      }
+      case 'throttled': {
+        const tooLong = (askedMs ?? 0) > LONGEST_WAIT_MS;
+        if (++throttles < MOST_THROTTLES && !tooLong) {
+          gate.pacer.pause(askedMs ?? backoffMs(throttles), throttles <= 2);
+          return { outcome: 'throttled' };
+        }
+        const pending = new Pending(
+          'throttled',
+          `${gate.name} was throttled for too long (${message}). Wait, or lower its rate_per_second.`,
+        );
+        if (tooLong || gate.successes === successesBefore) gate.halt(pending);
+        return { outcome: 'throttled', pending };
+      }
+      case 'timeout':
+      case 'unavailable':
+        if (once && outcomeUnknown(attempt)) {
+          return {
+            outcome: 'unconfirmed',
+            pending: new Pending('unconfirmed', `${gate.name} may or may not have taken the request (${message}).`),
+          };
+        }
+        if (++failures > retries) return { outcome: 'error' };
+        return {
+          outcome: 'again',
+          waitMs: Math.min(LONGEST_WAIT_MS, askedMs ?? backoffMs(failures) * (0.5 + Math.random() / 2)),
+        };
+      case 'refused':
+      case 'unreadable':
+        return { outcome: 'error' };
+    }
+  };
+}
+
+/**
+ * Attempts a call under its gate's limits until it succeeds or fails for good. Every attempt is
+ * redacted and recorded before its slot is given up, so a crash loses only calls in flight.
+ * @throws Pending when the call must be left for later.
+ */
+export async function attemptUntilDone<T>(
+  call: Attemptable<T>,
+  recorder: Recorder<T>,
+  redactor: Redactor,
+  abandon: AbortSignal,
+): Promise<{ attempt: Attempt; reading: Reading<T> }> {
+  const { gate } = call;
+  const decide = retryPolicy(call);
+  for (;;) {
+    const { attempt, reading, next } = await gate.slots.use(async () => {
+      gate.halted.throwIfAborted();
+      await recorder.before();
+      await gate.pacer.turn(gate.halted);
+      gate.halted.throwIfAborted();
+      await recorder.sending();
+      const attempt = redactor.attempt(await call.send(abandon));
+      const reading = readAttempt(call, attempt);
+      const next: Next = reading.ok ? { outcome: 'ok' } : decide(reading.failure, attempt);
+      if (reading.ok) {
+        gate.successes++;
+        gate.pacer.succeeded();
+      }
+      await recorder.after(attempt, reading, next.outcome);
+      return { attempt, reading, next };
+    });
+    if ('pending' in next) throw next.pending;
+    if (next.outcome === 'again') await sleep(next.waitMs, gate.halted);
+    else if (next.outcome !== 'throttled') return { attempt, reading };
+  }
+}

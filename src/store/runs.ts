@@ -1,0 +1,127 @@
+import { InputError } from '../core/errors.js';
+import { digest } from '../core/json.js';
+import type { Run, RunEvent, Scoring } from '../core/run.js';
+import type { Database } from './driver.js';
+import type { Tables } from './schema.js';
+
+function toRun(row: Tables['runs']): Run {
+  return {
+    id: row.id,
+    kind: row.kind,
+    identity: row.identity,
+    createdAt: row.created_at,
+    design: JSON.parse(row.design),
+  };
+}
+
+function toScoring(row: Tables['scorings']): Scoring {
+  const { id, number, series } = row;
+  const columns = { id, runId: row.run_id, number, series, setVersion: row.set_version, createdAt: row.created_at };
+  return { ...columns, complete: row.complete === 1, ...JSON.parse(row.content) };
+}
+
+/** Runs, their scorings, and what happened in them. */
+export class Runs {
+  constructor(private readonly db: Database) {}
+
+  /** Adds a run, or updates its identity when a provider has joined it. */
+  async save({ id, kind, identity, createdAt, design }: Run): Promise<void> {
+    await this.db
+      .insertInto('runs')
+      .values({ id, kind, identity, created_at: createdAt, design: JSON.stringify(design) })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ identity }))
+      .execute();
+  }
+
+  /** Newest first. A comparison counts once it has a scoring. */
+  async list({ kind = 'comparison', identity }: { kind?: Run['kind']; identity?: string } = {}): Promise<Run[]> {
+    let select = this.#newestFirst(kind).selectAll();
+    if (identity !== undefined) select = select.where('identity', '=', identity);
+    return (await select.execute()).map(toRun);
+  }
+
+  async get(id: string): Promise<Run | undefined> {
+    const row = await this.db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+    return row && toRun(row);
+  }
+
+  /** The comparison with this id, or with an id that begins so; the latest if none is named. */
+  async find(name = 'latest'): Promise<Run> {
+    const ids = (await this.#newestFirst('comparison').select('id').execute()).map(({ id }) => id);
+    const matches = name === 'latest' ? ids.slice(0, 1) : ids.filter((id) => id.startsWith(name));
+    const run = matches.length === 1 && matches[0] ? await this.get(matches[0]) : undefined;
+    if (run) return run;
+    if (ids.length === 0) throw new InputError('This store has no runs yet. Start one with "searchproof run".');
+    const fault = matches.length > 1 ? `Several runs begin with "${name}"` : `There is no run "${name}"`;
+    throw new InputError(`${fault}. "searchproof runs" lists them.`);
+  }
+
+  /** Judgments stay, since other runs may rest on them. */
+  async remove(id: string): Promise<void> {
+    await this.db.transaction().execute(async (db) => {
+      const scorings = db.selectFrom('scorings').select('id').where('run_id', '=', id);
+      await db.deleteFrom('trials').where('scoring_id', 'in', scorings).execute();
+      for (const table of ['exchanges', 'intents', 'run_events', 'scorings'] as const) {
+        await db.deleteFrom(table).where('run_id', '=', id).execute();
+      }
+      await db.deleteFrom('runs').where('id', '=', id).execute();
+    });
+  }
+
+  async saveScoring({ id, runId, number, series, setVersion, createdAt, complete, ...rest }: Scoring): Promise<void> {
+    const changing = { complete: Number(complete), content: JSON.stringify(rest) };
+    await this.db
+      .insertInto('scorings')
+      .values({ id, run_id: runId, number, series, set_version: setVersion, created_at: createdAt, ...changing })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(changing))
+      .execute();
+  }
+
+  /** Oldest first. */
+  async scorings(runId: string): Promise<Scoring[]> {
+    return (
+      await this.db.selectFrom('scorings').selectAll().where('run_id', '=', runId).orderBy('number').execute()
+    ).map(toScoring);
+  }
+
+  async latestScoring(runId: string): Promise<Scoring> {
+    const select = this.db.selectFrom('scorings').selectAll().where('run_id', '=', runId);
+    return toScoring(await select.orderBy('number', 'desc').limit(1).executeTakeFirstOrThrow());
+  }
+
+  async addEvent(event: RunEvent): Promise<void> {
+    const { runId, scoringId, kind, data, at } = event;
+    await this.db
+      .insertInto('run_events')
+      .values({ id: digest(event), run_id: runId, scoring_id: scoringId, kind, data: JSON.stringify(data), at })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+
+  /** Oldest first. */
+  async events(runId: string): Promise<RunEvent[]> {
+    const rows = await this.db
+      .selectFrom('run_events')
+      .selectAll()
+      .where('run_id', '=', runId)
+      .orderBy('at')
+      .orderBy('id')
+      .execute();
+    return rows.map(({ scoring_id, kind, data, at }) => ({
+      runId,
+      scoringId: scoring_id,
+      kind,
+      data: JSON.parse(data),
+      at,
+    }));
+  }
+
+  #newestFirst(kind: Run['kind']) {
+    const select = this.db
+      .selectFrom('runs')
+      .where('kind', '=', kind)
+      .orderBy('created_at', 'desc')
+      .orderBy('id', 'desc');
+    return kind === 'tool' ? select : select.where('id', 'in', this.db.selectFrom('scorings').select('run_id'));
+  }
+}

@@ -1,0 +1,93 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { Kysely, SqliteDialect, sql } from 'kysely';
+import { memo } from '../core/collections.js';
+import { codeOf, InputError, messageOf } from '../core/errors.js';
+import { digest } from '../core/json.js';
+import type { Driver, Unlock } from './driver.js';
+import { refuseNewer } from './migrations.js';
+import type { Tables } from './schema.js';
+
+export const IN_MEMORY = ':memory:';
+const CACHED_STATEMENTS = 200;
+
+/** Replies can be private, so the file is its owner's alone. SQLite gives its side files the same mode. */
+function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    closeSync(openSync(path, 'wx', 0o600));
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+  }
+}
+
+function versionOf(file: Sqlite.Database): number {
+  return Number(file.pragma('user_version', { simple: true }));
+}
+
+function openFile(path: string): Sqlite.Database {
+  let file: Sqlite.Database | undefined;
+  try {
+    if (path !== IN_MEMORY) createPrivately(path);
+    file = new Sqlite(path, { timeout: 30_000 });
+    refuseNewer(path, versionOf(file));
+    const foreign = file.prepare('select 1 from sqlite_master, pragma_user_version where user_version = 0').get();
+    if (foreign) throw new Error('it is a database of another program');
+    file.pragma('journal_mode = WAL');
+    file.pragma('synchronous = NORMAL');
+    file.pragma('cache_size = -4000');
+    return file;
+  } catch (error) {
+    file?.close();
+    if (error instanceof InputError) throw error;
+    throw new InputError({
+      file: path,
+      message: `Cannot open this as a store: ${messageOf(error)}.`,
+      fix: 'Choose another with --store.',
+    });
+  }
+}
+
+/** An open write transaction on an empty side file. The system ends it when the process dies, however it dies. */
+function tryLockFile(path: string): Unlock | null {
+  createPrivately(path);
+  const file = new Sqlite(path, { timeout: 0 });
+  try {
+    file.pragma('journal_mode = MEMORY');
+    file.exec('begin immediate');
+    return async () => void file.close();
+  } catch (error) {
+    file.close();
+    if (codeOf(error) === 'SQLITE_BUSY') return null;
+    throw error;
+  }
+}
+
+export function openSqlite(path: string): Driver {
+  const file = openFile(path);
+  const statements = new Map<string, Sqlite.Statement<unknown[]>>();
+  const prepare = (text: string): Sqlite.Statement<unknown[]> => {
+    if (statements.size > CACHED_STATEMENTS) statements.clear();
+    // A transaction that reads and then writes cannot wait for another writer unless it begins as a writer.
+    return memo(statements, text, () => file.prepare(text === 'begin' ? 'begin immediate' : text));
+  };
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: { prepare, close: () => file.close() } }) });
+  return {
+    db,
+    label: path,
+    bytesType: 'blob',
+    async upgrade(version, migrate) {
+      if (versionOf(file) === version) return;
+      await db.transaction().execute(async (transaction) => {
+        await migrate(transaction, versionOf(file));
+        await sql`pragma user_version = ${sql.lit(version)}`.execute(transaction);
+      });
+    },
+    tryLock: async (name) => (path === IN_MEMORY ? async () => {} : tryLockFile(`${path}-locks/${digest(name, 16)}`)),
+    async close() {
+      await db.destroy();
+      if (file.open) file.close();
+    },
+  };
+}

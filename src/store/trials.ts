@@ -1,0 +1,80 @@
+import type { Trial, TrialKey, TrialState, TrialSummary } from '../core/trial.js';
+import type { Database } from './driver.js';
+import type { Tables } from './schema.js';
+import { scopeColumns, scopeOf } from './scope.js';
+import type { GroupWriter } from './writer.js';
+
+const KEY = ['query_id', 'provider', 'repeat', 'region'] as const;
+const SUMMARY = [...KEY, 'state', 'score', 'facts'] as const;
+const PAGE = 1000;
+
+function toSummary(row: Pick<Tables['trials'], (typeof SUMMARY)[number]>): TrialSummary {
+  const { query_id: queryId, provider, repeat, region, state, score } = row;
+  return { queryId, provider, repeat, region, state, score, facts: JSON.parse(row.facts) };
+}
+
+function toTrial(row: Tables['trials']): Trial {
+  return { ...toSummary(row), detail: JSON.parse(row.detail) };
+}
+
+/** What each scoring made of each trial. A trial with no row is pending. */
+export class Trials {
+  constructor(
+    private readonly db: Database,
+    private readonly writer: GroupWriter,
+  ) {}
+
+  save(scoringId: string, trial: Trial): Promise<void> {
+    const { state, score, facts, detail } = trial;
+    const content = { state, score, facts: JSON.stringify(facts), detail: JSON.stringify(detail) };
+    return this.writer.write('trials', { scoring_id: scoringId, ...scopeColumns(trial), ...content });
+  }
+
+  async get(scoringId: string, key: TrialKey): Promise<Trial | undefined> {
+    const row = await this.#of(scoringId)
+      .selectAll()
+      .where((row) => row.and(scopeColumns(key)))
+      .executeTakeFirst();
+    return row && toTrial(row);
+  }
+
+  /** In no particular order. */
+  async ofQueries(scoringId: string, queryIds: readonly string[]): Promise<Trial[]> {
+    if (queryIds.length === 0) return [];
+    return (await this.#of(scoringId).selectAll().where('query_id', 'in', queryIds).execute()).map(toTrial);
+  }
+
+  /** In no particular order. */
+  async summaries(scoringId: string): Promise<TrialSummary[]> {
+    const summaries: TrialSummary[] = [];
+    const first = this.#of(scoringId)
+      .select(SUMMARY)
+      .orderBy('query_id')
+      .orderBy('provider')
+      .orderBy('repeat')
+      .orderBy('region')
+      .limit(PAGE);
+    for (let page = first; ; ) {
+      const rows = await page.execute();
+      for (const row of rows) summaries.push(toSummary(row));
+      const last = rows[PAGE - 1];
+      if (!last) return summaries;
+      const { queryId, provider, repeat, region } = scopeOf(last);
+      page = first.where(({ eb, refTuple, tuple }) =>
+        eb(refTuple(...KEY), '>', tuple(queryId, provider, repeat, region)),
+      );
+    }
+  }
+
+  async counts(scoringId: string): Promise<{ provider: string; state: TrialState; trials: number }[]> {
+    const rows = await this.#of(scoringId)
+      .select(({ fn }) => ['provider', 'state', fn.countAll().as('trials')])
+      .groupBy(['provider', 'state'])
+      .execute();
+    return rows.map((row) => ({ ...row, trials: Number(row.trials) }));
+  }
+
+  #of(scoringId: string) {
+    return this.db.selectFrom('trials').where('scoring_id', '=', scoringId);
+  }
+}
