@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import { InputError, type Problem } from '../core/errors.js';
+import { isObject, type JsonObject } from '../core/json.js';
+import { check, type Path } from './issues.js';
+import { type ProviderEntry, readProviderEntry } from './providers.js';
+import { DEFAULT_STORE, type Settings, settingsSchema } from './schema.js';
+import { type Place, readSource, type Source } from './source.js';
+import { type Expansion, expand } from './variables.js';
+
+export interface Config extends Omit<Source, 'raw'> {
+  settings: Settings;
+  providers: ProviderEntry[];
+  /** The settings as written, with no secret in them. */
+  storable: JsonObject;
+  /** A path or a URL. */
+  store: string;
+  secrets: string[];
+  /** Variables that are named but not set. They matter only to the command that uses their setting. */
+  missing: Expansion['missing'];
+}
+
+/** @throws InputError if a setting under `path` names a variable that is not set. */
+export function requireVariables({ missing, locate }: Pick<Config, 'missing' | 'locate'>, ...paths: Path[]): void {
+  const needed = missing.filter(({ path }) => paths.some((prefix) => prefix.every((step, at) => path[at] === step)));
+  if (needed.length === 0) return;
+  throw new InputError(
+    needed.map(({ name, path }) =>
+      locate(path, `The variable ${name} is not set.`, 'Export it, or put it in a .env file beside the settings.'),
+    ),
+  );
+}
+
+function storeOf(place: Place, { raw, env, folder, locate }: Source): string {
+  const { value, missing } = expand({ store: place.store ?? raw.store ?? DEFAULT_STORE }, env);
+  requireVariables({ missing, locate }, ['store']);
+  const store = isObject(value) ? String(value.store) : DEFAULT_STORE;
+  return /^\w+:\/\//.test(store) ? store : resolve(place.store === undefined ? folder : '.', store);
+}
+
+/** Where the store is, for commands that need nothing else of the settings. */
+export async function findStore(place: Place): Promise<string> {
+  return place.store === undefined
+    ? storeOf(place, await readSource(place))
+    : /^\w+:\/\//.test(place.store)
+      ? place.store
+      : resolve(place.store);
+}
+
+function entryAt(settings: unknown, index: number): unknown {
+  return isObject(settings) && Array.isArray(settings.providers) ? settings.providers[index] : undefined;
+}
+
+/** @throws InputError that lists every mistake, each with its line. */
+export function checkConfig(source: Source, place: Place): Config {
+  const { raw, ...rest } = source;
+  const { value, storable, secretless, secrets, missing } = expand(raw, source.env);
+  const problems: Problem[] = [];
+  const settings = check(settingsSchema, value, [], source.locate, problems);
+  const providers: ProviderEntry[] = [];
+  for (const index of Array.isArray(raw.providers) ? raw.providers.keys() : []) {
+    const forms = {
+      value: entryAt(value, index),
+      storable: entryAt(storable, index),
+      secretless: entryAt(secretless, index),
+    };
+    const entry = readProviderEntry(forms, ['providers', index], source.locate, problems);
+    if (!entry) continue;
+    if (providers.some(({ spec }) => spec.name === entry.spec.name)) {
+      problems.push(
+        source.locate(entry.path, `Two providers are called "${entry.spec.name}".`, 'Give each its own "name".'),
+      );
+    }
+    providers.push(entry);
+  }
+  if (!settings || problems.length > 0) throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+  return {
+    ...rest,
+    settings,
+    providers,
+    storable: isObject(storable) ? storable : {},
+    store: storeOf(place, source),
+    secrets,
+    missing,
+  };
+}
+
+export async function loadConfig(place: Place): Promise<Config> {
+  return checkConfig(await readSource(place), place);
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import type { Problem } from '../core/errors.js';
+import { isObject, type JsonObject } from '../core/json.js';
+import { suggest } from '../core/suggest.js';
+import { PROVIDER_KINDS } from '../providers/kinds.js';
+import type { ProviderKind, ProviderSpec } from '../providers/provider.js';
+import { check, type Locate, type Path } from './issues.js';
+import { label, numeric, whole } from './values.js';
+
+/** The keys that any provider takes. */
+const common = {
+  name: label.optional(),
+  use: z.string(),
+  mode: z.string().optional(),
+  params: z.record(z.string(), z.unknown()).optional().describe("Merged into the vendor's request."),
+  base_url: z.string().optional().describe('Replaces scheme, host and port.'),
+  api_key: z.string().optional(),
+  usd_per_1k: numeric(z.number().min(0)).optional().describe('The price of 1,000 calls.'),
+  rate_per_second: numeric(z.number().positive()).optional(),
+  concurrency: whole(1, 1024).optional(),
+  band: label.optional().describe('Providers are ranked only inside their band.'),
+  notes: z
+    .union([z.string(), z.record(z.string(), z.coerce.string())])
+    .optional()
+    .describe('Shown in the report: plan, rate limit, compliance, data retention.'),
+};
+
+/** Common keys that change nothing about a request. */
+const UNSENT = ['name', 'api_key', 'usd_per_1k', 'rate_per_second', 'concurrency', 'band', 'notes'];
+
+export interface ProviderEntry {
+  kind: ProviderKind;
+  spec: ProviderSpec;
+  /** As written, with no secret in it. */
+  storable: JsonObject;
+  /** The settings that change its requests. */
+  asked: JsonObject;
+  /** Its place in the settings. */
+  path: Path;
+}
+
+export function providerSchema(kind: ProviderKind): z.ZodObject {
+  return z.strictObject({ ...common, ...kind.settings });
+}
+
+/** `vendor:mode`, alone or under `use`, as an object. */
+function spellOut(entry: unknown): JsonObject {
+  const fields = isObject(entry) ? entry : { use: entry, name: entry };
+  if (typeof fields.use !== 'string') return fields;
+  const [use, mode] = fields.use.trim().split(/\s*:\s*(.*)/);
+  return { ...fields, use, ...(mode ? { mode } : {}) };
+}
+
+/** Reads one entry of `providers`, given in the three forms that `expand` makes. */
+export function readProviderEntry(
+  forms: { value: unknown; storable: unknown; secretless: unknown },
+  path: Path,
+  locate: Locate,
+  problems: Problem[],
+): ProviderEntry | undefined {
+  const fields = spellOut(forms.value);
+  const uses = PROVIDER_KINDS.map(({ use }) => use);
+  const use = fields.use ?? (uses.includes(String(fields.name)) ? fields.name : undefined);
+  const kind = PROVIDER_KINDS.find((known) => known.use === use);
+  if (!kind) {
+    const misspelt = Object.keys(fields).find((key) => /^us(e.|ing)?$|^(provider|vendor|type|kind)$/i.test(key));
+    const [message, fix] =
+      typeof use === 'string'
+        ? [`Unknown provider "${use}".`, suggest(use, uses)]
+        : misspelt
+          ? [`Unknown setting "${misspelt}".`, 'Did you mean "use"?']
+          : ['This provider has no "use".', 'Write a name such as "- tavily", or an entry with "use: http".'];
+    problems.push(locate([...path, misspelt ?? 'use'], message, fix));
+    return undefined;
+  }
+  const parsed = check(providerSchema(kind), { ...fields, use }, path, locate, problems);
+  if (!parsed) return undefined;
+  const given = z.object(common).parse(parsed);
+  if (given.mode !== undefined && !kind.modes.includes(given.mode)) {
+    const fix = kind.modes.length > 0 ? suggest(given.mode, kind.modes) : 'It has no modes.';
+    problems.push(locate([...path, 'mode'], `"${kind.use}" has no mode "${given.mode}".`, fix));
+    return undefined;
+  }
+  const name = given.name ?? (given.mode ? `${kind.use}:${given.mode}` : kind.use);
+  const settled = { use: kind.use, mode: given.mode ?? kind.modes[0] };
+  const unsent = [...UNSENT, ...(kind.readingKeys ?? [])];
+  const asked = Object.entries({ ...spellOut(forms.secretless), ...settled }).filter(([key]) => !unsent.includes(key));
+  return {
+    kind,
+    spec: { ...parsed, ...given, ...settled, name },
+    storable: { ...spellOut(forms.storable), ...settled, name },
+    asked: Object.fromEntries(asked),
+    path,
+  };
+}

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import type { Reply, SentRequest } from '../core/exchange.js';
+import type { Hit } from '../core/hit.js';
+import { isObject, mapStrings, merge } from '../core/json.js';
+import { suggest } from '../core/suggest.js';
+import { jsonOf, statusFailure } from '../http/classify.js';
+import { encode, endpointOf, isLoopback, rebase, requireHttpUrl, withParams } from './address.js';
+import { readDate } from './dates.js';
+import { notJson, readHits, textOf, unreadable, valueAt } from './hits.js';
+import { defineKind, type ProviderSpec, type Search, type SearchReading } from './provider.js';
+
+const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
+
+const settings = {
+  url: z.string().describe('The address. {{query}} and {{results}} are filled in.'),
+  method: z
+    .string()
+    .regex(/^(get|post|put)$/i, 'expected GET, POST or PUT')
+    .optional(),
+  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), z.coerce.string()).optional(),
+  body: z.union([z.record(z.string(), z.unknown()), z.array(z.unknown()), z.string()]).optional(),
+  hits: z
+    .strictObject({
+      path: z.string().optional(),
+      url: z.string().default('url'),
+      title: z.string().optional(),
+      text: z.string().optional(),
+      date: z.string().default('date'),
+      id: z.string().default('id'),
+    })
+    .prefault({})
+    .describe('Dotted paths: to the list of results, and to the fields of one result.'),
+};
+type Own = z.output<z.ZodObject<typeof settings>>;
+
+function fill(template: string, { text, results }: Search, quote: (text: string) => string = String): string {
+  return template.replace(PLACEHOLDER, (_, name) => (name === 'query' ? quote(text) : String(results)));
+}
+
+function fillJson(template: unknown, search: Search): unknown {
+  return mapStrings(template, (text) => (/^\{\{\s*results\s*\}\}$/.test(text) ? search.results : fill(text, search)));
+}
+
+function buildRequest(spec: ProviderSpec, own: Own, search: Search): SentRequest {
+  const method = own.method?.toUpperCase() ?? (own.body === undefined ? 'GET' : 'POST');
+  const headers: Record<string, string> = { accept: 'application/json' };
+  if (own.body !== undefined) headers['content-type'] = 'application/json';
+  for (const [name, value] of Object.entries(own.headers ?? {}))
+    headers[name.toLowerCase()] = fill(value, search, encode);
+  if (spec.api_key && !Object.values(headers).some((value) => value.includes(spec.api_key ?? ''))) {
+    headers.authorization ??= `Bearer ${spec.api_key}`;
+  }
+  const isForm = headers['content-type']?.includes('x-www-form-urlencoded');
+  const url = fill(rebase(own.url, spec.base_url), search, encode);
+  if (isObject(own.body)) {
+    const fields = fillJson(merge(own.body, spec.params), search);
+    return {
+      method,
+      url,
+      headers,
+      body: isForm && isObject(fields) ? withParams('', fields).slice(1) : JSON.stringify(fields),
+    };
+  }
+  const params = fillJson(spec.params, search);
+  const request = { method, url: isObject(params) ? withParams(url, params) : url, headers };
+  if (own.body === undefined) return request;
+  if (typeof own.body !== 'string') return { ...request, body: JSON.stringify(fillJson(own.body, search)) };
+  return { ...request, body: fill(own.body, search, isForm ? encode : (text) => JSON.stringify(text).slice(1, -1)) };
+}
+
+function checkTemplates(spec: ProviderSpec, own: Own): void {
+  requireHttpUrl(rebase(own.url, spec.base_url), spec.name);
+  const templates = JSON.stringify([own.url, own.body, own.headers, spec.params]);
+  const names = [...templates.matchAll(PLACEHOLDER)].map(([, name]) => name ?? '');
+  const unknown = names.find((name) => name !== 'query' && name !== 'results');
+  if (unknown)
+    throw new InputError(`Provider "${spec.name}" uses {{${unknown}}}. ${suggest(unknown, ['query', 'results'])}`);
+  if (!names.includes('query'))
+    throw new InputError(`Provider "${spec.name}" never sends the query. Put "{{query}}" in its url or body.`);
+}
+
+function read(reply: Reply, fields: Own['hits']): SearchReading {
+  const failure = statusFailure(reply);
+  if (failure) return { ok: false, failure };
+  const json = jsonOf(reply);
+  if (json === undefined) return notJson(reply);
+  const path = fields.path ?? (Array.isArray(json) ? '' : 'results');
+  const list = valueAt(json, path);
+  const textPaths = fields.text === undefined ? ['text', 'snippet', 'content', 'description'] : [fields.text];
+  const textIn = (item: unknown): unknown =>
+    textPaths.map((at) => valueAt(item, at)).find((value) => value !== undefined);
+  const reading = readHits(list, path, (item): Hit | null => {
+    const [url, title] = [textOf(valueAt(item, fields.url)), textOf(valueAt(item, fields.title ?? 'title'))];
+    const [text, id] = [textOf(textIn(item)), textOf(valueAt(item, fields.id))];
+    if (!url && !title && !text && !id) return null;
+    return { url, title, text, date: readDate(valueAt(item, fields.date)), ...(id ? { id } : {}) };
+  });
+  // A misspelt field would otherwise score as a provider that finds nothing.
+  if (
+    reading.ok &&
+    fields.text !== undefined &&
+    Array.isArray(list) &&
+    list.length > 1 &&
+    list.every((item) => textIn(item) === undefined)
+  ) {
+    return unreadable(
+      `No result has the field "${fields.text}". The first has: ${Object.keys(list[0] ?? {}).join(', ')}.`,
+    );
+  }
+  return reading;
+}
+
+/** Any JSON search API, described in the settings. */
+export const http = defineKind({
+  use: 'http',
+  modes: [],
+  settings,
+  readingKeys: ['hits'],
+  create(spec, own) {
+    const url = rebase(own.url, spec.base_url);
+    return {
+      endpoint: endpointOf(url),
+      price: null,
+      mayCharge: !isLoopback(url),
+      async open({ live }) {
+        if (live) checkTemplates(spec, own);
+        return {};
+      },
+      search: {
+        send: (search, outlet) => outlet.http.send(buildRequest(spec, own, search), outlet),
+        read: (reply) => read(reply, own.hits),
+      },
+    };
+  },
+});

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import type { Attempt, Failure, Reply } from '../core/exchange.js';
+import type { Hit } from '../core/hit.js';
+import type { JsonObject } from '../core/json.js';
+import type { Query } from '../core/query.js';
+import type { Price } from '../core/run.js';
+import type { HttpClient } from '../http/client.js';
+
+/** A provider's entry in searchproof.yaml, with its variables read. */
+export interface ProviderSpec {
+  name: string;
+  use: string;
+  mode?: string;
+  params?: JsonObject;
+  base_url?: string;
+  api_key?: string;
+  usd_per_1k?: number;
+  rate_per_second?: number;
+  concurrency?: number;
+  band?: string;
+  /** The keys of its own kind. */
+  [key: string]: unknown;
+}
+
+export interface ProviderContext {
+  /** Paths in the settings are relative to this. */
+  folder: string;
+  env: Record<string, string | undefined>;
+  /** K, since a price can depend on it. */
+  results: number;
+}
+
+export interface Search {
+  /** The query, or an agent's own words. */
+  text: string;
+  results: number;
+  /** The whole row, for providers that look up by its fields. Its criteria must never be sent. */
+  row: Query;
+}
+
+export interface Outlet {
+  http: HttpClient;
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+export type SearchReading =
+  { ok: true; hits: Hit[]; dropped?: number; billedUsd?: number; credits?: number } | { ok: false; failure: Failure };
+
+export interface Searcher {
+  /** Makes one attempt. A failure to get a reply is a result, not an exception. */
+  send(search: Search, outlet: Outlet): Promise<Attempt>;
+  /** Pure: the same stored exchange always gives the same hits. */
+  read(reply: Reply, search: Search, attempt: Attempt): SearchReading;
+  /** The most that one search can be billed, where that can exceed the list price. */
+  worstUsd?: number;
+}
+
+/** One search or research API in one configuration. */
+export interface Provider {
+  endpoint: string;
+  /** Null is unknown. */
+  price: Price | null;
+  /** False where an unknown price need not be confirmed, as for a server on this machine. */
+  mayCharge: boolean;
+  band?: string;
+  caveats?: string[];
+  baseline?: boolean;
+  /** The key that it sends, and the variable that it comes from. */
+  key?: { variable: string; value: string | undefined };
+  ratePerSecond?: number;
+  /** Providers with the same value share one rate limit. */
+  rateGroup?: string;
+  search?: Searcher;
+  /**
+   * Gets ready before anything is spent, and throws InputError if it cannot. When `live` is false,
+   * it will only be asked to read stored exchanges. `fingerprint` is whatever changes its results
+   * and is not in its settings, such as a corpus's content.
+   */
+  open?(options: { queries: Query[]; live: boolean }): Promise<{ fingerprint?: string }>;
+  close?(): Promise<void>;
+}
+
+/** What `use:` names. */
+export interface ProviderKind {
+  use: string;
+  /** The first is the default. */
+  modes: readonly string[];
+  /** The keys that it takes beside the common ones. */
+  settings: z.ZodRawShape;
+  /** Those of them that change how a reply is read, but not what is asked. */
+  readingKeys?: readonly string[];
+  /** Does no I/O and needs no key, since `rescore` calls it too. */
+  create(spec: ProviderSpec, context: ProviderContext): Provider;
+}
+
+/** A kind whose `create` gets its own keys typed. */
+export function defineKind<Shape extends z.ZodRawShape>(
+  kind: Omit<ProviderKind, 'settings' | 'create'> & {
+    settings: Shape;
+    create(spec: ProviderSpec, own: z.output<z.ZodObject<Shape>>, context: ProviderContext): Provider;
+  },
+): ProviderKind {
+  return { ...kind, create: (spec, context) => kind.create(spec, z.object(kind.settings).parse(spec), context) };
+}
