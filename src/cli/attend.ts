@@ -1,0 +1,104 @@
+import { createInterface } from 'node:readline/promises';
+import { InputError } from '../core/errors.js';
+import { count, dollars } from '../core/words.js';
+import { renderReport } from '../render/render.js';
+import type { Controls } from '../run/perform.js';
+import type { Plan } from '../run/plan.js';
+import type { RunResult } from '../run/run.js';
+import { EXIT } from './exit.js';
+import { say, show, showJson, styleOf } from './output.js';
+import { ProgressView } from './progress.js';
+
+export interface AttendFlags {
+  yes?: boolean;
+  json?: boolean;
+  dryRun?: boolean;
+}
+
+function showPlan(plan: Plan, stream: NodeJS.WriteStream): void {
+  const lead = plan.continues ? `Going on with run ${plan.continues}` : 'Plan';
+  const size = `${plan.protocol} protocol, ${count(plan.queries, 'query', 'queries')}, ${count(plan.trials, 'trial')} to do`;
+  show({ kind: 'text', text: `${lead}: ${size}.` }, stream);
+  if (plan.calls.length > 0) {
+    const rows = plan.calls.map(({ target, purpose, calls, usd }) => [
+      target,
+      purpose,
+      Math.ceil(calls).toLocaleString('en-US'),
+      dollars(usd),
+    ]);
+    show({ kind: 'table', columns: ['Calls to', 'For', 'Calls', 'Estimated cost'], rows }, stream);
+    const known = plan.calls.reduce((total, { usd }) => total + (usd ?? 0), 0);
+    const total =
+      plan.usd === null && known > 0 ? `${dollars(known)} plus the calls of unknown price` : dollars(plan.usd);
+    show(
+      {
+        kind: 'text',
+        text: `Estimated cost: ${total}.${plan.budgetUsd === null ? '' : ` Budget: ${dollars(plan.budgetUsd)}.`}`,
+      },
+      stream,
+    );
+  }
+  for (const { message } of plan.warnings) say(`Warning: ${message}`);
+}
+
+/** Asks a yes-or-no question on the terminal. Anything but yes is no. */
+export async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  try {
+    return /^y(es)?$/i.test(
+      (await Promise.race([terminal.question(`${question} [y/N] `).catch(() => ''), closed])).trim(),
+    );
+  } finally {
+    terminal.close();
+  }
+}
+
+async function approve(plan: Plan, { yes, json, dryRun }: AttendFlags): Promise<boolean> {
+  showPlan(plan, dryRun && !json ? process.stdout : process.stderr);
+  if (dryRun) return false;
+  if (yes || !plan.paid) return true;
+  if (!process.stdin.isTTY)
+    throw new InputError('These calls may cost money, and there is no terminal to ask on. Add --yes to go ahead.');
+  const agreed = await confirm('Go ahead?');
+  if (!agreed) say('Nothing was spent.');
+  return agreed;
+}
+
+/** Runs a command that makes calls: shows its plan, asks before paying, draws progress and handles Ctrl-C. */
+export async function attend<T>(flags: AttendFlags, work: (controls: Required<Controls>) => Promise<T>): Promise<T> {
+  const view = new ProgressView();
+  const interruption = new AbortController();
+  const interrupt = (): void => {
+    if (interruption.signal.aborted) process.exit(EXIT.interrupted);
+    process.exitCode = EXIT.interrupted;
+    interruption.abort();
+  };
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  try {
+    return await work({
+      approve: (plan) => approve(plan, flags),
+      onProgress: (progress) => view.update(progress),
+      onWarning: ({ message }) => view.note(`Warning: ${message}`),
+      signal: interruption.signal,
+    });
+  } finally {
+    view.close();
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  }
+}
+
+/** Attends a run or a rescore, prints its report and sets the exit code. */
+export async function attendRun(
+  flags: AttendFlags,
+  work: (controls: Required<Controls>) => Promise<RunResult>,
+): Promise<void> {
+  const { plan, report } = await attend(flags, work);
+  if (!report) {
+    const { budgetUsd, ...rest } = plan;
+    if (flags.json) showJson({ ...rest, budget_usd: budgetUsd });
+    return;
+  }
+  process.stdout.write(await renderReport(report, flags.json ? 'json' : 'text', styleOf(process.stdout)));
+  if (!report.run.complete) process.exitCode ??= EXIT.pending;
+}

@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import type { AttendFlags } from '../attend.js';
+import { placeOf } from '../options.js';
+
+export function addRescore(program: Command): void {
+  program
+    .command('rescore')
+    .description('parse, answer and judge a run again from its stored replies; never calls a provider')
+    .argument('[run]', 'a run id (default: the latest)')
+    .option('-y, --yes', 'make paid model calls without asking')
+    .option('--json', 'print the JSON report')
+    .option('--queries <file>', 'the same queries, with new criteria')
+    .action(async (run: string | undefined, flags: AttendFlags & { queries?: string }, command: Command) => {
+      const [{ attendRun }, { rescore }] = await Promise.all([import('../attend.js'), import('../../run/rescore.js')]);
+      await attendRun(flags, (controls) => rescore({ ...placeOf(command), ...controls, run, queries: flags.queries }));
+    });
+}

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import type { RunOptions } from '../../run/run.js';
+import type { AttendFlags } from '../attend.js';
+import { placeOf, positiveInteger, repeated } from '../options.js';
+
+export function addRun(program: Command): void {
+  program
+    .command('run')
+    .description('compare the providers on a query set, or go on with the same run if it is unfinished')
+    .argument('[queries]', 'the query file, in place of the one in the settings')
+    .option('-y, --yes', 'make paid calls without asking')
+    .option('--json', 'print the JSON report')
+    .option('--dry-run', 'show the calls and their cost, and stop')
+    .option('--new', 'start a new run, although the same one is unfinished')
+    .option('--limit <n>', 'ask a seeded sample of n queries', positiveInteger)
+    .option('--where <field=value>', 'keep the rows that match (repeatable)', repeated)
+    .option('--only <provider>', 'use only this provider (repeatable)', repeated)
+    .option('--continue <run>', 'add to a finished run: another provider, or --retry-errors')
+    .option('--retry-errors', 'ask again where a provider failed; the report discloses it')
+    .action(async (queries: string | undefined, flags: AttendFlags & RunOptions, command: Command) => {
+      const [{ attendRun }, { run }] = await Promise.all([import('../attend.js'), import('../../run/run.js')]);
+      await attendRun(flags, (controls) => run({ ...flags, ...placeOf(command), ...controls, queries }));
+    });
+}

@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import { usingStore } from '../options.js';
+
+export function addRuns(program: Command): void {
+  const runs = program.command('runs').description('list or remove stored runs');
+
+  runs
+    .command('list', { isDefault: true })
+    .description('list the runs, newest first')
+    .option('--json', 'print JSON')
+    .action(async ({ json }: { json?: boolean }, command: Command) => {
+      const [{ listRuns }, { say, show, showJson }] = await Promise.all([
+        import('../../report/listing.js'),
+        import('../output.js'),
+      ]);
+      const listings = await usingStore(command, listRuns);
+      if (json) return showJson(listings);
+      if (listings.length === 0)
+        return say('No runs yet. Start one with "searchproof run", or try "searchproof demo".');
+      const rows = listings.map((run) => [
+        run.id,
+        run.created_at.slice(0, 16).replace('T', ' '),
+        run.protocol,
+        String(run.queries),
+        run.complete ? 'complete' : `${run.pending} pending`,
+        run.providers.join(', '),
+      ]);
+      show({ kind: 'table', columns: ['Run', 'Started (UTC)', 'Protocol', 'Queries', 'State', 'Providers'], rows });
+    });
+
+  runs
+    .command('remove')
+    .alias('rm')
+    .description('delete a run with its stored replies')
+    .argument('<run>', 'a run id')
+    .option('-y, --yes', 'do not ask on a terminal')
+    .action(async (name: string, { yes }: { yes?: boolean }, command: Command) => {
+      const [{ confirm }, { say }] = await Promise.all([import('../attend.js'), import('../output.js')]);
+      await usingStore(command, async (store) => {
+        const { id } = await store.runs.find(name);
+        if (!yes && process.stdin.isTTY && !(await confirm(`Delete run ${id} and its stored replies?`))) return;
+        await store.exclusively(id, () => store.runs.remove(id));
+        say(`Removed run ${id}.`);
+      });
+    });
+}

@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { codeOf, describeProblem, InputError, StoreError } from '../core/errors.js';
+import { VERSION } from '../core/package.js';
+import { printable } from '../render/text.js';
+import { addDemo } from './commands/demo.js';
+import { addExport } from './commands/export.js';
+import { addReport } from './commands/report.js';
+import { addRescore } from './commands/rescore.js';
+import { addRun } from './commands/run.js';
+import { addRuns } from './commands/runs.js';
+import { EXIT } from './exit.js';
+
+const program = new Command('searchproof')
+  .description('Find out which search API serves your agent best, on your own queries, and how sure that answer is.')
+  .version(VERSION)
+  .option('-c, --config <file>', 'the settings file (default: searchproof.yaml, if there is one)')
+  .option('--store <path-or-url>', 'the store, in place of the one in the settings')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+
+// A command's file only declares it. Its action imports what it needs, so that --help stays quick.
+for (const add of [addDemo, addRun, addRuns, addReport, addRescore, addExport]) add(program);
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  if (error instanceof InputError) {
+    console.error(error.problems.map((problem) => printable(describeProblem(problem))).join('\n'));
+    return EXIT.badInput;
+  }
+  if (error instanceof StoreError || /^(SQLITE_(FULL|IOERR|READONLY)|ENOSPC)/.test(codeOf(error) ?? '')) {
+    const message = error instanceof StoreError ? error.message : `Could not write: ${error}.`;
+    console.error(
+      `${message} What was stored is safe. Free some space if the disk is full, then run the same command to go on.`,
+    );
+    return EXIT.pending;
+  }
+  throw error;
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+  process.exit();
+});
+
+await program.parseAsync().catch((error: unknown) => {
+  process.exitCode = exitCodeOf(error);
+});

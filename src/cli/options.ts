@@ -1,0 +1,32 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Place } from '../config/source.js';
+import type { Store } from '../store/store.js';
+
+/** `-c` and `--store`, wherever they stood on the command line. */
+export function placeOf(command: Command): Place {
+  const { config, store } = command.optsWithGlobals<Place>();
+  return { config, store };
+}
+
+/** Opens the store that the command line and the settings point to. */
+export async function usingStore<T>(
+  command: Command,
+  work: (store: Store) => Promise<T>,
+  { create = false } = {},
+): Promise<T> {
+  const [{ findStore }, { withStore }] = await Promise.all([
+    import('../config/config.js'),
+    import('../store/store.js'),
+  ]);
+  return withStore(await findStore(placeOf(command)), { create }, work);
+}
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+/** For an option that may be given several times. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,17 @@
+import { findStore } from './config/config.js';
+import type { Place } from './config/source.js';
+import { buildReport } from './report/build.js';
+import type { Report } from './report/types.js';
+import { withStore } from './store/store.js';
+
+export { InputError } from './core/errors.js';
+export type { Report } from './report/types.js';
+export { type RescoreOptions, rescore } from './run/rescore.js';
+export { type RunOptions, type RunResult, run } from './run/run.js';
+
+/** The JSON report of a stored run; by default, of the latest. */
+export async function report(options: Place & { run?: string } = {}): Promise<Report> {
+  return withStore(await findStore(options), { create: false }, async (store) =>
+    buildReport(store, await store.runs.find(options.run)),
+  );
+}

@@ -1,0 +1,67 @@
+import { dollars, duration, percent } from '../core/words.js';
+import { labelOf, unitOf } from '../report/catalog.js';
+import type { Metric, ProviderFigures } from '../report/types.js';
+
+// A report as sections of plain blocks. Every format draws these, so a section is written once.
+
+export interface RichCell {
+  text: string;
+  /** A share to draw with its interval, where the format can. */
+  bar?: Metric;
+  /** The cell names this provider. */
+  provider?: string;
+}
+export type Cell = string | RichCell;
+
+export type Block =
+  | { kind: 'text'; text: string; quiet?: boolean }
+  | { kind: 'list'; items: string[] }
+  | { kind: 'facts'; rows: [name: string, value: string][] }
+  | { kind: 'table'; columns: string[]; rows: Cell[][] };
+
+export interface Section {
+  id: string;
+  title: string;
+  blocks: Block[];
+}
+
+export function cellText(cell: Cell): string {
+  return typeof cell === 'string' ? cell : cell.text;
+}
+
+export function providerCell(name: string): RichCell {
+  return { text: name, provider: name };
+}
+
+export function formatValue(metric: string, value: number | null | undefined): string {
+  if (value === null || value === undefined) return 'unknown';
+  switch (unitOf(metric)) {
+    case 'share':
+      return percent(value);
+    case 'ms':
+      return duration(value);
+    case 'seconds':
+      return duration(value * 1000);
+    case 'usd':
+      return dollars(value);
+    case 'number':
+      return value.toLocaleString('en-US', { maximumFractionDigits: value < 100 ? 1 : 0 });
+  }
+}
+
+/** A figure, and for a share its interval: "81.0% (76–85)". The interval is rounded outwards. */
+export function formatMetric(name: string, metric: Metric | undefined): string {
+  const value = formatValue(name, metric?.value);
+  if (unitOf(name) !== 'share' || !metric || metric.low === null || metric.high === null) return value;
+  return `${value} (${Math.floor(metric.low * 100 + 1e-9)}–${Math.ceil(metric.high * 100 - 1e-9)})`;
+}
+
+/** A table of providers against those of the named metrics that any of them has; nothing if none has. */
+export function metricTable(providers: ProviderFigures[], names: string[]): Block[] {
+  const shown = names.filter((name) => providers.some(({ metrics }) => name in metrics));
+  const rows = providers.map(({ name, metrics }) => [
+    providerCell(name),
+    ...shown.map((metric) => formatMetric(metric, metrics[metric])),
+  ]);
+  return shown.length > 0 ? [{ kind: 'table', columns: ['Provider', ...shown.map(labelOf)], rows }] : [];
+}

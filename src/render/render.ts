@@ -1,0 +1,25 @@
+import type { Report } from '../report/types.js';
+import { reportToCsv } from './csv.js';
+import { sectionsToMarkdown } from './markdown.js';
+import { sectionsOf } from './outline.js';
+import { sectionsToText, type TextStyle } from './text.js';
+
+export const REPORT_FORMATS = ['text', 'json', 'md', 'csv'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export async function renderReport(
+  report: Report,
+  format: ReportFormat,
+  style: TextStyle = { width: 120, colour: false },
+): Promise<string> {
+  switch (format) {
+    case 'text':
+      return sectionsToText(sectionsOf(report), style);
+    case 'json':
+      return `${JSON.stringify(report, null, 2)}\n`;
+    case 'md':
+      return sectionsToMarkdown(`searchproof report ${report.run.id}`, sectionsOf(report));
+    case 'csv':
+      return reportToCsv(report);
+  }
+}

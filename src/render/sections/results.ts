@@ -1,0 +1,123 @@
+import { groupBy } from '../../core/collections.js';
+import { TRIAL_STATES } from '../../core/trial.js';
+import { count, dollars } from '../../core/words.js';
+import { labelOf, nameOf } from '../../report/catalog.js';
+import type { ProviderReport, Report } from '../../report/types.js';
+import { type Block, formatMetric, metricTable, providerCell, type Section } from '../document.js';
+
+export function verdictSection({ verdicts, run }: Report): Section {
+  const provisional = run.complete ? '' : 'Provisional, since the run is unfinished. ';
+  const blocks = verdicts.map(
+    ({ band, reason }): Block => ({
+      kind: 'text',
+      text: `${provisional}${verdicts.length > 1 ? `Band ${band}: ` : ''}${reason}`,
+    }),
+  );
+  return { id: 'verdict', title: 'Verdict', blocks };
+}
+
+export function warningsSection({ warnings }: Report): Section {
+  return {
+    id: 'warnings',
+    title: 'Warnings',
+    blocks: warnings.length > 0 ? [{ kind: 'list', items: warnings.map(({ message }) => message) }] : [],
+  };
+}
+
+function headlineTable(providers: ProviderReport[], headline: string): Block {
+  const rows = providers.map(({ name, metrics, baseline }) => [
+    { text: baseline ? `${name} (baseline)` : name, provider: name },
+    { text: formatMetric(headline, metrics[headline]), bar: metrics[headline] },
+    String(metrics[headline]?.n ?? 0),
+  ]);
+  return { kind: 'table', columns: ['Provider', labelOf(headline), 'Queries'], rows };
+}
+
+export function headlineSection({ providers, run: { headline } }: Report): Section {
+  const bands = groupBy(providers, ({ band }) => band);
+  const blocks = [...bands].flatMap(([band, own]): Block[] => [
+    ...(bands.size > 1 ? [{ kind: 'text' as const, text: `Band ${band}` }] : []),
+    headlineTable(own, headline),
+  ]);
+  return { id: 'headline', title: `${labelOf(headline)}, with 95% intervals`, blocks };
+}
+
+export function recallSection({ providers }: Report): Section {
+  const depths = [...new Set(providers.flatMap(({ metrics }) => Object.keys(metrics)))].filter((name) =>
+    /^ar@\d+$/.test(name),
+  );
+  depths.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const rows = providers.flatMap(({ name, metrics }) =>
+    depths.map((depth, index) => [
+      index === 0 ? providerCell(name) : '',
+      labelOf(depth),
+      { text: formatMetric(depth, metrics[depth]), bar: metrics[depth] },
+    ]),
+  );
+  const note: Block = {
+    kind: 'text',
+    quiet: true,
+    text: 'AR@k is the share of queries where one of the first k results holds the answer.',
+  };
+  return {
+    id: 'recall',
+    title: 'Answer recall',
+    blocks: depths.length > 0 ? [{ kind: 'table', columns: ['Provider', 'Depth', 'Recall'], rows }, note] : [],
+  };
+}
+
+export function trialsSection({ providers }: Report): Section {
+  const states = TRIAL_STATES.filter((state, index) => index < 3 || providers.some(({ trials }) => trials[state] > 0));
+  const rows = providers.map(({ name, trials, throttled }) => [
+    providerCell(name),
+    ...states.map((state) => String(trials[state])),
+    String(throttled),
+  ]);
+  const failures = providers.flatMap(({ name, failures }) =>
+    failures.map(({ kind, trials, example }) => `${name}, ${kind} in ${count(trials, 'trial')}, such as: ${example}`),
+  );
+  const blocks: Block[] = [{ kind: 'table', columns: ['Provider', ...states.map(labelOf), 'Throttled'], rows }];
+  return {
+    id: 'trials',
+    title: 'Trials',
+    blocks: failures.length > 0 ? [...blocks, { kind: 'list', items: failures }] : blocks,
+  };
+}
+
+export function costSection({ providers, judging_cost_usd }: Report): Section {
+  const blocks = [
+    ...metricTable(providers, [
+      'latency_p50_ms',
+      'latency_p95_ms',
+      'latency_mean_ms',
+      'list_usd_per_1k',
+      'search_usd_per_1k_correct',
+    ]),
+    ...metricTable(providers, [
+      'search_cost_usd',
+      'search_list_cost_usd',
+      'search_credits',
+      'answer_cost_usd',
+      'total_cost_usd',
+      'cost_per_success_usd',
+    ]),
+  ];
+  if (judging_cost_usd !== 0)
+    blocks.push({
+      kind: 'text',
+      quiet: true,
+      text: `Judging cost: ${dollars(judging_cost_usd)}, charged to no provider.`,
+    });
+  return { id: 'cost', title: 'Speed and cost', blocks };
+}
+
+export function unanswerableSection({ unanswerable, run }: Report): Section {
+  const providers = unanswerable?.providers ?? [];
+  const scored = providers.some(({ metrics }) => metrics[run.headline]?.n);
+  const note = `${count(unanswerable?.queries ?? 0, 'query has', 'queries have')} no answer, and the right outcome is to say so. They are no part of the ${nameOf(run.headline)} above.`;
+  return {
+    id: 'unanswerable',
+    title: 'Unanswerable queries',
+    blocks: scored ? [...metricTable(providers, [run.headline]), { kind: 'text', quiet: true, text: note }] : [],
+  };
+}

@@ -1,0 +1,37 @@
+export type Unit = 'share' | 'ms' | 'seconds' | 'usd' | 'number';
+
+const LABELS: Record<string, string> = {
+  mrr: 'MRR',
+  url_validity: 'URL validity',
+  latency_mean_ms: 'Mean latency',
+  latency_p50_ms: 'p50 latency',
+  latency_p95_ms: 'p95 latency',
+  task_seconds: 'Time per task',
+  list_usd_per_1k: 'List price per 1,000',
+  search_list_cost_usd: 'Search at list price',
+  search_usd_per_1k_correct: 'Search per 1,000 correct',
+};
+
+/** A metric's name gives its unit, so a stage can measure something new with no further step. */
+export function unitOf(metric: string): Unit {
+  if (metric.endsWith('_ms')) return 'ms';
+  if (metric.endsWith('_seconds')) return 'seconds';
+  if (/(^|_)usd(_|$)/.test(metric)) return 'usd';
+  return /(^|_)(tokens|calls|credits|days|links|domains|count)(_|$)|^citations$/.test(metric) ? 'number' : 'share';
+}
+
+export function labelOf(metric: string): string {
+  const words = metric.replace(/_(usd|ms)$/, '').replaceAll('_', ' ');
+  return (
+    LABELS[metric] ??
+    words
+      .replace(/^ar@/, 'AR@')
+      .replace(/^[a-z]/, (letter) => letter.toUpperCase())
+      .replace(/^Ndcg/, 'nDCG')
+  );
+}
+
+/** A label as it reads inside a sentence. */
+export function nameOf(metric: string): string {
+  return labelOf(metric).replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+}

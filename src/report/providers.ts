@@ -1,0 +1,53 @@
+import { byText, groupBy } from '../core/collections.js';
+import type { TrialSummary } from '../core/trial.js';
+import type { CallTotals } from '../store/exchanges.js';
+import type { RunData } from './data.js';
+import { measuredMetrics, stateCounts, UNKNOWN } from './metrics.js';
+import { costMetrics, latencyMetrics } from './spend.js';
+import type { ProviderReport } from './types.js';
+
+function failuresOf(trials: TrialSummary[]): ProviderReport['failures'] {
+  return [
+    ...groupBy(
+      trials.flatMap(({ facts }) => facts.failure ?? []),
+      ({ kind }) => kind,
+    ),
+  ]
+    .map(([kind, own]) => ({ kind, trials: own.length, example: own[0]?.message ?? '' }))
+    .sort((a, b) => b.trials - a.trials || byText(a.kind, b.kind));
+}
+
+/** One row for each provider. Quality comes from the `headline` trials; states, latency and cost from all. */
+export function providerReports(
+  data: RunData,
+  headline: Map<string, TrialSummary[]>,
+  totals: CallTotals[],
+): ProviderReport[] {
+  const { seed } = data.run.design;
+  const all = groupBy(data.trials, ({ provider }) => provider);
+  return data.providers.map((record) => {
+    const { name, band, use, mode, endpoint, configuration, price, caveats, baseline = false } = record;
+    const trials = all.get(name) ?? [];
+    const quality = measuredMetrics(headline.get(name) ?? [], data.scoring.headline, seed);
+    return {
+      name,
+      band,
+      trials: stateCounts(trials),
+      metrics: {
+        ...quality,
+        ...latencyMetrics(trials, seed),
+        ...costMetrics(record, trials, quality[data.scoring.headline] ?? UNKNOWN),
+      },
+      use,
+      mode,
+      endpoint,
+      configuration,
+      price: price && { usd_per_1k: price.usdPer1k, source: price.source, date: price.date ?? null },
+      caveats,
+      baseline,
+      throttled: totals.find(({ provider, purpose }) => provider === name && purpose === 'search')?.throttled ?? 0,
+      retried: trials.filter(({ facts }) => facts.retried).length,
+      failures: failuresOf(trials),
+    };
+  });
+}

@@ -1,0 +1,35 @@
+import { byText, memo } from '../core/collections.js';
+import { fieldValues, type Query } from '../core/query.js';
+import type { TrialSummary } from '../core/trial.js';
+import type { RunData } from './data.js';
+import { measuredMetrics, stateCounts } from './metrics.js';
+import type { ProviderFigures, Slice } from './types.js';
+
+/** A field with more values than this shows only its commonest. */
+const MOST_VALUES = 50;
+
+/** Each provider's figures on some of the queries. */
+export function figuresOn(
+  { providers, scoring, run }: RunData,
+  trials: Map<string, TrialSummary[]>,
+  ids: Set<string>,
+): ProviderFigures[] {
+  return providers.map(({ name, band }) => {
+    const own = (trials.get(name) ?? []).filter(({ queryId }) => ids.has(queryId));
+    return { name, band, trials: stateCounts(own), metrics: measuredMetrics(own, scoring.headline, run.design.seed) };
+  });
+}
+
+export function sliceBy(data: RunData, trials: Map<string, TrialSummary[]>, field: string): Slice[] {
+  const queries = [...data.queries.values()].filter((query) => !query.unanswerable);
+  const isFlag = queries.some((query) => query[field] === true);
+  const valuesOf = (query: Query): string[] =>
+    isFlag ? [String(query[field] === true)] : query[field] === false ? [] : fieldValues(query, field);
+  const groups = new Map<string, Set<string>>();
+  for (const query of queries) for (const value of valuesOf(query)) memo(groups, value, () => new Set()).add(query.id);
+  return [...groups]
+    .sort(([a, aIds], [b, bIds]) => bIds.size - aIds.size || byText(a, b))
+    .slice(0, MOST_VALUES)
+    .sort(([a], [b]) => (isFlag ? byText(b, a) : byText(a, b)))
+    .map(([value, ids]) => ({ field, value, queries: ids.size, providers: figuresOn(data, trials, ids) }));
+}

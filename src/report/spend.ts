@@ -1,0 +1,71 @@
+import { groupBy, sumKnown } from '../core/collections.js';
+import type { ProviderRecord } from '../core/run.js';
+import type { TrialSummary } from '../core/trial.js';
+import { sum } from '../stats/describe.js';
+import { clusteredMean, quantileInterval } from '../stats/intervals.js';
+import { exact, UNKNOWN } from './metrics.js';
+import type { Metric } from './types.js';
+
+/** Over the searches that succeeded. A failed call has no latency; it counts against the score instead. */
+export function latencyMetrics(trials: readonly TrialSummary[], seed: number): Record<string, Metric> {
+  const timed = trials.filter(({ facts }) => facts.latenciesMs.length > 0);
+  const perQuery = [...groupBy(timed, ({ queryId }) => queryId).values()].map((own) =>
+    own.flatMap(({ facts }) => facts.latenciesMs),
+  );
+  const n = perQuery.length;
+  if (n === 0) return { latency_mean_ms: UNKNOWN, latency_p50_ms: UNKNOWN, latency_p95_ms: UNKNOWN };
+  const all = perQuery.flat();
+  const mean = clusteredMean(
+    perQuery.map(sum),
+    perQuery.map(({ length }) => length),
+    seed,
+  );
+  return {
+    latency_mean_ms: n < 2 ? exact(mean.value, n) : { ...mean, n },
+    latency_p50_ms: { ...quantileInterval(all, 0.5, n), n },
+    latency_p95_ms: { ...quantileInterval(all, 0.95, n), n },
+  };
+}
+
+/** A figure that is divided by the headline, with the interval that the headline's own gives it. */
+function overHeadline(value: number | null, headline: Metric, n: number): Metric {
+  if (value === null || !Number.isFinite(value) || !headline.value) return exact(value, n);
+  const scaled = (bound: number | null): number | null => (bound ? (value * (headline.value ?? 0)) / bound : null);
+  return { value, low: scaled(headline.high), high: scaled(headline.low), n };
+}
+
+/** Totals over all of a provider's trials, whichever of them the headline counts. */
+export function costMetrics(
+  { price }: ProviderRecord,
+  trials: readonly TrialSummary[],
+  headline: Metric,
+): Record<string, Metric> {
+  const spends = trials.map(({ facts }) => facts.spend);
+  const n = new Set(
+    trials.filter(({ state }) => state !== 'pending' && state !== 'skipped').map(({ queryId }) => queryId),
+  ).size;
+  // With no price and no bill, calls that all failed were not shown to be free.
+  const priced = price !== null || spends.some(({ searchUsd }) => searchUsd !== 0);
+  const search = priced ? sumKnown(spends.map(({ searchUsd }) => searchUsd)) : null;
+  const answer = sumKnown(spends.map(({ answerUsd }) => answerUsd));
+  const total = sumKnown([search, answer]);
+  const successes = sum(trials.map(({ score }) => score ?? 0));
+  const listPer1k = price?.usdPer1k ?? null;
+  const credits = spends.flatMap((spend) => spend.credits ?? []);
+  return {
+    list_usd_per_1k: exact(listPer1k, n),
+    search_cost_usd: exact(search, n),
+    ...(spends.some(({ billed }) => billed) && {
+      search_list_cost_usd: exact(sumKnown(spends.map(({ searchListUsd }) => searchListUsd)), n),
+    }),
+    ...(credits.length > 0 && { search_credits: exact(sum(credits), n) }),
+    ...(answer !== 0 && { answer_cost_usd: exact(answer, n) }),
+    total_cost_usd: exact(total, n),
+    cost_per_success_usd: overHeadline(total === null ? null : total / successes, headline, n),
+    search_usd_per_1k_correct: overHeadline(
+      listPer1k === null || !headline.value ? null : listPer1k / headline.value,
+      headline,
+      headline.n,
+    ),
+  };
+}

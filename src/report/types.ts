@@ -1,0 +1,117 @@
+import type { JsonObject } from '../core/json.js';
+import type { ProtocolName, RunDesign, Warning } from '../core/run.js';
+import type { TrialState } from '../core/trial.js';
+
+/** A figure with its 95% interval and the number of queries behind it. Null is unknown or undefined, never 0. */
+export interface Metric {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  n: number;
+}
+
+export interface ProviderFigures {
+  name: string;
+  band: string;
+  trials: Record<TrialState, number>;
+  metrics: Record<string, Metric>;
+}
+
+export interface ProviderReport extends ProviderFigures {
+  use: string;
+  mode: string | null;
+  endpoint: string;
+  /** Its entry in the settings, with variables by name. */
+  configuration: JsonObject;
+  price: { usd_per_1k: number; source: string; date: string | null } | null;
+  caveats: string[];
+  /** Shown for reference, and never the pick. */
+  baseline: boolean;
+  /** Replies that told us to slow down. */
+  throttled: number;
+  /** Trials that were asked again with `--retry-errors`. */
+  retried: number;
+  /** Failed calls by kind, also those of ungraded trials, each with one example. */
+  failures: { kind: string; trials: number; example: string }[];
+}
+
+/** Two providers on the queries where neither is left out. The difference is a − b. */
+export interface Pair {
+  a: string;
+  b: string;
+  n: number;
+  a_only: number;
+  b_only: number;
+  test: 'mcnemar' | 'permutation' | 'betting';
+  p: number;
+  p_adjusted: number;
+  difference: { value: number; low: number; high: number };
+  /** Null: tied. */
+  winner: string | null;
+  /** For a tie: about how many more queries would settle a gap of the size seen. Null if none was seen. */
+  more_queries: number | null;
+}
+
+export interface Slice {
+  field: string;
+  value: string;
+  queries: number;
+  providers: ProviderFigures[];
+}
+
+export interface Verdict {
+  band: string;
+  pick: string | null;
+  /** The other providers that the data cannot separate from the pick. */
+  tied: string[];
+  reason: string;
+}
+
+export interface Method {
+  query_set: {
+    source: string;
+    version: string;
+    first_seen: string;
+    rows: number;
+    asked: number;
+    left_out: RunDesign['leftOut'];
+  };
+  region: string | null;
+  results: number;
+  repeats: number;
+  report_repeats: RunDesign['reportRepeats'];
+  timeout_seconds: number;
+  retries: number;
+  seed: number;
+  /** Judges, models, prompts, guidelines and weights. */
+  settings: JsonObject;
+  versions: { searchproof: string; node: string };
+}
+
+/** The JSON report. */
+export interface Report {
+  format_version: 1;
+  run: {
+    id: string;
+    series: string;
+    protocol: ProtocolName;
+    headline: string;
+    complete: boolean;
+    created_at: string;
+    /** Which scoring of the run this is, from 1. */
+    scoring: number;
+    scored_at: string;
+  };
+  providers: ProviderReport[];
+  pairs: Pair[];
+  /** The pairs on the `hard` slice alone, which decide first. */
+  hard_pairs: Pair[];
+  slices: Slice[];
+  /** Unanswerable queries, scored apart. Null if there are none. */
+  unanswerable: { queries: number; providers: ProviderFigures[] } | null;
+  verdicts: Verdict[];
+  /** What judging cost. It is charged to no provider. */
+  judging_cost_usd: number | null;
+  method: Method;
+  warnings: Warning[];
+}

@@ -1,0 +1,115 @@
+import { memo, sumKnown } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import type { Purpose } from '../core/exchange.js';
+import type { Query } from '../core/query.js';
+import { type Run, type Scoring, trialKeys, type Warning } from '../core/run.js';
+import { keyOf, type TrialKey } from '../core/trial.js';
+import type { Protocol } from '../protocols/protocol.js';
+import type { Setup } from '../stages/session.js';
+import type { Estimate } from '../stages/stage.js';
+import type { Store } from '../store/store.js';
+import type { QueryWork } from './drive.js';
+
+/** The calls planned for one provider or model. */
+export interface PlannedCalls {
+  target: string;
+  purpose: Purpose;
+  calls: number;
+  /** Null if the price is unknown. */
+  usd: number | null;
+}
+
+/** What a command is about to do. */
+export interface Plan {
+  /** The run that goes on, or null for a new one. */
+  continues: string | null;
+  protocol: string;
+  queries: number;
+  /** Those that are left to do. */
+  trials: number;
+  calls: PlannedCalls[];
+  /** The likely total; null if a price is unknown. */
+  usd: number | null;
+  budgetUsd: number | null;
+  /** Some call costs money, or may. */
+  paid: boolean;
+  warnings: Warning[];
+}
+
+/** Adds up estimates. @throws InputError if there is a budget and a price is unknown. */
+export function totalCalls(
+  estimates: Iterable<Estimate>,
+  budgetUsd: number | undefined,
+): Pick<Plan, 'calls' | 'usd' | 'budgetUsd' | 'paid'> {
+  const totals = new Map<string, PlannedCalls>();
+  const fixes = new Set<string>();
+  let paid = false;
+  for (const { target, purpose, calls, usd, worstUsd, mayCharge, priceFix } of estimates) {
+    const total = memo(totals, `${purpose} ${target}`, (): PlannedCalls => ({ target, purpose, calls: 0, usd: 0 }));
+    total.calls += calls;
+    total.usd = sumKnown([total.usd, usd]);
+    paid ||= usd === null ? mayCharge : usd > 0;
+    if (worstUsd === null) fixes.add(priceFix);
+  }
+  if (budgetUsd !== undefined && fixes.size > 0) {
+    throw new InputError(
+      [...fixes].map((fix) => ({ message: 'budget_usd cannot be kept while a price is unknown.', fix })),
+    );
+  }
+  const calls = [...totals.values()];
+  return { calls, usd: sumKnown(calls.map(({ usd }) => usd)), budgetUsd: budgetUsd ?? null, paid };
+}
+
+export interface Job {
+  setup: Setup;
+  protocol: Protocol;
+  run: Run;
+  scoring: Scoring;
+  /** The run is not in the store yet. */
+  isNew: boolean;
+  /** Searches that ended in an error are made again. */
+  retriesErrors: boolean;
+  warnings: Warning[];
+}
+
+/** What the scoring still lacks, and what that will cost. */
+export async function planWork(store: Store, job: Job): Promise<{ work: QueryWork[]; plan: Plan }> {
+  const { setup, protocol, run, scoring, isNew, warnings } = job;
+  const stored = new Map((await store.trials.summaries(scoring.id)).map((trial) => [keyOf(trial), trial]));
+  const collected = new Set((await store.exchanges.collected(run.id, !job.retriesErrors)).map(keyOf));
+  const contenders = new Map(setup.contenders.map((contender) => [contender.name, contender]));
+
+  const estimatesOf = (key: TrialKey, query: Query): Estimate[] => {
+    const contender = contenders.get(key.provider);
+    if (!contender) return [];
+    const searched = !contender.live || (collected.size > 0 && collected.has(keyOf(key)));
+    const estimates = protocol.stages.flatMap((stage) => stage.estimate?.(setup, contender, query) ?? []);
+    return searched ? estimates.filter(({ purpose }) => purpose !== 'search') : estimates;
+  };
+
+  const work: QueryWork[] = [];
+  function* estimateAll(): Generator<Estimate> {
+    for (const query of setup.queries) {
+      const all = trialKeys(run.design, setup.contenders, query);
+      const keys = all.filter((key) => (stored.get(keyOf(key))?.state ?? 'pending') === 'pending');
+      const unpooled = all.filter((key) => stored.get(keyOf(key))?.facts.pooled === false);
+      if (keys.length + unpooled.length === 0) continue;
+      const estimates = [...keys, ...unpooled].flatMap((key) => estimatesOf(key, query));
+      const pooled = protocol.stages.some((stage) => stage.pool?.wanted(setup, query));
+      work.push({
+        query,
+        keys,
+        pooled,
+        worstUsd: estimates.reduce((total, { worstUsd }) => total + (worstUsd ?? 0), 0),
+      });
+      yield* estimates;
+    }
+  }
+  const totals = totalCalls(estimateAll(), setup.config.settings.budget_usd);
+  const trials = work.reduce((total, { keys }) => total + keys.length, 0);
+  const continues = isNew ? null : run.id;
+  return {
+    work,
+    plan: { continues, protocol: protocol.name, queries: setup.queries.length, trials, ...totals, warnings },
+  };
+}

@@ -1,0 +1,59 @@
+import { type Config, loadConfig } from '../config/config.js';
+import type { ProviderEntry } from '../config/providers.js';
+import type { Place } from '../config/source.js';
+import type { ProviderRecord } from '../core/run.js';
+import { protocolNamed } from '../protocols/choose.js';
+import { loadQuerySet } from '../queries/load.js';
+import { allOpen, closeContenders, openContender, storedEntry } from '../stages/contenders.js';
+import type { Setup } from '../stages/session.js';
+import { withStore } from '../store/store.js';
+import { type Controls, perform } from './perform.js';
+import { finish, type RunResult } from './run.js';
+import { describeStages, scoringFor } from './scoring.js';
+import { queriesOfRun, withDesign } from './stored.js';
+
+export interface RescoreOptions extends Place, Controls {
+  /** The run's id. By default, the latest. */
+  run?: string;
+  /** A query file with new criteria for the same queries. */
+  queries?: string;
+}
+
+/** What was asked stays as stored. How replies are read, priced and labelled follows today's settings. */
+function entryToday(config: Config, record: ProviderRecord): ProviderEntry {
+  const today = config.providers.find(({ spec }) => spec.name === record.name && spec.use === record.use);
+  if (!today) return storedEntry(record);
+  const current = ['usd_per_1k', 'band', 'notes', ...(today.kind.readingKeys ?? [])].map((key) => [
+    key,
+    today.storable[key],
+  ]);
+  return storedEntry({ ...record, configuration: { ...record.configuration, ...Object.fromEntries(current) } });
+}
+
+/** Parses, answers and judges a run again from its stored exchanges. It never calls a provider. */
+export async function rescore(options: RescoreOptions = {}): Promise<RunResult> {
+  const today = await loadConfig(options);
+  return withStore(today.store, { create: false }, async (store) => {
+    const run = await store.runs.find(options.run);
+    return store.exclusively(run.id, async () => {
+      const latest = await store.runs.latestScoring(run.id);
+      const asked = await store.sets.get(latest.setVersion);
+      const set = options.queries === undefined ? asked : (await loadQuerySet(options.queries)).set;
+      const queries = queriesOfRun(run, asked, set);
+      const config = withDesign(today, run.design);
+      const protocol = protocolNamed(run.design.protocol);
+      const contenders = await allOpen(
+        latest.providers.map((record) => openContender(config, entryToday(config, record), queries, record)),
+      );
+      try {
+        const setup: Setup = { config, queries, contenders, live: false };
+        const described = await describeStages(protocol, setup);
+        const scoring = scoringFor({ run, setup, protocol, setVersion: set.version }, described, latest);
+        const job = { setup, protocol, run, scoring, isNew: false, retriesErrors: false, warnings: described.warnings };
+        return await finish(store, run, await perform(store, job, set, options));
+      } finally {
+        await closeContenders(contenders);
+      }
+    });
+  });
+}

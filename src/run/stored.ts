@@ -1,0 +1,36 @@
+import type { Config } from '../config/config.js';
+import { InputError } from '../core/errors.js';
+import type { Query, QuerySet } from '../core/query.js';
+import type { Run, RunDesign } from '../core/run.js';
+import { count, shorten } from '../core/words.js';
+
+/** Today's settings, under those that the run froze. */
+export function withDesign(config: Config, design: RunDesign): Config {
+  const { protocol, results, repeats, reportRepeats, timeoutSeconds, retries, seed } = design;
+  const frozen = {
+    protocol,
+    results,
+    repeats,
+    report_repeats: reportRepeats,
+    timeout_seconds: timeoutSeconds,
+    retries,
+    seed,
+  };
+  return { ...config, settings: { ...config.settings, ...frozen } };
+}
+
+/** The run's queries, in its order, with the criteria that `set` has for them. Their texts must be those that were asked. */
+export function queriesOfRun(run: Run, asked: QuerySet, set: QuerySet = asked): Query[] {
+  const texts = new Map(asked.queries.map(({ id, query }) => [id, query]));
+  const rows = new Map(set.queries.map((query) => [query.id, query]));
+  const changed = run.design.queryIds.filter((id) => rows.get(id)?.query !== texts.get(id));
+  const [first] = changed;
+  if (first !== undefined) {
+    throw new InputError({
+      file: set.source,
+      message: `${count(changed.length, 'query', 'queries')} of run ${run.id} ${changed.length === 1 ? 'is' : 'are'} missing or reworded here, such as ${first} ("${shorten(texts.get(first) ?? '', 60)}").`,
+      fix: 'Only criteria can change after the search; for other queries, start a new run.',
+    });
+  }
+  return run.design.queryIds.flatMap((id) => rows.get(id) ?? []);
+}

@@ -1,0 +1,167 @@
+import { Pending } from '../core/errors.js';
+import { type Attempt, type Exchange, type Purpose, paidUsd, type Reading, type Scope } from '../core/exchange.js';
+import { newId } from '../core/ids.js';
+import { keyOf } from '../core/trial.js';
+import { type Attemptable, attemptUntilDone, type Recorder, readAttempt } from '../http/attempts.js';
+import type { Redactor } from '../http/redact.js';
+import type { Store } from '../store/store.js';
+import type { Budget, Settle } from './budget.js';
+
+/** Something that is asked of the outside world once, and read from the store ever after. */
+export interface Call<T> extends Attemptable<T> {
+  purpose: Purpose;
+  /** Names the call within its scope. A different request needs a different step. */
+  step: string;
+  /** The most that one attempt can cost; null if unknown. */
+  worstUsd: number | null;
+  /** Only read what is stored. By default, that holds for searches in a rescore. */
+  replayOnly?: boolean;
+}
+
+export interface Answered<T> {
+  reading: Reading<T>;
+  attempt: Attempt;
+  /** It ended in an error at first, and was asked again with `--retry-errors`. */
+  retried: boolean;
+}
+
+export interface LedgerOptions {
+  store: Store;
+  runId: string;
+  redactor: Redactor;
+  budget: Budget | null;
+  /** Gives up the calls in flight. */
+  abandon: AbortSignal;
+  /** How many times errors have been retried with `--retry-errors`. */
+  round: number;
+  /** False in a rescore, which never calls a provider. */
+  live: boolean;
+  /** This process made the run, so no trial has an exchange that it has not seen. */
+  fresh: boolean;
+}
+
+/** A call that got no clear refusal may have been billed. */
+function mayBeBilled({ reply, fault }: Attempt): boolean {
+  return fault ? fault.kind !== 'connect' && fault.kind !== 'refused' : reply.status < 300;
+}
+
+/**
+ * Makes each call once. Since stages reach the outside only through it, running a trial again
+ * replays what was done and does what is missing: that is resuming, rescoring and redelivery alike.
+ */
+export class Ledger {
+  /** What this process has spent, as far as prices are known. */
+  spentUsd = 0;
+  readonly #underWay = new Map<string, Promise<unknown>>();
+  readonly #openedAt = Date.now();
+
+  constructor(private readonly options: LedgerOptions) {}
+
+  /** @throws Pending when the call cannot be made now. */
+  call<T>(scope: Scope, call: Call<T>): Promise<Answered<T>> {
+    const key = `${keyOf(scope)}\n${call.step}`;
+    const answer = (): Promise<Answered<T>> => this.#answer(scope, call);
+    const answered = this.#underWay.get(key)?.then(answer, answer) ?? answer();
+    const forget = (): void => {
+      if (this.#underWay.get(key) === answered) this.#underWay.delete(key);
+    };
+    this.#underWay.set(key, answered);
+    answered.then(forget, forget);
+    return answered;
+  }
+
+  async #answer<T>(scope: Scope, call: Call<T>): Promise<Answered<T>> {
+    const { store, runId, redactor, abandon, live, fresh } = this.options;
+    const replayOnly = call.replayOnly ?? (!live && call.purpose === 'search');
+    const unseen = fresh && call.purpose === 'search' && call.step === 'search';
+    const earlier = unseen ? [] : await store.exchanges.of(runId, scope, call.step);
+    const errors = earlier.filter(({ outcome }) => outcome === 'error');
+    const final = earlier.find(({ outcome }) => outcome === 'ok') ?? errors.at(-1);
+    if (final) {
+      const reading = readAttempt(call, final.attempt);
+      if (reading.ok || replayOnly || this.#stands(final)) {
+        return { reading, attempt: final.attempt, retried: errors.some(({ round }) => round < final.round) };
+      }
+    }
+    if (replayOnly)
+      throw new Pending(
+        'not_collected',
+        'Some calls were never made, and a rescore calls no provider. Finish the run with "searchproof run".',
+      );
+    if (call.once && !final) await this.#refuseUnconfirmed(scope, call, earlier);
+
+    const recorder = this.#recorder(scope, call, earlier.length);
+    try {
+      return { ...(await attemptUntilDone(call, recorder, redactor, abandon)), retried: final !== undefined };
+    } finally {
+      recorder.close();
+    }
+  }
+
+  /** A provider's error is evidence, and stands until errors are retried. A failure on our side is tried again by the next command. */
+  #stands({ purpose, round, attempt }: Exchange): boolean {
+    return purpose === 'search' || purpose === 'page'
+      ? round >= this.options.round
+      : attempt.startedAt >= this.#openedAt;
+  }
+
+  async #refuseUnconfirmed(scope: Scope, { gate, step }: Call<unknown>, earlier: Exchange[]): Promise<void> {
+    const intents = await this.options.store.exchanges.unanswered(this.options.runId, scope);
+    if (intents.some((intent) => intent.step === step) || earlier.some(({ outcome }) => outcome === 'unconfirmed')) {
+      throw new Pending(
+        'unconfirmed',
+        `${gate.name} may or may not have taken an earlier request, so it was not sent again.`,
+      );
+    }
+  }
+
+  #recorder<T>(scope: Scope, call: Call<T>, attemptsBefore: number): Recorder<T> & { close(): void } {
+    const { store, runId, budget, round } = this.options;
+    const { purpose, step } = call;
+    const reservedUsd = call.worstUsd ?? 0;
+    let number = attemptsBefore;
+    let id = '';
+    let settle: Settle | undefined;
+    let sent = false;
+    const close = (chargedUsd = sent ? reservedUsd : 0): void => {
+      settle?.(chargedUsd);
+      settle = undefined;
+      sent = false;
+    };
+    return {
+      close,
+      before: async () => {
+        id = newId();
+        settle = await budget?.reserve(scope.queryId, reservedUsd);
+      },
+      sending: async () => {
+        if (call.once || (budget && reservedUsd > 0))
+          await store.exchanges.addIntent({ id, runId, ...scope, step, reservedUsd, at: Date.now() });
+        sent = true;
+      },
+      after: async (attempt, { cost }, outcome) => {
+        const costUsd = cost ? paidUsd(cost) : 0;
+        const chargedUsd = cost
+          ? (costUsd ?? reservedUsd)
+          : mayBeBilled(attempt) || outcome === 'unconfirmed'
+            ? reservedUsd
+            : 0;
+        await store.exchanges.add({
+          id,
+          runId,
+          ...scope,
+          purpose,
+          step,
+          number: ++number,
+          round,
+          outcome,
+          attempt,
+          costUsd,
+          chargedUsd,
+        });
+        this.spentUsd += costUsd ?? 0;
+        close(chargedUsd);
+      },
+    };
+  }
+}
