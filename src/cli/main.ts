@@ -3,12 +3,21 @@ import { Command, CommanderError } from 'commander';
 import { codeOf, describeProblem, InputError, StoreError } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { printable } from '../render/text.js';
+import { addCards } from './commands/cards.js';
+import { addCitations } from './commands/citations.js';
 import { addDemo } from './commands/demo.js';
 import { addExport } from './commands/export.js';
+import { addInit } from './commands/init.js';
+import { addJudges } from './commands/judges.js';
+import { addPage } from './commands/page.js';
+import { addProviders } from './commands/providers.js';
+import { addQueries } from './commands/queries.js';
 import { addReport } from './commands/report.js';
 import { addRescore } from './commands/rescore.js';
+import { addReview } from './commands/review.js';
 import { addRun } from './commands/run.js';
 import { addRuns } from './commands/runs.js';
+import { addServe } from './commands/serve.js';
 import { EXIT } from './exit.js';
 
 const program = new Command('searchproof')
@@ -20,7 +29,24 @@ const program = new Command('searchproof')
   .exitOverride();
 
 // A command's file only declares it. Its action imports what it needs, so that --help stays quick.
-for (const add of [addDemo, addRun, addRuns, addReport, addRescore, addExport]) add(program);
+for (const add of [
+  addDemo,
+  addInit,
+  addProviders,
+  addQueries,
+  addRun,
+  addRuns,
+  addReport,
+  addServe,
+  addRescore,
+  addReview,
+  addJudges,
+  addCards,
+  addPage,
+  addCitations,
+  addExport,
+])
+  add(program);
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;

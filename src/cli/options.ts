@@ -30,3 +30,11 @@ export function positiveInteger(text: string): number {
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+/** For `--map field=column`, which may be given several times. */
+export function mapping(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, field, column] = pair.match(/^([^=]+)=(.+)$/s) ?? [];
+  if (field === undefined || column === undefined)
+    throw new InvalidArgumentError('Write it as field=column, such as query=Prompt.');
+  return { ...earlier, [field.trim()]: column.trim() };
+}

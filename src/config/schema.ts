@@ -1,5 +1,11 @@
 import { z } from 'zod';
 import { PROTOCOL_NAMES } from '../core/run.js';
+import { cardSettings } from './cards.js';
+import { gradingSettings } from './grading.js';
+import { modelSettings } from './models.js';
+import { pageSettings } from './pages.js';
+import { researchSettings } from './research.js';
+import { reviewSettings } from './review.js';
 import { label, numeric, whole } from './values.js';
 
 export const DEFAULT_STORE = '.searchproof/store.db';
@@ -7,6 +13,10 @@ export const DEFAULT_STORE = '.searchproof/store.db';
 /** searchproof.yaml. Each entry of `providers` is checked against its own kind, in providers.ts. */
 export const settingsSchema = z.strictObject({
   queries: z.string().optional().describe('The query file.'),
+  map: z
+    .record(z.string(), z.string())
+    .default({})
+    .describe('Which column of the query file holds each field, as in { query: Prompt }.'),
   protocol: z.enum(PROTOCOL_NAMES).optional(),
   results: whole(1, 1000).default(10).describe('K: how many results each provider is asked for.'),
   repeats: whole(1, 100).default(1),
@@ -24,6 +34,12 @@ export const settingsSchema = z.strictObject({
   region: label.optional().describe('Where the run is made from, for the report.'),
   store: z.string().default(DEFAULT_STORE),
   providers: z.array(z.unknown()).default([]),
+  ...modelSettings,
+  ...gradingSettings,
+  ...reviewSettings,
+  ...pageSettings,
+  ...researchSettings,
+  ...cardSettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -1,5 +1,9 @@
+import type { AnswerDetail, AnswerFacts } from './answer.js';
+import type { CardDetail, CardFacts } from './card.js';
 import type { Failure, Scope } from './exchange.js';
+import type { GradeDetail, GradeFacts } from './grade.js';
 import type { Hit } from './hit.js';
+import type { ResearchDetail, ResearchFacts } from './research.js';
 
 export const TRIAL_STATES = ['answered', 'empty', 'error', 'ungraded', 'pending', 'skipped'] as const;
 export type TrialState = (typeof TRIAL_STATES)[number];
@@ -25,8 +29,22 @@ export interface Spend {
   credits?: number;
 }
 
+/** One judged thing in a trial, with the machine's label as it stood before any person's. */
+export interface Judged {
+  /** Such as `answer` or `passage`. */
+  kind: string;
+  /** A hash of what a person would be shown. It is the same for every provider, judge and run. */
+  subject: string;
+  /** Null where no machine gave one. */
+  label: string | null;
+  /** Each judge's label, where there is a panel. */
+  votes?: (string | null)[];
+  /** It waits for a person, whatever the sample. */
+  queued?: boolean;
+}
+
 /** The small part of a trial, which reports load for all trials at once. */
-export interface TrialFacts {
+export interface TrialFacts extends AnswerFacts, GradeFacts, ResearchFacts, CardFacts {
   /** By metric name. A metric that is undefined for this trial is absent. */
   measures: Record<string, Measure>;
   /** Of each search that succeeded. */
@@ -34,6 +52,8 @@ export interface TrialFacts {
   spend: Spend;
   /** The provider's failure, also where the trial is ungraded. */
   failure?: Failure;
+  /** The things in it that a judge labelled or a person could. */
+  judged?: Judged[];
   /** Why it is ungraded. */
   ungraded?: string;
   /** It ended in an error at first, and was asked again with `--retry-errors`. */
@@ -45,7 +65,7 @@ export interface TrialFacts {
 }
 
 /** The large part of a trial, read one query at a time. */
-export interface TrialDetail {
+export interface TrialDetail extends AnswerDetail, GradeDetail, ResearchDetail, CardDetail {
   hits: Hit[];
   answer?: string;
   /** From 1: the first hit that holds the answer. */

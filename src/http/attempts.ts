@@ -26,6 +26,9 @@ export interface Recorder<T> {
   after(attempt: Attempt, reading: Reading<T>, outcome: ExchangeOutcome): Promise<void>;
 }
 
+export const RESUBMIT_HINT =
+  "Look at the vendor's dashboard; to send it again, and perhaps pay twice, run with --resubmit.";
+
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 /** A longer wait is left to a later run of the same command. */
@@ -84,7 +87,10 @@ function retryPolicy({ gate, retries, once }: Attemptable<unknown>): (failure: F
         if (once && outcomeUnknown(attempt)) {
           return {
             outcome: 'unconfirmed',
-            pending: new Pending('unconfirmed', `${gate.name} may or may not have taken the request (${message}).`),
+            pending: new Pending(
+              'unconfirmed',
+              `${gate.name} may or may not have taken the request (${message}). ${RESUBMIT_HINT}`,
+            ),
           };
         }
         if (++failures > retries) return { outcome: 'error' };

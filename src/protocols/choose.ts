@@ -1,18 +1,19 @@
 import type { Config } from '../config/config.js';
-import { InputError } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import type { ProtocolName } from '../core/run.js';
+import { agent } from './agent.js';
+import { cards } from './cards.js';
+import { lookup } from './lookup.js';
 import type { Protocol } from './protocol.js';
+import { research } from './research.js';
 import { retrieval } from './retrieval.js';
 
-const PROTOCOLS: Protocol[] = [retrieval];
+const PROTOCOLS: Record<ProtocolName, Protocol> = { retrieval, lookup, agent, cards, research };
 
 export function protocolNamed(name: ProtocolName): Protocol {
-  const protocol = PROTOCOLS.find((known) => known.name === name);
-  if (!protocol) throw new InputError(`This version has no ${name} protocol.`);
-  return protocol;
+  return PROTOCOLS[name];
 }
 
-export function chooseProtocol({ settings }: Config, _queries: Query[]): Protocol {
-  return protocolNamed(settings.protocol ?? 'retrieval');
+export function chooseProtocol({ settings }: Config, queries: Query[]): Protocol {
+  return protocolNamed(settings.protocol ?? (queries.some((query) => query.scoring_card) ? 'cards' : 'retrieval'));
 }

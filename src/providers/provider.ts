@@ -3,8 +3,9 @@ import type { Attempt, Failure, Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
-import type { Price } from '../core/run.js';
+import type { Price, ProtocolName } from '../core/run.js';
 import type { HttpClient } from '../http/client.js';
+import type { Researcher } from './research/researcher.js';
 
 /** A provider's entry in searchproof.yaml, with its variables read. */
 export interface ProviderSpec {
@@ -26,6 +27,7 @@ export interface ProviderContext {
   /** Paths in the settings are relative to this. */
   folder: string;
   env: Record<string, string | undefined>;
+  protocol: ProtocolName | undefined;
   /** K, since a price can depend on it. */
   results: number;
 }
@@ -54,6 +56,8 @@ export interface Searcher {
   read(reply: Reply, search: Search, attempt: Attempt): SearchReading;
   /** The most that one search can be billed, where that can exceed the list price. */
   worstUsd?: number;
+  /** Its results were not fetched now, so their time says nothing about the provider. */
+  untimed?: boolean;
 }
 
 /** One search or research API in one configuration. */
@@ -72,6 +76,7 @@ export interface Provider {
   /** Providers with the same value share one rate limit. */
   rateGroup?: string;
   search?: Searcher;
+  research?: Researcher;
   /**
    * Gets ready before anything is spent, and throws InputError if it cannot. When `live` is false,
    * it will only be asked to read stored exchanges. `fingerprint` is whatever changes its results

@@ -38,7 +38,7 @@ export interface LoadedSet {
 }
 
 /** @throws InputError that lists every bad row. */
-export async function loadQuerySet(file: string): Promise<LoadedSet> {
+export async function loadQuerySet(file: string, _options: { map?: Record<string, string> } = {}): Promise<LoadedSet> {
   const { records, problems } = await readRecords(file);
   const lines = new Map<string, number>();
   const queries: Query[] = [];

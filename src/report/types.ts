@@ -1,6 +1,12 @@
 import type { JsonObject } from '../core/json.js';
 import type { ProtocolName, RunDesign, Warning } from '../core/run.js';
 import type { TrialState } from '../core/trial.js';
+import type { AnswerFields } from './answers/part.js';
+import type { CardFields } from './cards/part.js';
+import type { GradeFields } from './grades/part.js';
+import type { HistoryFields } from './history/part.js';
+import type { PeopleFields } from './people/part.js';
+import type { ResearchFields } from './research/part.js';
 
 /** A figure with its 95% interval and the number of queries behind it. Null is unknown or undefined, never 0. */
 export interface Metric {
@@ -88,8 +94,8 @@ export interface Method {
   versions: { searchproof: string; node: string };
 }
 
-/** The JSON report. */
-export interface Report {
+/** What every report has. */
+export interface CoreReport {
   format_version: 1;
   run: {
     id: string;
@@ -115,3 +121,13 @@ export interface Report {
   method: Method;
   warnings: Warning[];
 }
+
+/** The JSON report. */
+export interface Report
+  extends CoreReport,
+    Partial<AnswerFields>,
+    Partial<GradeFields>,
+    Partial<ResearchFields>,
+    Partial<CardFields>,
+    Partial<PeopleFields>,
+    Partial<HistoryFields> {}

@@ -40,6 +40,7 @@ export async function perform(
   await store.runs.save(run);
   await store.runs.saveScoring(scoring);
   if (job.retriesErrors) await store.runs.addEvent({ ...event, kind: 'retry_errors' });
+  if (job.resubmits) await store.runs.addEvent({ ...event, kind: 'resubmit' });
 
   const rows = new Map(setup.contenders.map(({ name }) => [name, { name, done: 0, errors: 0, total: 0 }]));
   for (const { keys } of work) for (const key of keys) (rows.get(key.provider) ?? { total: 0 }).total++;

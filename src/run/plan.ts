@@ -69,6 +69,8 @@ export interface Job {
   isNew: boolean;
   /** Searches that ended in an error are made again. */
   retriesErrors: boolean;
+  /** Submits whose outcome is unknown are sent again. */
+  resubmits?: boolean;
   warnings: Warning[];
 }
 

@@ -17,6 +17,8 @@ export interface RescoreOptions extends Place, Controls {
   run?: string;
   /** A query file with new criteria for the same queries. */
   queries?: string;
+  /** Which column of that file holds each field. */
+  map?: Record<string, string>;
 }
 
 /** What was asked stays as stored. How replies are read, priced and labelled follows today's settings. */
@@ -38,7 +40,10 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
     return store.exclusively(run.id, async () => {
       const latest = await store.runs.latestScoring(run.id);
       const asked = await store.sets.get(latest.setVersion);
-      const set = options.queries === undefined ? asked : (await loadQuerySet(options.queries)).set;
+      const set =
+        options.queries === undefined
+          ? asked
+          : (await loadQuerySet(options.queries, { map: { ...today.settings.map, ...options.map } })).set;
       const queries = queriesOfRun(run, asked, set);
       const config = withDesign(today, run.design);
       const protocol = protocolNamed(run.design.protocol);

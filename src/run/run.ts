@@ -5,6 +5,7 @@ import { newRunId } from '../core/ids.js';
 import { canonicalJson } from '../core/json.js';
 import type { Run, RunDesign } from '../core/run.js';
 import { chooseProtocol, protocolNamed } from '../protocols/choose.js';
+import { adviseOn } from '../queries/advice.js';
 import { loadQuerySet } from '../queries/load.js';
 import { selectQueries } from '../queries/select.js';
 import { buildReport } from '../report/build.js';
@@ -15,12 +16,16 @@ import { type Store, withStore } from '../store/store.js';
 import { chosenProviders, queryFile } from './inputs.js';
 import { type Controls, perform } from './perform.js';
 import type { Plan } from './plan.js';
-import { describeStages, evidenceSettings, runIdentity, scoringFor } from './scoring.js';
+import { describeStages, designOf, evidenceSettings, runIdentity, scoringFor } from './scoring.js';
 import { queriesOfRun, withDesign } from './stored.js';
 
 export interface RunOptions extends Place, Controls {
   /** The query file, in place of the `queries` setting. */
   queries?: string;
+  /** Which column of that file holds each field, as in `{ query: 'Prompt' }`. */
+  map?: Record<string, string>;
+  /** Send again the research jobs whose first submit had an unknown outcome. They may then be billed twice. */
+  resubmit?: boolean;
   /** Ask a seeded sample of this many queries. */
   limit?: number;
   /** Keep the rows that match, each written `field=value`. */
@@ -43,24 +48,6 @@ export interface RunResult {
   report: Report | null;
 }
 
-function designOf(
-  { settings }: Config,
-  rest: Pick<RunDesign, 'protocol' | 'queryIds' | 'leftOut' | 'stages'>,
-): RunDesign {
-  const { results, repeats, report_repeats, timeout_seconds, retries, seed, region = null } = settings;
-  return {
-    results,
-    repeats,
-    reportRepeats: report_repeats,
-    timeoutSeconds: timeout_seconds,
-    retries,
-    seed,
-    region,
-    regions: [''],
-    ...rest,
-  };
-}
-
 /** Starts a run, or goes on with the unfinished one that has the same identity. */
 async function startOrResume(store: Store, config: Config, options: RunOptions): Promise<RunResult> {
   const file = queryFile(config, options.queries);
@@ -68,7 +55,7 @@ async function startOrResume(store: Store, config: Config, options: RunOptions):
     throw new InputError(
       'There are no queries. Name a file, as in "searchproof run queries.jsonl", or set "queries" in searchproof.yaml.',
     );
-  const loaded = await loadQuerySet(file);
+  const loaded = await loadQuerySet(file, { map: { ...config.settings.map, ...options.map } });
   const now = new Date();
   const { queries, leftOut } = selectQueries(loaded.set.queries, {
     ...options,
@@ -115,7 +102,11 @@ async function startOrResume(store: Store, config: Config, options: RunOptions):
       const before = resumed && latest && { ...latest, complete: latest.complete || options.retryErrors === true };
       const ordered = { ...setup, queries: resumed ? queriesOfRun(run, loaded.set) : queries };
       const scoring = scoringFor({ run, setup, protocol, setVersion: loaded.set.version }, described, before);
-      const warnings = [...loaded.warnings, ...described.warnings];
+      const warnings = [
+        ...loaded.warnings,
+        ...adviseOn(loaded.set.queries, queries, now.toISOString().slice(0, 10)),
+        ...described.warnings,
+      ];
       const job = {
         setup: ordered,
         protocol,
@@ -123,6 +114,7 @@ async function startOrResume(store: Store, config: Config, options: RunOptions):
         scoring,
         isNew: !resumed,
         retriesErrors: options.retryErrors === true,
+        resubmits: options.resubmit === true,
         warnings,
       };
       return store.exclusively(run.id, async () => finish(store, run, await perform(store, job, loaded.set, options)));
@@ -150,11 +142,12 @@ async function continueRun(store: Store, today: Config, stored: Run, options: Ru
   }
   const latest = await store.runs.latestScoring(stored.id);
   const asked = await store.sets.get(latest.setVersion);
+  const config = withDesign(today, stored.design);
   const file = queryFile(today, options.queries);
-  const set = file === undefined ? asked : (await loadQuerySet(file)).set;
+  const set =
+    file === undefined ? asked : (await loadQuerySet(file, { map: { ...config.settings.map, ...options.map } })).set;
   const queries = queriesOfRun(stored, asked, set);
   const protocol = protocolNamed(stored.design.protocol);
-  const config = withDesign(today, stored.design);
   const entries = chosenProviders(config, options.only);
   const absent = latest.providers.filter(({ name }) => !entries.some(({ spec }) => spec.name === name));
 
@@ -192,6 +185,7 @@ async function continueRun(store: Store, today: Config, stored: Run, options: Ru
       scoring,
       isNew: false,
       retriesErrors: options.retryErrors === true,
+      resubmits: options.resubmit === true,
       warnings: described.warnings,
     };
     return await finish(store, run, await perform(store, job, set, options));

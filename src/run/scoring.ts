@@ -1,3 +1,4 @@
+import type { Config } from '../config/config.js';
 import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import { VERSION } from '../core/package.js';
@@ -74,5 +75,23 @@ export function scoringFor(
     method,
     texts,
     versions: { searchproof: VERSION, node: process.versions.node },
+  };
+}
+
+export function designOf(
+  { settings }: Config,
+  rest: Pick<RunDesign, 'protocol' | 'queryIds' | 'leftOut' | 'stages'>,
+): RunDesign {
+  const { results, repeats, report_repeats, timeout_seconds, retries, seed, region = null } = settings;
+  return {
+    results,
+    repeats,
+    reportRepeats: report_repeats,
+    timeoutSeconds: timeout_seconds,
+    retries,
+    seed,
+    region,
+    regions: [''],
+    ...rest,
   };
 }

@@ -48,7 +48,12 @@ export async function openContender(
   const { kind, spec, storable, asked, path } = entry;
   const live = stored === undefined;
   if (live) requireVariables(config, path);
-  const provider = kind.create(spec, { folder: config.folder, env: config.env, results: config.settings.results });
+  const provider = kind.create(spec, {
+    folder: config.folder,
+    env: config.env,
+    results: config.settings.results,
+    protocol: config.settings.protocol,
+  });
   const opened = await provider.open?.({ queries, live }).catch(async (error: unknown) => {
     await provider.close?.();
     if (!(error instanceof InputError)) throw error;

@@ -2,7 +2,7 @@ import { Pending } from '../core/errors.js';
 import { type Attempt, type Exchange, type Purpose, paidUsd, type Reading, type Scope } from '../core/exchange.js';
 import { newId } from '../core/ids.js';
 import { keyOf } from '../core/trial.js';
-import { type Attemptable, attemptUntilDone, type Recorder, readAttempt } from '../http/attempts.js';
+import { type Attemptable, attemptUntilDone, RESUBMIT_HINT, type Recorder, readAttempt } from '../http/attempts.js';
 import type { Redactor } from '../http/redact.js';
 import type { Store } from '../store/store.js';
 import type { Budget, Settle } from './budget.js';
@@ -106,11 +106,16 @@ export class Ledger {
   }
 
   async #refuseUnconfirmed(scope: Scope, { gate, step }: Call<unknown>, earlier: Exchange[]): Promise<void> {
-    const intents = await this.options.store.exchanges.unanswered(this.options.runId, scope);
-    if (intents.some((intent) => intent.step === step) || earlier.some(({ outcome }) => outcome === 'unconfirmed')) {
+    const { store, runId } = this.options;
+    const intents = (await store.exchanges.unanswered(runId, scope)).filter((intent) => intent.step === step);
+    const unconfirmed = earlier.filter(({ outcome }) => outcome === 'unconfirmed');
+    const sentAt = [...intents.map(({ at }) => at), ...unconfirmed.map(({ attempt }) => attempt.startedAt)];
+    if (sentAt.length === 0) return;
+    const allowedAt = (await store.runs.events(runId)).findLast(({ kind }) => kind === 'resubmit')?.at ?? 0;
+    if (Math.max(...sentAt) >= allowedAt) {
       throw new Pending(
         'unconfirmed',
-        `${gate.name} may or may not have taken an earlier request, so it was not sent again.`,
+        `${gate.name} may or may not have taken an earlier request, so it was not sent again. ${RESUBMIT_HINT}`,
       );
     }
   }

@@ -57,7 +57,7 @@ export async function search(trial: OpenTrial): Promise<Hit[]> {
     facts.failure = reading.failure;
     return [];
   }
-  facts.latenciesMs.push(attempt.latencyMs);
+  if (!contender.provider.search?.untimed) facts.latenciesMs.push(attempt.latencyMs);
   if (reading.value.dropped > 0) facts.droppedHits = reading.value.dropped;
   detail.hits = reading.value.hits;
   return detail.hits;

@@ -9,13 +9,13 @@ export function addExport(program: Command): void {
     .addOption(new Option('--format <format>', 'jsonl has a row for each trial').choices(['jsonl']).default('jsonl'))
     .option('-o, --output <path>', 'write to a file')
     .action(async (id: string | undefined, { output }: { output?: string }, command: Command) => {
-      const [{ loadRunData }, { exportRow, streamTrials }, { emit }] = await Promise.all([
-        import('../../report/data.js'),
+      const [{ loadReportData }, { exportRow, streamTrials }, { emit }] = await Promise.all([
+        import('../../report/build.js'),
         import('../../report/rows.js'),
         import('../output.js'),
       ]);
       await usingStore(command, async (store) => {
-        const data = await loadRunData(store, await store.runs.find(id));
+        const data = await loadReportData(store, await store.runs.find(id));
         async function* lines(): AsyncGenerator<string> {
           for await (const trial of streamTrials(data)) yield `${JSON.stringify(exportRow(data, trial))}\n`;
         }

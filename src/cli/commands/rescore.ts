@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { AttendFlags } from '../attend.js';
-import { placeOf } from '../options.js';
+import { mapping, placeOf } from '../options.js';
 
 export function addRescore(program: Command): void {
   program
@@ -10,8 +10,20 @@ export function addRescore(program: Command): void {
     .option('-y, --yes', 'make paid model calls without asking')
     .option('--json', 'print the JSON report')
     .option('--queries <file>', 'the same queries, with new criteria')
-    .action(async (run: string | undefined, flags: AttendFlags & { queries?: string }, command: Command) => {
-      const [{ attendRun }, { rescore }] = await Promise.all([import('../attend.js'), import('../../run/rescore.js')]);
-      await attendRun(flags, (controls) => rescore({ ...placeOf(command), ...controls, run, queries: flags.queries }));
-    });
+    .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
+    .action(
+      async (
+        run: string | undefined,
+        flags: AttendFlags & { queries?: string; map?: Record<string, string> },
+        command: Command,
+      ) => {
+        const [{ attendRun }, { rescore }] = await Promise.all([
+          import('../attend.js'),
+          import('../../run/rescore.js'),
+        ]);
+        await attendRun(flags, (controls) =>
+          rescore({ ...placeOf(command), ...controls, run, queries: flags.queries, map: flags.map }),
+        );
+      },
+    );
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { RunOptions } from '../../run/run.js';
 import type { AttendFlags } from '../attend.js';
-import { placeOf, positiveInteger, repeated } from '../options.js';
+import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
 
 export function addRun(program: Command): void {
   program
@@ -17,8 +17,16 @@ export function addRun(program: Command): void {
     .option('--only <provider>', 'use only this provider (repeatable)', repeated)
     .option('--continue <run>', 'add to a finished run: another provider, or --retry-errors')
     .option('--retry-errors', 'ask again where a provider failed; the report discloses it')
+    .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
+    .option('--resubmit', 'send again the research jobs whose submit had an unknown outcome')
+    .option('--refresh-cards', 'rebuild the time-sensitive scoring cards first')
     .action(async (queries: string | undefined, flags: AttendFlags & RunOptions, command: Command) => {
-      const [{ attendRun }, { run }] = await Promise.all([import('../attend.js'), import('../../run/run.js')]);
-      await attendRun(flags, (controls) => run({ ...flags, ...placeOf(command), ...controls, queries }));
+      const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
+        import('../attend.js'),
+        import('../cards-first.js'),
+        import('../../run/run.js'),
+      ]);
+      const options = await cardsFirst({ ...flags, ...placeOf(command), queries }, flags);
+      if (options) await attendRun(flags, (controls) => run({ ...options, ...controls }));
     });
 }

@@ -1,0 +1,2 @@
+export type AnswerFacts = Record<never, never>;
+export type AnswerDetail = Record<never, never>;

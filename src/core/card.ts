@@ -1,0 +1,2 @@
+export type CardFacts = Record<never, never>;
+export type CardDetail = Record<never, never>;

@@ -1,0 +1,2 @@
+export type GradeFacts = Record<never, never>;
+export type GradeDetail = Record<never, never>;

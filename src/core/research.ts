@@ -1,0 +1,2 @@
+export type ResearchFacts = Record<never, never>;
+export type ResearchDetail = Record<never, never>;

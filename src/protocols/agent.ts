@@ -1,0 +1,4 @@
+import type { Protocol } from './protocol.js';
+import { retrieval } from './retrieval.js';
+
+export const agent: Protocol = { ...retrieval, name: 'agent' };

@@ -1,0 +1,14 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { defineKind } from './provider.js';
+import { savedReports } from './research/saved.js';
+import { savedResults } from './saved-results.js';
+
+/** Results or reports that were collected elsewhere. */
+export const file = defineKind({
+  use: 'file',
+  modes: [],
+  settings: { path: z.string().describe('Saved results, or for the research protocol saved reports.') },
+  create: (_, { path }, { folder, protocol }) =>
+    (protocol === 'research' ? savedReports : savedResults)(resolve(folder, path)),
+});

@@ -1,0 +1,3 @@
+import type { ProviderKind } from '../provider.js';
+
+export const RESEARCH_KINDS: ProviderKind[] = [];

@@ -1,0 +1,1 @@
+export type Researcher = Record<string, never>;

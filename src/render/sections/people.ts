@@ -1,0 +1,6 @@
+import type { Report } from '../../report/types.js';
+import type { Section } from '../document.js';
+
+export function peopleSections(_report: Report): Section[] {
+  return [];
+}

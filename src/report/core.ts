@@ -1,0 +1,89 @@
+import { groupBy, sumKnown } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { suggest } from '../core/suggest.js';
+import type { TrialSummary } from '../core/trial.js';
+import type { RunData } from './data.js';
+import { comparePairs } from './pairs.js';
+import { providerReports } from './providers.js';
+import { countedTrials, headlineTrials, scoresOf } from './scores.js';
+import { figuresOn, sliceBy } from './slices.js';
+import type { CoreReport, Method, Pair } from './types.js';
+import { decide } from './verdict.js';
+import { warningsOf } from './warnings.js';
+
+function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
+  return {
+    query_set: {
+      source: set.source,
+      version: set.version,
+      first_seen: set.firstSeen,
+      rows: set.queries.length,
+      asked: queries.size,
+      left_out: design.leftOut,
+    },
+    region: design.region,
+    results: design.results,
+    repeats: design.repeats,
+    report_repeats: design.reportRepeats,
+    timeout_seconds: design.timeoutSeconds,
+    retries: design.retries,
+    seed: design.seed,
+    settings: { ...design.stages, ...scoring.method },
+    versions: scoring.versions,
+  };
+}
+
+/** The paired tests on the trials that pass `keep`. */
+function pairsOn(data: RunData, trials: Map<string, TrialSummary[]>, keep: (trial: TrialSummary) => boolean): Pair[] {
+  const scores = new Map(data.providers.map(({ name }) => [name, scoresOf((trials.get(name) ?? []).filter(keep))]));
+  return comparePairs(scores, data.run.design.seed);
+}
+
+function sliceFields({ queries }: RunData, extra: string[]): string[] {
+  const known = extra.length > 0 ? [...new Set([...queries.values()].flatMap(Object.keys))] : [];
+  const unknown = extra.find((field) => !known.includes(field));
+  if (unknown !== undefined)
+    throw new InputError(`Cannot slice by "${unknown}": no query has that field. ${suggest(unknown, known)}`);
+  return [...new Set(['type', 'hard', ...extra])];
+}
+
+/** The figures, comparisons and verdicts that follow from a run's trials. */
+export async function coreReport(data: RunData, slices: string[] = []): Promise<CoreReport> {
+  const { store, run, scoring, queries } = data;
+  const { headline } = scoring;
+  const totals = await store.exchanges.totals(run.id);
+  const trials = headlineTrials(data);
+  const providers = providerReports(data, trials, totals);
+  const pairs = pairsOn(data, trials, () => true);
+  const hardPairs = pairsOn(data, trials, ({ queryId }) => queries.get(queryId)?.hard === true);
+  const bands = groupBy(
+    providers.filter(({ baseline }) => !baseline),
+    ({ band }) => band,
+  );
+  const unanswerable = new Set([...queries.values()].filter((query) => query.unanswerable).map(({ id }) => id));
+  return {
+    format_version: 1,
+    run: {
+      id: run.id,
+      series: scoring.series,
+      protocol: run.design.protocol,
+      headline,
+      complete: data.trials.every(({ state }) => state !== 'pending'),
+      created_at: run.createdAt,
+      scoring: scoring.number,
+      scored_at: scoring.createdAt,
+    },
+    providers,
+    pairs,
+    hard_pairs: hardPairs,
+    slices: sliceFields(data, slices).flatMap((field) => sliceBy(data, trials, field)),
+    unanswerable:
+      unanswerable.size > 0
+        ? { queries: unanswerable.size, providers: figuresOn(data, countedTrials(data), unanswerable) }
+        : null,
+    verdicts: [...bands].map(([band, own]) => decide({ band, headline, providers: own, pairs, hardPairs })),
+    judging_cost_usd: sumKnown(totals.filter(({ purpose }) => purpose === 'judge').map(({ usd }) => usd)),
+    method: methodOf(data),
+    warnings: await warningsOf(data, providers),
+  };
+}

@@ -1,0 +1,13 @@
+import type { Warning } from '../core/run.js';
+import type { RunData } from './data.js';
+import type { CoreReport, Metric } from './types.js';
+
+/** What one capability adds to the report. */
+export interface Addition<Fields> {
+  fields?: Fields;
+  /** By provider, then by metric. What a trial measures needs no entry here. */
+  metrics?: Record<string, Record<string, Metric>>;
+  warnings?: Warning[];
+}
+
+export type ReportPart<Fields> = (data: RunData, core: CoreReport) => Promise<Addition<Fields>>;

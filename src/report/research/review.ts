@@ -1,0 +1,3 @@
+import type { ReviewKind } from '../people/kind.js';
+
+export const researchKinds: ReviewKind[] = [];
