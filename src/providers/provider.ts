@@ -86,9 +86,19 @@ export interface Provider {
   close?(): Promise<void>;
 }
 
+/** What `providers` lists about a vendor, beside the key and the price that `create` gives for each mode. */
+export interface VendorFacts {
+  /** Its own spelling of its name. */
+  title: string;
+  /** Where its terms are reported to restrict storing or publishing results. */
+  terms?: string;
+}
+
 /** What `use:` names. */
 export interface ProviderKind {
   use: string;
+  /** Only a vendor has these. Its `create` must then work with no settings but a mode. */
+  facts?: VendorFacts;
   /** The first is the default. */
   modes: readonly string[];
   /** The keys that it takes beside the common ones. */
