@@ -1,5 +1,6 @@
 import { dollars, duration, percent } from '../core/words.js';
 import { labelOf, unitOf } from '../report/catalog.js';
+import type { TrialFilter } from '../report/explore-filter.js';
 import type { Metric, ProviderFigures } from '../report/types.js';
 
 // A report as sections of plain blocks. Every format draws these, so a section is written once.
@@ -10,6 +11,8 @@ export interface RichCell {
   bar?: Metric;
   /** The cell names this provider. */
   provider?: string;
+  /** The trials behind the figure, where they are fewer than all those of its row's or column's provider. */
+  trials?: TrialFilter;
 }
 export type Cell = string | RichCell;
 

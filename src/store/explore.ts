@@ -1,0 +1,89 @@
+import type { Exchange, ExchangeOutcome, Purpose, Scope } from '../core/exchange.js';
+import type { Database } from './driver.js';
+import type { Exchanges } from './exchanges.js';
+import { scopeOf } from './scope.js';
+
+/** An exchange without what was sent and received. */
+export interface ExchangeSummary extends Scope {
+  id: string;
+  purpose: Purpose;
+  step: string;
+  number: number;
+  outcome: ExchangeOutcome;
+  latencyMs: number;
+}
+
+/** The small, quick reads of someone who browses a store. */
+export class Explore {
+  constructor(
+    private readonly db: Database,
+    private readonly exchanges: Exchanges,
+  ) {}
+
+  /** Rejects if the database cannot be read. */
+  async ping(): Promise<void> {
+    await this.db.selectFrom('runs').select('id').limit(1).execute();
+  }
+
+  /** Differs once a run has gained a trial, an exchange or an event, or any scoring has begun or ended. */
+  async revision(runId: string, scoringId: string): Promise<string> {
+    const { db } = this;
+    const rows = db.fn.countAll().as('n');
+    const counts = await db
+      .selectNoFrom([
+        db.selectFrom('trials').select(rows).where('scoring_id', '=', scoringId).as('trials'),
+        db.selectFrom('exchanges').select(rows).where('run_id', '=', runId).as('exchanges'),
+        db.selectFrom('run_events').select(rows).where('run_id', '=', runId).as('events'),
+        db.selectFrom('scorings').select(rows).as('scorings'),
+        db.selectFrom('scorings').select(rows).where('complete', '=', 1).as('complete'),
+      ])
+      .executeTakeFirstOrThrow();
+    return [scoringId, ...Object.values(counts)].join(' ');
+  }
+
+  /** How many labels people have given. Labels are only ever added. */
+  async humanLabels(): Promise<number> {
+    const { n } = await this.db
+      .selectFrom('judgments')
+      .select(({ fn }) => fn.countAll().as('n'))
+      .where('source', '=', 'person')
+      .executeTakeFirstOrThrow();
+    return Number(n);
+  }
+
+  /** When the run's latest call began, in milliseconds since 1970. */
+  async lastCallAt(runId: string): Promise<number | null> {
+    const { at } = await this.db
+      .selectFrom('exchanges')
+      .select(({ fn }) => fn.max<number | null>('started_at').as('at'))
+      .where('run_id', '=', runId)
+      .executeTakeFirstOrThrow();
+    return at;
+  }
+
+  /** Every attempt that was made for one query, in order of time. */
+  async exchangesOf(runId: string, queryId: string): Promise<ExchangeSummary[]> {
+    const rows = await this.db
+      .selectFrom('exchanges')
+      .select(['id', 'query_id', 'provider', 'repeat', 'region', 'purpose', 'step', 'number', 'outcome', 'latency_ms'])
+      .where('run_id', '=', runId)
+      .where('query_id', '=', queryId)
+      .orderBy('started_at')
+      .orderBy('number')
+      .execute();
+    return rows.map((row) => {
+      const { id, purpose, step, number, outcome } = row;
+      return { id, ...scopeOf(row), purpose, step, number, outcome, latencyMs: row.latency_ms };
+    });
+  }
+
+  async exchange(runId: string, id: string): Promise<Exchange | undefined> {
+    const row = await this.db
+      .selectFrom('exchanges')
+      .select(['query_id', 'provider', 'repeat', 'region', 'step'])
+      .where('run_id', '=', runId)
+      .where('id', '=', id)
+      .executeTakeFirst();
+    return row && (await this.exchanges.of(runId, scopeOf(row), row.step)).find((exchange) => exchange.id === id);
+  }
+}
