@@ -24,6 +24,7 @@ export function fold(text: string): string {
   if (!/[\u0080-\uffff]/.test(text)) return text.toLowerCase();
   return text
     .replace(/[¼-¾⅐-⅞™℠]/g, ' $&')
+    .replace(/[，：]/g, '$& ')
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\u00ad\u200b\u2060\ufeff]/g, '')

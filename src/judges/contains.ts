@@ -4,8 +4,8 @@ const WORD = /[\p{L}\p{N}\p{M}]/u;
 const NO_BREAKS = new RegExp(`[${UNSPACED}]`, 'u');
 const HANGUL = /\p{sc=Hangul}/u;
 /** Digits that go on as a number: 5.5, 1,000 and 10:30, but not "5, 6". */
-const NUMBER_BEFORE = /\d[.:]$|(^|[\s($€£])\.$/;
-const NUMBER_AFTER = /^(\.\d*[1-9]|\.\d+\.\d|:\d\d|,\d{3}(?!\d))/;
+const NUMBER_BEFORE = /\d[.:,]$|(^|[\s($€£])\.$/;
+const NUMBER_AFTER = /^(\.\d*[1-9]|\.\d+\.\d|:\d\d|,\d{1,3}(?!\d))/;
 const LONGEST_GAP = 6;
 
 const isDigit = (letter: string): boolean => letter >= '0' && letter <= '9';
@@ -47,7 +47,7 @@ function gapsAgree(
   if (isDigit(before) && isDigit(after)) {
     return numberGap(one, answer.slice(answerTo, answerTo + 4)) === numberGap(other, text.slice(textTo, textTo + 4));
   }
-  if (other.trim().length > LONGEST_GAP) return false;
+  if (one !== other && other.trim().length > LONGEST_GAP) return false;
   if ((one === '') === (other === '') || isDigit(before) || isDigit(after)) return true;
   // "U.S." is "US" and "e-mail" is "email", but "no table" is not "notable".
   return !/\s/.test(one + other) || NO_BREAKS.test(before + after);
@@ -69,7 +69,7 @@ function startsWord(text: string, at: number): boolean {
   if (at > 0 && isWordAt(text, at - 1)) return NO_BREAKS.test(text.slice(at - 1, at + 1));
   if (!isDigit(text.charAt(at))) return true;
   const before = text.slice(Math.max(0, at - 2), at);
-  return !NUMBER_BEFORE.test(before) && !(/\d,$/.test(before) && /^\d{3}(?!\d)/.test(text.slice(at, at + 4)));
+  return !NUMBER_BEFORE.test(before) || /^,\d{4}/.test(text.slice(at - 1, at + 4));
 }
 
 function endsWord(text: string, end: number): boolean {
