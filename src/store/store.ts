@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../core/errors.js';
 import type { Driver, Unlock } from './driver.js';
 import { Exchanges } from './exchanges.js';
+import { Explore } from './explore.js';
 import { Judgments } from './judgments.js';
 import { migrate } from './migrations.js';
 import { Runs } from './runs.js';
@@ -15,6 +16,7 @@ export class Store {
   readonly sets: Sets;
   readonly runs: Runs;
   readonly exchanges: Exchanges;
+  readonly explore: Explore;
   readonly trials: Trials;
   readonly judgments: Judgments;
   readonly #writer: GroupWriter;
@@ -24,6 +26,7 @@ export class Store {
     this.sets = new Sets(driver.db);
     this.runs = new Runs(driver.db);
     this.exchanges = new Exchanges(driver.db, this.#writer);
+    this.explore = new Explore(driver.db, this.exchanges);
     this.trials = new Trials(driver.db, this.#writer);
     this.judgments = new Judgments(driver.db, this.#writer);
   }

@@ -47,11 +47,6 @@ describeWithData('the rules judge against people', () => {
       row.human_correct,
     ]);
     const share = (test) => verdicts.filter(test).length / rows.length;
-    console.log(
-      name,
-      share(([rules, human]) => rules === human),
-      share(([rules, human]) => rules && !human),
-    );
     expect(share(([rules, human]) => rules === human)).toBeGreaterThan(containment + 0.001);
     expect(share(([rules, human]) => rules && !human)).toBeLessThanOrEqual(0.04);
   });
