@@ -1,0 +1,86 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import type { LookupFunction } from 'node:net';
+import { Agent } from 'undici';
+import type { Attempt, TransportFault } from '../core/exchange.js';
+import { VERSION } from '../core/package.js';
+import { HttpClient, type SendOptions } from '../http/client.js';
+import { Semaphore } from '../http/semaphore.js';
+import { TransferError } from '../http/transfer.js';
+import { mayConnect, privateAddress, refusalOf } from './addresses.js';
+import { FAULT, faultAt } from './faults.js';
+import { NetworkWatch } from './network.js';
+
+export type Resolver = (host: string) => Promise<LookupAddress[]>;
+
+const MOST_IN_FLIGHT = 32;
+const HEADERS = {
+  'user-agent': `searchproof/${VERSION} (checks cited pages)`,
+  accept: 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5',
+};
+
+const refusal = (message: string): TransferError =>
+  new TransferError({ kind: 'refused', code: FAULT.address, message });
+
+/** The socket gets only addresses that were checked, so a name cannot change its answer in between. */
+function checkedLookup(resolve: Resolver, allowHosts: readonly string[]): LookupFunction {
+  return (host, { all }, done) => {
+    resolve(host).then(
+      (found) => {
+        const allowed = found.filter(({ address }) => mayConnect(host, address, allowHosts));
+        const [first] = allowed;
+        if (!first) done(refusal(privateAddress(host)), []);
+        else if (all) done(null, allowed);
+        else done(null, first.address, first.family);
+      },
+      (error) => done(error, []),
+    );
+  };
+}
+
+/** Fetches addresses that nobody vouches for. It sends no key or cookie, and reaches only hosts that the rules allow. */
+export class PageClient {
+  readonly #http: HttpClient;
+  readonly #network = new NetworkWatch();
+  readonly #slots = new Semaphore(MOST_IN_FLIGHT);
+
+  constructor(
+    private readonly allowHosts: readonly string[],
+    resolve: Resolver = (host) => lookup(host, { all: true }),
+  ) {
+    this.#http = new HttpClient(new Agent({ connect: { lookup: checkedLookup(resolve, allowHosts) } }));
+  }
+
+  /** Fetches a page. `checkUrl` runs before each redirect that the address rules let through. */
+  page(url: string, options: SendOptions): Promise<Attempt> {
+    return this.#slots.use(() => this.get(url, options));
+  }
+
+  /** As `page`, but without waiting for a slot: for a robots.txt, which a page that holds one may be waiting for. */
+  async get(url: string, options: SendOptions): Promise<Attempt> {
+    const hops: string[] = [];
+    const checkUrl = async (hop: URL): Promise<void> => {
+      hops.push(hop.href);
+      const reason = refusalOf(hop, this.allowHosts);
+      if (reason) throw refusal(reason);
+      if (hops.length > 1) await options.checkUrl?.(hop);
+    };
+    const sending = this.#http.send({ method: 'GET', url, headers: HEADERS }, { ...options, checkUrl });
+    const attempt = await this.#network.watch(url, sending);
+    if (!attempt.fault) return attempt;
+    const fault = await this.#explain(attempt.fault);
+    return { ...attempt, fault: hops.length > 1 ? faultAt(hops.at(-1) ?? url, fault) : fault };
+  }
+
+  /** The verdict on a name is stored with the attempt, since a later reader cannot know how the network was. */
+  async #explain(fault: TransportFault): Promise<TransportFault> {
+    if (fault.code !== FAULT.unresolved) return fault;
+    return (await this.#network.workedAt(Date.now()))
+      ? { kind: 'refused', code: FAULT.noSuchName, message: 'Its host name does not exist.' }
+      : { ...fault, message: 'Its host name was not found, but no other site answered, so our network may be down.' };
+  }
+
+  close(): Promise<void> {
+    return this.#http.close();
+  }
+}
