@@ -1,5 +1,30 @@
 import type { ReportPart } from '../part.js';
+import { correctionOf } from './correction.js';
+import { kindsIn } from './items.js';
+import { loadEntries } from './labels.js';
+import { kindReport, surveyOf } from './survey.js';
+import type { PeopleFields } from './types.js';
+import { correctionWarnings, kindWarnings, otherGuidelines, recallUnchecked } from './warnings.js';
 
-export type PeopleFields = Record<never, never>;
+export type { PeopleFields };
 
-export const peoplePart: ReportPart<PeopleFields> = async () => ({});
+export const peoplePart: ReportPart<PeopleFields> = async (data, core) => {
+  const present = kindsIn(data);
+  if (present.length === 0) return { warnings: recallUnchecked(data) };
+  const entries = await loadEntries(data);
+  const surveys = present.map((kind) => surveyOf(data, kind, entries));
+  const kinds = await Promise.all(surveys.map((survey) => kindReport(data, survey)));
+  const answers = surveys.find(
+    ({ kind, items }) => kind.name === 'answer' && items.some(({ machine }) => machine !== null),
+  );
+  const corrected = answers && data.scoring.headline === 'accuracy' ? correctionOf(data, core, answers) : undefined;
+  return {
+    fields: { people: { kinds, correction: corrected?.correction ?? null } },
+    metrics: corrected?.metrics,
+    warnings: [
+      ...correctionWarnings(corrected?.correction),
+      ...kinds.flatMap((report, index) => kindWarnings(report, index === 0)),
+      ...otherGuidelines(data, surveys, entries),
+    ],
+  };
+};

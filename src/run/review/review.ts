@@ -1,4 +1,4 @@
-import { memo } from '../../core/collections.js';
+import { groupBy, memo } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { newId } from '../../core/ids.js';
 import type { Run } from '../../core/run.js';
@@ -78,7 +78,8 @@ export class Review {
   async next(sitting: Sitting, limit = 1): Promise<BlindItem[]> {
     const state = await this.#state(sitting);
     const blind: BlindItem[] = [];
-    for (const item of waiting(state, sitting.pile ?? 'sample', sitting.ungraded).slice(0, limit)) {
+    const pile = waiting(state, sitting.pile ?? 'sample', sitting.ungraded);
+    for (const item of (sitting.pile === 'queue' ? this.#byQuery(pile) : pile).slice(0, limit)) {
       const { fields } = await exhibitOf(this.data, state.kind, item);
       const grades = [...(state.opinions.get(item.subject)?.grades ?? [])].map(([grader, label]) => ({
         grader,
@@ -158,6 +159,12 @@ export class Review {
     const entries = standing(all, kind.name, this.data.scoring).filter(({ subject }) => items.has(subject));
     const last = entries.findLast(({ judge }) => judge === grader);
     return { kind, grader, items, opinions: opinionsOf(entries), last, latestAt: all.at(-1)?.at ?? 0 };
+  }
+
+  /** A query counts once all its items are graded, so the queue finishes one before the next. */
+  #byQuery(items: Item[]): Item[] {
+    const groups = groupBy(items, ({ trial }) => trial.queryId);
+    return [...this.data.queries.keys()].flatMap((id) => groups.get(id) ?? []);
   }
 
   #itemsOf({ name }: ReviewKind): Map<string, Item> {

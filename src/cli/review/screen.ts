@@ -1,0 +1,60 @@
+import type { Block } from '../../render/document.js';
+import { blockToText, type TextStyle } from '../../render/text.js';
+import type { BlindItem, Rubric } from '../../run/review/types.js';
+
+/** What a grader has set on an item before giving its grade. */
+export interface Draft {
+  flags: Record<string, string>;
+  text?: string;
+}
+
+/** Wraps each line by itself, so that lists and paragraphs keep their shape. */
+function lines(text: string, style: TextStyle, quiet = false): string[] {
+  const draw = (line: string): string =>
+    blockToText({ kind: 'text', text: line, quiet }, { ...style, width: style.width - 2 });
+  return text
+    .trim()
+    .split('\n')
+    .flatMap((line) => draw(line).split('\n'))
+    .map((line) => `  ${line}`.trimEnd());
+}
+
+function heading(text: string, style: TextStyle): string {
+  const plain = blockToText({ kind: 'text', text }, style);
+  return style.colour ? `\x1b[1m${plain}\x1b[22m` : plain;
+}
+
+export function guidelinesText({ guidelines, choices }: Rubric, style: TextStyle): string {
+  const grades = choices.toReversed().map(({ value, meaning }) => `${value}: ${meaning}`);
+  return [heading('Guidelines', style), ...lines(`${guidelines}\n\n${grades.join('\n')}`, style, true), ''].join('\n');
+}
+
+export function itemText({ fields, grades }: BlindItem, { editable }: Rubric, draft: Draft, style: TextStyle): string {
+  const shown = fields.flatMap(({ name, text, url }) => [
+    heading(name, style),
+    ...(url && url !== text ? lines(url, style, true) : []),
+    ...lines(name === editable ? (draft.text ?? text) : text, style),
+  ]);
+  const said = (grades ?? []).map(
+    ({ grader, value, text }) => `${grader}: ${value}${text ? `, corrected to: ${text}` : ''}`,
+  );
+  return [
+    ...shown,
+    ...(said.length > 0 ? [heading('The graders said', style), ...lines(said.join('\n'), style)] : []),
+    '',
+  ].join('\n');
+}
+
+export function keysText({ choices, flags, editable }: Rubric, draft: Draft, style: TextStyle): string {
+  const groups = [
+    choices.map(({ key, value }) => (key === value ? `[${key}]` : `[${key}] ${value}`)),
+    flags.map(({ key, name, values }) => `[${key}] ${name}: ${draft.flags[name] ?? values[0]}`),
+    [...(editable ? ['[e] edit'] : []), '[space] skip', '[u] undo', '[?] guidelines', '[q] stop'],
+  ];
+  const names = ['Grade', 'Flags', 'Or'];
+  const rows = groups.flatMap((keys, index): [string, string][] =>
+    keys.length > 0 ? [[names[index] ?? '', keys.join('   ')]] : [],
+  );
+  const block: Block = { kind: 'facts', rows };
+  return blockToText(block, style);
+}
