@@ -1,4 +1,3 @@
-import { memo } from '../core/collections.js';
 import { ascending, quantile, sum } from './describe.js';
 import { ALPHA, type Interval, wilson, Z95 } from './intervals.js';
 import { seededRandom } from './random.js';
@@ -43,7 +42,8 @@ export function kappa(matrix: number[][], distance: Distance = unequal): number 
 
 function clustersOf<T extends { cluster: string }>(things: readonly T[]): T[][] {
   const clusters = new Map<string, T[]>();
-  for (const thing of things) memo(clusters, thing.cluster, (): T[] => []).push(thing);
+  for (const { cluster } of things) clusters.set(cluster, []);
+  for (const thing of things) clusters.get(thing.cluster)?.push(thing);
   return [...clusters.values()];
 }
 

@@ -1,5 +1,4 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
-import { groupBy } from '../core/collections.js';
 import { mean, sum, variance } from './describe.js';
 import { ALPHA, type Interval, wilson, Z95 } from './intervals.js';
 
@@ -44,11 +43,9 @@ export function rectify(predictions: readonly Prediction[]): Rectified {
   const slope = spread > 1e-12 ? Math.min(1, Math.max(0, together / spread)) : 0;
   const fitted = (machine: number): number => humanMean + slope * (machine - machineMean);
 
-  const scoreOf = ({ weight, machine, human, certain }: Prediction): number =>
-    weight * (certain ? machine : (human ?? fitted(machine)));
-  const byQuery = new Map(
-    [...groupBy(predictions, ({ query }) => query)].map(([query, own]) => [query, sum(own.map(scoreOf))]),
-  );
+  const byQuery = new Map<string, number>();
+  for (const { query, weight, machine, human, certain } of predictions)
+    byQuery.set(query, (byQuery.get(query) ?? 0) + weight * (certain ? machine : (human ?? fitted(machine))));
   const size = judged.length;
   if (n === size) return { byQuery, doubt: 0, labels: n };
   // One error is added to those seen: a judge that was right n times is not thereby always right.

@@ -1,9 +1,9 @@
 import { on } from 'node:events';
-import { emitKeypressEvents, type Key } from 'node:readline';
+import { emitKeypressEvents } from 'node:readline';
 
 /** Single keys from stdin, typed or piped. They end with the input, or at Ctrl-D. */
 export class Keys {
-  readonly #presses: AsyncIterator<[text: string | undefined, key: Key]>;
+  readonly #presses: AsyncIterator<unknown[]>;
 
   constructor(private readonly input: NodeJS.ReadStream = process.stdin) {
     emitKeypressEvents(input);
@@ -23,10 +23,10 @@ export class Keys {
     for (;;) {
       const press = await this.#presses.next();
       if (press.done) return null;
-      const [text, { ctrl, name }] = press.value;
-      if (ctrl && name === 'c') return 'interrupt';
-      if (ctrl && name === 'd') return null;
-      if (text !== undefined && /^\P{Cc}$/u.test(text)) return text.toLowerCase();
+      const [text] = press.value;
+      if (text === '\x03') return 'interrupt';
+      if (text === '\x04') return null;
+      if (typeof text === 'string' && /^\P{Cc}$/u.test(text)) return text.toLowerCase();
     }
   }
 }

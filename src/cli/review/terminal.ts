@@ -1,7 +1,7 @@
 import type { Review } from '../../run/review/review.js';
 import type { BlindItem, Rubric, Sitting } from '../../run/review/types.js';
 import { EXIT } from '../exit.js';
-import { say, styleOf } from '../output.js';
+import { styleOf } from '../output.js';
 import { edited } from './editor.js';
 import { Keys } from './keys.js';
 import { type Draft, guidelinesText, itemText, keysText } from './screen.js';
@@ -96,6 +96,5 @@ export async function gradeInTerminal(review: Review, sitting: Sitting, goal: nu
     }
   } finally {
     prompter.keys.listen(false);
-    if (process.stdout.isTTY) say('');
   }
 }
