@@ -1,1 +1,59 @@
-export const modelSettings = {};
+import { z } from 'zod';
+import { isObject } from '../core/json.js';
+import { MODEL_VENDORS, REASONING_EFFORTS } from '../models/model.js';
+import { numeric, whole } from './values.js';
+
+/** `vendor:model`, alone or under `use`, as an object. */
+function spellOut(entry: unknown): unknown {
+  const fields = typeof entry === 'string' ? { use: entry } : entry;
+  if (!isObject(fields) || typeof fields.use !== 'string') return fields;
+  const [use, model] = fields.use.trim().split(/\s*:\s*(.*)/);
+  return { ...fields, use, ...(model ? { model } : {}) };
+}
+
+const price = numeric(z.number().min(0)).optional();
+
+const fields = z.strictObject({
+  use: z.enum(MODEL_VENDORS),
+  model: z.string().min(1),
+  base_url: z.string().optional().describe('Such as http://127.0.0.1:8080/v1.'),
+  api_key: z.string().optional(),
+  api: z.enum(['responses', 'chat']).optional().describe("Which of OpenAI's two APIs to call."),
+  region: z.string().optional().describe('The AWS region, for Bedrock.'),
+  temperature: z
+    .union([numeric(z.number().min(0).max(2)), z.literal('default')], { error: 'expected 0 to 2, or "default"' })
+    .optional()
+    .describe('0 unless reasoning_effort is set. "default" sends none.'),
+  reasoning_effort: z.enum(REASONING_EFFORTS).optional(),
+  max_output_tokens: whole(1, 1_000_000).default(4096).describe('The cap on one reply, thinking included.'),
+  usd_per_1m_input: price.describe('The price of a million input tokens.'),
+  usd_per_1m_output: price.describe('The price of a million output tokens.'),
+  rate_per_second: numeric(z.number().positive()).optional(),
+  concurrency: whole(1, 1024).optional(),
+  timeout_seconds: numeric(z.number().positive().max(86_400)).default(180),
+});
+
+export const modelEntry = z.preprocess(spellOut, fields);
+export type ModelEntry = z.output<typeof modelEntry>;
+
+export const modelSettings = {
+  models: z
+    .strictObject({
+      answer: modelEntry.optional().describe('The model that answers, as vendor:model or in full.'),
+      judge: z
+        .preprocess((value) => [value].flat(), z.array(modelEntry))
+        .optional()
+        .describe('The model that judges. A list is a panel.'),
+    })
+    .optional(),
+  prompts: z
+    .record(z.string(), z.string())
+    .default({})
+    .describe('Your own file for a prompt, as in { answer: mine.md }.'),
+  max_tool_calls: whole(1, 1000).default(20).describe('The most searches that an agent may make for one query.'),
+  read_results: whole(1, 1000)
+    .optional()
+    .describe('How many of the hits the answering model reads. By default, all K.'),
+  max_hit_characters: whole(100, 1_000_000).default(4000).describe("How much of one hit's text a model reads."),
+  agent: z.string().optional().describe('A module with your own agent, for the agent protocol.'),
+};

@@ -1,0 +1,147 @@
+import type { Reply, SentRequest } from '../core/exchange.js';
+import { digest } from '../core/json.js';
+import type { Model } from './model.js';
+import { type SdkCall, type SdkModel, sdkModel, vendorOptions } from './sdk.js';
+
+export type Message = Exclude<SdkCall['prompt'][number], { role: 'system' }>;
+type AssistantMessage = Extract<Message, { role: 'assistant' }>;
+
+/** A tool as the model sees it. Its parameters are required strings, each with its description. */
+export interface ToolShape {
+  name: string;
+  description: string;
+  parameters: Record<string, string>;
+}
+
+export interface Conversation {
+  system: string;
+  messages: Message[];
+  tools?: ToolShape[];
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Parsed, or the raw text if it is not JSON. */
+  input: unknown;
+}
+
+export interface Said {
+  /** Without any thinking. */
+  text: string;
+  toolCalls: ToolCall[];
+  /** The cap on output cut it short. */
+  cutOff: boolean;
+  /** The turn, to be sent back when the conversation goes on. */
+  message: AssistantMessage;
+}
+
+export const userMessage = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] });
+
+/** Drops the thinking that open models put before their reply. Some templates leave out its opening tag. */
+export function withoutThinking(text: string): string {
+  return text
+    .replace(/^.*?<\/(think|thinking|reasoning)>/is, '')
+    .replace(/^\s*<(think|thinking|reasoning)>.*/is, '')
+    .trim();
+}
+
+function sdkCall(model: Model, { system, messages, tools }: Conversation): SdkCall {
+  return {
+    prompt: [{ role: 'system', content: system }, ...messages],
+    temperature: model.temperature,
+    maxOutputTokens: model.maxOutputTokens,
+    providerOptions: vendorOptions(model),
+    tools: tools?.map(({ name, description, parameters }) => ({
+      type: 'function',
+      name,
+      description,
+      inputSchema: {
+        type: 'object',
+        properties: Object.fromEntries(
+          Object.entries(parameters).map(([key, about]) => [key, { type: 'string', description: about }]),
+        ),
+        required: Object.keys(parameters),
+        additionalProperties: false,
+      },
+    })),
+  };
+}
+
+// The SDK only translates, in both directions. Sending is left to our own client, which times, limits and records.
+
+/** The vendor's request for the next turn. */
+export function requestFor(model: Model, conversation: Conversation): Promise<SentRequest> {
+  return new Promise((resolve, reject) => {
+    const capture: typeof fetch = async (url, init) => {
+      const headers = Object.fromEntries(new Headers(init?.headers));
+      resolve({ method: 'POST', url: String(url), headers, body: String(init?.body) });
+      throw new Error('The request is sent elsewhere.');
+    };
+    sdkModel(model, capture)
+      .then((client) => client.doGenerate(sdkCall(model, conversation)))
+      .catch(reject);
+  });
+}
+
+function parsed(input: string): unknown {
+  try {
+    return JSON.parse(input);
+  } catch {
+    return input;
+  }
+}
+
+function turnOf({ content }: Awaited<ReturnType<SdkModel['doGenerate']>>, body: Buffer): AssistantMessage['content'] {
+  return content.flatMap((part, index): AssistantMessage['content'] => {
+    const providerOptions = part.providerMetadata;
+    if (part.type === 'text' || part.type === 'reasoning')
+      return [{ type: part.type, text: part.text, providerOptions }];
+    if (part.type !== 'tool-call') return [];
+    // Where the vendor gives no id the SDK draws one at random, which would keep a resumed conversation from replaying.
+    const given = part.toolCallId !== '' && body.includes(part.toolCallId);
+    const toolCallId = given ? part.toolCallId : `call_${digest(body, 8)}_${index}`;
+    return [{ type: 'tool-call', toolCallId, toolName: part.toolName, input: parsed(part.input), providerOptions }];
+  });
+}
+
+/** What the model said in a reply. @throws if the reply is not in the vendor's format. */
+export async function saidIn(model: Model, conversation: Conversation, { body }: Reply): Promise<Said> {
+  const client = await sdkModel(model, async () => new Response(body.toString()));
+  const result = await client.doGenerate(sdkCall(model, conversation));
+  const content = turnOf(result, body);
+  return {
+    text: withoutThinking(content.map((part) => (part.type === 'text' ? part.text : '')).join('')),
+    toolCalls: content.flatMap((part) =>
+      part.type === 'tool-call' ? { id: part.toolCallId, name: part.toolName, input: part.input } : [],
+    ),
+    cutOff: result.finishReason.unified === 'length',
+    message: { role: 'assistant', content },
+  };
+}
+
+export function toolResults(results: { call: ToolCall; output: string }[]): Message {
+  return {
+    role: 'tool',
+    content: results.map(({ call, output }) => ({
+      type: 'tool-result',
+      toolCallId: call.id,
+      toolName: call.name,
+      output: { type: 'text', value: output },
+    })),
+  };
+}
+
+/** The messages for a turn that offers no tools. Anthropic and Bedrock then take no tool messages, so they get them as text. */
+export function withoutTools({ wire }: Model, messages: Message[]): Message[] {
+  if (wire !== 'anthropic' && wire !== 'bedrock') return messages;
+  return messages.map(({ role, content }) => {
+    const texts = content.flatMap((part) => {
+      if (part.type === 'tool-call') return `I called ${part.toolName} with ${JSON.stringify(part.input)}.`;
+      if (part.type === 'tool-result' && part.output.type === 'text') return part.output.value;
+      return part.type === 'text' ? part.text : [];
+    });
+    const text = texts.join('\n\n');
+    return role === 'assistant' ? { role, content: [{ type: 'text', text }] } : userMessage(text);
+  });
+}
