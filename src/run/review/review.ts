@@ -105,6 +105,11 @@ export class Review {
     };
   }
 
+  /** What the pile still holds, in the random order. */
+  async subjectsLeft(sitting: Sitting): Promise<string[]> {
+    return waiting(await this.#state(sitting), sitting.pile ?? 'sample').map(({ subject }) => subject);
+  }
+
   has(kindName: string, subject: string): boolean {
     return this.#itemsOf(this.#kind(kindName)).has(subject);
   }
