@@ -5,6 +5,7 @@ import type { Report } from './report/types.js';
 import { withStore } from './store/store.js';
 
 export { InputError } from './core/errors.js';
+export { defineProvider, type ProviderDefinition } from './providers/define-provider.js';
 export type { Report } from './report/types.js';
 export { type RescoreOptions, rescore } from './run/rescore.js';
 export { type RunOptions, type RunResult, run } from './run/run.js';

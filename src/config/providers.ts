@@ -26,7 +26,7 @@ const common = {
 };
 
 /** Common keys that change nothing about a request. */
-const UNSENT = ['name', 'api_key', 'usd_per_1k', 'rate_per_second', 'concurrency', 'band', 'notes'];
+const UNSENT = ['name', 'api_key', 'api_token', 'usd_per_1k', 'rate_per_second', 'concurrency', 'band', 'notes'];
 
 export interface ProviderEntry {
   kind: ProviderKind;

@@ -1,10 +1,35 @@
-/** A provider's date as ISO 8601, or null. One with no zone is UTC, wherever this runs. */
-export function readDate(value: unknown): string | null {
-  if (typeof value === 'number') return isoOf(value < 1e11 ? value * 1000 : value);
-  if (typeof value !== 'string' || !/\d{4}/.test(value)) return null;
-  if (/^\d{4}-\d\d-\d\d$/.test(value)) return value;
-  const zoned = /(Z|GMT|UTC|:\d\d(\.\d+)? ?[+-]\d\d:?\d\d)$/.test(value);
-  return isoOf(Date.parse(zoned ? value : `${value}${/\dT\d/.test(value) ? 'Z' : ' UTC'}`));
+const UNIT_MS: Record<string, number> = {
+  sec: 1000,
+  min: 60_000,
+  hour: 3_600_000,
+  hr: 3_600_000,
+  day: 86_400_000,
+  week: 7 * 86_400_000,
+  month: 30.44 * 86_400_000,
+  year: 365.25 * 86_400_000,
+};
+const AGO = /^(\d+|an?) (sec|min|hour|hr|day|week|month|year)[a-z]* ago$/i;
+/** Date.parse finds a date in almost any text with a number in it, so the text must look like one first. */
+const DATE_LIKE = /\d[-/]\d\d?[-/]\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+const ZONED = /(\dZ|\b(GMT|UTC?|[ECMP][SD]T)|(GMT|UTC|:\d\d(\.\d+)?) ?[+-]\d\d:?\d\d)( \(.*\))?$/;
+
+/**
+ * A provider's date as ISO 8601, or null. One with no zone is UTC, wherever this runs. One such as
+ * "2 weeks ago" counts back from `askedAt`, the time of the request.
+ */
+export function readDate(value: unknown, askedAt?: number): string | null {
+  if (typeof value === 'number') return value > 0 ? isoOf(value < 1e11 ? value * 1000 : value) : null;
+  if (typeof value !== 'string' || value.length > 100) return null;
+  const text = value.trim().replace(/^yesterday$/i, '1 day ago');
+  if (/^\d{9,13}$/.test(text)) return readDate(Number(text));
+  const [, amount, unit] = text.match(AGO) ?? [];
+  if (amount && unit && askedAt !== undefined) {
+    const units = /\d/.test(amount) ? Number(amount) : 1;
+    return isoOf(askedAt - units * (UNIT_MS[unit.toLowerCase()] ?? 0));
+  }
+  if (!/\d{4}/.test(text) || !DATE_LIKE.test(text)) return null;
+  if (/^\d{4}-\d\d-\d\d$/.test(text)) return isoOf(Date.parse(text)) && text;
+  return isoOf(Date.parse(ZONED.test(text) ? text : `${text}${/\dT\d/.test(text) ? 'Z' : ' UTC'}`));
 }
 
 function isoOf(ms: number): string | null {

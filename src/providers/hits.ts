@@ -20,6 +20,11 @@ export function textOf(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }
 
+/** A field as a count or an amount, if it is one. */
+export function amountOf(value: unknown): number | undefined {
+  return typeof value === 'number' && value >= 0 ? value : undefined;
+}
+
 export function unreadable(message: string): { ok: false; failure: Failure } {
   return { ok: false, failure: { kind: 'unreadable', message } };
 }

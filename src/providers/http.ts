@@ -2,15 +2,14 @@ import { z } from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Reply, SentRequest } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
-import { isObject, mapStrings, merge } from '../core/json.js';
+import { isObject, merge } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
 import { jsonOf, statusFailure } from '../http/classify.js';
 import { encode, endpointOf, isLoopback, rebase, requireHttpUrl, withParams } from './address.js';
 import { readDate } from './dates.js';
 import { notJson, readHits, textOf, unreadable, valueAt } from './hits.js';
 import { defineKind, type ProviderSpec, type Search, type SearchReading } from './provider.js';
-
-const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
+import { fill, fillJson, placeholdersIn } from './templates.js';
 
 const settings = {
   url: z.string().describe('The address. {{query}} and {{results}} are filled in.'),
@@ -33,14 +32,6 @@ const settings = {
     .describe('Dotted paths: to the list of results, and to the fields of one result.'),
 };
 type Own = z.output<z.ZodObject<typeof settings>>;
-
-function fill(template: string, { text, results }: Search, quote: (text: string) => string = String): string {
-  return template.replace(PLACEHOLDER, (_, name) => (name === 'query' ? quote(text) : String(results)));
-}
-
-function fillJson(template: unknown, search: Search): unknown {
-  return mapStrings(template, (text) => (/^\{\{\s*results\s*\}\}$/.test(text) ? search.results : fill(text, search)));
-}
 
 function buildRequest(spec: ProviderSpec, own: Own, search: Search): SentRequest {
   const method = own.method?.toUpperCase() ?? (own.body === undefined ? 'GET' : 'POST');
@@ -71,8 +62,7 @@ function buildRequest(spec: ProviderSpec, own: Own, search: Search): SentRequest
 
 function checkTemplates(spec: ProviderSpec, own: Own): void {
   requireHttpUrl(rebase(own.url, spec.base_url), spec.name);
-  const templates = JSON.stringify([own.url, own.body, own.headers, spec.params]);
-  const names = [...templates.matchAll(PLACEHOLDER)].map(([, name]) => name ?? '');
+  const names = placeholdersIn(own.url, own.body, own.headers, spec.params);
   const unknown = names.find((name) => name !== 'query' && name !== 'results');
   if (unknown)
     throw new InputError(`Provider "${spec.name}" uses {{${unknown}}}. ${suggest(unknown, ['query', 'results'])}`);
@@ -80,7 +70,7 @@ function checkTemplates(spec: ProviderSpec, own: Own): void {
     throw new InputError(`Provider "${spec.name}" never sends the query. Put "{{query}}" in its url or body.`);
 }
 
-function read(reply: Reply, fields: Own['hits']): SearchReading {
+function read(reply: Reply, fields: Own['hits'], askedAt: number): SearchReading {
   const failure = statusFailure(reply);
   if (failure) return { ok: false, failure };
   const json = jsonOf(reply);
@@ -94,7 +84,7 @@ function read(reply: Reply, fields: Own['hits']): SearchReading {
     const [url, title] = [textOf(valueAt(item, fields.url)), textOf(valueAt(item, fields.title ?? 'title'))];
     const [text, id] = [textOf(textIn(item)), textOf(valueAt(item, fields.id))];
     if (!url && !title && !text && !id) return null;
-    return { url, title, text, date: readDate(valueAt(item, fields.date)), ...(id ? { id } : {}) };
+    return { url, title, text, date: readDate(valueAt(item, fields.date), askedAt), ...(id ? { id } : {}) };
   });
   // A misspelt field would otherwise score as a provider that finds nothing.
   if (
@@ -129,7 +119,7 @@ export const http = defineKind({
       },
       search: {
         send: (search, outlet) => outlet.http.send(buildRequest(spec, own, search), outlet),
-        read: (reply) => read(reply, own.hits),
+        read: (reply, _, { startedAt }) => read(reply, own.hits, startedAt),
       },
     };
   },

@@ -56,6 +56,8 @@ export interface Searcher {
   read(reply: Reply, search: Search, attempt: Attempt): SearchReading;
   /** The most that one search can be billed, where that can exceed the list price. */
   worstUsd?: number;
+  /** Its replies say what they cost, which can be more than any price that we know. */
+  bills?: boolean;
   /** Its results were not fetched now, so their time says nothing about the provider. */
   untimed?: boolean;
 }
@@ -72,6 +74,8 @@ export interface Provider {
   baseline?: boolean;
   /** The key that it sends, and the variable that it comes from. */
   key?: { variable: string; value: string | undefined };
+  /** For a vendor that wants two credentials. */
+  secondKey?: Provider['key'];
   ratePerSecond?: number;
   /** Providers with the same value share one rate limit. */
   rateGroup?: string;
@@ -92,6 +96,8 @@ export interface VendorFacts {
   title: string;
   /** Where its terms are reported to restrict storing or publishing results. */
   terms?: string;
+  /** It is asked for a company's events, never for the query. */
+  byCompany?: boolean;
 }
 
 /** What `use:` names. */

@@ -1,0 +1,85 @@
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
+import { endpointOf, isLoopback, rebase, requireHttpUrl } from '../address.js';
+import { timedAttempt } from '../in-process.js';
+import { defineKind, type ProviderSpec } from '../provider.js';
+import type { Address, Connection } from './connection.js';
+import { readToolReply } from './read.js';
+import { type SearchTool, searchTool } from './tool.js';
+
+const settings = {
+  command: z.string().optional().describe('The program that starts a server which speaks stdio.'),
+  args: z.array(z.coerce.string()).default([]),
+  env: z.record(z.string(), z.coerce.string()).default({}).describe('The variables that the program gets.'),
+  url: z.string().optional().describe('The address of a server that speaks Streamable HTTP.'),
+  headers: z.record(z.string(), z.coerce.string()).default({}),
+  tool: z.string().optional().describe("By default, the server's one search tool."),
+  hits: z
+    .strictObject({
+      path: z.string(),
+      url: z.string(),
+      title: z.string(),
+      text: z.string(),
+      date: z.string(),
+      id: z.string(),
+    })
+    .partial()
+    .default({})
+    .describe('Dotted paths into a JSON result, where its fields have unusual names.'),
+};
+type Own = z.output<z.ZodObject<typeof settings>>;
+
+function addressOf({ name, base_url, api_key }: ProviderSpec, own: Own, cwd: string): Address {
+  const { command, args, env, url, headers } = own;
+  if (command !== undefined && url === undefined) {
+    if (api_key === undefined && base_url === undefined) return { command, args, env, cwd };
+    throw new InputError(`Provider "${name}" starts a program, which gets its key and its address through "env".`);
+  }
+  if (url === undefined || command !== undefined)
+    throw new InputError(`Provider "${name}" needs either "command" (stdio) or "url" (Streamable HTTP).`);
+  requireHttpUrl(rebase(url, base_url), name);
+  const named = Object.entries(headers).map(([header, value]) => [header.toLowerCase(), value]);
+  return {
+    url: rebase(url, base_url),
+    headers: { ...(api_key && { authorization: `Bearer ${api_key}` }), ...Object.fromEntries(named) },
+  };
+}
+
+/** Any MCP server's search tool. */
+export const mcp = defineKind({
+  use: 'mcp',
+  modes: [],
+  settings,
+  readingKeys: ['hits'],
+  create(spec, own, { folder }) {
+    const url = own.url && rebase(own.url, spec.base_url);
+    const endpoint = url ? endpointOf(url) : `stdio:${basename(own.command ?? '')}`;
+    let connection: Connection | undefined;
+    let tool: SearchTool | undefined;
+    return {
+      endpoint,
+      price: null,
+      mayCharge: !url || !isLoopback(url),
+      caveats: ["An MCP server chooses its own settings, so it can differ from the same vendor's API."],
+      async open({ live }) {
+        if (!live) return {};
+        const address = addressOf(spec, own, folder);
+        connection = new (await import('./connection.js')).Connection(address);
+        tool = searchTool(await connection.tools(spec.name), own.tool, spec);
+        return { fingerprint: tool.name };
+      },
+      close: async () => connection?.close(),
+      search: {
+        async send(search, outlet) {
+          if (!connection || !tool) throw new Error('The MCP server is not connected.');
+          const call = { name: tool.name, arguments: tool.argumentsFor(search) };
+          const caller = await connection.caller();
+          const request = { method: 'MCP', url: endpoint, body: JSON.stringify(call) };
+          return timedAttempt(request, outlet, (signal) => caller(call, signal));
+        },
+        read: (reply, { text }, { startedAt }) => readToolReply(reply, own.hits, text, startedAt),
+      },
+    };
+  },
+});

@@ -1,0 +1,83 @@
+import { basename, resolve } from 'node:path';
+import { z } from 'zod';
+import { InputError, messageOf } from '../core/errors.js';
+import type { Reply } from '../core/exchange.js';
+import { isObject } from '../core/json.js';
+import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
+import { readDate } from './dates.js';
+import type { ProviderSearch } from './define-provider.js';
+import { amountOf, readHits, textOf } from './hits.js';
+import { jsonReply, type Outcome, timedAttempt } from './in-process.js';
+import { loadModule } from './load-module.js';
+import { defineKind, type SearchReading } from './provider.js';
+
+type SearchFunction = (search: ProviderSearch) => unknown;
+
+function searchOf(exported: unknown, file: string): SearchFunction {
+  if (isObject(exported) && typeof exported.search === 'function') return exported.search.bind(exported);
+  throw new InputError({
+    file,
+    message: 'This module has no search function.',
+    fix: 'Write: export default defineProvider({ async search({ query, results }) { … } }).',
+  });
+}
+
+/** What the function gave or threw, as a reply. Reading that later needs none of the user's code. */
+async function outcomeOf(search: SearchFunction, input: ProviderSearch): Promise<Outcome> {
+  try {
+    const results = await search(input);
+    return jsonReply(200, Array.isArray(results) ? { hits: results } : results);
+  } catch (error) {
+    const status = isObject(error) ? Number(error.status ?? error.statusCode) : Number.NaN;
+    const message = isObject(error) && typeof error.message === 'string' ? error.message : messageOf(error);
+    return jsonReply(Number.isInteger(status) && status >= 400 && status < 600 ? status : 500, { error: message });
+  }
+}
+
+function read(reply: Reply, askedAt: number): SearchReading {
+  const failure = statusFailure(reply);
+  if (failure) return { ok: false, failure: { ...failure, message: `The module threw: ${reasonOf(reply)}` } };
+  const json = jsonOf(reply);
+  const { hits, billedUsd, credits } = isObject(json) ? json : {};
+  const reading = readHits(hits, 'hits', (item) => {
+    if (!isObject(item)) return null;
+    const [url, title, text, id] = [textOf(item.url), textOf(item.title), textOf(item.text), textOf(item.id)];
+    return url || id ? { url, title, text, date: readDate(item.date, askedAt), ...(id && { id }) } : null;
+  });
+  return reading.ok ? { ...reading, billedUsd: amountOf(billedUsd), credits: amountOf(credits) } : reading;
+}
+
+/** A user's own JavaScript or TypeScript file. */
+export const userModule = defineKind({
+  use: 'module',
+  modes: [],
+  settings: { path: z.string().describe('A JavaScript or TypeScript file whose default export is defineProvider(…).') },
+  create({ params = {}, api_key }, { path }, { folder }) {
+    const endpoint = `module:${basename(path)}`;
+    let search: SearchFunction | undefined;
+    return {
+      endpoint,
+      price: null,
+      mayCharge: true,
+      async open({ live }) {
+        if (!live) return {};
+        const file = resolve(folder, path);
+        const { exported, fingerprint } = await loadModule(file);
+        search = searchOf(exported, file);
+        return { fingerprint };
+      },
+      search: {
+        bills: true,
+        send({ text: query, results }, outlet) {
+          const loaded = search;
+          if (!loaded) throw new Error('The module is not loaded.');
+          const request = { method: 'CALL', url: endpoint, body: JSON.stringify({ query, results, params }) };
+          return timedAttempt(request, outlet, (signal) =>
+            outcomeOf(loaded, { query, results, params: structuredClone(params), apiKey: api_key, signal }),
+          );
+        },
+        read: (reply, _, { startedAt }) => read(reply, startedAt),
+      },
+    };
+  },
+});

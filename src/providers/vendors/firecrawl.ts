@@ -1,0 +1,38 @@
+import { bearer, hasOnly, type Vendor } from './vendor.js';
+
+const CREDIT_PER_1K = 2.5;
+
+export const firecrawl: Vendor = {
+  use: 'firecrawl',
+  title: 'Firecrawl',
+  modes: ['web', 'news'],
+  origin: 'https://api.firecrawl.dev',
+  keys: ['FIRECRAWL_API_KEY'],
+  ratePerSecond: 5,
+  mostResults: 100,
+  price: {
+    source: 'OpenBenchmarks; a credit costs more or less by plan',
+    date: '2026-09-15',
+    // Two credits for every ten results, and one for each page that is scraped.
+    per1k({ limit, sources, scrapeOptions }) {
+      const results = Number(limit) * [sources].flat().length;
+      return CREDIT_PER_1K * (2 * Math.ceil(results / 10) + (scrapeOptions ? results : 0));
+    },
+    credits: { at: 'creditsUsed', usdEach: CREDIT_PER_1K / 1000 },
+  },
+  request: ({ query, count, mode, key }) => ({
+    method: 'POST',
+    path: '/v2/search',
+    headers: bearer(key),
+    fields: { query, limit: count, sources: [mode] },
+  }),
+  list: (mode) => `data.${mode}`,
+  // A source with nothing in it is left out of the reply.
+  items: (list, { body }) => list ?? (hasOnly(body.data, ['web', 'news', 'images']) ? [] : undefined),
+  hit: ({ url, title, description, snippet, markdown, date }) => ({
+    url,
+    title,
+    text: [description, snippet, markdown],
+    dates: [date],
+  }),
+};

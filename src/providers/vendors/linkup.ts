@@ -1,0 +1,34 @@
+import { valueAt } from '../hits.js';
+import { bearer, type Vendor } from './vendor.js';
+
+const PER_1K: Record<string, number> = { standard: 5, fast: 5, flash: 5, deep: 50 };
+
+export const linkup: Vendor = {
+  use: 'linkup',
+  title: 'Linkup',
+  modes: Object.keys(PER_1K),
+  origin: 'https://api.linkup.so',
+  keys: ['LINKUP_API_KEY'],
+  terms: 'Its terms limit keeping results to text and data mining.',
+  ratePerSecond: 10,
+  price: {
+    source: "Linkup's documentation",
+    date: '2026-09',
+    per1k: ({ depth }) => PER_1K[String(depth)],
+    errorsFree: true,
+  },
+  request: ({ query, count, mode, key }) => ({
+    method: 'POST',
+    path: '/v1/search',
+    headers: bearer(key),
+    fields: { q: query, depth: mode, outputType: 'searchResults', maxResults: count },
+  }),
+  meaning({ body }) {
+    const code = valueAt(body, 'error.code');
+    if (code === 'SEARCH_QUERY_NO_RESULT') return 'empty';
+    return code === 'INSUFFICIENT_FUNDS_CREDITS' || code === 'EXCEED_BUDGET_LIMIT' ? 'no_credit' : undefined;
+  },
+  list: 'results',
+  items: (list) => (Array.isArray(list) ? list.filter((item) => valueAt(item, 'type') !== 'image') : list),
+  hit: ({ url, name, content, publishedAt }) => ({ url, title: name, text: content, dates: [publishedAt] }),
+};

@@ -1,0 +1,26 @@
+import { valueAt } from '../hits.js';
+import { bearer, type Vendor } from './vendor.js';
+
+export const perplexity: Vendor = {
+  use: 'perplexity',
+  title: 'Perplexity Search',
+  modes: ['web', 'fast'],
+  origin: 'https://api.perplexity.ai',
+  keys: ['PERPLEXITY_API_KEY'],
+  ratePerSecond: 50,
+  mostResults: 20,
+  price: {
+    source: "Perplexity's documentation",
+    date: '2026-12',
+    per1k: ({ search_type }) => (search_type === 'fast' ? 1 : 5),
+  },
+  request: ({ query, count, mode, key }) => ({
+    method: 'POST',
+    path: '/search',
+    headers: bearer(key),
+    fields: { query, max_results: count, search_type: mode },
+  }),
+  meaning: ({ body }) => (valueAt(body, 'error.type') === 'insufficient_quota' ? 'no_credit' : undefined),
+  list: 'results',
+  hit: ({ url, title, snippet, date }) => ({ url, title, text: snippet, dates: [date] }),
+};

@@ -1,0 +1,70 @@
+import type { Attempt, Failure, Reply } from '../../core/exchange.js';
+import { isObject } from '../../core/json.js';
+import { jsonOf, reasonOf, statusFailure } from '../../http/classify.js';
+import { cleanHit } from '../clean.js';
+import { amountOf, notJson, readHits, unreadable, valueAt } from '../hits.js';
+import type { SearchReading } from '../provider.js';
+import { kindByWording, throttleWaitMs } from '../refusals.js';
+import type { Received, Vendor } from './vendor.js';
+
+interface Asked {
+  mode: string;
+  query: string;
+  attempt: Attempt;
+  usdPerCredit: number | undefined;
+}
+
+/** A failure by the usual rules: an error status, or an error inside a 200. */
+function usualFailure(reply: Reply, { body, reason }: Received, hasResults: boolean, query: string): Failure | null {
+  const byStatus = statusFailure(reply);
+  if (byStatus) {
+    const spent = reply.status < 500 && kindByWording(reason, query) === 'no_credit';
+    return spent ? { ...byStatus, kind: 'no_credit' } : byStatus;
+  }
+  if (body.success === true || (body.success !== false && (hasResults || !body.error))) return null;
+  return { kind: kindByWording(reason, query) ?? 'unavailable', message: `HTTP ${reply.status}: ${reason}` };
+}
+
+function costOf({ price }: Vendor, { body, status }: Received, usdPerCredit: number | undefined) {
+  if (price.errorsFree && status >= 400) return { billedUsd: 0 };
+  if (price.billedAt) return { billedUsd: amountOf(valueAt(body, price.billedAt)) };
+  const credits = price.credits && amountOf(valueAt(body, price.credits.at));
+  return {
+    credits,
+    billedUsd: credits === undefined || usdPerCredit === undefined ? undefined : credits * usdPerCredit,
+  };
+}
+
+function hitsOf(vendor: Vendor, items: unknown, field: string, received: Received, askedAt: number): SearchReading {
+  const markup = vendor.markup?.(received.mode) ?? 'markdown';
+  const reading = readHits(items, field, (item) =>
+    isObject(item) ? cleanHit(vendor.hit(item, received), markup, askedAt) : null,
+  );
+  if (reading.ok || !Array.isArray(items)) return reading;
+  return unreadable(`No result in "${field}" has "${vendor.needs ?? 'url'}".`);
+}
+
+/** The half of reading a reply that all vendors share. */
+export function readReply(vendor: Vendor, reply: Reply, { mode, query, attempt, usdPerCredit }: Asked): SearchReading {
+  const json = jsonOf(reply);
+  const body = isObject(json) ? json : {};
+  const { status, headers } = reply;
+  const reason = status >= 300 || body.error || body.success === false ? reasonOf(reply) : '';
+  const received = { status, headers, body, reason, mode, url: attempt.request.url };
+  const cost = costOf(vendor, received, usdPerCredit);
+  const meaning = vendor.meaning?.(received);
+  if (meaning === 'empty') return { ok: true, hits: [], ...cost };
+
+  const field = typeof vendor.list === 'string' ? vendor.list : vendor.list(mode);
+  const items = vendor.items ? vendor.items(valueAt(body, field), received) : valueAt(body, field);
+  const failure =
+    typeof meaning === 'string'
+      ? { kind: meaning, message: `HTTP ${status}: ${reason || reasonOf(reply) || 'no reason given'}` }
+      : (meaning ?? usualFailure(reply, received, Array.isArray(items) && items.length > 0, query));
+  if (failure?.kind === 'throttled')
+    return { ok: false, failure: { ...failure, waitMs: throttleWaitMs(reply, attempt.startedAt) } };
+  if (failure) return { ok: false, failure };
+  if (json === undefined) return notJson(reply);
+  const reading = hitsOf(vendor, items, field, received, attempt.startedAt);
+  return reading.ok ? { ...reading, ...cost } : reading;
+}

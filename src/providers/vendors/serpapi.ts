@@ -1,0 +1,31 @@
+import { valueAt } from '../hits.js';
+import type { Vendor } from './vendor.js';
+
+export const serpapi: Vendor = {
+  use: 'serpapi',
+  title: 'SerpApi',
+  modes: ['google'],
+  origin: 'https://serpapi.com',
+  keys: ['SERPAPI_API_KEY', 'SERPAPI_KEY'],
+  caveats: ['Only ranked results count; an answer box or an AI overview does not.'],
+  ratePerSecond: 5,
+  mostResults: 10,
+  price: { source: "SerpApi's smallest plan, second-hand", date: '2026', per1k: () => 25 },
+  request: ({ query, count, mode, key }) => ({
+    method: 'GET',
+    path: '/search',
+    headers: {},
+    // A cached reply would spoil repeats and latency.
+    fields: { engine: mode, q: query, num: count, no_cache: true, api_key: key },
+  }),
+  meaning({ status, body }) {
+    const outcome = valueAt(body, 'search_metadata.status');
+    if (status !== 200) return undefined;
+    if (outcome === 'Error') return 'unavailable';
+    return outcome === 'Success' && body.error && body.organic_results === undefined ? 'empty' : undefined;
+  },
+  list: 'organic_results',
+  needs: 'link',
+  hit: ({ link, title, snippet, date }) => ({ url: link, title, text: snippet, dates: [date] }),
+  markup: () => 'html',
+};

@@ -1,0 +1,32 @@
+import { bearer, type Vendor } from './vendor.js';
+
+export const tavily: Vendor = {
+  use: 'tavily',
+  title: 'Tavily',
+  modes: ['basic', 'advanced', 'fast', 'ultra-fast'],
+  origin: 'https://api.tavily.com',
+  keys: ['TAVILY_API_KEY'],
+  ratePerSecond: 16,
+  mostResults: 20,
+  price: {
+    source: "Tavily's credits page, second-hand",
+    date: '2026-11',
+    per1k: ({ search_depth }) => (search_depth === 'advanced' ? 16 : 8),
+    worstPer1k: ({ auto_parameters }) => (auto_parameters ? 16 : undefined),
+    credits: { at: 'usage.credits', usdEach: 0.008 },
+  },
+  request: ({ query, count, mode, key }) => ({
+    method: 'POST',
+    path: '/search',
+    headers: bearer(key),
+    fields: { query, search_depth: mode, max_results: count, include_usage: true },
+  }),
+  meaning: ({ status }) => (status === 432 || status === 433 ? 'no_credit' : undefined),
+  list: 'results',
+  hit: ({ url, title, content, raw_content, published_date }) => ({
+    url,
+    title,
+    text: [content, raw_content],
+    dates: [published_date],
+  }),
+};

@@ -1,0 +1,43 @@
+import { valueAt } from '../hits.js';
+import { hasOnly, type Vendor } from './vendor.js';
+
+export const you: Vendor = {
+  use: 'you',
+  title: 'You.com',
+  modes: ['snippets', 'highlights'],
+  origin: 'https://ydc-index.io',
+  keys: ['YDC_API_KEY', 'YOU_API_KEY'],
+  terms: 'Its terms restrict building stores of results.',
+  caveats: ['It ranks web and news results apart; news counts only after the web results.'],
+  ratePerSecond: 10,
+  mostResults: 100,
+  price: {
+    source: "You.com's documentation",
+    date: '2026-09',
+    per1k: () => 5,
+    // Any page of either section may be fetched live.
+    worstPer1k: ({ extraction, count }) =>
+      valueAt(extraction, 'extraction_mode') === 'full_page' ? 5 + 2 * Number(count) : undefined,
+  },
+  request: ({ query, count, mode, key, params }) => ({
+    // Lists and objects can only be sent in a body.
+    method: mode === 'highlights' || Object.values(params).some((value) => typeof value === 'object') ? 'POST' : 'GET',
+    path: '/v1/search',
+    headers: { 'x-api-key': key },
+    fields: { query, count, ...(mode === 'highlights' && { extraction: { extraction_mode: mode } }) },
+  }),
+  meaning: ({ status, body }) =>
+    status === 429 && JSON.stringify(body).includes('spend_cap_exceeded') ? 'no_credit' : undefined,
+  list: 'results.web',
+  items(web, { body: { results } }) {
+    const first = web ?? (hasOnly(results, ['web', 'news']) ? [] : undefined);
+    const news = valueAt(results, 'news');
+    return Array.isArray(first) && Array.isArray(news) ? [...first, ...news] : first;
+  },
+  hit: ({ url, title, description, snippets, contents, page_age }) => ({
+    url,
+    title,
+    text: [description, snippets, valueAt(contents, 'highlights'), valueAt(contents, 'markdown')],
+    dates: [page_age],
+  }),
+};
