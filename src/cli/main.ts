@@ -18,6 +18,7 @@ import { addReview } from './commands/review.js';
 import { addRun } from './commands/run.js';
 import { addRuns } from './commands/runs.js';
 import { addServe } from './commands/serve.js';
+import { addWorker } from './commands/worker.js';
 import { EXIT } from './exit.js';
 
 const program = new Command('searchproof')
@@ -45,6 +46,7 @@ for (const add of [
   addPage,
   addCitations,
   addExport,
+  addWorker,
 ])
   add(program);
 

@@ -6,7 +6,7 @@ import { modelSettings } from './models.js';
 import { pageSettings } from './pages.js';
 import { researchSettings } from './research.js';
 import { reviewSettings } from './review.js';
-import { label, numeric, whole } from './values.js';
+import { flag, label, numeric, whole } from './values.js';
 
 export const DEFAULT_STORE = '.searchproof/store.db';
 
@@ -32,6 +32,14 @@ export const settingsSchema = z.strictObject({
     .describe('Sets the order of the queries, and so the sample that --limit takes.'),
   budget_usd: numeric(z.number().min(0)).optional().describe('A hard cap on what the run may spend.'),
   region: label.optional().describe('Where the run is made from, for the report.'),
+  regions: z
+    .array(label)
+    .min(1)
+    .optional()
+    .describe('Make every trial from each of these regions. Needs run --distributed.'),
+  stop_when_decided: flag
+    .default(false)
+    .describe('Stop asking a provider once it is surely behind the leader of its band.'),
   store: z.string().default(DEFAULT_STORE),
   providers: z.array(z.unknown()).default([]),
   ...modelSettings,

@@ -51,6 +51,8 @@ export interface Cost {
   listUsd: number | null;
   /** The vendor's own figure, where the reply has one. */
   billedUsd?: number;
+  /** Counts under the budget beside the cost: a job's worst case when it starts, and the negative of that once its cost is known. */
+  heldUsd?: number;
   credits?: number;
   inputTokens?: number;
   outputTokens?: number;

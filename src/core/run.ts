@@ -19,6 +19,7 @@ export interface RunDesign {
   timeoutSeconds: number;
   retries: number;
   seed: number;
+  stopWhenDecided: boolean;
   /** Where the run was made, in the user's words. */
   region: string | null;
   /** The regions that each make every trial. A run from one place has the single region ''. */
@@ -70,6 +71,17 @@ export interface ProviderRecord {
   baseline?: boolean;
 }
 
+/** A provider that early stopping has ended. */
+export interface EarlyStop {
+  provider: string;
+  /** The leader that it is surely behind; null if it ended because nothing was left to decide. */
+  behind: string | null;
+  /** How many queries it took to decide. */
+  after: number;
+  /** How many queries it is asked, counting those that were then under way. */
+  through: number;
+}
+
 /** One way of reading a run. Reports use the latest. */
 export interface Scoring {
   id: string;
@@ -83,6 +95,7 @@ export interface Scoring {
   complete: boolean;
   headline: string;
   providers: ProviderRecord[];
+  stops: EarlyStop[];
   /** Every setting that can change a score, by name: judges, models, prompts, guidelines, weights. */
   method: JsonObject;
   /** The full text of the prompts and guidelines that `method` names. */
@@ -114,4 +127,9 @@ export function trialKeys(
     }
   }
   return keys;
+}
+
+/** Whether early stopping spares a provider the query at this position of the shuffled order. */
+export function isSkipped({ stops }: Scoring, provider: string, position: number): boolean {
+  return stops.some((stop) => stop.provider === provider && position >= stop.through);
 }

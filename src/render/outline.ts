@@ -12,11 +12,13 @@ import {
   costSection,
   headlineSection,
   recallSection,
+  regionsSection,
   trialsSection,
   unanswerableSection,
   verdictSection,
   warningsSection,
 } from './sections/results.js';
+import { stoppingSection } from './sections/stopping.js';
 
 const OUTLINE: ((report: Report) => Section | Section[])[] = [
   verdictSection,
@@ -30,6 +32,8 @@ const OUTLINE: ((report: Report) => Section | Section[])[] = [
   unanswerableSection,
   trialsSection,
   costSection,
+  regionsSection,
+  stoppingSection,
   pairsSection,
   slicesSection,
   peopleSections,

@@ -3,10 +3,12 @@ import { InputError } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
 import type { TrialSummary } from '../core/trial.js';
 import type { RunData } from './data.js';
-import { comparePairs } from './pairs.js';
+import { comparePairs, comparePairsAnytime } from './pairs.js';
 import { providerReports } from './providers.js';
 import { countedTrials, headlineTrials, scoresOf } from './scores.js';
 import { figuresOn, sliceBy } from './slices.js';
+import { latencyByRegion } from './spend.js';
+import { stoppedEarly } from './stopping.js';
 import type { CoreReport, Method, Pair } from './types.js';
 import { decide } from './verdict.js';
 import { warningsOf } from './warnings.js';
@@ -21,7 +23,7 @@ function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
       asked: queries.size,
       left_out: design.leftOut,
     },
-    region: design.region,
+    region: design.regions.join(', ') || design.region,
     results: design.results,
     repeats: design.repeats,
     report_repeats: design.reportRepeats,
@@ -34,9 +36,14 @@ function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
 }
 
 /** The paired tests on the trials that pass `keep`. */
-function pairsOn(data: RunData, trials: Map<string, TrialSummary[]>, keep: (trial: TrialSummary) => boolean): Pair[] {
+export function pairsOn(
+  data: RunData,
+  trials: Map<string, TrialSummary[]>,
+  keep: (trial: TrialSummary) => boolean,
+): Pair[] {
   const scores = new Map(data.providers.map(({ name }) => [name, scoresOf((trials.get(name) ?? []).filter(keep))]));
-  return comparePairs(scores, data.run.design.seed);
+  const { stopWhenDecided, seed } = data.run.design;
+  return stopWhenDecided ? comparePairsAnytime(scores) : comparePairs(scores, seed);
 }
 
 function sliceFields({ queries }: RunData, extra: string[]): string[] {
@@ -83,6 +90,8 @@ export async function coreReport(data: RunData, slices: string[] = []): Promise<
         : null,
     verdicts: [...bands].map(([band, own]) => decide({ band, headline, providers: own, pairs, hardPairs })),
     judging_cost_usd: sumKnown(totals.filter(({ purpose }) => purpose === 'judge').map(({ usd }) => usd)),
+    early_stopping: stoppedEarly(data),
+    regions: latencyByRegion(data),
     method: methodOf(data),
     warnings: await warningsOf(data, providers),
   };

@@ -1,6 +1,6 @@
 import { byText } from '../core/collections.js';
 import type { Query } from '../core/query.js';
-import { type ProviderRecord, type Run, type RunEvent, type Scoring, trialKeys } from '../core/run.js';
+import { isSkipped, type ProviderRecord, type Run, type RunEvent, type Scoring, trialKeys } from '../core/run.js';
 import { blankTrial, keyOf, type TrialSummary } from '../core/trial.js';
 import type { StoredSet } from '../store/sets.js';
 import type { Store } from '../store/store.js';
@@ -35,9 +35,11 @@ export async function loadRunData(store: Store, run: Run, chosen?: Scoring): Pro
     (a, b) => byText(a.band, b.band) || byText(a.name.toLowerCase(), b.name.toLowerCase()) || byText(a.name, b.name),
   );
   const stored = new Map((await store.trials.summaries(scoring.id)).map((trial) => [keyOf(trial), trial]));
-  const trials = [...queries.values()].flatMap((query) =>
+  const trials = [...queries.values()].flatMap((query, position) =>
     trialKeys(run.design, providers, query).map((key) =>
-      asReported(stored.get(keyOf(key)) ?? blankTrial(key, 'pending')),
+      asReported(
+        stored.get(keyOf(key)) ?? blankTrial(key, isSkipped(scoring, key.provider, position) ? 'skipped' : 'pending'),
+      ),
     ),
   );
   const events = (await store.runs.events(run.id)).filter(

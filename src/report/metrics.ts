@@ -1,5 +1,6 @@
 import { groupBy, memo } from '../core/collections.js';
 import type { Measure, TrialState, TrialSummary } from '../core/trial.js';
+import { anytimeShare } from '../stats/betting.js';
 import { sum } from '../stats/describe.js';
 import { clusteredMean, wilson } from '../stats/intervals.js';
 import { unitOf } from './catalog.js';
@@ -37,10 +38,11 @@ class Column {
     this.#wholes.push(whole / measures.length);
   }
 
-  metric(name: string, seed: number): Metric {
+  metric(name: string, seed: number, anytime: boolean): Metric {
     const n = this.#parts.length;
     if (n === 0) return UNKNOWN;
     const isShare = unitOf(name) === 'share';
+    if (isShare && anytime && this.#wholes.every((whole) => whole === 1)) return { ...anytimeShare(this.#parts), n };
     if (isShare && this.#zeroOrOne) return { ...wilson(sum(this.#parts), n), n };
     const { value, low, high } = clusteredMean(this.#parts, this.#wholes, seed);
     if (!isShare) return n < 2 ? exact(value, n) : { value, low: Math.max(0, low), high, n };
@@ -50,11 +52,12 @@ class Column {
   }
 }
 
-/** Every measure that these trials carry, and the headline, each with the query as its unit. */
+/** Every measure that these trials carry, and the headline, each with the query as its unit. `anytime` gives shares the intervals that hold after early stopping. */
 export function measuredMetrics(
   trials: readonly TrialSummary[],
   headline: string,
   seed: number,
+  anytime = false,
 ): Record<string, Metric> {
   const columns = new Map<string, Column>();
   const scores = new Column();
@@ -69,5 +72,5 @@ export function measuredMetrics(
     scores.add(own.flatMap(({ score }) => score ?? []));
   }
   const ordered = [...columns.set(headline, scores)].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
-  return Object.fromEntries(ordered.map(([name, column]) => [name, column.metric(name, seed)]));
+  return Object.fromEntries(ordered.map(([name, column]) => [name, column.metric(name, seed, anytime)]));
 }

@@ -28,7 +28,12 @@ export function providerReports(
   return data.providers.map((record) => {
     const { name, band, use, mode, endpoint, configuration, price, caveats, baseline = false } = record;
     const trials = all.get(name) ?? [];
-    const quality = measuredMetrics(headline.get(name) ?? [], data.scoring.headline, seed);
+    const quality = measuredMetrics(
+      headline.get(name) ?? [],
+      data.scoring.headline,
+      seed,
+      data.run.design.stopWhenDecided,
+    );
     return {
       name,
       band,

@@ -16,7 +16,12 @@ export function figuresOn(
 ): ProviderFigures[] {
   return providers.map(({ name, band }) => {
     const own = (trials.get(name) ?? []).filter(({ queryId }) => ids.has(queryId));
-    return { name, band, trials: stateCounts(own), metrics: measuredMetrics(own, scoring.headline, run.design.seed) };
+    return {
+      name,
+      band,
+      trials: stateCounts(own),
+      metrics: measuredMetrics(own, scoring.headline, run.design.seed, run.design.stopWhenDecided),
+    };
   });
 }
 

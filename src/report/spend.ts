@@ -3,8 +3,9 @@ import type { ProviderRecord } from '../core/run.js';
 import type { TrialSummary } from '../core/trial.js';
 import { sum } from '../stats/describe.js';
 import { clusteredMean, quantileInterval } from '../stats/intervals.js';
-import { exact, UNKNOWN } from './metrics.js';
-import type { Metric } from './types.js';
+import type { RunData } from './data.js';
+import { exact, stateCounts, UNKNOWN } from './metrics.js';
+import type { CoreReport, Metric } from './types.js';
 
 /** Over the searches that succeeded. A failed call has no latency; it counts against the score instead. */
 export function latencyMetrics(trials: readonly TrialSummary[], seed: number): Record<string, Metric> {
@@ -25,6 +26,16 @@ export function latencyMetrics(trials: readonly TrialSummary[], seed: number): R
     latency_p50_ms: { ...quantileInterval(all, 0.5, n), n },
     latency_p95_ms: { ...quantileInterval(all, 0.95, n), n },
   };
+}
+
+export function latencyByRegion({ run: { design }, providers, trials }: RunData): CoreReport['regions'] {
+  return design.regions.filter(Boolean).map((region) => ({
+    region,
+    providers: providers.map(({ name, band }) => {
+      const own = trials.filter((trial) => trial.region === region && trial.provider === name);
+      return { name, band, trials: stateCounts(own), metrics: latencyMetrics(own, design.seed) };
+    }),
+  }));
 }
 
 /** A figure that is divided by the headline, with the interval that the headline's own gives it. */

@@ -7,6 +7,7 @@ import type { GradeFields } from './grades/part.js';
 import type { HistoryFields } from './history/part.js';
 import type { PeopleFields } from './people/part.js';
 import type { ResearchFields } from './research/part.js';
+import type { Stopped } from './stopping.js';
 
 /** A figure with its 95% interval and the number of queries behind it. Null is unknown or undefined, never 0. */
 export interface Metric {
@@ -118,6 +119,10 @@ export interface CoreReport {
   verdicts: Verdict[];
   /** What judging cost. It is charged to no provider. */
   judging_cost_usd: number | null;
+  /** Null unless the run stops when it is decided. */
+  early_stopping: Stopped[] | null;
+  /** Latency from each region. Empty for a run from one place. */
+  regions: { region: string; providers: ProviderFigures[] }[];
   method: Method;
   warnings: Warning[];
 }

@@ -1,9 +1,10 @@
+import { byText } from '../core/collections.js';
 import { Pending, type PendingCause } from '../core/errors.js';
 import type { Query } from '../core/query.js';
-import type { TrialKey, TrialSummary } from '../core/trial.js';
+import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Contender } from '../stages/contenders.js';
-import type { Session } from '../stages/session.js';
+import type { Session, Setup } from '../stages/session.js';
 import { OpenTrial } from '../stages/trial.js';
 
 /** Why work was left for later. */
@@ -16,10 +17,14 @@ export interface Hold {
 export interface Executor {
   /** How many of a provider's trials, from one region, to have under way. */
   window(contender: Contender): number;
+  /** What this command has spent so far, as far as prices are known. */
+  spentUsd(): number;
+  /** Runs what the stages do once, before any trial. */
+  prepare(): Promise<Hold | undefined>;
   /** Runs one trial and stores it. */
-  trial(key: TrialKey, query: Query): Promise<{ trial: TrialSummary; hold?: Hold }>;
-  /** Runs the steps that need all of a query's trials, and gives the trials as they then stand. */
-  pool(query: Query): Promise<{ trials: TrialSummary[]; hold?: Hold }>;
+  trial(key: TrialKey, query: Query): Promise<{ trial?: TrialSummary; hold?: Hold }>;
+  /** Runs the steps that need all of a query's trials. */
+  pool(query: Query): Promise<Hold | undefined>;
 }
 
 export function holdOf(error: unknown): Hold {
@@ -27,18 +32,38 @@ export function holdOf(error: unknown): Hold {
   throw error;
 }
 
-export function needsPool(session: Session, protocol: Protocol, query: Query): boolean {
-  return protocol.stages.some((stage) => stage.pool?.wanted(session, query));
+export function needsPool(setup: Setup, protocol: Protocol, query: Query): boolean {
+  return protocol.stages.some((stage) => stage.pool?.wanted(setup, query));
+}
+
+/** Twice the concurrency, so that a slot never idles while a trial backs off or is being stored. */
+export function searchWindow({ config }: Setup, { spec }: Contender): number {
+  return 2 * (spec.concurrency ?? config.settings.concurrency);
+}
+
+/** How many of a provider's trials keep all stages of one process busy. */
+export function windowOf(setup: Setup, protocol: Protocol, contender: Contender): number {
+  return protocol.stages.reduce(
+    (total, stage) => total + (stage.capacity?.(setup) ?? 0),
+    searchWindow(setup, contender),
+  );
 }
 
 /** Runs trials in this process. */
 export function localExecutor(session: Session, protocol: Protocol, scoringId: string): Executor {
-  const { store, config } = session;
+  const { store } = session;
   const contenders = new Map(session.contenders.map((contender) => [contender.name, contender]));
-  const laterStages = protocol.stages.reduce((total, stage) => total + (stage.capacity?.(session) ?? 0), 0);
   return {
-    // Twice the concurrency, so that a slot never idles while a trial backs off or is being stored.
-    window: ({ spec }) => 2 * (spec.concurrency ?? config.settings.concurrency) + laterStages,
+    window: (contender) => windowOf(session, protocol, contender),
+    spentUsd: () => session.ledger.spentUsd,
+
+    async prepare() {
+      try {
+        for (const stage of protocol.stages) await stage.before?.(session);
+      } catch (error) {
+        return holdOf(error);
+      }
+    },
 
     async trial(key, query) {
       const contender = contenders.get(key.provider);
@@ -55,23 +80,22 @@ export function localExecutor(session: Session, protocol: Protocol, scoringId: s
         // What a half-done trial has spent still belongs in the report.
         if (trial.facts.spend.searchUsd !== 0 || trial.facts.spend.answerUsd !== 0)
           await store.trials.save(scoringId, trial);
-        return { trial, hold };
+        return { hold };
       }
     },
 
     async pool(query) {
       const stored = await store.trials.ofQueries(scoringId, [query.id]);
-      let trials = stored.filter(({ state }) => state !== 'pending' && state !== 'skipped');
+      let trials = stored.filter(({ state }) => state !== 'pending').sort((a, b) => byText(keyOf(a), keyOf(b)));
       try {
         for (const { pool } of protocol.stages) {
           if (pool?.wanted(session, query)) trials = await pool.run(session, query, trials);
         }
       } catch (error) {
-        return { trials: stored, hold: holdOf(error) };
+        return holdOf(error);
       }
       trials = trials.map((trial) => ({ ...trial, facts: { ...trial.facts, pooled: true } }));
       await Promise.all(trials.map((trial) => store.trials.save(scoringId, trial)));
-      return { trials: [...trials, ...stored.filter(({ state }) => state === 'pending' || state === 'skipped')] };
     },
   };
 }

@@ -1,10 +1,14 @@
-import type { QuerySet } from '../core/query.js';
+import { Pending } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
 import type { Warning } from '../core/run.js';
-import { Session } from '../stages/session.js';
+import { buildReport } from '../report/build.js';
+import type { Report } from '../report/types.js';
+import { Session, type SessionOptions } from '../stages/session.js';
 import type { Store } from '../store/store.js';
+import { obeyCancel } from './cancel.js';
 import { drive } from './drive.js';
-import { type Hold, holdOf, localExecutor } from './execute.js';
-import { type Job, type Plan, planWork } from './plan.js';
+import { type Executor, type Hold, holdOf, localExecutor } from './execute.js';
+import { type Job, type Plan, planWork, type QueryWork } from './plan.js';
 
 export interface Progress {
   /** `total` counts the trials that this command has to do. */
@@ -23,28 +27,34 @@ export interface Controls {
   signal?: AbortSignal;
 }
 
-/** Shows the plan, and if it is approved does what the scoring lacks. Gives whether it went ahead. */
-export async function perform(
+export interface RunResult {
+  plan: Plan;
+  /** Null if the plan was not approved, or in a dry run. */
+  report: Report | null;
+}
+
+/** Somewhere other than this process to have a job's trials run. */
+export interface Venue {
+  limits(job: Job): SessionOptions['shared'];
+  executor(session: Session, job: Job): Promise<Executor>;
+}
+
+/** Does the work, and gives the reasons for whatever was left pending. */
+async function carryOut(
   store: Store,
   job: Job,
-  set: QuerySet,
-  controls: Controls,
-): Promise<{ plan: Plan; approved: boolean }> {
+  work: QueryWork[],
+  { onProgress, onWarning, signal }: Controls,
+  venue?: Venue,
+): Promise<Hold[]> {
   const { setup, protocol, run, scoring } = job;
-  const { approve = ({ paid }) => !paid, onProgress, onWarning, signal } = controls;
-  const { work, plan } = await planWork(store, job);
-  if (!(await approve(plan))) return { plan, approved: false };
-
-  const event = { runId: run.id, scoringId: null, data: {}, at: Date.now() };
-  await store.sets.save(set, new Date().toISOString());
-  await store.runs.save(run);
-  await store.runs.saveScoring(scoring);
-  if (job.retriesErrors) await store.runs.addEvent({ ...event, kind: 'retry_errors' });
-  if (job.resubmits) await store.runs.addEvent({ ...event, kind: 'resubmit' });
-
   const rows = new Map(setup.contenders.map(({ name }) => [name, { name, done: 0, errors: 0, total: 0 }]));
-  for (const { keys } of work) for (const key of keys) (rows.get(key.provider) ?? { total: 0 }).total++;
   const progress: Progress = { providers: [...rows.values()], spentUsd: 0 };
+  const tally = (provider: string, field: 'done' | 'errors' | 'total', by: number): void => {
+    const row = rows.get(provider);
+    if (row) row[field] += by;
+  };
+  for (const { keys } of work) for (const { provider } of keys) tally(provider, 'total', 1);
   const holds = new Map<string, Hold>();
   const onHold = (hold: Hold): void => {
     if (holds.has(hold.message)) return;
@@ -52,6 +62,7 @@ export async function perform(
     onWarning?.({ code: hold.reason, message: hold.message });
   };
 
+  const shared = venue?.limits(job);
   const session = await Session.open(setup, {
     store,
     runId: run.id,
@@ -59,16 +70,21 @@ export async function perform(
     fresh: job.isNew,
     signal,
     onWarning,
+    shared,
   });
   try {
-    for (const stage of work.length > 0 ? protocol.stages : []) await stage.before?.(session);
+    await obeyCancel(session);
+    const executor = (await venue?.executor(session, job)) ?? localExecutor(session, protocol, scoring.id);
+    const hold = await executor.prepare();
+    if (hold) throw new Pending(hold.reason, hold.message);
     onProgress?.(progress);
-    await drive(session, localExecutor(session, protocol, scoring.id), work, {
+    await drive(session, job, executor, work, {
       onHold,
+      onSkip: ({ provider }) => tally(provider, 'total', -1),
       onTrial({ provider, facts }) {
-        const row = rows.get(provider);
-        if (row) Object.assign(row, { done: row.done + 1, errors: row.errors + (facts.failure ? 1 : 0) });
-        progress.spentUsd = session.ledger.spentUsd;
+        tally(provider, 'done', 1);
+        if (facts.failure) tally(provider, 'errors', 1);
+        progress.spentUsd = executor.spentUsd();
         onProgress?.(progress);
       },
     });
@@ -77,14 +93,25 @@ export async function perform(
   } finally {
     await session.close();
   }
-  if (holds.size === 0) await store.runs.saveScoring({ ...scoring, complete: true });
-  else
-    await store.runs.addEvent({
-      ...event,
-      scoringId: scoring.id,
-      kind: 'stopped',
-      data: { holds: [...holds.values()].slice(0, 20) },
-      at: Date.now(),
-    });
-  return { plan, approved: true };
+  return [...holds.values()];
+}
+
+/** Shows the plan and, if it is approved, does what the scoring lacks and reports on it. */
+export async function perform(store: Store, job: Job, controls: Controls, venue?: Venue): Promise<RunResult> {
+  const { run, scoring, set } = job;
+  const { work, plan } = await planWork(store, job);
+  if (!((await controls.approve?.(plan)) ?? !plan.paid)) return { plan, report: null };
+
+  const note = (kind: string, scoringId: string | null, data: JsonObject = {}): Promise<void> =>
+    store.runs.addEvent({ runId: run.id, scoringId, kind, data, at: Date.now() });
+  await store.sets.save(set, new Date().toISOString());
+  await store.runs.save(run);
+  await store.runs.saveScoring(scoring);
+  if (job.retriesErrors) await note('retry_errors', null);
+  if (job.resubmits) await note('resubmit', null);
+
+  const holds = work.length > 0 ? await carryOut(store, job, work, controls, venue) : [];
+  if (holds.length === 0) await store.runs.saveScoring({ ...scoring, complete: true });
+  else await note('stopped', scoring.id, { holds: holds.slice(0, 20) });
+  return { plan, report: await buildReport(store, run) };
 }

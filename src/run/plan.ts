@@ -1,14 +1,14 @@
 import { memo, sumKnown } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Purpose } from '../core/exchange.js';
-import type { Query } from '../core/query.js';
-import { type Run, type Scoring, trialKeys, type Warning } from '../core/run.js';
+import type { Query, QuerySet } from '../core/query.js';
+import { isSkipped, type Run, type Scoring, trialKeys, type Warning } from '../core/run.js';
 import { keyOf, type TrialKey } from '../core/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Setup } from '../stages/session.js';
 import type { Estimate } from '../stages/stage.js';
 import type { Store } from '../store/store.js';
-import type { QueryWork } from './drive.js';
+import { needsPool } from './execute.js';
 
 /** The calls planned for one provider or model. */
 export interface PlannedCalls {
@@ -65,6 +65,7 @@ export interface Job {
   protocol: Protocol;
   run: Run;
   scoring: Scoring;
+  set: QuerySet;
   /** The run is not in the store yet. */
   isNew: boolean;
   /** Searches that ended in an error are made again. */
@@ -74,11 +75,33 @@ export interface Job {
   warnings: Warning[];
 }
 
+/** What is left to do for one query. */
+export interface QueryWork {
+  query: Query;
+  /** Its place in the shuffled order. */
+  position: number;
+  keys: TrialKey[];
+  /** Its trials are pooled once they are all done. */
+  pooled: boolean;
+  /** What the budget sets aside for those of its trials that are still wanted. */
+  worstUsd(wanted: (key: TrialKey) => boolean): number;
+}
+
+/** Whether the job decides when to stop. A rescore keeps the stops that were made. */
+export function isRacing({ run, setup }: Job): boolean {
+  return run.design.stopWhenDecided && setup.live;
+}
+
 /** What the scoring still lacks, and what that will cost. */
 export async function planWork(store: Store, job: Job): Promise<{ work: QueryWork[]; plan: Plan }> {
   const { setup, protocol, run, scoring, isNew, warnings } = job;
   const stored = new Map((await store.trials.summaries(scoring.id)).map((trial) => [keyOf(trial), trial]));
   const collected = new Set((await store.exchanges.collected(run.id, !job.retriesErrors)).map(keyOf));
+  if (job.retriesErrors) {
+    // A research job can fail after a good submit, and is then bought again.
+    const before = await store.trials.summaries((await store.runs.latestScoring(run.id)).id);
+    for (const trial of before) if (trial.facts.failure) collected.delete(keyOf(trial));
+  }
   const contenders = new Map(setup.contenders.map((contender) => [contender.name, contender]));
 
   const estimatesOf = (key: TrialKey, query: Query): Estimate[] => {
@@ -91,20 +114,22 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
 
   const work: QueryWork[] = [];
   function* estimateAll(): Generator<Estimate> {
-    for (const query of setup.queries) {
-      const all = trialKeys(run.design, setup.contenders, query);
+    for (const [position, query] of setup.queries.entries()) {
+      const all = trialKeys(run.design, setup.contenders, query).filter(
+        ({ provider }) => !isSkipped(scoring, provider, position),
+      );
       const keys = all.filter((key) => (stored.get(keyOf(key))?.state ?? 'pending') === 'pending');
-      const unpooled = all.filter((key) => stored.get(keyOf(key))?.facts.pooled === false);
-      if (keys.length + unpooled.length === 0) continue;
-      const estimates = [...keys, ...unpooled].flatMap((key) => estimatesOf(key, query));
-      const pooled = protocol.stages.some((stage) => stage.pool?.wanted(setup, query));
-      work.push({
-        query,
-        keys,
-        pooled,
-        worstUsd: estimates.reduce((total, { worstUsd }) => total + (worstUsd ?? 0), 0),
-      });
-      yield* estimates;
+      const open = [...keys, ...all.filter((key) => stored.get(keyOf(key))?.facts.pooled === false)];
+      // A race is run again from its first query, so it also walks those that are done.
+      if (open.length === 0 && !isRacing(job)) continue;
+      const pooled = open.length > 0 && needsPool(setup, protocol, query);
+      const worstUsd: QueryWork['worstUsd'] = (wanted) =>
+        open
+          .filter(wanted)
+          .flatMap((key) => estimatesOf(key, query))
+          .reduce((total, estimate) => total + (estimate.worstUsd ?? 0), 0);
+      work.push({ query, position, keys, pooled, worstUsd });
+      yield* open.flatMap((key) => estimatesOf(key, query));
     }
   }
   const totals = totalCalls(estimateAll(), setup.config.settings.budget_usd);

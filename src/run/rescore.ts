@@ -4,11 +4,10 @@ import type { Place } from '../config/source.js';
 import type { ProviderRecord } from '../core/run.js';
 import { protocolNamed } from '../protocols/choose.js';
 import { loadQuerySet } from '../queries/load.js';
-import { allOpen, closeContenders, openContender, storedEntry } from '../stages/contenders.js';
+import { openContender, storedEntry, withContenders } from '../stages/contenders.js';
 import type { Setup } from '../stages/session.js';
 import { withStore } from '../store/store.js';
-import { type Controls, perform } from './perform.js';
-import { finish, type RunResult } from './run.js';
+import { type Controls, perform, type RunResult } from './perform.js';
 import { describeStages, scoringFor } from './scoring.js';
 import { queriesOfRun, withDesign } from './stored.js';
 
@@ -47,18 +46,16 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
       const queries = queriesOfRun(run, asked, set);
       const config = withDesign(today, run.design);
       const protocol = protocolNamed(run.design.protocol);
-      const contenders = await allOpen(
-        latest.providers.map((record) => openContender(config, entryToday(config, record), queries, record)),
+      const opening = latest.providers.map((record) =>
+        openContender(config, entryToday(config, record), queries, record),
       );
-      try {
+      return withContenders(opening, async (contenders) => {
         const setup: Setup = { config, queries, contenders, live: false };
         const described = await describeStages(protocol, setup);
-        const scoring = scoringFor({ run, setup, protocol, setVersion: set.version }, described, latest);
-        const job = { setup, protocol, run, scoring, isNew: false, retriesErrors: false, warnings: described.warnings };
-        return await finish(store, run, await perform(store, job, set, options));
-      } finally {
-        await closeContenders(contenders);
-      }
+        const draft = { setup, protocol, run, set, retriesErrors: false };
+        const scoring = scoringFor(draft, described, latest);
+        return perform(store, { ...draft, scoring, isNew: false, warnings: described.warnings }, options);
+      });
     });
   });
 }

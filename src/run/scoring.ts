@@ -1,16 +1,19 @@
 import type { Config } from '../config/config.js';
+import { InputError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import { VERSION } from '../core/package.js';
-import type { ProviderRecord, Run, RunDesign, Scoring } from '../core/run.js';
+import type { ProviderRecord, RunDesign, Scoring } from '../core/run.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Setup } from '../stages/session.js';
 import type { Description } from '../stages/stage.js';
+import type { Job } from './plan.js';
+import { guidelines } from './review/guidelines.js';
 
 /** What all the protocol's stages say about this setup. */
 export async function describeStages(protocol: Protocol, setup: Setup): Promise<Required<Description>> {
   const all: Required<Description> = { evidence: {}, method: {}, texts: {}, warnings: [] };
-  for (const stage of protocol.stages) {
+  for (const stage of [...protocol.stages, guidelines]) {
     const { evidence, method, texts, warnings = [] } = (await stage.describe?.(setup)) ?? {};
     Object.assign(all.evidence, evidence);
     Object.assign(all.method, method);
@@ -23,7 +26,16 @@ export async function describeStages(protocol: Protocol, setup: Setup): Promise<
 /** The settings of a run that change its evidence, under the names that the user knows. */
 export function evidenceSettings(design: RunDesign): Record<string, unknown> {
   const { protocol, results, repeats, timeoutSeconds, retries, regions, stages } = design;
-  return { protocol, results, repeats, timeout_seconds: timeoutSeconds, retries, regions, ...stages };
+  return {
+    protocol,
+    results,
+    repeats,
+    timeout_seconds: timeoutSeconds,
+    retries,
+    regions,
+    stop_when_decided: design.stopWhenDecided,
+    ...stages,
+  };
 }
 
 export function runIdentity(design: RunDesign, { queries, contenders }: Setup): string {
@@ -44,22 +56,31 @@ function readingOf({ name, identity, price, configuration }: ProviderRecord): un
   return { name, identity, price: price?.usdPer1k, hits: configuration.hits };
 }
 
-/** A scoring of the run as set up: `latest` again, if that is unfinished and reads the evidence the same way. */
-export function scoringFor(
-  { run, setup, protocol, setVersion }: { run: Run; setup: Setup; protocol: Protocol; setVersion: string },
-  { method, texts }: Required<Description>,
-  latest?: Scoring,
-): Scoring {
-  const { design } = run;
+export function seriesOf(design: RunDesign, setVersion: string, { method, texts }: Description): string {
   const queries = digest([...design.queryIds].sort().join('\n'));
-  const series = digest(
+  return digest(
     { ...evidenceSettings(design), reportRepeats: design.reportRepeats, setVersion, queries, method, texts },
     12,
   );
+}
+
+/** A scoring of the run as set up: `latest` again, if that is unfinished and reads the evidence the same way. */
+export function scoringFor(
+  { run, setup, protocol, set, retriesErrors }: Pick<Job, 'run' | 'setup' | 'protocol' | 'set' | 'retriesErrors'>,
+  { method, texts }: Required<Description>,
+  latest?: Scoring,
+): Scoring {
+  const series = seriesOf(run.design, set.version, { method, texts });
   const providers = setup.contenders.map(({ record }) => record);
   const readings = (records: ProviderRecord[]): string =>
     digest(records.map((record) => digest(readingOf(record))).sort());
-  if (latest && !latest.complete && latest.series === series && readings(latest.providers) === readings(providers)) {
+  if (
+    latest &&
+    !latest.complete &&
+    !retriesErrors &&
+    latest.series === series &&
+    readings(latest.providers) === readings(providers)
+  ) {
     return { ...latest, providers };
   }
   return {
@@ -67,11 +88,15 @@ export function scoringFor(
     runId: run.id,
     number: (latest?.number ?? 0) + 1,
     series,
-    setVersion,
+    setVersion: set.version,
     createdAt: new Date().toISOString(),
     complete: false,
     headline: protocol.headline(setup),
     providers,
+    // A provider that can be called runs its race anew; one that cannot has only the evidence up to its stop.
+    stops: (latest?.stops ?? []).filter((stop) =>
+      setup.contenders.some(({ name, live }) => name === stop.provider && !live),
+    ),
     method,
     texts,
     versions: { searchproof: VERSION, node: process.versions.node },
@@ -79,10 +104,19 @@ export function scoringFor(
 }
 
 export function designOf(
-  { settings }: Config,
+  { settings, locate }: Config,
   rest: Pick<RunDesign, 'protocol' | 'queryIds' | 'leftOut' | 'stages'>,
 ): RunDesign {
   const { results, repeats, report_repeats, timeout_seconds, retries, seed, region = null } = settings;
+  if (settings.stop_when_decided && report_repeats === 'best' && repeats > 1) {
+    throw new InputError(
+      locate(
+        ['stop_when_decided'],
+        'Early stopping cannot know which pass will be the best.',
+        'Set report_repeats to mean or first.',
+      ),
+    );
+  }
   return {
     results,
     repeats,
@@ -91,7 +125,8 @@ export function designOf(
     retries,
     seed,
     region,
-    regions: [''],
+    regions: [...new Set(settings.regions ?? [''])].sort(),
+    stopWhenDecided: settings.stop_when_decided,
     ...rest,
   };
 }

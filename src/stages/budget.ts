@@ -1,8 +1,9 @@
 import { Pending } from '../core/errors.js';
+import type { Intent } from '../core/exchange.js';
 import { dollars } from '../core/words.js';
 
-/** Gives back what a call did not use of its reservation. */
-export type Settle = (chargedUsd: number) => void;
+/** Gives back what a call did not use of its reservation. Null: it was never sent. */
+export type Settle = (chargedUsd: number | null) => void;
 
 /** Guards a run's `budget_usd`. */
 export interface Budget {
@@ -10,10 +11,10 @@ export interface Budget {
   admit(queryId: string, usd: number): Promise<void>;
   release(queryId: string): void;
   /** Reserves one call's worst case, from its query's share first. @throws Pending at the cap. */
-  reserve(queryId: string, usd: number): Promise<Settle>;
+  reserve(intent: Intent): Promise<Settle>;
 }
 
-const ROUNDING = 1e-9;
+export const ROUNDING = 1e-9;
 
 export function overBudget(capUsd: number): Pending {
   return new Pending(
@@ -53,7 +54,7 @@ export class LocalBudget implements Budget {
     this.#wake();
   }
 
-  async reserve(queryId: string, usd: number): Promise<Settle> {
+  async reserve({ queryId, reservedUsd: usd }: Intent): Promise<Settle> {
     const fits = (): boolean => usd === 0 || usd <= (this.#shares.get(queryId) ?? 0) + this.#freeUsd + ROUNDING;
     await this.#until(
       fits,
@@ -64,7 +65,7 @@ export class LocalBudget implements Budget {
       },
     );
     return (chargedUsd) => {
-      this.#move(queryId, usd - chargedUsd);
+      this.#move(queryId, usd - (chargedUsd ?? 0));
       this.#inFlight--;
       this.#wake();
     };

@@ -93,3 +93,15 @@ export async function allOpen(opening: Promise<Contender>[]): Promise<Contender[
     new InputError([...new Map(problems.map((it) => [digest(it), it])).values()])
   );
 }
+
+export async function withContenders<T>(
+  opening: Promise<Contender>[],
+  work: (contenders: Contender[]) => Promise<T>,
+): Promise<T> {
+  const contenders = await allOpen(opening);
+  try {
+    return await work(contenders);
+  } finally {
+    await closeContenders(contenders);
+  }
+}

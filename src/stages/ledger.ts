@@ -1,5 +1,13 @@
 import { Pending } from '../core/errors.js';
-import { type Attempt, type Exchange, type Purpose, paidUsd, type Reading, type Scope } from '../core/exchange.js';
+import {
+  type Attempt,
+  type Exchange,
+  type Intent,
+  type Purpose,
+  paidUsd,
+  type Reading,
+  type Scope,
+} from '../core/exchange.js';
 import { newId } from '../core/ids.js';
 import { keyOf } from '../core/trial.js';
 import { type Attemptable, attemptUntilDone, RESUBMIT_HINT, type Recorder, readAttempt } from '../http/attempts.js';
@@ -128,7 +136,8 @@ export class Ledger {
     let id = '';
     let settle: Settle | undefined;
     let sent = false;
-    const close = (chargedUsd = sent ? reservedUsd : 0): void => {
+    const intent = (): Intent => ({ id, runId, ...scope, step, reservedUsd, at: Date.now() });
+    const close = (chargedUsd = sent ? reservedUsd : null): void => {
       settle?.(chargedUsd);
       settle = undefined;
       sent = false;
@@ -137,20 +146,16 @@ export class Ledger {
       close,
       before: async () => {
         id = newId();
-        settle = await budget?.reserve(scope.queryId, reservedUsd);
+        settle = await budget?.reserve(intent());
       },
       sending: async () => {
-        if (call.once || (budget && reservedUsd > 0))
-          await store.exchanges.addIntent({ id, runId, ...scope, step, reservedUsd, at: Date.now() });
+        if (call.once || (budget && reservedUsd > 0)) await store.exchanges.addIntent(intent());
         sent = true;
       },
       after: async (attempt, { cost }, outcome) => {
         const costUsd = cost ? paidUsd(cost) : 0;
-        const chargedUsd = cost
-          ? (costUsd ?? reservedUsd)
-          : mayBeBilled(attempt) || outcome === 'unconfirmed'
-            ? reservedUsd
-            : 0;
+        const unpriced = mayBeBilled(attempt) || outcome === 'unconfirmed' ? reservedUsd : 0;
+        const chargedUsd = cost ? (costUsd ?? reservedUsd) + (cost.heldUsd ?? 0) : unpriced;
         await store.exchanges.add({
           id,
           runId,

@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import { codeOf, messageOf, StoreError } from '../core/errors.js';
 import type { Tables } from './schema.js';
 
 export type Database = Kysely<Tables>;
@@ -15,4 +16,30 @@ export interface Driver {
   /** Takes a lock that ends with its process; null if another holds it. */
   tryLock(name: string): Promise<Unlock | null>;
   close(): Promise<void>;
+}
+
+/** Whether an error means that the database server went away, or is not back yet. */
+export function isConnectionLost(error: unknown): boolean {
+  return (
+    /^(08|57P0|ECONN|EPIPE|ETIMEDOUT)/.test(codeOf(error) ?? '') ||
+    /connection (terminated|error)/i.test(messageOf(error))
+  );
+}
+
+/** Runs `work` in a transaction, and again if the connection was lost in it. So it must be harmless to commit twice. */
+export async function atomically<T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> {
+  for (;;) {
+    let cause: unknown;
+    try {
+      return await db.transaction().execute((transaction) =>
+        work(transaction).catch((error: unknown) => {
+          // A full disk has already ended the transaction, and the failed rollback would hide why.
+          cause = error;
+          throw error;
+        }),
+      );
+    } catch (error) {
+      if (error instanceof StoreError || !isConnectionLost(cause ?? error)) throw cause ?? error;
+    }
+  }
 }

@@ -38,6 +38,30 @@ function toExchange(row: Tables['exchanges']): Exchange {
   return { id, runId: row.run_id, ...scopeOf(row), purpose, step, number, round, outcome, attempt, ...cost };
 }
 
+export function intentRow(intent: Intent): Tables['intents'] {
+  const { id, runId, step, reservedUsd, at } = intent;
+  return { id, run_id: runId, ...scopeColumns(intent), step, reserved_usd: reservedUsd, at };
+}
+
+function unansweredIntents(db: Database, runId: string) {
+  return db
+    .selectFrom('intents')
+    .leftJoin('exchanges', 'exchanges.id', 'intents.id')
+    .where('intents.run_id', '=', runId)
+    .where('exchanges.id', 'is', null);
+}
+
+/** What a run counts for under its budget. A call in flight, now or at a crash, counts in full. One statement, so that no call slips between the sums. */
+export async function chargedUsd(db: Database, runId: string): Promise<number> {
+  const charged = db
+    .selectFrom('exchanges')
+    .select(({ fn }) => fn.sum('charged_usd').as('usd'))
+    .where('run_id', '=', runId);
+  const reserved = unansweredIntents(db, runId).select(({ fn }) => fn.sum('reserved_usd').as('usd'));
+  const sums = await db.selectNoFrom([charged.as('charged'), reserved.as('reserved')]).executeTakeFirstOrThrow();
+  return Number(sums.charged) + Number(sums.reserved);
+}
+
 export interface CallTotals {
   purpose: Purpose;
   provider: string;
@@ -59,15 +83,7 @@ export class Exchanges {
   }
 
   addIntent(intent: Intent): Promise<void> {
-    const { id, runId, step, reservedUsd, at } = intent;
-    return this.writer.write('intents', {
-      id,
-      run_id: runId,
-      ...scopeColumns(intent),
-      step,
-      reserved_usd: reservedUsd,
-      at,
-    });
+    return this.writer.write('intents', intentRow(intent));
   }
 
   /** A scope's exchanges in order, or only the attempts at one step. */
@@ -107,12 +123,8 @@ export class Exchanges {
 
   /** Calls that were sent and never answered, as far as the store knows. */
   async unanswered(runId: string, scope?: Scope): Promise<Intent[]> {
-    const rows = await this.db
-      .selectFrom('intents')
-      .leftJoin('exchanges', 'exchanges.id', 'intents.id')
+    const rows = await unansweredIntents(this.db, runId)
       .selectAll('intents')
-      .where('intents.run_id', '=', runId)
-      .where('exchanges.id', 'is', null)
       .$if(scope !== undefined, (select) => select.where('intents.query_id', '=', scope?.queryId ?? ''))
       .execute();
     return rows
@@ -122,14 +134,8 @@ export class Exchanges {
       );
   }
 
-  /** What the run counts for under its budget. A call that was in flight at a crash counts in full. */
-  async chargedUsd(runId: string): Promise<number> {
-    const { usd } = await this.db
-      .selectFrom('exchanges')
-      .select(({ fn }) => fn.sum<number | null>('charged_usd').as('usd'))
-      .where('run_id', '=', runId)
-      .executeTakeFirstOrThrow();
-    return (await this.unanswered(runId)).reduce((total, intent) => total + intent.reservedUsd, Number(usd));
+  chargedUsd(runId: string): Promise<number> {
+    return chargedUsd(this.db, runId);
   }
 
   async totals(runId: string): Promise<CallTotals[]> {

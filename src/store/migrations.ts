@@ -81,6 +81,8 @@ const version1: Migration = async (db, { bytesType }) => {
     data: text,
     at: real,
   });
+  await table(db, 'pacers', ['name'], { name: text, next_at: real });
+  await table(db, 'schedules', ['name'], { name: text, content: text });
   await index(db, 'scorings', ['run_id']);
   await index(db, 'exchanges', ['run_id', 'query_id', 'provider', 'step']);
   await index(db, 'intents', ['run_id', 'query_id']);

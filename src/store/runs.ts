@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import type { Run, RunEvent, Scoring } from '../core/run.js';
-import type { Database } from './driver.js';
+import { atomically, type Database } from './driver.js';
 import type { Tables } from './schema.js';
 
 function toRun(row: Tables['runs']): Run {
@@ -58,7 +58,7 @@ export class Runs {
 
   /** Judgments stay, since other runs may rest on them. */
   async remove(id: string): Promise<void> {
-    await this.db.transaction().execute(async (db) => {
+    await atomically(this.db, async (db) => {
       const scorings = db.selectFrom('scorings').select('id').where('run_id', '=', id);
       await db.deleteFrom('trials').where('scoring_id', 'in', scorings).execute();
       for (const table of ['exchanges', 'intents', 'run_events', 'scorings'] as const) {
@@ -114,6 +114,12 @@ export class Runs {
       data: JSON.parse(data),
       at,
     }));
+  }
+
+  async countEvents(runId: string, kind: string): Promise<number> {
+    return (
+      await this.db.selectFrom('run_events').select('id').where('run_id', '=', runId).where('kind', '=', kind).execute()
+    ).length;
   }
 
   #newestFirst(kind: Run['kind']) {

@@ -63,5 +63,7 @@ export interface Tables {
     label: JsonText;
     at: number;
   };
+  pacers: { name: string; next_at: number };
+  schedules: { name: string; content: JsonText };
   run_events: { id: string; run_id: string; scoring_id: string | null; kind: string; data: JsonText; at: number };
 }

@@ -1,5 +1,5 @@
 import type { Query, QuerySet } from '../core/query.js';
-import type { Database } from './driver.js';
+import { atomically, type Database } from './driver.js';
 import { chunks } from './writer.js';
 
 export interface StoredSet extends QuerySet {
@@ -12,7 +12,7 @@ export class Sets {
   constructor(private readonly db: Database) {}
 
   async save({ version, source, queries }: QuerySet, seenAt: string): Promise<void> {
-    await this.db.transaction().execute(async (db) => {
+    await atomically(this.db, async (db) => {
       const added = await db
         .insertInto('query_sets')
         .values({ version, source: JSON.stringify(source), first_seen: seenAt })

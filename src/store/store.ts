@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
 import { InputError } from '../core/errors.js';
 import type { Driver, Unlock } from './driver.js';
 import { Exchanges } from './exchanges.js';
 import { Explore } from './explore.js';
 import { Judgments } from './judgments.js';
+import { Limits } from './limits.js';
 import { migrate } from './migrations.js';
 import { Runs } from './runs.js';
 import { Sets } from './sets.js';
@@ -19,6 +22,7 @@ export class Store {
   readonly explore: Explore;
   readonly trials: Trials;
   readonly judgments: Judgments;
+  readonly limits: Limits;
   readonly #writer: GroupWriter;
 
   constructor(private readonly driver: Driver) {
@@ -27,6 +31,7 @@ export class Store {
     this.runs = new Runs(driver.db);
     this.exchanges = new Exchanges(driver.db, this.#writer);
     this.explore = new Explore(driver.db, this.exchanges);
+    this.limits = new Limits(driver.db);
     this.trials = new Trials(driver.db, this.#writer);
     this.judgments = new Judgments(driver.db, this.#writer);
   }
@@ -45,15 +50,34 @@ export class Store {
     }
   }
 
+  /** Whether the database answers within two seconds. */
+  reachable(): Promise<boolean> {
+    const answered = sql`select 1`.execute(this.driver.db).then(
+      () => true,
+      () => false,
+    );
+    return Promise.race([answered, sleep(2000, false, { ref: false })]);
+  }
+
   async close(): Promise<void> {
     await this.#writer.drain();
     await this.driver.close();
   }
 }
 
-/** Opens the store at a path, and migrates it. Without `create`, a missing one reads as empty and no file is made. */
+export function isPostgres(location: string): boolean {
+  return /^postgres(ql)?:\/\//.test(location);
+}
+
+async function openDriver(location: string, create: boolean): Promise<Driver> {
+  if (isPostgres(location)) return (await import('./postgres.js')).openPostgres(location);
+  if (/^\w+:\/\//.test(location)) throw new InputError('A store is a file path or a postgres:// URL. Change "store".');
+  return openSqlite(create || existsSync(location) ? location : IN_MEMORY);
+}
+
+/** Opens the store at a path or URL, and migrates it. Without `create`, a missing file reads as empty and is not made. */
 export async function openStore(location: string, { create }: { create: boolean }): Promise<Store> {
-  const driver = openSqlite(create || existsSync(location) ? location : IN_MEMORY);
+  const driver = await openDriver(location, create);
   try {
     await migrate(driver);
   } catch (error) {

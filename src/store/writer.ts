@@ -1,5 +1,5 @@
 import { messageOf, StoreError } from '../core/errors.js';
-import type { Database } from './driver.js';
+import { atomically, type Database } from './driver.js';
 import type { Tables } from './schema.js';
 
 type Grouped = 'intents' | 'exchanges' | 'judgments' | 'trials';
@@ -67,20 +67,9 @@ export class GroupWriter {
     const committed = this.#last.then(async () => {
       await new Promise(setImmediate);
       this.#open = null;
-      let cause: unknown;
-      try {
-        await this.db.transaction().execute((transaction) =>
-          insert(transaction, batch).catch((error: unknown) => {
-            // A full disk has already ended the transaction, and the failed rollback would hide why.
-            cause = error;
-            throw error;
-          }),
-        );
-      } catch (error) {
-        throw new StoreError(`Could not write to ${this.label}: ${messageOf(cause ?? error)}.`, {
-          cause: cause ?? error,
-        });
-      }
+      await atomically(this.db, (db) => insert(db, batch)).catch((cause: unknown) => {
+        throw new StoreError(`Could not write to ${this.label}: ${messageOf(cause)}.`, { cause });
+      });
     });
     this.#last = committed.catch(() => {});
     return { batch, committed };

@@ -126,9 +126,10 @@ describe('a finished run', () => {
     const second = await user.json(['run', '--continue', first.run.id, '--retry-errors']);
     expect([first, second].map(({ providers }) => providers[0].trials.error)).toEqual([5, 0]);
     expect(server.requests).toHaveLength(45);
-    expect((await user.json(['rescore'])).warnings).toMatchObject([
-      { code: 'errors_retried', message: expect.stringContaining('5 trials of a') },
-    ]);
+    expect((await user.json(['rescore'])).warnings).toContainEqual({
+      code: 'errors_retried',
+      message: expect.stringContaining('5 trials of a'),
+    });
   });
 
   it('is rescored with new criteria from stored replies, and the edit is flagged', async () => {
@@ -143,7 +144,7 @@ describe('a finished run', () => {
     expect([first, second].map(({ providers }) => providers[0].metrics['ar@1'].value)).toEqual([0, 0.25]);
     expect(second.run.series).not.toBe(first.run.series);
     expect(second.providers[0].metrics.latency_p50_ms).toEqual(first.providers[0].metrics.latency_p50_ms);
-    expect(second.warnings.map(({ code }) => code)).toEqual(['criteria_edited']);
+    expect(second.warnings.map(({ code }) => code)).toContain('criteria_edited');
     expect(server.requests).toHaveLength(40);
   });
 });

@@ -20,13 +20,21 @@ export function addRun(program: Command): void {
     .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
     .option('--resubmit', 'send again the research jobs whose submit had an unknown outcome')
     .option('--refresh-cards', 'rebuild the time-sensitive scoring cards first')
-    .action(async (queries: string | undefined, flags: AttendFlags & RunOptions, command: Command) => {
-      const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
-        import('../attend.js'),
-        import('../cards-first.js'),
-        import('../../run/run.js'),
-      ]);
-      const options = await cardsFirst({ ...flags, ...placeOf(command), queries }, flags);
-      if (options) await attendRun(flags, (controls) => run({ ...options, ...controls }));
-    });
+    .option('--distributed', 'hand the trials to worker processes; needs a Postgres store')
+    .action(
+      async (
+        queries: string | undefined,
+        flags: AttendFlags & RunOptions & { distributed?: boolean },
+        command: Command,
+      ) => {
+        const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
+          import('../attend.js'),
+          import('../cards-first.js'),
+          import('../../run/run.js'),
+        ]);
+        const options = await cardsFirst({ ...flags, ...placeOf(command), queries }, flags);
+        const start = flags.distributed ? (await import('../../cluster/venue.js')).runDistributed : run;
+        if (options) await attendRun(flags, (controls) => start({ ...options, ...controls }));
+      },
+    );
 }

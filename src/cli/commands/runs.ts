@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { usingStore } from '../options.js';
 
 export function addRuns(program: Command): void {
-  const runs = program.command('runs').description('list or remove stored runs');
+  const runs = program.command('runs').description('list, cancel or remove stored runs');
 
   runs
     .command('list', { isDefault: true })
@@ -26,6 +26,17 @@ export function addRuns(program: Command): void {
         run.providers.join(', '),
       ]);
       show({ kind: 'table', columns: ['Run', 'Started (UTC)', 'Protocol', 'Queries', 'State', 'Providers'], rows });
+    });
+
+  runs
+    .command('cancel')
+    .description('stop a run that another process or the workers are making; it can go on later')
+    .argument('[run]', 'a run id (default: the latest)')
+    .action(async (name: string | undefined, _: unknown, command: Command) => {
+      const [{ cancelRun }, { say }] = await Promise.all([import('../../run/cancel.js'), import('../output.js')]);
+      say(
+        `Run ${await usingStore(command, (store) => cancelRun(store, name))} is told to stop. What is done stays stored.`,
+      );
     });
 
   runs

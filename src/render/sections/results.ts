@@ -121,3 +121,11 @@ export function unanswerableSection({ unanswerable, run }: Report): Section {
     blocks: scored ? [...metricTable(providers, [run.headline]), { kind: 'text', quiet: true, text: note }] : [],
   };
 }
+
+export function regionsSection({ regions }: Report): Section {
+  const blocks = regions.flatMap(({ region, providers }): Block[] => [
+    { kind: 'text', text: `From ${region}:` },
+    ...metricTable(providers, ['latency_p50_ms', 'latency_p95_ms', 'latency_mean_ms']),
+  ]);
+  return { id: 'regions', title: 'Latency by region', blocks };
+}

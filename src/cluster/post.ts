@@ -1,0 +1,86 @@
+import type { Source } from '../config/source.js';
+import { InputError } from '../core/errors.js';
+import type { Query } from '../core/query.js';
+import { protocolNamed } from '../protocols/choose.js';
+import { obeyCancel } from '../run/cancel.js';
+import { requireSameProviders } from '../run/continue.js';
+import { type Executor, localExecutor } from '../run/execute.js';
+import { describeStages, seriesOf } from '../run/scoring.js';
+import { queriesOfRun, withDesign } from '../run/stored.js';
+import { allOpen, closeContenders, openContender, storedEntry } from '../stages/contenders.js';
+import { Session, type Setup } from '../stages/session.js';
+import type { Store } from '../store/store.js';
+import { sharedLimits } from './limits.js';
+import type { Task } from './queues.js';
+import { configFrom, snapshotSchema } from './snapshot.js';
+
+export interface Workplace extends Pick<Source, 'env' | 'folder'> {
+  store: Store;
+  url: string;
+}
+
+/** A worker's part in one distributed command: the same session and stages as a local run. */
+export interface Post {
+  session: Session;
+  executor: Executor;
+  queries: Map<string, Query>;
+}
+
+/** Whether the command that handed out these tasks has ended, or a later one has taken over. */
+export async function isOver(
+  store: Store,
+  { runId, dispatchId }: Pick<Task, 'runId' | 'dispatchId'>,
+): Promise<boolean> {
+  const events = await store.runs.events(runId);
+  const own = events.filter(({ data }) => data.dispatchId === dispatchId);
+  return own.length === 0 || own.some(({ kind }) => kind === 'dispatch_ended');
+}
+
+/** @throws InputError if this worker lacks a key or a file, or would not ask and judge as the others do. */
+export async function openPost(place: Workplace, { runId, dispatchId }: Task): Promise<Post> {
+  const { store } = place;
+  const run = await store.runs.get(runId);
+  const event = (await store.runs.events(runId)).find(
+    ({ kind, data }) => kind === 'dispatch' && data.dispatchId === dispatchId,
+  );
+  const scoring = (await store.runs.scorings(runId)).find(({ id }) => id === event?.scoringId);
+  if (!run || !event || !scoring) throw new InputError(`Run ${runId} is no longer in the store.`);
+
+  const config = withDesign(configFrom(snapshotSchema.parse(event.data), place, place.url), run.design);
+  const queries = queriesOfRun(run, await store.sets.get(scoring.setVersion));
+  const protocol = protocolNamed(run.design.protocol);
+  const contenders = await allOpen(
+    scoring.providers.map((record) => {
+      const entry = config.providers.find(({ spec }) => spec.name === record.name);
+      return entry
+        ? openContender(config, entry, queries)
+        : openContender(config, storedEntry(record), queries, record);
+    }),
+  );
+  try {
+    requireSameProviders(scoring, contenders);
+    const setup: Setup = { config, queries, contenders, live: true };
+    const described = await describeStages(protocol, setup);
+    if (seriesOf({ ...run.design, stages: described.evidence }, scoring.setVersion, described) !== scoring.series) {
+      throw new InputError(
+        "Its models, prompts or files differ from the run's. Give it the same version of searchproof and the same files.",
+      );
+    }
+    const session = await Session.open(setup, {
+      store,
+      runId,
+      scoringId: scoring.id,
+      shared: sharedLimits(store, runId, config.settings),
+    });
+    await obeyCancel(session);
+    session.onClose(() => closeContenders(contenders));
+    return {
+      session,
+      executor: localExecutor(session, protocol, scoring.id),
+      queries: new Map(queries.map((query) => [query.id, query])),
+    };
+  } catch (error) {
+    await closeContenders(contenders);
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+import { sumKnown } from '../../core/collections.js';
+import { count, dollars } from '../../core/words.js';
+import type { Report } from '../../report/types.js';
+import { type Block, providerCell, type Section } from '../document.js';
+
+const VALIDITY =
+  'The intervals and tests in this report stay valid after stopping, and so are wider than the usual ones.';
+
+export function stoppingSection({ early_stopping: stops }: Report): Section {
+  const section = (...blocks: Block[]): Section => ({ id: 'stopping', title: 'Early stopping', blocks });
+  if (!stops) return section();
+  if (stops.length === 0)
+    return section({ kind: 'text', text: `No provider was surely behind, so none was dropped. ${VALIDITY}` });
+  const rows = stops.map(({ provider, behind, after_queries, trials_skipped, saved_usd }) => [
+    providerCell(provider),
+    behind ? `dropped, behind ${behind}` : 'nothing left to decide',
+    String(after_queries),
+    String(trials_skipped),
+    dollars(saved_usd),
+  ]);
+  const skipped = stops.reduce((total, stop) => total + stop.trials_skipped, 0);
+  const usd = sumKnown(stops.map(({ saved_usd }) => saved_usd));
+  return section(
+    { kind: 'table', columns: ['Provider', 'Why it ended', 'After queries', 'Trials skipped', 'Saved'], rows },
+    {
+      kind: 'text',
+      quiet: true,
+      text: `Stopping saved ${count(skipped, 'trial')}${usd ? `, about ${dollars(usd)}` : ''}. ${VALIDITY}`,
+    },
+  );
+}

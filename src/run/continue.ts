@@ -1,0 +1,88 @@
+import type { Config } from '../config/config.js';
+import { InputError } from '../core/errors.js';
+import { canonicalJson } from '../core/json.js';
+import type { QuerySet } from '../core/query.js';
+import type { Run, RunDesign, Scoring } from '../core/run.js';
+import { protocolNamed } from '../protocols/choose.js';
+import { type Contender, openContender, storedEntry, withContenders } from '../stages/contenders.js';
+import type { Setup } from '../stages/session.js';
+import type { Store } from '../store/store.js';
+import { chosenProviders } from './inputs.js';
+import type { RunOptions } from './options.js';
+import { perform, type RunResult, type Venue } from './perform.js';
+import { describeStages, designOf, evidenceSettings, runIdentity, scoringFor } from './scoring.js';
+import { queriesOfRun, withDesign } from './stored.js';
+
+function requireSameEvidence(run: Run, today: RunDesign): void {
+  const [was, is] = [evidenceSettings(run.design), evidenceSettings(today)];
+  const changed = Object.keys({ ...was, ...is }).filter((name) => canonicalJson(was[name]) !== canonicalJson(is[name]));
+  if (changed.length === 0) return;
+  const changes = changed.map(
+    (name) => `${name} was ${JSON.stringify(was[name] ?? null)} and is ${JSON.stringify(is[name] ?? null)}`,
+  );
+  throw new InputError(
+    `Run ${run.id} was made with other settings: ${changes.join('; ')}. Restore them, or start a new run.`,
+  );
+}
+
+export function requireSameProviders({ providers, runId }: Scoring, contenders: Contender[]): void {
+  const altered = contenders.find(({ record }) =>
+    providers.some(({ name, identity }) => name === record.name && identity !== record.identity),
+  );
+  if (altered)
+    throw new InputError(
+      `Provider "${altered.name}" is not set up as it was in run ${runId}. Restore it, or give the new setup another name.`,
+    );
+}
+
+/** Adds providers to a stored run, or retries its errors. Its own providers stay, whether or not the settings still list them. */
+export async function continueRun(
+  store: Store,
+  today: Config,
+  stored: Run,
+  given: QuerySet | undefined,
+  options: RunOptions,
+  venue?: Venue,
+): Promise<RunResult> {
+  if (options.new || options.limit !== undefined || options.where?.length) {
+    throw new InputError("--continue asks the run's own queries, so it does not go with --new, --limit or --where.");
+  }
+  const latest = await store.runs.latestScoring(stored.id);
+  const asked = await store.sets.get(latest.setVersion);
+  const set = given ?? asked;
+  const queries = queriesOfRun(stored, asked, set);
+  const config = withDesign(today, stored.design);
+  const protocol = protocolNamed(stored.design.protocol);
+  const entries = chosenProviders(config, options.only);
+  const absent = latest.providers.filter(({ name }) => !entries.some(({ spec }) => spec.name === name));
+
+  const opening = [
+    ...absent.map((record) => openContender(config, storedEntry(record), queries, record)),
+    ...entries.map((entry) => openContender(config, entry, queries)),
+  ];
+  return withContenders(opening, async (contenders) => {
+    requireSameProviders(latest, contenders);
+    const setup: Setup = { config, queries, contenders, live: true };
+    const described = await describeStages(protocol, setup);
+    const { queryIds, leftOut } = stored.design;
+    requireSameEvidence(
+      stored,
+      designOf(today, {
+        queryIds,
+        leftOut,
+        protocol: today.settings.protocol ?? protocol.name,
+        stages: described.evidence,
+      }),
+    );
+    const run = { ...stored, identity: runIdentity(stored.design, setup) };
+    const draft = { setup, protocol, run, set, retriesErrors: options.retryErrors === true };
+    const job = {
+      ...draft,
+      scoring: scoringFor(draft, described, latest),
+      isNew: false,
+      resubmits: options.resubmit,
+      warnings: described.warnings,
+    };
+    return perform(store, job, options, venue);
+  });
+}

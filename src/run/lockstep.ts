@@ -1,0 +1,89 @@
+import { groupBy } from '../core/collections.js';
+import { isSkipped, type Scoring } from '../core/run.js';
+import type { TrialKey } from '../core/trial.js';
+import { asReported } from '../report/data.js';
+import { scoresOf } from '../report/scores.js';
+import type { Session } from '../stages/session.js';
+import { type Hold, holdOf } from './execute.js';
+import type { QueryWork } from './plan.js';
+import { Race } from './race.js';
+
+/**
+ * Keeps the providers together, under a budget or early stopping: a query starts for all of them
+ * or for none, and only when the one `lead` places before it has ended.
+ */
+export class Lockstep {
+  readonly #admissions: Promise<boolean>[] = [];
+  /** Each resolves once its query and all before it have ended, and the race has seen them. */
+  readonly #passed: Promise<void>[] = [];
+  readonly #endings: (() => void)[] = [];
+  readonly #race: Race | null;
+
+  constructor(
+    private readonly session: Session,
+    private readonly scoring: Scoring,
+    private readonly work: QueryWork[],
+    private readonly options: {
+      lead: number;
+      racing: boolean;
+      onHold(hold: Hold): void;
+      guard(task: Promise<unknown>): Promise<void>;
+    },
+  ) {
+    this.#race = options.racing ? new Race(scoring.providers, scoring.stops) : null;
+  }
+
+  /** Whether the query at this index of the work may start. */
+  async admitted(index: number): Promise<boolean> {
+    for (let next = this.#admissions.length, item = this.work[next]; item && next <= index; item = this.work[++next]) {
+      const ended = new Promise<void>((resolve) => this.#endings.push(resolve));
+      this.#admissions.push(this.#admit(next, item));
+      this.#passed.push(this.options.guard(this.#pass(next, item, ended)));
+    }
+    return (await this.#admissions[index]) ?? false;
+  }
+
+  /** Its query must have been admitted. */
+  skips(key: TrialKey, { position }: QueryWork): boolean {
+    return isSkipped(this.scoring, key.provider, position);
+  }
+
+  end(index: number, { query }: QueryWork): void {
+    this.session.budget?.release(query.id);
+    this.#endings[index]?.();
+  }
+
+  async drain(): Promise<void> {
+    await this.#passed.at(-1);
+  }
+
+  async #admit(index: number, item: QueryWork): Promise<boolean> {
+    if (index > 0 && !(await this.#admissions[index - 1])) return false;
+    await this.#passed[index - this.options.lead];
+    if (this.session.stopped.aborted) return false;
+    try {
+      await this.session.budget?.admit(
+        item.query.id,
+        item.worstUsd((key) => !this.skips(key, item)),
+      );
+      return true;
+    } catch (error) {
+      this.options.onHold(holdOf(error));
+      return false;
+    }
+  }
+
+  async #pass(index: number, { query, position }: QueryWork, ended: Promise<void>): Promise<void> {
+    await Promise.all([this.#passed[index - 1], ended]);
+    const { store, queries, stopped, config } = this.session;
+    const decided = this.scoring.stops.length === this.scoring.providers.length;
+    if (!this.#race || decided || query.unanswerable || stopped.aborted || !(await this.#admissions[index])) return;
+    const trials = (await store.trials.ofQueries(this.scoring.id, [query.id])).map(asReported);
+    const counted = config.settings.report_repeats === 'first' ? trials.filter(({ repeat }) => repeat === 0) : trials;
+    const scores = [...groupBy(counted, ({ provider }) => provider)].flatMap(([name, own]) =>
+      [...scoresOf(own).byQuery.values()].map((score) => [name, score] as const),
+    );
+    const through = Math.min(queries.length, position + this.options.lead);
+    if (this.#race.observe(new Map(scores), position, through)) await store.runs.saveScoring(this.scoring);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Place } from '../config/source.js';
+import type { Controls } from './perform.js';
+
+export interface RunOptions extends Place, Controls {
+  /** The query file, in place of the `queries` setting. */
+  queries?: string;
+  /** Which column of that file holds each field, as in `{ query: 'Prompt' }`. */
+  map?: Record<string, string>;
+  /** Ask a seeded sample of this many queries. */
+  limit?: number;
+  /** Keep the rows that match, each written `field=value`. */
+  where?: string[];
+  /** The names of the providers to use. By default, all. */
+  only?: string[];
+  /** Start a new run, although the same one is unfinished. */
+  new?: boolean;
+  /** The id of a run to add to. */
+  continue?: string;
+  /** Ask again where a provider ended in an error. The report discloses it. */
+  retryErrors?: boolean;
+  /** Send again the research jobs whose first submit had an unknown outcome. They may then be billed twice. */
+  resubmit?: boolean;
+  /** Only make the plan. */
+  dryRun?: boolean;
+}

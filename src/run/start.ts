@@ -1,0 +1,79 @@
+import type { Config } from '../config/config.js';
+import { InputError } from '../core/errors.js';
+import { newRunId } from '../core/ids.js';
+import type { Run } from '../core/run.js';
+import { chooseProtocol } from '../protocols/choose.js';
+import { adviseOn } from '../queries/advice.js';
+import type { LoadedSet } from '../queries/load.js';
+import { selectQueries } from '../queries/select.js';
+import { openContender, withContenders } from '../stages/contenders.js';
+import type { Setup } from '../stages/session.js';
+import type { Store } from '../store/store.js';
+import { chosenProviders } from './inputs.js';
+import type { RunOptions } from './options.js';
+import { perform, type RunResult, type Venue } from './perform.js';
+import { describeStages, designOf, runIdentity, scoringFor } from './scoring.js';
+import { queriesOfRun } from './stored.js';
+
+/** Starts a run, or goes on with the unfinished one that has the same identity. */
+export async function startRun(
+  store: Store,
+  given: Config,
+  loaded: Pick<LoadedSet, 'set' | 'warnings'>,
+  options: RunOptions,
+  venue?: Venue,
+): Promise<RunResult> {
+  const { set } = loaded;
+  const now = new Date();
+  const today = now.toISOString().slice(0, 10);
+  const { queries, leftOut } = selectQueries(set.queries, { ...options, seed: given.settings.seed, today });
+  const protocol = chooseProtocol(given, queries);
+  const config = { ...given, settings: { ...given.settings, protocol: protocol.name } };
+  const entries = chosenProviders(config, options.only);
+  if (entries.length === 0)
+    throw new InputError('There are no providers. List some under "providers" in searchproof.yaml.');
+
+  const opening = entries.map((entry) => openContender(config, entry, queries));
+  return withContenders(opening, async (contenders) => {
+    const setup: Setup = { config, queries, contenders, live: true };
+    const described = await describeStages(protocol, setup);
+    const design = designOf(config, {
+      protocol: protocol.name,
+      queryIds: queries.map(({ id }) => id),
+      leftOut,
+      stages: described.evidence,
+    });
+    const identity = runIdentity(design, setup);
+    const warnings = [...loaded.warnings, ...adviseOn(set.queries, queries, today), ...described.warnings];
+    const { retryErrors: retriesErrors = false, resubmit: resubmits = false } = options;
+
+    const work = async (): Promise<RunResult> => {
+      const [same] = options.new ? [] : await store.runs.list({ identity });
+      const latest = same && (await store.runs.latestScoring(same.id));
+      const resumed = retriesErrors || latest?.complete === false ? same : undefined;
+      if (retriesErrors && !resumed)
+        throw new InputError(
+          '--retry-errors found no earlier run with these queries and settings. Name one with --continue RUN.',
+        );
+      const run: Run = resumed ?? {
+        id: newRunId(now),
+        kind: 'comparison',
+        identity,
+        createdAt: now.toISOString(),
+        design,
+      };
+      const draft = {
+        setup: resumed ? { ...setup, queries: queriesOfRun(run, set) } : setup,
+        protocol,
+        run,
+        set,
+        retriesErrors,
+      };
+      const scoring = scoringFor(draft, described, resumed && latest);
+      return store.exclusively(run.id, () =>
+        perform(store, { ...draft, scoring, isNew: !resumed, resubmits, warnings }, options, venue),
+      );
+    };
+    return options.new ? work() : store.exclusively(identity, work);
+  });
+}
