@@ -1,14 +1,22 @@
+import { onlyAnId } from '../judges/passage.js';
+import { grading, isGraded } from '../stages/grade.js';
+import { traceAnswer } from '../stages/grade-trace.js';
 import { judgeRecall, recall } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
 
-/** One search; the hits are judged. */
+/** One search; the hits are judged. Where results are graded, the query's pool then decides the score. */
 export const retrieval: Protocol = {
   name: 'retrieval',
-  stages: [searching, recall],
-  headline: ({ config }) => `ar@${config.settings.results}`,
+  stages: [searching, recall, grading],
+  headline: (setup) => `${isGraded(setup) ? 'hit' : 'ar'}@${setup.config.settings.results}`,
   async trial(trial) {
     const hits = await search(trial);
-    return judgeRecall(trial, hits);
+    const onlyIds = hits.length > 0 && hits.every(onlyAnId);
+    const outcome = onlyIds
+      ? { ungraded: 'The saved results have no text to judge. Set "qrels" to grade them by their ids.' }
+      : await judgeRecall(trial, hits);
+    if (isGraded(trial.session)) await traceAnswer(trial);
+    return outcome;
   },
 };

@@ -1,5 +1,63 @@
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../core/errors.js';
+import { jsonOf } from '../http/classify.js';
+import { unreadable } from './hits.js';
 import type { Provider } from './provider.js';
+import type { SavedFor } from './saved-results-file.js';
 
-export function savedResults(path: string): Provider {
-  return { endpoint: path, price: null, mayCharge: false };
+const stored = z.object({
+  hits: z.array(
+    z.object({
+      url: z.string(),
+      title: z.string(),
+      text: z.string(),
+      date: z.string().nullable(),
+      id: z.string().optional(),
+    }),
+  ),
+  error: z.string().optional(),
+});
+
+/** Results that were collected elsewhere. They are copied into the store, so a rescore needs no file. */
+export function savedResults(path: string, name?: string): Provider {
+  const endpoint = `file:${basename(path)}`;
+  let savedFor: SavedFor | undefined;
+  return {
+    endpoint,
+    price: null,
+    mayCharge: false,
+    caveats: [
+      'These results were collected elsewhere, so their speed is unknown. A query that the file lacks is empty.',
+    ],
+    async open({ queries, live }) {
+      if (!live) return {};
+      const { readSaved } = await import('./saved-results-file.js');
+      const file = await readSaved(path, name);
+      savedFor = file.savedFor;
+      if (queries.some(file.savedFor)) return { fingerprint: file.fingerprint };
+      throw new InputError({
+        file: path,
+        message: `The file has results for none of the queries, such as "${queries[0]?.id}".`,
+        fix: "Its topics must be the queries' ids.",
+      });
+    },
+    search: {
+      untimed: true,
+      async send({ row, results }) {
+        if (!savedFor) throw new Error('The saved results are not open.');
+        const { hits = [], error } = savedFor(row) ?? {};
+        const body = Buffer.from(JSON.stringify({ hits: hits.slice(0, results), error }));
+        const request = { method: 'READ', url: endpoint, body: JSON.stringify({ query_id: row.id, results }) };
+        const reply = { status: 200, headers: { 'content-type': 'application/json' }, body };
+        return { request, startedAt: Date.now(), latencyMs: 0, reply, fault: null };
+      },
+      read(reply) {
+        const { data } = stored.safeParse(jsonOf(reply));
+        if (!data) return unreadable('The stored results are damaged.');
+        if (data.error === undefined) return { ok: true, hits: data.hits };
+        return { ok: false, failure: { kind: 'refused', message: `The saved search had failed: ${data.error}` } };
+      },
+    },
+  };
 }

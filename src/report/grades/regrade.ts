@@ -1,0 +1,34 @@
+import { groupBy } from '../../core/collections.js';
+import type { Grading } from '../../core/grade.js';
+import { keyOf, type TrialSummary } from '../../core/trial.js';
+import { type GradeScale, scoreQuery } from '../../stages/grade-scores.js';
+import type { RunData } from '../data.js';
+
+export function scaleOf({ run, scoring }: RunData): GradeScale {
+  const relevantGrade = Number(scoring.method.relevant_grade ?? 3);
+  return { depth: run.design.results, relevantGrade, isHeadline: scoring.headline.startsWith('hit@') };
+}
+
+/** The run's trials, in order, scored again after `change` has given some of them new grades. */
+export function regrade(data: RunData, change: (grading: Grading, queryId: string) => Grading): TrialSummary[] {
+  const touched = new Set<string>();
+  const trials = data.trials.map((trial) => {
+    const grading = trial.facts.grading && change(trial.facts.grading, trial.queryId);
+    if (grading === trial.facts.grading) return trial;
+    touched.add(trial.queryId);
+    return { ...trial, facts: { ...trial.facts, grading } };
+  });
+  // Once people grade a run, a query for which nobody returned anything is a miss, not a gap.
+  const byPeople = trials.some(({ facts }) => facts.grading?.grader === 'people' && isDone(facts.grading));
+  const scored = [...groupBy(trials, ({ queryId }) => queryId)].flatMap(([id, own]) => {
+    const query = data.queries.get(id);
+    const bare = byPeople && own.every(({ facts }) => !facts.grading?.hits.length);
+    return query && (bare || touched.has(id)) ? scoreQuery(query, own, scaleOf(data), byPeople) : [];
+  });
+  const byKey = new Map(scored.map((trial) => [keyOf(trial), trial]));
+  return trials.map((trial) => byKey.get(keyOf(trial)) ?? trial);
+}
+
+function isDone({ hits }: Grading): boolean {
+  return hits.length > 0 && hits.every(({ grade }) => grade !== null);
+}
