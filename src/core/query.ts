@@ -12,6 +12,8 @@ export interface Query {
   answer_must_contain?: string[];
   /** Domains or URL prefixes, checked by rule; or prose, left to a model or a person. */
   acceptable_sources?: string[] | string;
+  /** Where the set's authors found the answer. Kept for reference; no judge requires them. */
+  reference_urls?: string[];
   /** For the `cards` protocol: the card as text, or as an object of its sections. */
   scoring_card?: string | Record<string, unknown>;
   recency_aware?: boolean;

@@ -1,35 +1,13 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
-import { InputError } from '../core/errors.js';
-import { canonicalJson, digest } from '../core/json.js';
-import { LIMITS } from '../core/limits.js';
+import { InputError, type Problem } from '../core/errors.js';
 import type { Query, QuerySet } from '../core/query.js';
 import type { Warning } from '../core/run.js';
-import { suggest } from '../core/suggest.js';
-import { readRecords } from './records.js';
+import { count, shorten } from '../core/words.js';
+import { type RecordFile, readRecords } from './records.js';
+import { derivedId, type RowReader, rowReader } from './rows.js';
+import { versionOf } from './version.js';
 
-const text = z.union([z.string(), z.number().transform(String)]);
-const list = z.union([z.array(text), text.transform((one) => [one])]);
-const flag = z.boolean().optional();
-
-const row = z.looseObject({
-  id: text.refine((id) => !/\p{Cc}/u.test(id), 'it holds a control character').optional(),
-  query: z
-    .string()
-    .refine((query) => query.trim() !== '', 'it is blank')
-    .refine((query) => Buffer.byteLength(query) <= LIMITS.queryBytes, 'it is longer than 32 KB'),
-  type: text.optional(),
-  answers: list.optional(),
-  correct_looks_like: z.string().optional(),
-  answer_must_contain: list.optional(),
-  acceptable_sources: z.union([z.array(z.string()), z.string()]).optional(),
-  expires: z.iso.date().optional(),
-  recency_aware: flag,
-  time_sensitive: flag,
-  unanswerable: flag,
-  hard: flag,
-  tuning: flag,
-});
+const PROBLEMS_LISTED = 1000;
 
 export interface LoadedSet {
   set: QuerySet;
@@ -37,48 +15,66 @@ export interface LoadedSet {
   warnings: Warning[];
 }
 
-/** @throws InputError that lists every bad row. */
-export async function loadQuerySet(file: string, _options: { map?: Record<string, string> } = {}): Promise<LoadedSet> {
-  const { records, problems } = await readRecords(file);
-  const lines = new Map<string, number>();
+/** Which column became which field. Nothing is said of a JSON file that has only the standard names. */
+export function describeMapping(file: string, format: string, { mapping, others }: RowReader): Warning[] {
+  const pairs = [...mapping].map(([field, columns]) => ({ field, from: columns.map(({ name }) => name).join(', ') }));
+  if (format === 'JSON' && pairs.every(({ field, from }) => field === from)) return [];
+  const shown = pairs.map(({ field, from }) => (field === from ? field : `${field} ← ${from}`)).join('; ');
+  const kept = others.length > 0 ? ` Kept as they are: ${shorten(others.join(', '), 200)}.` : '';
+  return [{ code: 'mapping', message: `Read ${basename(file)} as ${format}: ${shown}.${kept}` }];
+}
+
+function refuse(problems: Problem[]): never {
+  const listed = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, PROBLEMS_LISTED);
+  const more = problems.length - listed.length;
+  throw new InputError(more > 0 ? [...listed, { message: `…and ${count(more, 'more problem')}.` }] : listed);
+}
+
+/** The set in a file that has been read. @throws InputError that lists every bad row. */
+export function querySetOf(file: string, read: RecordFile, map?: Record<string, string>): LoadedSet {
+  const { records } = read;
+  const problems = [...read.problems];
+  if (records.length === 0)
+    refuse(
+      problems.length > 0
+        ? problems
+        : [{ file, message: 'The file holds no queries.', fix: 'Add a row with a "query".' }],
+    );
+  const reader = rowReader(file, read, map);
+  // Where rows share a line, the line alone does not find one.
+  const sharesLines = records.some(({ line }, index) => line === records[index - 1]?.line);
+  const places = new Map<string, number>();
   const queries: Query[] = [];
-  for (const { line, fields } of records) {
-    if (!('query' in fields)) {
-      problems.push({
-        file,
-        line,
-        message: 'This row has no "query".',
-        fix: suggest(Object.keys(fields)[0] ?? '', ['query']),
-      });
-      continue;
+  for (const [index, record] of records.entries()) {
+    const own: Problem[] = [];
+    const query = reader.read(record, own);
+    const first = query && places.get(query.id);
+    if (query && first !== undefined) {
+      const place = sharesLines ? `in row ${first + 1}` : `on line ${records[first]?.line}`;
+      const [message, fix] =
+        query.id === derivedId(query.query)
+          ? [`This query is a duplicate of the one ${place}.`, 'Remove one, or give each its own id.']
+          : [`The id "${query.id}" is a duplicate: it is also ${place}.`, 'Give each row its own id.'];
+      own.push({ file, line: record.line, message, fix });
+    } else if (query) {
+      places.set(query.id, index);
+      queries.push(query);
     }
-    const parsed = row.safeParse(Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)));
-    if (!parsed.success) {
-      for (const { path, message } of parsed.error.issues) {
-        problems.push({
-          file,
-          line,
-          message: `Cannot use "${path.join('.')}": ${message}.`,
-          fix: 'Correct it or remove the row.',
-        });
-      }
-      continue;
-    }
-    const id = parsed.data.id || `q-${digest(parsed.data.query, 16)}`;
-    const first = lines.get(id);
-    if (first)
-      problems.push({
-        file,
-        line,
-        message: `The id "${id}" is also on line ${first}.`,
-        fix: 'Give each row its own id.',
-      });
-    lines.set(id, first ?? line);
-    queries.push({ ...parsed.data, id });
+    for (const problem of own)
+      problems.push(sharesLines ? { ...problem, message: `Row ${index + 1}: ${problem.message}` } : problem);
   }
-  if (problems.length > 0) throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
-  if (queries.length === 0)
-    throw new InputError({ file, message: 'The file holds no queries.', fix: 'Add a row with a "query".' });
-  const version = digest(queries.map(canonicalJson).sort().join('\n'), 16);
-  return { set: { version, source: basename(file), queries }, warnings: [] };
+  if (problems.length > 0) refuse(problems);
+  const notes = [...read.notes, ...reader.notes].map((message) => ({ code: 'reading', message }));
+  return {
+    set: { version: versionOf(queries), source: basename(file), queries },
+    warnings: [...describeMapping(file, read.format, reader), ...notes],
+  };
+}
+
+/** @throws InputError that lists every bad row. */
+export async function loadQuerySet(
+  file: string,
+  { map = {} }: { map?: Record<string, string> } = {},
+): Promise<LoadedSet> {
+  return querySetOf(file, await readRecords(file, { columns: Object.values(map) }), map);
 }

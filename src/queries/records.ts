@@ -1,27 +1,118 @@
-import { messageOf, type Problem } from '../core/errors.js';
-import { isObject, type JsonObject } from '../core/json.js';
-import { readText } from './text.js';
+import { InputError, type Problem } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
+import { LIMITS } from '../core/limits.js';
+import { gather, readBytes, startingWith, streamBytes, tooManyRows } from './bytes.js';
+import { binaryFormat, openText } from './formats/detect.js';
+import type { Reading, Scanner } from './formats/reading.js';
+import { keyOf } from './names.js';
+import { decode } from './text.js';
+
+const HEAD = 1 << 18;
 
 export interface FileRecord {
   line: number;
+  /** A table's cells are trimmed text under lower_case names, and its empty cells are absent. */
   fields: JsonObject;
 }
 
-/** The rows of a data file, and what was wrong with those that could not be read. */
-export async function readRecords(file: string): Promise<{ records: FileRecord[]; problems: Problem[] }> {
+export interface ReadOptions {
+  /** Unusual column names to expect. They help to find the header. */
+  columns?: string[];
+}
+
+export interface FileFacts {
+  /** In words, such as "CSV with semicolons". */
+  format: string;
+  /** The header, if the file is a table. */
+  columns: string[];
+  /** Choices made in reading that the user should know about. */
+  notes: string[];
+}
+
+export interface RecordFile extends FileFacts {
+  records: FileRecord[];
+  /** What was wrong with the rows that could not be read. */
+  problems: Problem[];
+}
+
+async function readTextRows(chunks: AsyncIterable<Buffer>, reading: Reading): Promise<string> {
+  let opened: { format: string; scan: Scanner } | undefined;
+  let [text, enough] = ['', HEAD];
+  const advance = async (last: boolean): Promise<string> => {
+    // A final CR waits for the LF that may follow it.
+    text = text.replace(last ? /\r\r?\n|\r/g : /\r\r?\n|\r(?!\r?$)/g, '\n');
+    opened ??= await openText(
+      text.slice(Math.max(0, text.search(/\S/)) > HEAD ? text.search(/\S/) : 0).slice(0, HEAD),
+      reading,
+    );
+    text = text.slice(opened.scan(text, last));
+    // Waiting for twice as much keeps the work linear when one value spans many pieces.
+    enough = Math.max(HEAD, text.length * 2);
+    return opened.format;
+  };
+  for await (const piece of decode(reading.file, chunks, reading.notes)) {
+    if (text.length >= enough) await advance(false);
+    if (text.length + piece.length > LIMITS.fileBytes)
+      throw new InputError({
+        file: reading.file,
+        message: 'One value is larger than 500 MB.',
+        fix: 'Write one row a line.',
+      });
+    text += piece;
+  }
+  return advance(true);
+}
+
+async function* whole(file: string): AsyncGenerator<Buffer> {
+  yield await readBytes(file);
+}
+
+/** Hands over each row as it is read. Unless `limited`, a text file is streamed and may have any size. */
+export async function eachRecord(
+  file: string,
+  { columns = [], limited }: ReadOptions & { limited: boolean },
+  take: (record: FileRecord) => void,
+  refuse: (problem: Problem) => void,
+): Promise<FileFacts> {
+  let rows = 0;
+  const countRow = (): void => {
+    if (++rows > LIMITS.rows && limited) throw tooManyRows(file);
+  };
+  const reading: Reading = {
+    file,
+    wanted: new Set(columns.map(keyOf)),
+    notes: new Set(),
+    columns: [],
+    row(line, fields) {
+      countRow();
+      take({ line, fields });
+    },
+    problem(line, message, fix) {
+      countRow();
+      refuse({ file, line, message, fix });
+    },
+  };
+  const rest = limited ? whole(file) : streamBytes(file);
+  const first = await rest.next();
+  const start = first.done ? Buffer.alloc(0) : first.value;
+  const chunks = startingWith(start, rest);
+  const binary = binaryFormat(file, start);
+  if (binary === 'xlsx') (await import('./formats/xlsx.js')).readXlsx(await gather(file, chunks), reading, limited);
+  if (binary === 'Parquet')
+    await (await import('./formats/parquet.js')).readParquet(await gather(file, chunks), reading, limited);
+  const format = binary ?? (await readTextRows(chunks, reading));
+  return { format, columns: reading.columns, notes: [...reading.notes] };
+}
+
+/** The rows of a data file in any format. The content decides which, not the name. */
+export async function readRecords(file: string, options: ReadOptions = {}): Promise<RecordFile> {
   const records: FileRecord[] = [];
   const problems: Problem[] = [];
-  const fix = 'Write one JSON object a line.';
-  for (const [index, text] of (await readText(file)).split('\n').entries()) {
-    if (text.trim() === '') continue;
-    const line = index + 1;
-    try {
-      const fields: unknown = JSON.parse(text);
-      if (isObject(fields)) records.push({ line, fields });
-      else problems.push({ file, line, message: 'This line is not an object.', fix });
-    } catch (error) {
-      problems.push({ file, line, message: `This line is not valid JSON (${messageOf(error)}).`, fix });
-    }
-  }
-  return { records, problems };
+  const facts = await eachRecord(
+    file,
+    { ...options, limited: true },
+    (record) => records.push(record),
+    (problem) => problems.push(problem),
+  );
+  return { ...facts, records, problems };
 }

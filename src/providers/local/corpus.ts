@@ -3,6 +3,9 @@ import { basename, join, sep } from 'node:path';
 import { fileError, InputError } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { htmlToText } from '../../pages/markup.js';
+import { BadCell } from '../../queries/cells.js';
+import { mapColumns, mappedValue } from '../../queries/columns.js';
+import { type DateOrder, dateOrderOf, readDay } from '../../queries/dates.js';
 import { readRecords } from '../../queries/records.js';
 import { readText } from '../../queries/text.js';
 import { readDate } from '../dates.js';
@@ -11,21 +14,51 @@ import { textOf } from '../hits.js';
 /** A whole document has the fields of a hit. */
 export type Document = Hit & { id: string };
 
+const COLUMNS = {
+  id: ['id', '_id', 'doc_id', 'document_id', 'corpus_id', 'passage_id'],
+  url: ['url', 'link'],
+  title: ['title'],
+  text: ['text', 'contents', 'content', 'body', 'passage'],
+  date: ['date', 'published', 'published_at'],
+};
+
 async function readRows(file: string): Promise<Document[]> {
-  const { records, problems } = await readRecords(file);
+  const { records, problems, columns } = await readRecords(file);
+  const mapping = mapColumns(records, COLUMNS, { file, header: columns });
+  const lines = new Map<string, number>();
+  const dateOrder = dateOrderOf(records.map(({ fields }) => mappedValue(mapping, 'date', fields)));
   const documents = records.map(({ line, fields }): Document => {
-    const [title, text] = [
-      textOf(fields.title),
-      textOf(fields.text ?? fields.contents ?? fields.content ?? fields.body),
-    ];
-    if (!text && (!title || !('text' in fields))) {
+    const cell = (field: keyof typeof COLUMNS): string => textOf(mappedValue(mapping, field, fields));
+    const [title, text, url] = [cell('title'), cell('text'), cell('url').trim()];
+    if (!text && (!title || !mapping.has('text'))) {
       problems.push({ file, line, message: 'This document has no "text".', fix: 'Rows have id, url, title and text.' });
     }
-    const id = textOf(fields.id ?? fields._id) || textOf(fields.url) || `row-${line}`;
-    return { id, url: textOf(fields.url) || `corpus:${id}`, title, text, date: readDate(fields.date) };
+    const own = cell('id').trim();
+    const first = lines.get(own);
+    if (first !== undefined)
+      problems.push({
+        file,
+        line,
+        message: `The id "${own}" is also on line ${first}.`,
+        fix: 'Give each document its own id.',
+      });
+    else if (own) lines.set(own, line);
+    const id = own || url || `row-${line}`;
+    return { id, url: url || `corpus:${id}`, title, text, date: dateOf(cell('date'), dateOrder) };
   });
-  if (problems.length > 0) throw new InputError(problems);
+  if (problems.length > 0) throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   return documents;
+}
+
+/** A date that is unreadable or ambiguous is unknown. */
+function dateOf(text: string, order: DateOrder | undefined): string | null {
+  if (text === '' || /^\d{4}(-|$)/.test(text)) return readDate(text);
+  try {
+    return readDay(text, order);
+  } catch (error) {
+    if (error instanceof BadCell) return null;
+    throw error;
+  }
 }
 
 function titleAndText(name: string, content: string): { title: string; text: string } {

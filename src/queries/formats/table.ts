@@ -1,0 +1,76 @@
+import type { JsonObject } from '../../core/json.js';
+import { HEADER_KEYS, keyOf, MAIN_KEYS } from '../names.js';
+import type { Row } from './delimited.js';
+import type { Reading } from './reading.js';
+
+export const ROWS_SEARCHED = 40;
+const ABSENT = /^(null|NULL|\\N)$/;
+
+export const filled = ({ cells }: Row): string[] => cells.filter((cell) => cell.trim() !== '');
+
+export interface Header extends Row {
+  /** How surely this row is the header. */
+  score: number;
+}
+
+/** The row that has most of the usual column names. Titles and notes may stand above it. */
+export function namedHeader(rows: Row[], wanted: Set<string>): Header | undefined {
+  const scored = rows.slice(0, ROWS_SEARCHED).flatMap((row) => {
+    const keys = [...new Set(filled(row).flatMap((cell) => (cell.length > 200 ? '' : keyOf(cell))))];
+    const known = keys.filter((key) => HEADER_KEYS.has(key) || wanted.has(key)).length;
+    const main = keys.some((key) => MAIN_KEYS.has(key) || wanted.has(key));
+    return main || known > 1 ? { ...row, score: known + (main ? 2 : 0) + Math.min(keys.length, 2) / 10 } : [];
+  });
+  return scored.sort((a, b) => b.score - a.score)[0];
+}
+
+/** With no usual name to go by: the first row that is as wide as most. */
+export function firstFullRow(rows: Row[]): Row | undefined {
+  const widths = rows.map((row) => filled(row).length).filter((width) => width > 0);
+  const usual = widths.sort((a, b) => a - b)[widths.length >> 1] ?? 1;
+  return rows.find((row) => filled(row).length >= usual);
+}
+
+function columnNames({ cells }: Row): string[] {
+  const names = cells.map((cell) => cell.normalize('NFKC').trim().toLowerCase().replace(/\s+/g, '_'));
+  const seen = new Map<string, number>();
+  const [first, last] = [names.findIndex(Boolean), names.findLastIndex(Boolean)];
+  return names.slice(0, last + 1).map((name, index) => {
+    const times = (seen.get(name) ?? 0) + 1;
+    seen.set(name, times);
+    // An unnamed column at the left is a margin or a data frame's index.
+    if (name === '') return index < first ? '' : `column_${index + 1}`;
+    return times > 1 ? `${name}_${times}` : name;
+  });
+}
+
+/** Turns the rows under a header into records. `delimiter` is given where a stray one can shift the cells. */
+export function tableRows(reading: Reading, header: Row, delimiter?: string): (row: Row) => void {
+  const names = columnNames(header);
+  reading.columns = names.filter(Boolean);
+  return (row) => {
+    const { line } = row;
+    if (line <= header.line) {
+      if (line < header.line && filled(row).length > 0 && !/^sep=/i.test(row.cells[0] ?? ''))
+        reading.notes.add(`The header is on line ${header.line}; what stands above it was skipped.`);
+      return;
+    }
+    const whole = delimiter !== undefined && header.cells.length === 1;
+    const cells = (whole ? [row.cells.join(delimiter)] : row.cells).map((cell) => cell.trim());
+    if (header.cells.every((name, index) => name.trim() === (cells[index] ?? ''))) return;
+    if (delimiter !== undefined && cells.slice(names.length).some(Boolean)) {
+      const message = `This row has ${cells.findLastIndex(Boolean) + 1} cells, but the header names ${names.length}.`;
+      return reading.problem(line, message, `Put double quotes around a cell that holds ${JSON.stringify(delimiter)}.`);
+    }
+    const fields: JsonObject = {};
+    let blank = true;
+    cells.forEach((cell, index) => {
+      const name = names[index] ?? `column_${index + 1}`;
+      if (cell === '' || name === '') return;
+      blank = false;
+      if (ABSENT.test(cell)) reading.notes.add(`Cells that hold ${cell} were read as empty.`);
+      else fields[name] = cell;
+    });
+    if (!blank) reading.row(line, fields);
+  };
+}

@@ -1,0 +1,101 @@
+import { InputError, type Problem } from '../core/errors.js';
+import { digest, isObject, type JsonObject } from '../core/json.js';
+import type { Query } from '../core/query.js';
+import { shorten } from '../core/words.js';
+import { BadCell, readUrls } from './cells.js';
+import { type Column, columnNames, isPresent, type Mapping, mapColumns, mappedValue } from './columns.js';
+import { dateOrderOf } from './dates.js';
+import { READERS } from './fields.js';
+import { literal } from './literal.js';
+import { FIELD_NAMES, FIELDS, type Field, isField, keyOf } from './names.js';
+import type { FileRecord, RecordFile } from './records.js';
+
+const MORE_ANSWERS =
+  /^((gold|expected|correct|alt|alternative)?answer\d+|(answer)?aliases|(alt|alternate|alternative)answers?)$/;
+
+export const derivedId = (query: string): string => `q-${digest(query, 16)}`;
+
+/** A lesser name is believed only if the values bear it out: `source` may say "support ticket". */
+function fits(field: Field, value: unknown, column: string): boolean {
+  if (keyOf(column) === keyOf(field)) return true;
+  if (field === 'reference_urls') return readUrls(value).length > 0;
+  if (field === 'answer_must_contain') return true;
+  const spelled = column === 'gold' ? literal(value) : value;
+  if (field === 'answers') return !isObject(spelled) || ['text', 'value', 'answer'].some((key) => key in spelled);
+  return !isObject(value) && !(Array.isArray(value) && (field === 'query' || value.some(isObject)));
+}
+
+export interface RowReader {
+  /** The record as a query. Undefined if it is bad, and `problems` then says why. */
+  read(record: FileRecord, problems: Problem[]): Query | undefined;
+  mapping: Mapping<Field>;
+  /** The columns that fill no field, and are kept as they are. */
+  others: string[];
+  /** Choices made so far that the user should know about. */
+  notes: Set<string>;
+}
+
+/** Works out which column is which from the given records. @throws InputError if none holds the queries. */
+export function rowReader(
+  file: string,
+  { records, columns: header }: Pick<RecordFile, 'records' | 'columns'>,
+  map: Record<string, string> = {},
+): RowReader {
+  const mapping = mapColumns(records, FIELD_NAMES, { file, map, header, fits });
+  const names = columnNames(records, header);
+  if (!mapping.has('query')) {
+    const message = `No column holds the queries. The columns are: ${shorten(names.join(', '), 300)}.`;
+    throw new InputError({ file, message, fix: 'Name one with --map query=COLUMN, or head it "query".' });
+  }
+  const used = (): Set<string> => new Set([...mapping.values()].flat().map(({ name }) => name));
+  const chosen = used();
+  const more = names
+    .filter((name) => !('answers' in map) && MORE_ANSWERS.test(keyOf(name)) && !chosen.has(name))
+    .map((name): Column => ({ name, read: (fields) => fields[name] }));
+  if (more.length > 0) mapping.set('answers', [...(mapping.get('answers') ?? []), ...more]);
+  const mapped = used();
+  const others = names.filter((name) => !mapped.has(name));
+
+  const notes = new Set<string>();
+  const dates = mapping.has('expires') ? records.map(({ fields }) => mappedValue(mapping, 'expires', fields)) : [];
+  const dateOrder = dateOrderOf(dates);
+  if (dateOrder) notes.add(`Dates were read ${dateOrder}, as some of them can only be.`);
+  const plan = FIELDS.flatMap((field) => (mapping.get(field) ?? []).map((column) => ({ field, column })));
+
+  function read({ line, fields }: FileRecord, problems: Problem[]): Query | undefined {
+    const row: Query = { id: '', query: '' };
+    const values: JsonObject = row;
+    const faulty: Field[] = [];
+    for (const { field, column } of plan) {
+      const raw = column.read(fields);
+      if (!isPresent(raw)) continue;
+      try {
+        const value = READERS[field](raw, { column: column.name, dateOrder, notes });
+        const earlier = values[field];
+        if (Array.isArray(earlier) && Array.isArray(value)) values[field] = [...new Set([...earlier, ...value])];
+        else if (value !== undefined && !earlier) values[field] = value;
+      } catch (error) {
+        if (!(error instanceof BadCell)) throw error;
+        problems.push({ file, line, message: `"${column.name}" ${error.message}`, fix: error.fix });
+        faulty.push(field);
+      }
+    }
+    if (row.query === '' && !faulty.includes('query')) {
+      const message = `This row has no query: "${mapping.get('query')?.[0]?.name}" is blank or missing.`;
+      problems.push({ file, line, message, fix: 'Write one, or remove the row.' });
+    }
+    if (row.query === '' || faulty.length > 0) return undefined;
+    row.id ||= derivedId(row.query);
+    if (row.type?.toLowerCase() === 'unanswerable') row.unanswerable = true;
+    if (typeof fields.gold_company_homepage === 'string' && fields.gold_company_homepage)
+      row.correct_looks_like ??= `Finds the company whose homepage is ${fields.gold_company_homepage}.`;
+    for (const name in fields) {
+      const value = fields[name];
+      if (mapped.has(name) || !isPresent(value) || name === '__proto__') continue;
+      // --map may have given a field's own name to another column.
+      row[isField(name) ? `original_${name}` : name] = literal(value);
+    }
+    return row;
+  }
+  return { read, mapping, others, notes };
+}

@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto';
+import { isObject } from '../core/json.js';
+import type { Query } from '../core/query.js';
+import { isField } from './names.js';
+
+/** A table cannot tell 3 from "3", nor TRUE from true, so neither does the version. */
+function plain(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(plain);
+  if (!isObject(value)) {
+    const text = String(value).trim();
+    return /^(true|false)$/i.test(text) ? text.toLowerCase() : text;
+  }
+  const given = Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
+  return { entries: given.map(([name, item]) => JSON.stringify([name, plain(item)])).sort() };
+}
+
+function contentOf(query: Query): string {
+  const parts: string[] = [];
+  for (const name in query) {
+    const value = query[name];
+    const isStandard = isField(name);
+    if (value === undefined || (isStandard && value === false)) continue;
+    const key = isStandard ? name : name.trim().toLowerCase().replace(/\s+/g, '_');
+    parts.push(JSON.stringify([key, isStandard && !isObject(value) ? value : plain(value)]));
+  }
+  return parts.sort().join();
+}
+
+/** A hash of the content, whatever the format, the order of rows or the order of columns. */
+export function versionOf(queries: Query[]): string {
+  const hash = createHash('sha256');
+  for (const content of queries.map(contentOf).sort()) hash.update(`${content}\n`);
+  return hash.digest('hex').slice(0, 16);
+}
