@@ -2,7 +2,7 @@ import type { Agreement } from '../../report/people/agreement.js';
 import type { Metric } from '../../report/types.js';
 import { type Block, type Cell, formatMetric } from '../document.js';
 
-function formatKappa(kappa: Metric | undefined): string {
+export function formatKappa(kappa: Metric | undefined): string {
   if (!kappa || kappa.value === null) return 'undefined';
   const { value, low, high } = kappa;
   return `${value.toFixed(2)}${low === null || high === null ? '' : ` (${low.toFixed(2)} to ${high.toFixed(2)})`}`;
@@ -23,7 +23,7 @@ export function agreementTable(title: string, rows: [name: Cell, figures: Agreem
   };
 }
 
-export function confusionTable({ confusion: { labels, counts } }: Agreement, first: string, second: string): Block {
+export function confusionTable({ confusion: { labels, counts } }: Pick<Agreement, 'confusion'>, first: string, second: string): Block {
   return {
     kind: 'table',
     columns: [first, ...labels.map((label) => `${second}: ${label}`)],
