@@ -66,7 +66,6 @@ describe('prediction-powered inference', () => {
     const hits = Array.from({ length: 1000 }, () =>
       Number(covers(correctedShare(rectify(predictions(simulate(random, 600, world), FEWEST_LABELS))), world.accuracy)),
     );
-    console.log(world, mean(hits));
     expect(mean(hits)).toBeGreaterThanOrEqual(0.93);
   });
 
@@ -85,7 +84,6 @@ describe('prediction-powered inference', () => {
     const random = seededRandom(5);
     const provider = (misses) => rectify(predictions(simulate(random, 300, { accuracy: 0.75, misses, passes: 0.03 }), FEWEST_LABELS));
     const alarms = Array.from({ length: 1000 }, () => Number(!covers(correctedGap(provider(0.03), provider(0.3)), 0)));
-    console.log(mean(alarms));
     expect(mean(alarms)).toBeLessThanOrEqual(0.06);
   });
 
