@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { placeOf, positiveInteger, usingStore } from '../options.js';
+import type { PageFlags } from '../review/add-page.js';
 import type { ReviewFlags } from '../review/sitting.js';
 
 export function addReview(program: Command): void {
@@ -23,7 +24,16 @@ export function addReview(program: Command): void {
         'ungraded',
       ]),
     )
-    .action(async (id: string | undefined, flags: ReviewFlags, command: Command) => {
+    .addOption(
+      new Option('--add-page <url>', "add a page that you found by hand to a query's pool").conflicts(['import', 'export', 'queue', 'settle']),
+    )
+    .option('--query <id>', 'with --add-page: the query that the page is for')
+    .addOption(new Option('--grade <n>', 'with --add-page: its grade (default: 3; 0 removes it)').choices(['0', '1', '2', '3']))
+    .action(async (id: string | undefined, flags: ReviewFlags & PageFlags, command: Command) => {
+      if ((flags.addPage ?? flags.query ?? flags.grade) !== undefined) {
+        const { addPage } = await import('../review/add-page.js');
+        return usingStore(command, async (store) => addPage(store, await store.runs.find(id), flags));
+      }
       const [{ Review }, { sit }, { requireSameGuidelines }] = await Promise.all([
         import('../../run/review/review.js'),
         import('../review/sitting.js'),

@@ -3,19 +3,17 @@ import { modelEntry } from '../../config/models.js';
 import type { Place } from '../../config/source.js';
 import { sumKnown } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import { rulesVerdict } from '../../judges/rules.js';
 import { judgingCapacity } from '../../stages/judge.js';
-import { estimateAnswerJudging, judgeAnswer } from '../../stages/judge-answer.js';
 import { allDone } from '../../stages/model-call.js';
 import { judgeModels } from '../../stages/models.js';
 import { loadPrompt } from '../../stages/prompts.js';
 import type { Session } from '../../stages/session.js';
-import type { Estimate } from '../../stages/stage.js';
 import { withStore } from '../../store/store.js';
 import { holdOf } from '../execute.js';
 import type { Controls } from '../perform.js';
 import { totalCalls } from '../plan.js';
 import { withToolSession } from '../tool.js';
+import { JUDGING, type Judging } from './judging.js';
 import { type LabelledRow, type ReadOptions, readLabelled } from './labelled.js';
 import type { Scale } from './scales.js';
 import { type JudgeCheck, type Ruling, scoreJudge } from './score.js';
@@ -24,19 +22,6 @@ export interface CheckOptions extends Place, ReadOptions, Controls {
   /** `rules`, or a model as `vendor:model`. By default, the judge of the settings. */
   judge?: string;
 }
-
-/** The same steps that judge in a run. */
-interface Judging {
-  prompt: string;
-  estimate(config: Config, row: LabelledRow): Estimate[];
-  rule(session: Session, row: LabelledRow): Promise<Ruling>;
-}
-
-const ANSWERS: Judging = {
-  prompt: 'judge',
-  estimate: (config, { query, text }) => estimateAnswerJudging(config, query, text.length),
-  rule: (session, { query, text }) => judgeAnswer(session, query, text),
-};
 
 function withJudge(config: Config, judge: string | undefined): Config {
   if (judge === undefined) return config;
@@ -47,14 +32,11 @@ function withJudge(config: Config, judge: string | undefined): Config {
   return { ...config, missing, settings: { ...config.settings, models: { judge: entry ? [entry] : [] } } };
 }
 
-function byRules(file: string, scale: Scale, rows: LabelledRow[]): Ruling[] {
+function byRules(file: string, { kind }: Scale, rows: LabelledRow[]): Ruling[] {
   const fix = 'Set models.judge in searchproof.yaml, or add --judge vendor:model.';
-  if (scale.kind !== 'answer') throw new InputError({ file, message: 'Claims need a model judge.', fix });
-  const rulings = rows.map(({ query, text }): Ruling => {
-    const verdict = rulesVerdict(query, text);
-    if (!verdict) return { label: null, reason: 'The rules judge needs literal "answers".' };
-    return { label: verdict.correct ? 'CORRECT' : 'INCORRECT', reason: verdict.reason };
-  });
+  const rule = JUDGING[kind].byRules;
+  if (!rule) throw new InputError({ file, message: `The rules cannot judge a ${kind}.`, fix });
+  const rulings = rows.map((row) => rule(row) ?? { label: null, reason: 'The rules judge needs literal "answers".' });
   if (rulings.some(({ label }) => label !== null)) return rulings;
   throw new InputError({ file, message: 'No row has literal "answers", which the rules judge needs.', fix });
 }
@@ -69,7 +51,7 @@ async function ruleAll(session: Session, judging: Judging, rows: LabelledRow[], 
     for (const [index, row] of left) {
       if (held) return;
       try {
-        const { label, reason } = await judging.rule(session, row);
+        const { label, reason } = await judging.byModel(session, row);
         rulings[index] = { label, reason };
         Object.assign(tally, { done: tally.done + 1, errors: tally.errors + Number(label === null) });
         controls.onProgress?.({ providers: [tally], spentUsd: session.ledger.spentUsd });
@@ -100,7 +82,7 @@ export async function checkJudge(file: string, options: CheckOptions = {}): Prom
   const models = judgeModels(config);
   if (models.length === 0) return result('rules', byRules(file, scale, rows));
 
-  const judging = ANSWERS;
+  const judging = JUDGING[scale.kind];
   const prompt = await loadPrompt(config, judging.prompt);
   const totals = totalCalls(rows.flatMap((row) => judging.estimate(config, row)), config.settings.budget_usd);
   const queries = new Set(rows.map(({ query }) => query.query)).size;

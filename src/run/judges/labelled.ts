@@ -14,7 +14,9 @@ const COLUMNS = {
   human_correct: ['human_correct', 'human', 'human_label', 'human_grade', 'label', 'is_correct', 'correct'],
   answer: ['answer', 'response', 'prediction', 'model_answer', 'output'],
   claim: ['claim'],
-  sources: ['sources', 'evidence', 'passage'],
+  sources: ['sources', 'evidence'],
+  passage: ['passage', 'passage_text', 'snippet'],
+  url: ['url'],
 };
 type Own = keyof typeof COLUMNS;
 /** Objects that hold the labels of judges that were run elsewhere, by the judge's name. */
@@ -24,8 +26,10 @@ const MOST_PROBLEMS = 50;
 export interface LabelledRow {
   line: number;
   query: Query;
-  /** The answer or the claim. */
+  /** The answer, the passage or the claim. */
   text: string;
+  /** Where the passage is from. */
+  url: string;
   sources: { url: string; text: string }[];
   human: string;
   /** The label of the recorded judge that was asked for; null if it gave none. */
@@ -61,11 +65,13 @@ function scaleOf(file: string, records: FileRecord[], own: Mapping<Own>, recorde
   if (!own.has('human_correct'))
     throw new InputError({ file, message: `No column holds the human labels. ${columns}`, fix: 'Head one "human_correct", or name it with --map human_correct=COLUMN.' });
   if (own.has('claim')) return SCALES.claim;
+  const graded = records.some(({ fields }) => /^[23]$/.test(String(mappedValue(own, 'human_correct', fields))));
+  if (own.has('passage') && (graded || !own.has('answer'))) return SCALES.passage;
   if (own.has('answer')) return SCALES.answer;
-  if (recorded) return records.some(({ fields }) => /^[23]$/.test(String(mappedValue(own, 'human_correct', fields)))) ? SCALES.passage : SCALES.answer;
+  if (recorded) return graded ? SCALES.passage : SCALES.answer;
   const judges = recordedNames(records);
   const fix = judges.length > 0 ? `To score a recorded judge, add --recorded NAME. There are ${listOf(judges)}.` : 'Head one "answer", or name it with --map answer=COLUMN.';
-  throw new InputError({ file, message: `No column holds an answer or a claim to judge. ${columns}`, fix });
+  throw new InputError({ file, message: `No column holds an answer, a passage or a claim to judge. ${columns}`, fix });
 }
 
 function sourcesIn(value: unknown): LabelledRow['sources'] {
@@ -104,14 +110,15 @@ export async function readLabelled(file: string, { map = {}, recorded }: ReadOpt
     const human = labelOn(scale, given);
     if (human === null || !scale.labels.includes(human))
       refuse(given === undefined ? 'This row has no human label.' : `The human label ${shorten(JSON.stringify(given), 40)} is not understood.`, scale.hint);
-    const text = mappedValue(own, scale.kind === 'claim' ? 'claim' : 'answer', fields) ?? '';
+    const text = mappedValue(own, scale.kind, fields) ?? '';
     if (typeof text === 'object') refuse(`The ${scale.kind} must be text.`);
-    const sources = sourcesIn(mappedValue(own, 'sources', fields));
+    const url = String(mappedValue(own, 'url', fields) ?? '');
+    const sources = sourcesIn(mappedValue(own, 'sources', fields) ?? { url, text: mappedValue(own, 'passage', fields) });
     if (scale.kind === 'claim' && (text === '' || (judge === undefined && sources.length === 0)))
       refuse('This row needs a "claim", and "sources" with their "text".');
     problems.push(...faults);
     if (!query || human === null) return [];
-    return [{ line, query, text: String(text), sources, human, recorded: judge === undefined ? null : labelOn(scale, recordedIn(fields, true)[judge]) }];
+    return [{ line, query, text: String(text), url, sources, human, recorded: judge === undefined ? null : labelOn(scale, recordedIn(fields, true)[judge]) }];
   });
   if (problems.length === 0) return { scale, rows };
   const more = problems.length - MOST_PROBLEMS;

@@ -15,7 +15,7 @@ interface Listed {
   id: string;
   query: string;
   answers?: string[];
-  /** The answer or the claim. */
+  /** The answer, the passage or the claim. */
   text: string;
   human: string;
   judge: string | null;
