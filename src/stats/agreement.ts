@@ -56,28 +56,38 @@ export function clusteredShare(things: readonly { hit: boolean; cluster: string 
   return { ...wilson(value * effective, effective), value };
 }
 
+function resampledKappas(ratings: readonly Rating[], size: number, distance: Distance): number[] {
+  const clusters = clustersOf(ratings).map((own) => own.map(({ a, b }) => a * size + b));
+  const random = seededRandom(1);
+  return Array.from({ length: RESAMPLES }).flatMap(() => {
+    const cells = new Array<number>(size * size).fill(0);
+    for (let draw = 0; draw < clusters.length; draw++)
+      for (const cell of clusters[Math.floor(random() * clusters.length)] ?? []) cells[cell] = (cells[cell] ?? 0) + 1;
+    return (
+      kappa(
+        Array.from({ length: size }, (_, a) => cells.slice(a * size, (a + 1) * size)),
+        distance,
+      ) ?? []
+    );
+  });
+}
+
 /**
- * Kappa with a bootstrap over whole clusters. A small sample may hold no disagreement to resample, so the
- * interval is never narrower than what Wilson's interval for the share of disagreements implies.
+ * Kappa with a bootstrap over whole clusters. Under four disagreements leave too little to resample, so the
+ * lower bound then also allows for as many as Wilson's interval for their share does.
  */
 export function kappaInterval(ratings: readonly Rating[], size: number, distance: Distance): Interval | null {
-  const value = kappa(confusion(ratings, size), distance);
+  const matrix = confusion(ratings, size);
+  const value = kappa(matrix, distance);
   if (value === null) return null;
-  const clusters = clustersOf(ratings);
-  const random = seededRandom(1);
-  const draws = Array.from({ length: RESAMPLES }, () => {
-    const drawn = clusters.flatMap(() => clusters[Math.floor(random() * clusters.length)] ?? []);
-    return kappa(confusion(drawn, size), distance);
-  });
-  const sorted = ascending(draws.filter((draw) => draw !== null));
+  const sorted = ascending(resampledKappas(ratings, size, distance));
   const n = ratings.length;
   const differing = ratings.filter(({ a, b }) => a !== b).length;
-  const chance =
-    1 - sum(confusion(ratings, size).map((row, a) => sum(row) * ratings.filter(({ b }) => b === a).length)) / n ** 2;
-  const few = differing < Z95 ** 2 ? value - (wilson(differing, n).high - differing / n) / chance : value;
+  const byChance = 1 - sum(matrix.map((row, a) => sum(row) * sum(matrix.map((other) => other[a] ?? 0)))) / n ** 2;
+  const unseen = differing < Z95 ** 2 ? (wilson(differing, n).high - differing / n) / byChance : 0;
   return {
     value,
-    low: Math.max(-1, Math.min(few, quantile(sorted, ALPHA / 2))),
+    low: Math.max(-1, Math.min(value - unseen, quantile(sorted, ALPHA / 2))),
     high: Math.max(value, quantile(sorted, 1 - ALPHA / 2)),
   };
 }

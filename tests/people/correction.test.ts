@@ -24,7 +24,10 @@ describe('corrected accuracy', () => {
     expect(corrected(report, 'literal').value).toBeCloseTo(0.6, 10);
     expect(corrected(report, 'wordy').value).toBeCloseTo(1, 10);
     expect(corrected(report, 'wordy').low).toBeLessThan(0.97);
-    expect(report.people.correction).toMatchObject({ pairs: [{ winner: 'wordy' }], verdicts: [{ pick: 'literal', survives: false }] });
+    expect(report.people.correction).toMatchObject({
+      pairs: [{ winner: 'wordy' }],
+      verdicts: [{ pick: 'literal', survives: false }],
+    });
     expect(codesOf(report)).toContain('winner_not_confirmed');
   });
 

@@ -5,25 +5,45 @@ import { between, grade, serveModel } from '../support/model.js';
 import { describeWithData, sharedData } from '../support/needs.js';
 import { project } from '../support/project.js';
 
-const row = (answer, human_correct, query = 'Capital of Peru?') => ({ query, answers: ['Lima'], answer, human_correct });
+const row = (answer, human_correct, query = 'Capital of Peru?') => ({
+  query,
+  answers: ['Lima'],
+  answer,
+  human_correct,
+});
 const ROWS = [row('Lima', true), row('The City of Kings', true), row('Cusco', false), row('Lima, Ohio', false)];
 
 describe('judges check', () => {
   it('scores the rules with no settings, and leaves no file behind', async () => {
-    const folder = project({ 'labels.jsonl': [...ROWS, { query: 'Why?', correct_looks_like: 'A reason', answer: 'So.', human_correct: true }] });
+    const folder = project({
+      'labels.jsonl': [...ROWS, { query: 'Why?', correct_looks_like: 'A reason', answer: 'So.', human_correct: true }],
+    });
     const check = await folder.json(['judges', 'check', 'labels.jsonl']);
-    expect(check).toMatchObject({ judge: 'rules', n: 4, agreement: 0.5, kappa: 0, false_accepts: 1, false_rejects: 1, ungraded: [{ line: 5 }] });
+    expect(check).toMatchObject({
+      judge: 'rules',
+      n: 4,
+      agreement: 0.5,
+      kappa: 0,
+      false_accepts: 1,
+      false_rejects: 1,
+      ungraded: [{ line: 5 }],
+    });
     expect(check.disagreements.map(({ line }) => line)).toEqual([2, 4]);
     expect(readdirSync(folder.folder)).toEqual(['labels.jsonl']);
   });
 
   it('never takes the answer under test for the gold', async () => {
     const folder = project({ 'labels.csv': 'Question,Answer,Human correct\nCapital of Peru?,Cusco,no\n' });
-    expect(await folder.cli(['judges', 'check', 'labels.csv'])).toMatchObject({ code: 2, stderr: expect.stringContaining('No row has literal "answers"') });
+    expect(await folder.cli(['judges', 'check', 'labels.csv'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('No row has literal "answers"'),
+    });
   });
 
   it('lists every bad label with its line', async () => {
-    const folder = project({ 'labels.jsonl': [row('Lima', 'maybe'), row('Lima', true), row('Lima', null), row('Lima', -1)] });
+    const folder = project({
+      'labels.jsonl': [row('Lima', 'maybe'), row('Lima', true), row('Lima', null), row('Lima', -1)],
+    });
     const { code, stderr } = await folder.cli(['judges', 'check', 'labels.jsonl']);
     expect([code, stderr.match(/:\d:/g)]).toEqual([2, [':1:', ':3:', ':4:']]);
   });
@@ -34,11 +54,19 @@ describe('judges check', () => {
       return answer === 'Cusco' ? 'Hmm.' : grade(answer.includes('Ohio') ? 'INCORRECT' : 'CORRECT');
     });
     const folder = project({ 'labels.jsonl': ROWS, 'searchproof.yaml': { models: { judge: llm.model('j') } } });
-    expect(await folder.json(['judges', 'check', 'labels.jsonl'])).toMatchObject({ n: 3, agreement: 1, kappa: 1, ungraded: [{ line: 3 }] });
+    expect(await folder.json(['judges', 'check', 'labels.jsonl'])).toMatchObject({
+      n: 3,
+      agreement: 1,
+      kappa: 1,
+      ungraded: [{ line: 3 }],
+    });
     expect(llm.asked.map(({ user }) => user).join()).not.toMatch(/human|true|false/);
     await folder.json(['judges', 'check', 'labels.jsonl']);
     expect(llm.asked.filter(({ user }) => user.includes('Kings'))).toHaveLength(1);
-    expect(await folder.json(['judges', 'check', 'labels.jsonl', '--judge', 'rules'])).toMatchObject({ n: 4, agreement: 0.5 });
+    expect(await folder.json(['judges', 'check', 'labels.jsonl', '--judge', 'rules'])).toMatchObject({
+      n: 4,
+      agreement: 0.5,
+    });
   });
 
   it('asks before paying, and stops at the budget', async () => {
@@ -46,7 +74,11 @@ describe('judges check', () => {
     const judge = llm.model('j', { usd_per_1m_input: 0, usd_per_1m_output: 100_000, max_output_tokens: 10 });
     const folder = project({ 'labels.jsonl': ROWS, 'searchproof.yaml': { budget_usd: 2.5, models: { judge } } });
     expect([(await folder.cli(['judges', 'check', 'labels.jsonl'])).code, llm.asked.length]).toEqual([2, 0]);
-    expect(await folder.json(['judges', 'check', 'labels.jsonl', '--yes'], { code: 3 })).toMatchObject({ n: 2, pending: 2, cost_usd: 2 });
+    expect(await folder.json(['judges', 'check', 'labels.jsonl', '--yes'], { code: 3 })).toMatchObject({
+      n: 2,
+      pending: 2,
+      cost_usd: 2,
+    });
   });
 });
 
@@ -64,15 +96,27 @@ describeWithData('judges check on published labels', () => {
     ['NISTRetrieval-instruct1', 0.428, 0.187, 0.382, 0.302],
     ['TREMA-rubric0', 0.445, 0.078, 0.162, 0.031],
   ])('reproduces the kappas of %s', async (recorded, ...figures) => {
-    const { n, agreement, kappa, weighted_kappa, binary_kappa } = await checkJudge(sharedData('judged-results', 'pairs.jsonl'), { recorded });
+    const { n, agreement, kappa, weighted_kappa, binary_kappa } = await checkJudge(
+      sharedData('judged-results', 'pairs.jsonl'),
+      { recorded },
+    );
     expect([n, agreement, kappa, weighted_kappa, binary_kappa]).toEqual([4423, ...figures.map(near)]);
   });
 
   it('reproduces a recorded judge of answers, without the rows that it left blank', async () => {
-    expect(await checkJudge(sharedData('judged-answers', 'nq301.jsonl'), { recorded: 'gpt-4' })).toMatchObject({ n: 1014, agreement: near(0.85), kappa: near(0.699), false_accepts: 54, false_rejects: 98 });
+    expect(await checkJudge(sharedData('judged-answers', 'nq301.jsonl'), { recorded: 'gpt-4' })).toMatchObject({
+      n: 1014,
+      agreement: near(0.85),
+      kappa: near(0.699),
+      false_accepts: 54,
+      false_rejects: 98,
+    });
   });
 
-  it.each([['nq301', 1017, 0.717], ['evouna', 700, 0.849]])('loads %s as it is', async (name, rows, containment) => {
+  it.each([
+    ['nq301', 1017, 0.717],
+    ['evouna', 700, 0.849],
+  ])('loads %s as it is', async (name, rows, containment) => {
     const { n, agreement } = await project().json(['judges', 'check', sharedData('judged-answers', `${name}.jsonl`)]);
     expect(n).toBe(rows);
     expect(agreement).toBeGreaterThan(containment);

@@ -17,7 +17,9 @@ describe('review in the terminal', () => {
     const key = (value) => choices.find((choice) => choice.value === value).key;
     const keys = items.map((item) => key(truth(item)));
 
-    const first = await run.cli(['review', '--grader', 'Ann'], { input: `${key(opposite(items[0]))}u${keys.slice(0, 5).join('\n')}q` });
+    const first = await run.cli(['review', '--grader', 'Ann'], {
+      input: `${key(opposite(items[0]))}u${keys.slice(0, 5).join('\n')}q`,
+    });
     expect(first.stdout).toContain('A paraphrase is fine.');
     expect(first.stdout + JSON.stringify(items)).not.toMatch(/literal\b(?! )|wordy|gold answers\./);
     expect(first.stderr).toContain('ann graded 5 answers');
@@ -27,7 +29,12 @@ describe('review in the terminal', () => {
     expect([second.code, second.stderr]).toEqual([0, expect.stringContaining('ann graded 15 answers')]);
     const report = await run.report();
     const missed = items.filter((item) => answerIn(item).includes('paraphrase')).length;
-    expect(answers(report)).toMatchObject({ graders: ['ann'], labelled: 20, sampled: 20, judge: { n: 20, agreement: { value: 1 - missed / 20 } } });
+    expect(answers(report)).toMatchObject({
+      graders: ['ann'],
+      labelled: 20,
+      sampled: 20,
+      judge: { n: 20, agreement: { value: 1 - missed / 20 } },
+    });
     expect(answers(report).judge.confusion.counts[1][0]).toBe(missed);
     expect(answers(report).disagreements).toHaveLength(missed);
     expect(codesOf(report)).toContain('judge_disagrees');
@@ -42,7 +49,10 @@ describe('two graders', () => {
     const items = await run.grade(ann, 20);
     expect(await run.grade(bob, 20, (item, index) => (index < 2 ? opposite(item) : truth(item)))).toEqual(items);
     const disputed = await run.report();
-    expect(answers(disputed)).toMatchObject({ unsettled: 2, between_graders: [{ a: 'ann', b: 'bob', n: 20, agreement: { value: 0.9 } }] });
+    expect(answers(disputed)).toMatchObject({
+      unsettled: 2,
+      between_graders: [{ a: 'ann', b: 'bob', n: 20, agreement: { value: 0.9 } }],
+    });
     expect(codesOf(disputed)).toContain('unsettled');
 
     const [settled] = await run.grade({ grader: 'cy', pile: 'disagreements' }, 2, opposite);
@@ -54,14 +64,19 @@ describe('two graders', () => {
     await run.reviewing(async (review) => {
       await review.undo({ grader: 'cy' });
       expect((await review.progress(ann)).left.disagreements).toBe(1);
-      expect(subjects(await review.next({ grader: 'di', ungraded: true }, 99))).toEqual(subjects(await review.next(ann, 99)));
+      expect(subjects(await review.next({ grader: 'di', ungraded: true }, 99))).toEqual(
+        subjects(await review.next(ann, 99)),
+      );
     });
   });
 });
 
 describe("a panel's splits", () => {
   it('wait in the queue, and their labels override without counting as a sample', async () => {
-    const accepting = (pattern) => ({ user }) => grade(pattern.test(between('answer', user)) ? 'CORRECT' : 'INCORRECT');
+    const accepting =
+      (pattern) =>
+      ({ user }) =>
+        grade(pattern.test(between('answer', user)) ? 'CORRECT' : 'INCORRECT');
     const strict = accepting(/answer/);
     const run = await study(10, { judges: { one: strict, two: strict, three: accepting(/answer|paraphrase/) } });
     expect(answers(run.first).queued).toBe(8);
@@ -99,7 +114,9 @@ describe('a sheet', () => {
     expect(text).not.toMatch(/literal|wordy|CORRECT/);
     const [header, ...rows] = parse(text);
     expect(rows).toHaveLength(25);
-    const filled = rows.map((row, index) => row.with(-1, index === 3 || index > 20 ? '' : truth({ fields: [{ text: row.at(-2) }] }).toLowerCase()));
+    const filled = rows.map((row, index) =>
+      row.with(-1, index === 3 || index > 20 ? '' : truth({ fields: [{ text: row.at(-2) }] }).toLowerCase()),
+    );
     const readBack = (content) => {
       run.write('sheet.csv', toCsv([header, ...content]));
       return run.cli(['review', '--import', 'sheet.csv', '--grader', 'ann']);

@@ -19,7 +19,9 @@ export const codesOf = (report) => report.warnings.map(({ code }) => code);
 /** A finished lookup run in which the rules judge ranks the providers the wrong way round. */
 export async function study(queries, { files, judges, ...settings } = {}) {
   const search = await serve((request) => ({
-    results: [{ url: 'https://one.example/', title: 'A page', text: `SAY ${SAYS[request.path.slice(1)](numberOf(request))}` }],
+    results: [
+      { url: 'https://one.example/', title: 'A page', text: `SAY ${SAYS[request.path.slice(1)](numberOf(request))}` },
+    ],
   }));
   const llm = await serveModel((turn) => judges?.[turn.model]?.(turn) ?? turn.user.match(/SAY (\w+)/)[1]);
   const judge = judges && Object.keys(judges).map((name) => llm.model(name));
@@ -30,10 +32,16 @@ export async function study(queries, { files, judges, ...settings } = {}) {
     models: { answer: llm.model('answerer'), ...(judge ? { judge } : {}) },
     ...settings,
   });
-  const folder = project({ 'queries.jsonl': numberedQueries(queries), 'searchproof.yaml': settingsFor('literal', 'wordy'), ...files });
+  const folder = project({
+    'queries.jsonl': numberedQueries(queries),
+    'searchproof.yaml': settingsFor('literal', 'wordy'),
+    ...files,
+  });
   const first = await folder.json(['run', '--yes']);
   const reviewing = (work) =>
-    withStore(folder.path('.searchproof/store.db'), { create: false }, async (store) => work(await Review.open(store, await store.runs.find())));
+    withStore(folder.path('.searchproof/store.db'), { create: false }, async (store) =>
+      work(await Review.open(store, await store.runs.find())),
+    );
   return {
     ...folder,
     first,
@@ -44,7 +52,10 @@ export async function study(queries, { files, judges, ...settings } = {}) {
     grade: (sitting, count, gradeOf = truth) =>
       reviewing(async (review) => {
         const items = await review.next(sitting, count);
-        await review.record(sitting, items.map((item, index) => ({ subject: item.subject, value: gradeOf(item, index) })));
+        await review.record(
+          sitting,
+          items.map((item, index) => ({ subject: item.subject, value: gradeOf(item, index) })),
+        );
         return items;
       }),
   };

@@ -6,19 +6,42 @@ import { seededRandom } from '../../src/stats/random.js';
 
 describe('kappa', () => {
   it('discounts the agreement that chance would give', () => {
-    expect(kappa([[20, 5], [10, 15]])).toBeCloseTo(0.4, 12);
-    expect(kappa([[18, 2], [0, 0]])).toBe(0);
+    expect(
+      kappa([
+        [20, 5],
+        [10, 15],
+      ]),
+    ).toBeCloseTo(0.4, 12);
+    expect(
+      kappa([
+        [18, 2],
+        [0, 0],
+      ]),
+    ).toBe(0);
   });
 
   it('forgives a near miss when it is weighted', () => {
-    const near = [[5, 5, 0], [0, 10, 0], [0, 0, 10]];
-    const far = [[5, 0, 5], [0, 10, 0], [0, 0, 10]];
+    const near = [
+      [5, 5, 0],
+      [0, 10, 0],
+      [0, 0, 10],
+    ];
+    const far = [
+      [5, 0, 5],
+      [0, 10, 0],
+      [0, 0, 10],
+    ];
     expect(kappa(near)).toBeCloseTo(kappa(far), 12);
     expect(kappa(near, squared)).toBeGreaterThan(kappa(far, squared));
   });
 
   it('is undefined where only one label was ever given', () => {
-    expect(kappa([[0, 0], [0, 20]])).toBeNull();
+    expect(
+      kappa([
+        [0, 0],
+        [0, 20],
+      ]),
+    ).toBeNull();
   });
 
   it('keeps doubt after twenty labels without a disagreement', () => {

@@ -13,7 +13,12 @@ const width = ({ low, high }) => high - low;
 
 /** The rows as predictions, of which the first `labels` have a person's label. */
 const predictions = (rows, labels) =>
-  rows.map(({ machine, human, query }, index) => ({ query: query ?? `q${index}`, weight: 1, machine, ...(index < labels ? { human } : {}) }));
+  rows.map(({ machine, human, query }, index) => ({
+    query: query ?? `q${index}`,
+    weight: 1,
+    machine,
+    ...(index < labels ? { human } : {}),
+  }));
 
 /** A provider of a given accuracy, seen through a judge that errs both ways. */
 function simulate(random, queries, { accuracy, misses, passes }) {
@@ -49,7 +54,8 @@ describe('prediction-powered inference', () => {
     const rows = simulate(seededRandom(2), 400, { accuracy: 0.7, misses: 0.2, passes: 0.1 });
     const [labelled, rest] = [rows.slice(0, 80), rows.slice(80)];
     const [f, y] = ['machine', 'human'].map((key) => mean(labelled.map((row) => row[key])));
-    const lambda = mean(labelled.map(({ machine, human }) => (machine - f) * (human - y))) / ((1 + 80 / 320) * f * (1 - f));
+    const lambda =
+      mean(labelled.map(({ machine, human }) => (machine - f) * (human - y))) / ((1 + 80 / 320) * f * (1 - f));
     const published = lambda * mean(rest.map(({ machine }) => machine)) + y - lambda * f;
     expect(correctedShare(rectify(predictions(rows, 80))).value).toBeCloseTo(published, 10);
   });
@@ -69,20 +75,28 @@ describe('prediction-powered inference', () => {
     expect(mean(hits)).toBeGreaterThanOrEqual(0.93);
   });
 
-  it("is the plain human figure once every answer is labelled", () => {
+  it('is the plain human figure once every answer is labelled', () => {
     const rows = simulate(seededRandom(4), 40, { accuracy: 0.7, misses: 0.3, passes: 0.1 });
-    expect(correctedShare(rectify(predictions(rows, 40)))).toEqual(wilson(rows.filter(({ human }) => human).length, 40));
+    expect(correctedShare(rectify(predictions(rows, 40)))).toEqual(
+      wilson(rows.filter(({ human }) => human).length, 40),
+    );
   });
 
   it('leaves failed calls at zero, however kind people are to the rest', () => {
     const judged = predictions(Array(100).fill({ machine: 0, human: 1 }), 60);
-    const failed = Array.from({ length: 100 }, (_, index) => ({ query: `f${index}`, weight: 1, machine: 0, certain: true }));
+    const failed = Array.from({ length: 100 }, (_, index) => ({
+      query: `f${index}`,
+      weight: 1,
+      machine: 0,
+      certain: true,
+    }));
     expect(correctedShare(rectify([...judged, ...failed])).value).toBeCloseTo(0.5, 10);
   });
 
   it('seldom separates equal providers that the judge treats unequally', () => {
     const random = seededRandom(5);
-    const provider = (misses) => rectify(predictions(simulate(random, 300, { accuracy: 0.75, misses, passes: 0.03 }), FEWEST_LABELS));
+    const provider = (misses) =>
+      rectify(predictions(simulate(random, 300, { accuracy: 0.75, misses, passes: 0.03 }), FEWEST_LABELS));
     const alarms = Array.from({ length: 1000 }, () => Number(!covers(correctedGap(provider(0.03), provider(0.3)), 0)));
     expect(mean(alarms)).toBeLessThanOrEqual(0.06);
   });

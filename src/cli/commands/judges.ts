@@ -11,21 +11,26 @@ export function addJudges(program: Command): void {
     .description('score a judge against the human labels in a file')
     .argument('<file>', 'rows of query, answers, answer and human_correct; or of claim, sources and label')
     .option('--judge <judge>', '"rules" or vendor:model (default: the judge of the settings, else the rules)')
-    .addOption(new Option('--recorded <name>', 'score the labels that the file records for this judge').conflicts('judge'))
+    .addOption(
+      new Option('--recorded <name>', 'score the labels that the file records for this judge').conflicts('judge'),
+    )
     .option('--map <field=column>', 'which column holds a field (repeatable)', mapping)
     .option('-y, --yes', 'make paid model calls without asking')
     .option('--json', 'print the result as JSON, with every disagreement')
     .action(async (file: string, flags: AttendFlags & CheckOptions, command: Command) => {
-      const [{ attend }, { checkJudge }, { checkSections }, { sectionsToText }, { showJson, styleOf }, { EXIT }] = await Promise.all([
-        import('../attend.js'),
-        import('../../run/judges/check.js'),
-        import('../review/judge-check.js'),
-        import('../../render/text.js'),
-        import('../output.js'),
-        import('../exit.js'),
-      ]);
+      const [{ attend }, { checkJudge }, { checkSections }, { sectionsToText }, { showJson, styleOf }, { EXIT }] =
+        await Promise.all([
+          import('../attend.js'),
+          import('../../run/judges/check.js'),
+          import('../review/judge-check.js'),
+          import('../../render/text.js'),
+          import('../output.js'),
+          import('../exit.js'),
+        ]);
       const { judge, recorded, map } = flags;
-      const check = await attend(flags, (controls) => checkJudge(file, { ...placeOf(command), ...controls, judge, recorded, map }));
+      const check = await attend(flags, (controls) =>
+        checkJudge(file, { ...placeOf(command), ...controls, judge, recorded, map }),
+      );
       if (!check) return;
       if (flags.json) showJson(check);
       else process.stdout.write(sectionsToText(checkSections(check), styleOf(process.stdout)));

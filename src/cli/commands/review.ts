@@ -25,10 +25,17 @@ export function addReview(program: Command): void {
       ]),
     )
     .addOption(
-      new Option('--add-page <url>', "add a page that you found by hand to a query's pool").conflicts(['import', 'export', 'queue', 'settle']),
+      new Option('--add-page <url>', "add a page that you found by hand to a query's pool").conflicts([
+        'import',
+        'export',
+        'queue',
+        'settle',
+      ]),
     )
     .option('--query <id>', 'with --add-page: the query that the page is for')
-    .addOption(new Option('--grade <n>', 'with --add-page: its grade (default: 3; 0 removes it)').choices(['0', '1', '2', '3']))
+    .addOption(
+      new Option('--grade <n>', 'with --add-page: its grade (default: 3; 0 removes it)').choices(['0', '1', '2', '3']),
+    )
     .action(async (id: string | undefined, flags: ReviewFlags & PageFlags, command: Command) => {
       if ((flags.addPage ?? flags.query ?? flags.grade) !== undefined) {
         const { addPage } = await import('../review/add-page.js');

@@ -13,8 +13,22 @@ export interface PageFlags {
   grade?: string;
 }
 
-export async function addPage(store: Store, run: Run, { grader, addPage: url, query, grade = '3' }: PageFlags): Promise<void> {
-  if (url === undefined || query === undefined) throw new InputError('To add a page, give both --add-page URL and --query ID.');
-  await addFoundPage(store, run, { queryId: query, url, grade: Number(grade), grader: graderName(grader ?? loginName()) });
-  say(grade === '0' ? `The page no longer counts for query ${query}.` : `Added the page to the pool of query ${query}, with grade ${grade}.`);
+export async function addPage(
+  store: Store,
+  run: Run,
+  { grader, addPage: url, query, grade = '3' }: PageFlags,
+): Promise<void> {
+  if (url === undefined || query === undefined)
+    throw new InputError('To add a page, give both --add-page URL and --query ID.');
+  await addFoundPage(store, run, {
+    queryId: query,
+    url,
+    grade: Number(grade),
+    grader: graderName(grader ?? loginName()),
+  });
+  say(
+    grade === '0'
+      ? `The page no longer counts for query ${query}.`
+      : `Added the page to the pool of query ${query}, with grade ${grade}.`,
+  );
 }

@@ -15,7 +15,10 @@ function figures(check: JudgeCheck): Block {
     ['Kappa', formatKappa(intervals.kappa)],
   ];
   if (check.kind === 'passage')
-    rows.push(['Weighted kappa', formatKappa(intervals.weighted_kappa)], ['Kappa, 2 and up', formatKappa(intervals.binary_kappa)]);
+    rows.push(
+      ['Weighted kappa', formatKappa(intervals.weighted_kappa)],
+      ['Kappa, 2 and up', formatKappa(intervals.binary_kappa)],
+    );
   rows.push(
     ['False accepts', `${false_accepts}, or ${share('false_accept_rate')} of the rows`],
     ['False rejects', `${false_rejects}, or ${share('false_reject_rate')} of the rows`],
@@ -33,15 +36,25 @@ export function checkSections(check: JudgeCheck): Section[] {
     ...(pending > 0 ? [`${count(pending, 'row')} not reached. Run the same command to go on.`] : []),
   ];
   const items = disagreements.slice(0, MOST_SHOWN).map(({ line, query, answers, text, human, judge, reason }) => {
-    const shown = [shorten(query, 100), answers && `Gold: ${shorten(answers.join('; '), 100)}`, text && `The ${kind}: ${shorten(text, 200)}`, shorten(reason, 200)];
+    const shown = [
+      shorten(query, 100),
+      answers && `Gold: ${shorten(answers.join('; '), 100)}`,
+      text && `The ${kind}: ${shorten(text, 200)}`,
+      shorten(reason, 200),
+    ];
     return `Line ${line}: people ${human}, judge ${judge}. ${shown.filter(Boolean).join(' | ')}`;
   });
-  const cut = disagreements.length > MOST_SHOWN ? `: the first ${MOST_SHOWN} of ${disagreements.length} (--json gives all)` : '';
+  const cut =
+    disagreements.length > MOST_SHOWN ? `: the first ${MOST_SHOWN} of ${disagreements.length} (--json gives all)` : '';
   const list = (lines: string[]): Block[] => (lines.length > 0 ? [{ kind: 'list', items: lines }] : []);
   const sections: Section[] = [
     { id: 'disagreements', title: `Disagreements${cut}`, blocks: list(items) },
     { id: 'left-out', title: 'Left out', blocks: list(leftOut) },
-    { id: 'figures', title: `Judge "${judge}" against people, with 95% intervals`, blocks: [figures(check), confusionTable(check, 'People', 'Judge')] },
+    {
+      id: 'figures',
+      title: `Judge "${judge}" against people, with 95% intervals`,
+      blocks: [figures(check), confusionTable(check, 'People', 'Judge')],
+    },
   ];
   return sections.filter(({ blocks }) => blocks.length > 0);
 }

@@ -23,7 +23,11 @@ export function agreementTable(title: string, rows: [name: Cell, figures: Agreem
   };
 }
 
-export function confusionTable({ confusion: { labels, counts } }: Pick<Agreement, 'confusion'>, first: string, second: string): Block {
+export function confusionTable(
+  { confusion: { labels, counts } }: Pick<Agreement, 'confusion'>,
+  first: string,
+  second: string,
+): Block {
   return {
     kind: 'table',
     columns: [first, ...labels.map((label) => `${second}: ${label}`)],

@@ -34,7 +34,7 @@ function withJudge(config: Config, judge: string | undefined): Config {
 
 function byRules(file: string, { kind }: Scale, rows: LabelledRow[]): Ruling[] {
   const fix = 'Set models.judge in searchproof.yaml, or add --judge vendor:model.';
-  const rule = JUDGING[kind].byRules;
+  const rule = JUDGING[kind]?.byRules;
   if (!rule) throw new InputError({ file, message: `The rules cannot judge a ${kind}.`, fix });
   const rulings = rows.map((row) => rule(row) ?? { label: null, reason: 'The rules judge needs literal "answers".' });
   if (rulings.some(({ label }) => label !== null)) return rulings;
@@ -42,7 +42,12 @@ function byRules(file: string, { kind }: Scale, rows: LabelledRow[]): Ruling[] {
 }
 
 /** Judges the rows side by side. Those that cannot be judged now get no ruling. */
-async function ruleAll(session: Session, judging: Judging, rows: LabelledRow[], controls: Controls): Promise<(Ruling | undefined)[]> {
+async function ruleAll(
+  session: Session,
+  judging: Judging,
+  rows: LabelledRow[],
+  controls: Controls,
+): Promise<(Ruling | undefined)[]> {
   const rulings: (Ruling | undefined)[] = [];
   const tally = { name: 'judge', done: 0, errors: 0, total: rows.length };
   const left = rows.entries();
@@ -76,23 +81,44 @@ export async function checkJudge(file: string, options: CheckOptions = {}): Prom
     cost_usd,
   });
   if (options.recorded !== undefined)
-    return result(options.recorded, rows.map(({ recorded }) => ({ label: recorded, reason: recorded === null ? 'No label is recorded.' : '' })));
+    return result(
+      options.recorded,
+      rows.map(({ recorded }) => ({ label: recorded, reason: recorded === null ? 'No label is recorded.' : '' })),
+    );
 
   const config = withJudge(await loadConfig(options), options.judge);
   const models = judgeModels(config);
   if (models.length === 0) return result('rules', byRules(file, scale, rows));
 
   const judging = JUDGING[scale.kind];
+  if (!judging) throw new InputError({ file, message: `There is no judge for a ${scale.kind}.` });
   const prompt = await loadPrompt(config, judging.prompt);
-  const totals = totalCalls(rows.flatMap((row) => judging.estimate(config, row)), config.settings.budget_usd);
+  const totals = totalCalls(
+    rows.flatMap((row) => judging.estimate(config, row)),
+    config.settings.budget_usd,
+  );
   const queries = new Set(rows.map(({ query }) => query.query)).size;
   const { approve = ({ paid }) => !paid } = options;
-  if (!(await approve({ continues: null, protocol: 'judge check', queries, trials: rows.length, ...totals, warnings: [] }))) return null;
+  if (
+    !(await approve({
+      continues: null,
+      protocol: 'judge check',
+      queries,
+      trials: rows.length,
+      ...totals,
+      warnings: [],
+    }))
+  )
+    return null;
   return withStore(config.store, { create: true }, (store) =>
     withToolSession(store, { config, queries: [], contenders: [], live: true }, options, async (session) => {
       const rulings = await ruleAll(session, judging, rows, options);
       const spent = sumKnown((await store.exchanges.totals(session.runId)).map(({ usd }) => usd));
-      return result(`${models.map(({ name }) => name).join(', ')} with ${prompt.name} ${prompt.version}`, rulings, spent);
+      return result(
+        `${models.map(({ name }) => name).join(', ')} with ${prompt.name} ${prompt.version}`,
+        rulings,
+        spent,
+      );
     }),
   );
 }

@@ -39,9 +39,8 @@ const passage: Judging = {
     const { label, reason, fault } = await judgePassage(session, row.query, passageIn(row), subject);
     return { label: label.grade === null ? null : String(label.grade), reason: fault ?? reason ?? '' };
   },
-  byRules: (row) => (rulesCanGrade(row.query) ? { label: String(ruleGrader(row.query)(passageIn(row)).grade), reason: '' } : null),
+  byRules: (row) =>
+    rulesCanGrade(row.query) ? { label: String(ruleGrader(row.query)(passageIn(row)).grade), reason: '' } : null,
 };
 
-const claim = answer;
-
-export const JUDGING: Record<Scale['kind'], Judging> = { answer, passage, claim };
+export const JUDGING: Partial<Record<Scale['kind'], Judging>> = { answer, passage };

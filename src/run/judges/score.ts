@@ -50,7 +50,11 @@ export interface JudgeCheck {
 }
 
 /** `rulings` runs parallel to `rows`. Rows of one query count as one unit in the intervals. */
-export function scoreJudge(scale: Scale, rows: LabelledRow[], rulings: (Ruling | undefined)[]): Omit<JudgeCheck, 'judge' | 'cost_usd'> {
+export function scoreJudge(
+  scale: Scale,
+  rows: LabelledRow[],
+  rulings: (Ruling | undefined)[],
+): Omit<JudgeCheck, 'judge' | 'cost_usd'> {
   const listed = rows.flatMap(({ line, query: { id, query, answers }, text, human }, index): Listed[] => {
     const ruling = rulings[index];
     return ruling ? [{ line, id, query, answers, text, human, judge: ruling.label, reason: ruling.reason }] : [];
@@ -59,8 +63,15 @@ export function scoreJudge(scale: Scale, rows: LabelledRow[], rulings: (Ruling |
   const graded = scale.kind === 'passage';
   const { n, agreement, kappa, weighted_kappa, confusion } = agreementOf(pairs, scale.labels, graded);
   const accepts = (label: string): boolean => (graded ? Number(label) >= 2 : label === scale.labels.at(-1));
-  const errors = (byJudge: boolean) => pairs.map(({ a, b, query }) => ({ hit: accepts(b) === byJudge && accepts(a) !== byJudge, cluster: query }));
-  const binary = graded ? agreementOf(pairs.map(({ a, b, query }) => ({ a: `${accepts(a)}`, b: `${accepts(b)}`, query })), [], false).kappa : undefined;
+  const errors = (byJudge: boolean) =>
+    pairs.map(({ a, b, query }) => ({ hit: accepts(b) === byJudge && accepts(a) !== byJudge, cluster: query }));
+  const binary = graded
+    ? agreementOf(
+        pairs.map(({ a, b, query }) => ({ a: `${accepts(a)}`, b: `${accepts(b)}`, query })),
+        [],
+        false,
+      ).kappa
+    : undefined;
   return {
     kind: scale.kind,
     n,

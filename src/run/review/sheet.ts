@@ -77,7 +77,7 @@ export async function importSheet(
   grader: string,
   file: string,
 ): Promise<{ graded: number; blank: number }> {
-  const { records, problems } = await readRecords(file);
+  const { records, problems } = await readRecords(file, { columns: ['item', 'grade'] });
   const rows = new Map<string, Row>();
   for (const { line, fields } of records) {
     try {
