@@ -1,12 +1,14 @@
 import type { Settings } from '../config/schema.js';
 import type { Intent } from '../core/exchange.js';
-import { LocalPacer, type Pacer, RATE_MARGIN } from '../http/pacer.js';
+import { LocalPacer, type Pacer } from '../http/pacer.js';
 import { Semaphore, sleep } from '../http/semaphore.js';
 import { type Budget, overBudget, ROUNDING, type Settle } from '../stages/budget.js';
 import type { SessionOptions } from '../stages/session.js';
 import { sum } from '../stats/describe.js';
 import type { Store } from '../store/store.js';
 
+/** Wider than one process's margin, since several can be delayed at once and then arrive together. */
+const RATE_MARGIN = 1.12;
 const POLL_MS = 100;
 const NEVER = new AbortController().signal;
 

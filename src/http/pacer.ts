@@ -13,7 +13,7 @@ export interface Pacer {
 }
 
 /** Requests reach the server less evenly than they leave, so stay a little under the limit. */
-export const RATE_MARGIN = 1.05;
+const RATE_MARGIN = 1.05;
 const FIRST_SLOWDOWN_MS = 60;
 const SLOWEST_MS = 5000;
 const RECOVERY = 0.97;

@@ -64,7 +64,7 @@ function tryLockFile(path: string): Unlock | null {
   }
 }
 
-export function openSqlite(path: string): Driver {
+function connect(path: string): Driver {
   const file = openFile(path);
   const statements = new Map<string, Sqlite.Statement<unknown[]>>();
   const prepare = (text: string): Sqlite.Statement<unknown[]> => {
@@ -88,6 +88,23 @@ export function openSqlite(path: string): Driver {
     async close() {
       await db.destroy();
       if (file.open) file.close();
+    },
+  };
+}
+
+const connections = new Map<string, { driver: Driver; users: number }>();
+
+/** All of a process's users of one file share a connection. SQLite waits for a lock by blocking, so a second one would wait for the first for ever. */
+export function openSqlite(path: string): Driver {
+  if (path === IN_MEMORY) return connect(path);
+  const shared = memo(connections, path, () => ({ driver: connect(path), users: 0 }));
+  shared.users++;
+  return {
+    ...shared.driver,
+    async close() {
+      if (--shared.users > 0) return;
+      connections.delete(path);
+      await shared.driver.close();
     },
   };
 }

@@ -57,7 +57,6 @@ describeWithPostgres('workers', () => {
     expect(times).toHaveLength(100);
     expect(report.providers[0].trials).toMatchObject({ answered: 100, pending: 50 });
     const busiest = Math.max(...times.map((start) => times.filter((at) => at >= start && at < start + 1000).length));
-    console.log('FIG', busiest);
     expect(busiest).toBeLessThanOrEqual(22);
   });
 

@@ -35,14 +35,12 @@ describe('early stopping, in 1,000 seeded simulations', () => {
   it('halves the calls when one provider leads by 15 points, and keeps the leader', () => {
     const runs = simulate([0.7, 0.7, 0.85, 0.7]);
     const median = quantile(ascending(runs.map(({ calls }) => calls)), 0.5);
-    console.log('FIG', median, runs.filter(({ dropped }) => dropped.includes('p2')).length);
     expect(median).toBeLessThanOrEqual((4 * QUERIES) / 2);
     expect(runs.filter(({ dropped }) => dropped.includes('p2')).length).toBeLessThanOrEqual(50);
   });
 
   it('seldom drops one of four equal providers', () => {
     const wrong = simulate([0.7, 0.7, 0.7, 0.7]).filter(({ dropped }) => dropped.length > 0).length;
-    console.log('FIG', wrong);
     expect(wrong).toBeLessThanOrEqual(50);
   });
 
@@ -61,7 +59,7 @@ describe('early stopping, in 1,000 seeded simulations', () => {
 
 describe('a run that stops when it is decided', () => {
   it('drops who is behind, is complete with the rest skipped, and comes out the same when rescored', async () => {
-    const right = { '/best': (i) => i % 10 > 0, '/poor': (i) => i % 5 === 0, '/fair': (i) => i % 5 > 1 };
+    const right = { '/best': (i) => i % 10 > 0, '/poor': (i) => i % 5 === 0, '/fair': (i) => i % 10 > 2 };
     const server = await serve((request) => results(numberOf(request), right[request.path](numberOf(request))));
     const providers = ['best', 'poor', 'fair'].map((name) => httpProvider(name, server, { usd_per_1k: 10 }));
     const user = project({

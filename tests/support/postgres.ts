@@ -24,8 +24,8 @@ export async function freePort() {
 
 /** A real server of the suite's own, so that a test may restart it. */
 export function ownPostgres() {
-  let folder;
-  let port;
+  let folder = '';
+  let port = 0;
   let databases = 0;
   const run = (program, ...args) => {
     // Postgres refuses to run as root.
