@@ -6,7 +6,9 @@ import { printable } from '../render/text.js';
 import { addCards } from './commands/cards.js';
 import { addCitations } from './commands/citations.js';
 import { addDemo } from './commands/demo.js';
+import { addDiff } from './commands/diff.js';
 import { addExport } from './commands/export.js';
+import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addJudges } from './commands/judges.js';
 import { addPage } from './commands/page.js';
@@ -18,6 +20,7 @@ import { addReview } from './commands/review.js';
 import { addRun } from './commands/run.js';
 import { addRuns } from './commands/runs.js';
 import { addServe } from './commands/serve.js';
+import { addVerify } from './commands/verify.js';
 import { addWorker } from './commands/worker.js';
 import { EXIT } from './exit.js';
 
@@ -45,7 +48,10 @@ for (const add of [
   addCards,
   addPage,
   addCitations,
+  addDiff,
   addExport,
+  addImport,
+  addVerify,
   addWorker,
 ])
   add(program);

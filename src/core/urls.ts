@@ -5,7 +5,7 @@ const DOMAIN_OR_PREFIX =
   /^([a-z][\w+.-]*:\S+|(\*?\.)?[^\s/.,;]+(\.[^\s/.,;]+)+\.?(\/\S*)?|\*?\.[a-z]{2,}|localhost(\/\S*)?)$/i;
 
 function parse(url: string): URL | null {
-  const whole = /^[a-z][\w+-]*:(?!\d)/i.test(url) ? url : `https://${url}`;
+  const whole = /^(?!localhost:)[a-z][\w+-]*:/i.test(url) ? url : `https://${url}`;
   return URL.canParse(whole) ? new URL(whole) : null;
 }
 

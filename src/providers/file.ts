@@ -9,6 +9,6 @@ export const file = defineKind({
   use: 'file',
   modes: [],
   settings: { path: z.string().describe('Saved results, or for the research protocol saved reports.') },
-  create: (_, { path }, { folder, protocol }) =>
-    (protocol === 'research' ? savedReports : savedResults)(resolve(folder, path)),
+  create: ({ name }, { path }, { folder, protocol }) =>
+    protocol === 'research' ? savedReports(resolve(folder, path)) : savedResults(resolve(folder, path), name),
 });

@@ -4,6 +4,7 @@ import { answerPart } from './answers/part.js';
 import { cardPart } from './cards/part.js';
 import { coreReport } from './core.js';
 import { loadRunData, type RunData } from './data.js';
+import { withFoundPages } from './grades/found.js';
 import { gradePart } from './grades/part.js';
 import { historyPart } from './history/part.js';
 import { withHumanLabels } from './people/overrides.js';
@@ -15,7 +16,7 @@ const PARTS = [answerPart, gradePart, researchPart, cardPart, peoplePart, histor
 
 /** A run's latest scoring as reports see it: with people's labels in place of the machine's. */
 export async function loadReportData(store: Store, run: Run): Promise<RunData> {
-  return withHumanLabels(await loadRunData(store, run));
+  return withHumanLabels(await withFoundPages(await loadRunData(store, run)));
 }
 
 /** `slices` are fields to slice by, beside `type` and `hard`. */
