@@ -1,5 +1,5 @@
 import { ascending, quantile, sum } from './describe.js';
-import { ALPHA, type Interval, wilson, Z95 } from './intervals.js';
+import { ALPHA, type Interval, wilson } from './intervals.js';
 import { seededRandom } from './random.js';
 
 /** Two raters' labels for one thing, as places on a scale. Things of one `cluster` are not independent. */
@@ -56,13 +56,17 @@ export function clusteredShare(things: readonly { hit: boolean; cluster: string 
   return { ...wilson(value * effective, effective), value };
 }
 
-function resampledKappas(ratings: readonly Rating[], size: number, distance: Distance): number[] {
+/** Kappa on resamples of whole clusters, each with `added` more ratings whose labels are drawn blindly. */
+function resampledKappas(ratings: readonly Rating[], size: number, distance: Distance, added: number): Float64Array {
   const clusters = clustersOf(ratings).map((own) => own.map(({ a, b }) => a * size + b));
   const random = seededRandom(1);
-  return Array.from({ length: RESAMPLES }).flatMap(() => {
+  const kappas = Array.from({ length: RESAMPLES }).flatMap(() => {
     const cells = new Array<number>(size * size).fill(0);
-    for (let draw = 0; draw < clusters.length; draw++)
-      for (const cell of clusters[Math.floor(random() * clusters.length)] ?? []) cells[cell] = (cells[cell] ?? 0) + 1;
+    const add = (cell: number): void => {
+      cells[cell] = (cells[cell] ?? 0) + 1;
+    };
+    for (let draw = 0; draw < clusters.length; draw++) clusters[Math.floor(random() * clusters.length)]?.forEach(add);
+    for (let draw = 0; draw < added; draw++) add(Math.floor(random() * cells.length));
     return (
       kappa(
         Array.from({ length: size }, (_, a) => cells.slice(a * size, (a + 1) * size)),
@@ -70,24 +74,18 @@ function resampledKappas(ratings: readonly Rating[], size: number, distance: Dis
       ) ?? []
     );
   });
+  return ascending(kappas);
 }
 
 /**
- * Kappa with a bootstrap over whole clusters. Under four disagreements leave too little to resample, so the
- * lower bound then also allows for as many as Wilson's interval for their share does.
+ * Kappa with a bootstrap over whole clusters. A bootstrap cannot draw a pair of labels that a small sample
+ * lacks, so the interval also covers one with four ratings added, as Agresti and Coull (1998) do for a share.
  */
 export function kappaInterval(ratings: readonly Rating[], size: number, distance: Distance): Interval | null {
-  const matrix = confusion(ratings, size);
-  const value = kappa(matrix, distance);
+  const value = kappa(confusion(ratings, size), distance);
   if (value === null) return null;
-  const sorted = ascending(resampledKappas(ratings, size, distance));
-  const n = ratings.length;
-  const differing = ratings.filter(({ a, b }) => a !== b).length;
-  const byChance = 1 - sum(matrix.map((row, a) => sum(row) * sum(matrix.map((other) => other[a] ?? 0)))) / n ** 2;
-  const unseen = differing < Z95 ** 2 ? (wilson(differing, n).high - differing / n) / byChance : 0;
-  return {
-    value,
-    low: Math.max(-1, Math.min(value - unseen, quantile(sorted, ALPHA / 2))),
-    high: Math.max(value, quantile(sorted, 1 - ALPHA / 2)),
-  };
+  const bounds = [0, 4]
+    .map((added) => resampledKappas(ratings, size, distance, added))
+    .flatMap((sorted) => [quantile(sorted, ALPHA / 2), quantile(sorted, 1 - ALPHA / 2)]);
+  return { value, low: Math.min(value, ...bounds), high: Math.max(value, ...bounds) };
 }

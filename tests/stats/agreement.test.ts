@@ -51,6 +51,11 @@ describe('kappa', () => {
     expect(low).toBeLessThan(0.7);
   });
 
+  it('keeps hope where the judge has had no cause to give its other label', () => {
+    const ratings = Array.from({ length: 20 }, (_, i) => ({ a: Number(i === 0), b: 0, cluster: `q${i}` }));
+    expect(kappaInterval(ratings, 2, unequal).high).toBeGreaterThan(0.5);
+  });
+
   it('has an interval that covers the truth at the size of a spot check', () => {
     const random = seededRandom(1);
     const hits = Array.from({ length: 200 }, () => {
