@@ -35,6 +35,13 @@ export function loginName(): string {
   }
 }
 
+/** The first kind with something in this pile. */
+async function firstWaiting(review: Review, grader: string, pile: Pile): Promise<string | undefined> {
+  for (const { name } of review.rubrics())
+    if ((await review.progress({ grader, kind: name })).left[pile] > 0) return name;
+  return undefined;
+}
+
 async function sayWhatIsLeft(review: Review, sitting: Sitting): Promise<void> {
   const { plural } = review.rubric(sitting.kind);
   const { left } = await review.progress(sitting);
@@ -68,8 +75,9 @@ export async function sit(review: Review, flags: ReviewFlags): Promise<void> {
   }
   // A sheet with no grader named is for anyone, so it starts at the top of the order.
   const grader = graderName(flags.grader ?? (flags.export === undefined ? loginName() : '(anyone)'));
-  const sitting: Sitting = { grader, kind: flags.kind, pile, ungraded: flags.ungraded };
-  const { name, plural } = review.rubric(flags.kind);
+  const kind = flags.kind ?? (pile === 'sample' ? undefined : await firstWaiting(review, grader, pile));
+  const sitting: Sitting = { grader, kind, pile, ungraded: flags.ungraded };
+  const { name, plural } = review.rubric(kind);
   const { left, sampled, spot_check, can_undo } = await review.progress(sitting);
   const usual = pile === 'sample' ? spot_check - (sampled % spot_check) : left[pile];
   const goal = Math.min(flags.count ?? usual, left[pile]);
