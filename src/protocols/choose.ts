@@ -1,6 +1,7 @@
 import type { Config } from '../config/config.js';
 import type { Query } from '../core/query.js';
 import type { ProtocolName } from '../core/run.js';
+import { hasAnswerModel } from '../stages/models.js';
 import { agent } from './agent.js';
 import { cards } from './cards.js';
 import { lookup } from './lookup.js';
@@ -14,6 +15,8 @@ export function protocolNamed(name: ProtocolName): Protocol {
   return PROTOCOLS[name];
 }
 
-export function chooseProtocol({ settings }: Config, queries: Query[]): Protocol {
-  return protocolNamed(settings.protocol ?? (queries.some((query) => query.scoring_card) ? 'cards' : 'retrieval'));
+export function chooseProtocol(config: Config, queries: Query[]): Protocol {
+  if (config.settings.protocol) return protocolNamed(config.settings.protocol);
+  if (queries.some((query) => query.scoring_card)) return cards;
+  return hasAnswerModel(config) ? lookup : retrieval;
 }

@@ -1,5 +1,6 @@
 import type { Config } from '../config/config.js';
 import type { Query } from '../core/query.js';
+import { withoutAddresses } from '../judges/cited.js';
 import { answerSubject, cardOf, criteriaOf, GRADES, type Grade } from '../judges/criteria.js';
 import { fence } from '../judges/fence.js';
 import { rulesVerdict } from '../judges/rules.js';
@@ -40,7 +41,9 @@ export async function judgeAnswer(
 ): Promise<Verdict<Grade>> {
   const subject = answerSubject(query, answer, session.runId);
   if (judgeModels(session.config).length === 0) {
-    const { correct, reason = NEEDS_A_JUDGE } = rulesVerdict(query, answer) ?? {};
+    const wantsAddress = query.answers?.some((gold) => /[a-z\d]\.[a-z]{2}|:\/\//.test(gold));
+    const prose = wantsAddress ? answer : withoutAddresses(answer);
+    const { correct, reason = NEEDS_A_JUDGE } = rulesVerdict(query, prose) ?? {};
     return { subject, label: correct === undefined ? null : correct ? 'CORRECT' : 'INCORRECT', reason, reply: {} };
   }
   const material = [await fenceTask(session, query), evidence, fence('answer', answer)].filter(Boolean).join('\n');

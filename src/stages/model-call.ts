@@ -26,7 +26,8 @@ export interface Asking extends Conversation {
   salt?: string;
 }
 
-export type ModelReply = ({ ok: true; cost: Cost; latencyMs: number } & Said) | { ok: false; message: string };
+export type ModelReply =
+  ({ ok: true; cost: Cost; startedAt: number; latencyMs: number } & Said) | { ok: false; message: string };
 
 /** Tokens that a vendor adds around a request, for its chat template and its tools. */
 const HIDDEN_TOKENS = 600;
@@ -85,7 +86,7 @@ export async function askModel(caller: Caller, model: Model, asking: Asking): Pr
   if (!reading.ok) return failure(session, model, reading.failure.message);
   try {
     const said = await saidIn(model, asking, reading.value);
-    return { ok: true, cost: reading.cost, latencyMs: attempt.latencyMs, ...said };
+    return { ok: true, cost: reading.cost, startedAt: attempt.startedAt, latencyMs: attempt.latencyMs, ...said };
   } catch (error) {
     return failure(session, model, `The reply could not be read: ${messageOf(error).slice(0, 200)}`);
   }

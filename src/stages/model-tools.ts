@@ -56,8 +56,9 @@ export async function runToolLoop(caller: Caller, model: Model, task: ToolTask):
   const messages: Message[] = [userMessage(task.user)];
   const turns: ToolLoop['turns'] = [];
   for (let used = 0; ; ) {
-    const open = used < maxCalls;
-    const turn = open ? { messages, tools } : { messages: [...withoutTools(model, messages), userMessage(NONE_LEFT)] };
+    const open = used < maxCalls && tools.length > 0;
+    const closing = used > 0 ? [userMessage(NONE_LEFT)] : [];
+    const turn = open ? { messages, tools } : { messages: [...withoutTools(model, messages), ...closing] };
     const last = await askModel(caller, model, { purpose, system, ...turn });
     if (!last.ok) return { last, turns };
     const results = await allDone(

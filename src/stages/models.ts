@@ -78,7 +78,8 @@ function entriesOf({ file, env, settings }: Config): { answer?: ModelEntry; judg
   return found ? { answer: found, judge: [found] } : {};
 }
 
-function perConfig<T>(create: (config: Config) => T): (config: Config) => T {
+/** A value that is made once for each loading of the settings. */
+export function perConfig<T>(create: (config: Config) => T): (config: Config) => T {
   const made = new WeakMap<Config, T>();
   return (config) => {
     const value = made.get(config) ?? create(config);
@@ -141,4 +142,9 @@ export function estimateModel(model: Model, purpose: Purpose, workload: Workload
   const worstUsd = usd === null ? null : usd + (cost(model.maxOutputTokens, 1) ?? 0);
   const priceFix = `Set usd_per_1m_input and usd_per_1m_output on model "${model.name}" (0 if it is free).`;
   return { target: model.name, purpose, calls, usd, worstUsd, mayCharge: model.mayCharge, priceFix };
+}
+
+/** For estimates: what a model typically reads of one hit. */
+export function typicalHitTokens({ settings }: Config): number {
+  return 30 + Math.min(settings.max_hit_characters, 1600) / 4;
 }

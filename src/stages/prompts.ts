@@ -7,6 +7,7 @@ import { digest } from '../core/json.js';
 import { packagePath } from '../core/package.js';
 import { suggest } from '../core/suggest.js';
 import { readText } from '../queries/text.js';
+import { perConfig } from './models.js';
 import type { Description } from './stage.js';
 
 /** Instructions for a model. The query and other data follow in a message of their own. */
@@ -36,13 +37,11 @@ async function readPrompt({ settings, folder, locate }: Config, name: string): P
   return { name, version: `own ${digest(text, 8)}`, text };
 }
 
-const loaded = new WeakMap<Config, Map<string, Promise<Prompt>>>();
+const loaded = perConfig(() => new Map<string, Promise<Prompt>>());
 
 /** prompts/<name>.md, or the user's file in its place. */
 export function loadPrompt(config: Config, name: string): Promise<Prompt> {
-  const prompts = loaded.get(config) ?? new Map<string, Promise<Prompt>>();
-  loaded.set(config, prompts);
-  return memo(prompts, name, () => readPrompt(config, name));
+  return memo(loaded(config), name, () => readPrompt(config, name));
 }
 
 /** The versions and texts of these prompts, for a stage's description. */

@@ -1,5 +1,57 @@
+import type { AnswerBasis, Leak } from '../../core/answer.js';
+import { count } from '../../core/words.js';
+import type { RunData } from '../data.js';
 import type { ReportPart } from '../part.js';
+import { headlineTrials } from '../scores.js';
+import { figuresOn } from '../slices.js';
+import type { CoreReport, Pair, ProviderFigures } from '../types.js';
+import { judgedAgainst, type Panel, panelOf, sameFamily } from './judging.js';
 
-export type AnswerFields = Record<never, never>;
+export interface AnswerFields {
+  /** How many queries had their answers checked against stated criteria, a card, or pooled evidence. */
+  judged_against: Record<AnswerBasis, number>;
+  panel: Panel;
+  /** Each provider's headline minus that of the model alone, on the queries that both have. */
+  search_adds: { provider: string; baseline: string; n: number; difference: Pair['difference']; clear: boolean }[];
+  leaks: {
+    queries: number;
+    hits: ({ query_id: string; provider: string } & Leak)[];
+    /** The figures without those queries, which are left out for every provider. */
+    without: ProviderFigures[];
+  };
+}
 
-export const answerPart: ReportPart<AnswerFields> = async () => ({});
+function searchAdds({ providers, pairs }: CoreReport): AnswerFields['search_adds'] | undefined {
+  const baselines = new Set(providers.filter(({ baseline }) => baseline).map(({ name }) => name));
+  const gains = pairs
+    .filter(({ a, b }) => baselines.has(a) !== baselines.has(b))
+    .map(({ a, b, n, difference, winner }) => {
+      const turned = { value: 0 - difference.value, low: 0 - difference.high, high: 0 - difference.low };
+      const sides = baselines.has(b) ? { provider: a, baseline: b } : { provider: b, baseline: a };
+      return { ...sides, n, difference: baselines.has(b) ? difference : turned, clear: winner !== null };
+    });
+  return gains.length > 0 ? gains : undefined;
+}
+
+function leaksOf(data: RunData): AnswerFields['leaks'] | undefined {
+  const all = data.trials.flatMap(({ facts, queryId, provider }) =>
+    (facts.leaks ?? []).map((leak) => ({ query_id: queryId, provider, ...leak })),
+  );
+  if (all.length === 0) return undefined;
+  const hits = [...new Map(all.map((hit) => [`${hit.query_id}\n${hit.provider}\n${hit.url}`, hit])).values()];
+  const leaked = new Set(hits.map(({ query_id }) => query_id));
+  const clean = new Set([...data.queries.keys()].filter((id) => !leaked.has(id)));
+  return { queries: leaked.size, hits, without: figuresOn(data, headlineTrials(data), clean) };
+}
+
+export const answerPart: ReportPart<Partial<AnswerFields>> = async (data, core) => {
+  const leaks = leaksOf(data);
+  const fields = {
+    judged_against: judgedAgainst(data),
+    panel: panelOf(data, core.method),
+    search_adds: core.run.protocol === 'retrieval' ? undefined : searchAdds(core),
+    leaks,
+  };
+  const message = `On ${count(leaks?.queries ?? 0, 'query', 'queries')}, a result looks like a leaked answer key. The report gives the headline with and without them.`;
+  return { fields, warnings: [...sameFamily(core.method), ...(leaks ? [{ code: 'answer_key_leak', message }] : [])] };
+};
