@@ -18,8 +18,9 @@ export function regrade(data: RunData, change: (grading: Grading, queryId: strin
     touched.add(trial.queryId);
     return { ...trial, facts: { ...trial.facts, grading } };
   });
-  // Once people grade a run, a query for which nobody returned anything is a miss, not a gap.
-  const byPeople = trials.some(({ facts }) => facts.grading?.grader === 'people' && isDone(facts.grading));
+  // Once people have graded all that waited, a query for which nobody returned anything is a miss, not a gap.
+  const theirs = trials.flatMap(({ facts: { grading } }) => (grading?.grader === 'people' ? grading.hits : []));
+  const byPeople = theirs.length > 0 && theirs.every(({ grade }) => grade !== null);
   const scored = [...groupBy(trials, ({ queryId }) => queryId)].flatMap(([id, own]) => {
     const query = data.queries.get(id);
     const bare = byPeople && own.every(({ facts }) => !facts.grading?.hits.length);
@@ -27,8 +28,4 @@ export function regrade(data: RunData, change: (grading: Grading, queryId: strin
   });
   const byKey = new Map(scored.map((trial) => [keyOf(trial), trial]));
   return trials.map((trial) => byKey.get(keyOf(trial)) ?? trial);
-}
-
-function isDone({ hits }: Grading): boolean {
-  return hits.length > 0 && hits.every(({ grade }) => grade !== null);
 }
