@@ -4,9 +4,11 @@ import { fold, UNSPACED } from '../core/scripts.js';
 import { pageKey } from '../core/urls.js';
 
 const TOKEN = new RegExp(`[${UNSPACED}]|\\p{N}+(?:[.,]\\p{N}+)*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}])+`, 'gu');
+const SENTENCE_END = /[.!?:]\s|\s[-–|]+\s|[—\n。]/;
+const NAME_OR_NUMBER = /\p{Lu}[\p{L}\p{M}]*|\p{N}+(?:[.,]\p{N}+)*/gu;
 /** Shorter texts are often alike by chance: a cookie notice, or a bare answer. */
 const FEWEST_WORDS = 12;
-const MOST_WORDS = 2000;
+const MOST_CHARACTERS = 12_000;
 const SHINGLE = 3;
 /** The share of the longer text's shingles that the other must have too. */
 const RESEMBLANCE = 0.7;
@@ -22,23 +24,29 @@ export function pageOf({ url, id }: Pick<Hit, 'url' | 'id'>): string {
   return /^(doc|corpus):/.test(url) ? url : pageKey(url);
 }
 
+function shinglesOf(words: string[]): string[] {
+  return words.slice(SHINGLE - 1).map((_, at) => words.slice(at, at + SHINGLE).join(' '));
+}
+
 interface Print {
+  text: string;
+  words: Set<string>;
   shingles: Set<string>;
-  numbers: Set<string>;
 }
 
-function printOf(text: string): Print {
-  const words = wordsOf(text.slice(0, MOST_WORDS * 10)).slice(0, MOST_WORDS);
-  const starts = words.length < FEWEST_WORDS ? [] : words.slice(SHINGLE - 1);
-  return {
-    shingles: new Set(starts.map((_, at) => words.slice(at, at + SHINGLE).join(' '))),
-    numbers: new Set(words.filter((word) => /^\p{N}/u.test(word))),
-  };
+function printOf(whole: string): Print {
+  const text = whole.slice(0, MOST_CHARACTERS);
+  const words = wordsOf(text);
+  return { text, words: new Set(words), shingles: new Set(words.length < FEWEST_WORDS ? [] : shinglesOf(words)) };
 }
 
-/** A dateline may add a number. Where each text has one that the other lacks, they are one template with other facts. */
-function differInNumbers(a: Set<string>, b: Set<string>): boolean {
-  return [...a].some((number) => !b.has(number)) && [...b].some((number) => !a.has(number));
+/** Whether a sentence that both texts share has a name or number that the other lacks. A dateline or credit is not shared. */
+function addsFact(own: Print, other: Print): boolean {
+  return own.text.split(SENTENCE_END).some((sentence) => {
+    const facts = wordsOf(sentence.match(NAME_OR_NUMBER)?.join(' ') ?? '');
+    if (facts.every((word) => other.words.has(word))) return false;
+    return shinglesOf(wordsOf(sentence)).some((shingle) => other.shingles.has(shingle));
+  });
 }
 
 export interface Candidate extends Pick<Hit, 'url' | 'id' | 'text'> {
@@ -67,9 +75,10 @@ function* nearPairs(items: readonly Candidate[]): Generator<[number, number]> {
       earlier.push(index);
     }
     for (const [other, common] of shared) {
-      const { shingles, numbers } = prints.get(other) ?? own;
-      const alike = common >= RESEMBLANCE * Math.max(shingles.size, own.shingles.size);
-      if (alike && !differInNumbers(numbers, own.numbers)) yield [other, index];
+      const theirs = prints.get(other) ?? own;
+      const alike = common >= RESEMBLANCE * Math.max(theirs.shingles.size, own.shingles.size);
+      // Where each has facts of its own, they are one template filled in twice.
+      if (alike && !(addsFact(own, theirs) && addsFact(theirs, own))) yield [other, index];
     }
   }
 }

@@ -77,7 +77,8 @@ async function readRows(file: string, name: string | undefined): Promise<SavedFo
 export async function readSaved(file: string, name?: string): Promise<{ savedFor: SavedFor; fingerprint: string }> {
   const text = await readText(file);
   const fingerprint = digest(text);
-  if (/^\s*[[{]/.test(text)) return { savedFor: await readRows(file, name), fingerprint };
+  if (/\.(nd)?jsonl?$/i.test(file) || /^\s*[[{]/.test(text))
+    return { savedFor: await readRows(file, name), fingerprint };
   const topics = parseRun(file, text);
   const savedFor: SavedFor = ({ id }) => {
     const documents = byTrecId(topics, id);

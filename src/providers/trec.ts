@@ -6,6 +6,12 @@ import { shorten } from '../core/words.js';
 export type Qrels = Map<string, Map<string, number>>;
 
 const MOST_PROBLEMS = 20;
+/** What a header may call the topic, the document and the grade. */
+const COLUMNS = [
+  /^(q|query|topic)([-_ ]?id)?$/i,
+  /^(p|corpus|doc|document|passage)([-_ ]?(id|no))?$|^url$/i,
+  /^(score|grade|rel|relevance|label|judge?ment)$/i,
+];
 
 /** An id as one field of a TREC file, whose fields end at any space. */
 export function trecField(id: string): string {
@@ -43,14 +49,19 @@ function qrelsFields(line: string): string[] {
 /** Reads TREC qrels (`topic 0 document grade`) or BEIR's (`query-id corpus-id score`, under a header). */
 export function parseQrels(file: string, text: string): Qrels {
   const qrels: Qrels = new Map();
+  let columns = [0, -2, -1];
   const fix = 'Write one line for each document: "topic 0 document grade", or BEIR\'s "query-id corpus-id score".';
   readLines(file, text, fix, (line) => {
     const fields = qrelsFields(line);
-    const [topic, document, written] = [fields[0], fields.at(-2), fields.at(-1)];
     if (fields.every((field) => field === '')) return undefined;
+    const named = qrels.size === 0 ? COLUMNS.map((name) => fields.findIndex((field) => name.test(field))) : [-1];
+    if (!named.includes(-1)) {
+      columns = named;
+      return undefined;
+    }
+    const [topic, document, written] = columns.map((column) => fields.at(column));
     if (!topic || !document || !written || fields.length < 3 || fields.length > 4)
       return `This is not a judgment: "${shorten(line, 60)}".`;
-    if (qrels.size === 0 && /^(score|grade|rel|relevance|label|judge?ment)$/i.test(written)) return undefined;
     const grade = numberIn(written);
     if (grade === undefined || !Number.isInteger(grade)) return `The grade "${written}" is not a whole number.`;
     const grades = memo(qrels, topic, () => new Map<string, number>());

@@ -1,7 +1,7 @@
 import type { Trace } from '../core/grade.js';
 import type { Hit } from '../core/hit.js';
 import { digest } from '../core/json.js';
-import type { Query } from '../core/query.js';
+import { fieldValues, type Query } from '../core/query.js';
 import { pageKey, sourceRules } from '../core/urls.js';
 import { shorten } from '../core/words.js';
 import { answerFinder } from '../judges/contains.js';
@@ -19,7 +19,8 @@ export function pageHash(hit: Pick<Hit, 'url' | 'id'>): string {
 
 /** The pages that a query names as its sources. A bare domain names none. */
 function namedPages(query: Query): Set<string> {
-  return new Set((sourceRules(query.acceptable_sources) ?? []).map(pageKey).filter((page) => page.includes('/')));
+  const sources = [...(sourceRules(query.acceptable_sources) ?? []), ...fieldValues(query, 'reference_urls')];
+  return new Set(sources.map(pageKey).filter((page) => page.includes('/')));
 }
 
 /** Each hit's whole page, or '' where the run has not read it. Pages are fetched only if the settings ask for that. */

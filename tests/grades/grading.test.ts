@@ -33,13 +33,19 @@ describe('copies', () => {
   const groups = (...hits) => groupCopies(hits);
 
   it('are one page under any of its addresses, or near-identical text', () => {
-    const wire = hit('wire.example', `OSLO, 3 May (Wire) - ${release(12).toUpperCase()}`);
-    const [page, variant] = [hit('a.example/p', release(12)), hit('www.a.example/p/?utm_source=x', 'Another part.')];
+    const wire = hit('wire.example', `OSLO, 3 May (Wire) - ${release(12).replace('strong', 'high')}`);
+    const [page, variant] = [
+      hit('a.example/p', `BERGEN, 4 May — ${release(12)}`),
+      hit('www.a.example/p/?utm_source=x', 'Another part.'),
+    ];
     expect(groups(page, variant, wire, hit('a.example/p?id=2', 'Else'))).toEqual([0, 0, 0, 3]);
   });
 
   it('are not a template with other figures, a short text, or two documents of the qrels', () => {
     expect(groups(hit('a.example', release(12)), hit('b.example', release(15)))).toEqual([0, 1]);
+    expect(groups(hit('a.example', release(12)), hit('b.example', release(12).replace('Mills', 'Ovens')))).toEqual([
+      0, 1,
+    ]);
     expect(groups(hit('a.example', 'Oslo'), hit('b.example', 'Oslo'))).toEqual([0, 1]);
     expect(groups(...['d1', 'd2'].map((document) => ({ ...hit('a.example', release(12)), document })))).toEqual([0, 1]);
   });

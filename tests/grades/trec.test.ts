@@ -67,6 +67,7 @@ describe('reading TREC and BEIR files', () => {
   it.each([
     ['TREC', '# note\r\nq1 0 d#1 2\r\nq1\t0\td2\t-1\r\n'],
     ['BEIR', 'query-id\tcorpus-id\tscore\nq1\td#1\t2\nq1\td2\t-1\n'],
+    ['reordered BEIR', 'score,query-id,corpus-id\n2,q1,d#1\n-1,q1,d2\n'],
     ['BEIR from a spreadsheet', '"query-id";"corpus-id";"score"\n"q1";"d#1";2.0\nq1;d2;-1\n;;\n'],
   ])('reads %s qrels', (_, text) => {
     expect(Object.fromEntries(parseQrels('f', text).get('q1'))).toEqual({ 'd#1': 2, d2: -1 });

@@ -6,10 +6,10 @@ import { missesSection } from './grades-misses.js';
 
 const quiet = (text: string): Block => ({ kind: 'text', quiet: true, text });
 
-function poolNote({ pool, relevant_grade }: Grades, depth: number): string {
+function poolNote({ pool, relevant_grade, passages }: Grades, depth: number): string {
   const parts = [
     ...(pool.qrels ? [`the qrels (${pool.qrels})`] : []),
-    `the top ${depth} of ${listOf(pool.providers)}`,
+    ...(passages.person + passages.model + passages.rules > 0 ? [`the top ${depth} of ${listOf(pool.providers)}`] : []),
     ...(pool.found_by_hand > 0 ? [`${count(pool.found_by_hand, 'page')} found by hand`] : []),
   ];
   const bare = pool.queries_with_nothing_relevant;

@@ -10,11 +10,7 @@ import { scaleOf } from './regrade.js';
 const NOT_QUOTABLE = /^\W*(yes|no|true|false)\W*$/i;
 
 /** The rank of the first hit that would have served: null if none would, undefined if nobody can tell. */
-function servingRank(
-  query: Query,
-  { grading, trace, measures }: TrialFacts,
-  relevant: number,
-): number | null | undefined {
+function servingRank(query: Query, { grading, trace }: TrialFacts, relevant: number): number | null | undefined {
   const answering = trace?.read !== undefined;
   const blind = query.answers?.some((answer) => NOT_QUOTABLE.test(answer)) === true;
   if (trace?.pages.length === 0) return null;
@@ -31,7 +27,7 @@ function servingRank(
   if (answering && recalled && (hits[recalled - 1]?.grade ?? null) === null)
     return Math.min(recalled, first || recalled);
   if (first > 0) return first;
-  return 'mrr' in measures ? null : recalled === null ? null : undefined;
+  return recalled === null || (hits.length > 0 && hits.every(({ grade }) => grade !== null)) ? null : undefined;
 }
 
 function whereItWas(rank: number, { trace }: TrialFacts): Miss {
@@ -80,7 +76,7 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
       return { cause: 'cut_off', evidence };
     }
     if (rank === undefined)
-      return { cause: 'unknown', evidence: 'No judge could tell whether the results held the answer.' };
+      return { cause: 'unknown', evidence: 'Nobody has judged whether each result held the answer.' };
     return rank === null ? whyAbsent(facts, goodPages) : whereItWas(rank, facts);
   };
   return trials.flatMap((trial, index): [string, Miss][] =>
