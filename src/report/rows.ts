@@ -3,6 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { blankTrial, keyOf, type Trial } from '../core/trial.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
+import { type Miss, missesOf } from './grades/misses.js';
 
 const QUERIES_PER_PAGE = 50;
 
@@ -24,10 +25,10 @@ export async function* streamTrials({ store, scoring, trials }: RunData): AsyncG
   }
 }
 
-/** A trial as `export --format jsonl` writes it. */
 export function exportRow(
   { run, queries }: RunData,
   { queryId, provider, repeat, region, state, score, facts, detail }: Trial,
+  miss?: Miss,
 ): JsonObject {
   const { hits, answer = null, answerRank = null } = detail;
   return {
@@ -47,6 +48,14 @@ export function exportRow(
     error: facts.failure ? { kind: facts.failure.kind, message: facts.failure.message } : null,
     ungraded: facts.ungraded ?? null,
     measures: facts.measures,
-    hits,
+    miss: miss ?? null,
+    hits: facts.grading ? hits.map((hit, rank) => ({ ...hit, grade: facts.grading?.hits[rank]?.grade ?? null })) : hits,
   };
+}
+
+/** The lines of `export --format jsonl`: one for each trial. */
+export async function* exportLines(data: RunData): AsyncGenerator<string> {
+  const misses = missesOf(data);
+  for await (const trial of streamTrials(data))
+    yield `${JSON.stringify(exportRow(data, trial, misses.get(keyOf(trial))))}\n`;
 }

@@ -7,7 +7,7 @@ import { protocolNamed } from '../protocols/choose.js';
 import { type Contender, openContender, storedEntry, withContenders } from '../stages/contenders.js';
 import type { Setup } from '../stages/session.js';
 import type { Store } from '../store/store.js';
-import { chosenProviders } from './inputs.js';
+import { continuedProviders } from './inputs.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, designOf, evidenceSettings, runIdentity, scoringFor } from './scoring.js';
@@ -53,7 +53,7 @@ export async function continueRun(
   const queries = queriesOfRun(stored, asked, set);
   const config = withDesign(today, stored.design);
   const protocol = protocolNamed(stored.design.protocol);
-  const entries = chosenProviders(config, options.only);
+  const entries = continuedProviders(config, options.only, queries, latest.providers);
   const absent = latest.providers.filter(({ name }) => !entries.some(({ spec }) => spec.name === name));
 
   const opening = [

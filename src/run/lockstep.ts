@@ -5,6 +5,7 @@ import { asReported } from '../report/data.js';
 import { scoresOf } from '../report/scores.js';
 import type { Session } from '../stages/session.js';
 import { type Hold, holdOf } from './execute.js';
+import { Overcharges } from './overcharges.js';
 import type { QueryWork } from './plan.js';
 import { Race } from './race.js';
 
@@ -18,6 +19,8 @@ export class Lockstep {
   readonly #passed: Promise<void>[] = [];
   readonly #endings: (() => void)[] = [];
   readonly #race: Race | null;
+  /** Only where there is a budget, and a bill can differ from the list price. */
+  readonly #overcharges: Overcharges | null;
 
   constructor(
     private readonly session: Session,
@@ -31,6 +34,8 @@ export class Lockstep {
     },
   ) {
     this.#race = options.racing ? new Race(scoring.providers, scoring.stops) : null;
+    const billed = session.budget && session.contenders.some(({ provider }) => provider.search?.bills);
+    this.#overcharges = billed ? new Overcharges() : null;
   }
 
   /** Whether the query at this index of the work may start. */
@@ -60,11 +65,15 @@ export class Lockstep {
   async #admit(index: number, item: QueryWork): Promise<boolean> {
     if (index > 0 && !(await this.#admissions[index - 1])) return false;
     await this.#passed[index - this.options.lead];
+    // The first query goes alone, and no more are under way than have been billed, so that a dearer bill is seen early.
+    if (this.#overcharges) await this.#passed[Math.floor((index - 1) / 2)];
+    if (index === 0) this.#overcharges?.observe(await this.session.store.trials.summaries(this.scoring.id));
     if (this.session.stopped.aborted) return false;
     try {
       await this.session.budget?.admit(
         item.query.id,
-        item.worstUsd((key) => !this.skips(key, item)),
+        item.worstUsd((key) => !this.skips(key, item)) +
+          (this.#overcharges?.expectedUsd(item.keys.filter((key) => !this.skips(key, item))) ?? 0),
       );
       return true;
     } catch (error) {
@@ -76,6 +85,8 @@ export class Lockstep {
   async #pass(index: number, { query, position }: QueryWork, ended: Promise<void>): Promise<void> {
     await Promise.all([this.#passed[index - 1], ended]);
     const { store, queries, stopped, config } = this.session;
+    if (await this.#admissions[index])
+      this.#overcharges?.observe(await store.trials.ofQueries(this.scoring.id, [query.id]));
     const decided = this.scoring.stops.length === this.scoring.providers.length;
     if (!this.#race || decided || query.unanswerable || stopped.aborted || !(await this.#admissions[index])) return;
     const trials = (await store.trials.ofQueries(this.scoring.id, [query.id])).map(asReported);

@@ -29,9 +29,7 @@ export async function startRun(
   const { queries, leftOut } = selectQueries(set.queries, { ...options, seed: given.settings.seed, today });
   const protocol = chooseProtocol(given, queries);
   const config = { ...given, settings: { ...given.settings, protocol: protocol.name } };
-  const entries = chosenProviders(config, options.only);
-  if (entries.length === 0)
-    throw new InputError('There are no providers. List some under "providers" in searchproof.yaml.');
+  const entries = chosenProviders(config, options.only, queries);
 
   const opening = entries.map((entry) => openContender(config, entry, queries));
   return withContenders(opening, async (contenders) => {

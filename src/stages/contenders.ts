@@ -20,7 +20,11 @@ export interface Contender {
 /** A redactor that knows the settings' secrets and the keys of these providers. */
 export function redactorFor(config: Config, providers: readonly Provider[]): Redactor {
   const redactor = new Redactor();
-  for (const secret of [...config.secrets, ...providers.map(({ key }) => key?.value)]) redactor.add(secret);
+  for (const secret of [
+    ...config.secrets,
+    ...providers.flatMap(({ key, secondKey }) => [key?.value, secondKey?.value]),
+  ])
+    redactor.add(secret);
   return redactor;
 }
 

@@ -130,7 +130,10 @@ export class Session implements Setup {
     if (known) return known;
     const { api_key, headers, url } = record.configuration;
     const variable = JSON.stringify([api_key, headers, url]).match(/.*\$\{(\w*(?:KEY|TOKEN|SECRET)\w*)\}|\$\{(\w+)\}/);
-    const keyName = variable?.[1] ?? variable?.[2] ?? provider.key?.variable;
+    const keyName =
+      variable?.[1] ??
+      variable?.[2] ??
+      (provider.key && [provider.key.variable, provider.secondKey?.variable ?? []].flat().join(' and '));
     return this.gate(id, {
       name,
       concurrency: spec.concurrency ?? this.config.settings.concurrency,
