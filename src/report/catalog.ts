@@ -2,6 +2,9 @@ export type Unit = 'share' | 'ms' | 'seconds' | 'usd' | 'number';
 
 const LABELS: Record<string, string> = {
   mrr: 'MRR',
+  acceptable_source: 'From an acceptable source',
+  search_calls: 'Searches',
+  failed_search_calls: 'Failed searches',
   url_validity: 'URL validity',
   latency_mean_ms: 'Mean latency',
   latency_p50_ms: 'p50 latency',

@@ -1,9 +1,10 @@
 import { groupBy } from '../core/collections.js';
+import type { Miss } from '../core/grade.js';
 import type { JsonObject } from '../core/json.js';
 import { blankTrial, keyOf, type Trial } from '../core/trial.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
-import { type Miss, missesOf } from './grades/misses.js';
+import { missesOf } from './grades/misses.js';
 
 const QUERIES_PER_PAGE = 50;
 
@@ -42,6 +43,9 @@ export function exportRow(
     success: score === null ? null : score === 1,
     score,
     answer,
+    reason: detail.answerReason ?? null,
+    transcript: detail.agent?.transcript,
+    wall_ms: detail.agent?.wallMs,
     answer_rank: answerRank,
     latency_ms: facts.latenciesMs.length > 0 ? mean(facts.latenciesMs) : null,
     search_cost_usd: facts.spend.searchUsd,

@@ -1,0 +1,16 @@
+// Usage: npm run bench [-- name ...]. Every figure is a ratio of things measured in this one run.
+import { availableParallelism, cpus } from 'node:os';
+
+const BENCHMARKS = ['overhead', 'latency', 'overlap', 'scale', 'startup', 'workers', 'web'];
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
+const unknown = chosen.find((name) => !BENCHMARKS.includes(name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${BENCHMARKS.join(', ')}.`);
+  process.exit(2);
+}
+console.log(`Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}`);
+for (const name of chosen) {
+  console.log(`\n${name}`);
+  await (await import(`./${name}.mjs`)).default();
+}

@@ -1,0 +1,58 @@
+// A search API, a model and web pages, in a process of their own. A path begins with its delay in milliseconds.
+import { createServer } from 'node:http';
+
+const FILLER = 'The company said in a statement that its plans for the coming year remain much the same as before. ';
+
+function search(url) {
+  const number = Number(url.searchParams.get('q').match(/\d+/)[0]);
+  const results = Array.from({ length: 10 }, (_, rank) => ({
+    url: `https://site${rank}.example/${number}`,
+    title: `Result ${rank} for ${url.pathname} ${number}`,
+    text: `${FILLER.repeat(3)}${rank === number % 13 ? `It is answer${number}.` : ''}`,
+  }));
+  return { results };
+}
+
+function chat({ messages, tools }, { host }) {
+  const prompt = messages.map(({ content }) => JSON.stringify(content)).join('\n');
+  const number = prompt.match(/question (\d+)/)?.[1];
+  const searching = tools && !messages.some(({ role }) => role === 'tool');
+  const call = {
+    id: 'call',
+    type: 'function',
+    function: { name: 'search', arguments: JSON.stringify({ objective: `question ${number}` }) },
+  };
+  const answer = `It is answer${number} ([source](http://${host}/0/page/${number})), says ${prompt.match(/for (\/\d+\/\w+)/)?.[1]}.`;
+  const content = prompt.includes('grade') ? '{"grade": "CORRECT", "reason": "It agrees."}' : answer;
+  const message = searching ? { role: 'assistant', content: null, tool_calls: [call] } : { role: 'assistant', content };
+  return {
+    id: 'chat',
+    model: 'stand-in',
+    choices: [{ index: 0, message, finish_reason: searching ? 'tool_calls' : 'stop' }],
+    usage: { prompt_tokens: 900, completion_tokens: 20 },
+  };
+}
+
+const server = createServer(async (request, response) => {
+  const url = new URL(request.url, 'http://127.0.0.1');
+  const [, delay, kind] = url.pathname.split('/');
+  const due = Number(delay) > 0 && new Promise((resolve) => setTimeout(resolve, Number(delay)));
+  if (kind === 'page') {
+    response
+      .writeHead(200, { 'content-type': 'text/html' })
+      .end(
+        `<html><title>Page</title><body><article>${`<p>${FILLER.repeat(5)}</p>`.repeat(100)}</article></body></html>`,
+      );
+  } else if (kind === undefined) response.writeHead(404).end();
+  else {
+    const body = JSON.stringify(
+      request.method === 'POST'
+        ? chat(JSON.parse(Buffer.concat(await request.toArray())), request.headers)
+        : search(url),
+    );
+    if (due) await due;
+    response.writeHead(200, { 'content-type': 'application/json' }).end(body);
+  }
+});
+server.listen(0, '127.0.0.1', () => process.send(server.address().port));
+process.on('disconnect', () => process.exit());

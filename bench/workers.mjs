@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { CLI, verdict, withRig } from './support/rig.mjs';
+
+const CONCURRENCY = 4;
+const TRIALS_PER_WORKER = 400;
+
+function startWorker(cwd, env) {
+  const worker = spawn(process.execPath, [CLI, 'worker', '--concurrency', String(2 * CONCURRENCY)], {
+    cwd,
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  return new Promise((resolve, reject) => {
+    worker.stderr.on('data', (line) => String(line).includes('"ready"') && resolve(worker));
+    worker.on('exit', () => reject(new Error('A worker could not start.')));
+  });
+}
+
+/** Trials a second from one worker and from four, against a 200 ms provider, from the command's start to its report. */
+export default async function () {
+  const store = process.env.BENCH_POSTGRES_URL;
+  if (!store) return console.log('  Skipped: set BENCH_POSTGRES_URL to a database that it may write to.');
+  await withRig(async ({ folder, env, url, setUp, cli }) => {
+    const rateOf = async (count) => {
+      setUp(count * TRIALS_PER_WORKER, [url(200, 'a')], { store, concurrency: CONCURRENCY });
+      const workers = await Promise.all(Array.from({ length: count }, () => startWorker(folder, env)));
+      try {
+        return (count * TRIALS_PER_WORKER * 1000) / (await cli('run', '--distributed', '--new')).ms;
+      } finally {
+        await Promise.all(workers.map((worker) => worker.kill() && once(worker, 'exit')));
+      }
+    };
+    const [one, four] = [await rateOf(1), await rateOf(4)];
+    verdict(
+      'four workers over one',
+      four / one,
+      { least: 3.5 },
+      `${four.toFixed(1)} against ${one.toFixed(1)} trials a second, at concurrency ${CONCURRENCY} each.`,
+    );
+  });
+}
