@@ -1,7 +1,131 @@
+import { groupBy } from '../core/collections.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
+import { count, shorten } from '../core/words.js';
+import { detectableGap, queriesToDetect } from '../stats/power.js';
+import { nearDuplicates } from './near-duplicates.js';
+import { isExpired } from './select.js';
+import { isSensitive, sensitiveQueries } from './sensitive.js';
 
-/** What would make the set a better test. `asked` are the rows that a run uses. */
-export function adviseOn(_all: Query[], _asked: Query[], _today: string): Warning[] {
-  return [];
+const THIN = 10;
+/** The share of queries on which two providers are assumed to differ, before any result is known. */
+const DISAGREEMENT = 0.2;
+
+const PLACEHOLDER =
+  /(?<![\w<])<\p{L}[\p{L}\d _/'-]{0,40}(?<! )>|\{\{ ?[\w. -]{1,40}\}\}|(?<![\w\\^}])\$?\{\p{L}[\p{L}\d _]{1,40}\}|\[(?:[A-Z][A-Z_ ]{3,30}|(?:insert|your) [^\]]{1,30}|(?:company|competitor|product|customer|topic|city|date|year)?[ _]?name|company|competitor|product|customer|topic|city|date|year)\]|\b(?:TODO|TBD|FIXME)\s*$/gu;
+const HTML_TAG =
+  /^<(a|b|i|p|br|hr|h\d|ul|ol|li|t[dhr]|div|span|img|svg|nav|pre|body|head|html|meta|link|form|input|label|table|style|video|audio|button|canvas|dialog|iframe|script|select|details|section|template|textarea|iostream|vector)( ?\/)?>$/;
+
+const placeholdersIn = (text: string): string[] => (text.match(PLACEHOLDER) ?? []).filter((it) => !HTML_TAG.test(it));
+
+const hasCriterion = (row: Query): boolean =>
+  Boolean(
+    row.answers?.length ||
+      row.correct_looks_like ||
+      row.answer_must_contain?.length ||
+      row.acceptable_sources?.length ||
+      row.scoring_card ||
+      row.unanswerable,
+  );
+
+const nameOf = ({ id, query }: Query): string =>
+  /^q-[\da-f]{16}$/.test(id) && !isSensitive(query) ? `"${shorten(query, 50)}"` : id;
+
+function gap(n: number): Warning {
+  const spread = Math.sqrt(DISAGREEMENT);
+  const points = detectableGap(n, spread) * 100;
+  const assumed = `95% confidence and 80% power, if two providers differ on ${DISAGREEMENT * 100}% of queries`;
+  const reach =
+    n < 30
+      ? `${count(n, 'query is', 'queries are')} too few to detect a gap: no provider is picked on fewer than 30.`
+      : `With ${count(n, 'query', 'queries')}, the smallest gap that can be detected is about ${points.toFixed(points < 3 ? 1 : 0)} points (${assumed}).`;
+  const needs = (share: number): string => queriesToDetect(share, spread).toLocaleString('en-US');
+  const more =
+    points > 10 ? ` A gap of 10 points takes about ${needs(0.1)} queries, and one of 5 about ${needs(0.05)}.` : '';
+  return { code: 'detectable_gap', message: reach + more };
+}
+
+/** What would make the set a better test. `asked` are the rows that a run uses; `listed` caps the examples in a message. */
+export function adviseOn(all: Query[], asked: Query[], today: string, listed = 5): Warning[] {
+  const about = <T>(
+    code: string,
+    items: T[],
+    name: (item: T) => string,
+    say: (n: number, list: string) => string,
+  ): Warning[] => {
+    const more = items.length > listed ? ` and ${(items.length - listed).toLocaleString('en-US')} more` : '';
+    return items.length > 0
+      ? [{ code, message: say(items.length, items.slice(0, listed).map(name).join(', ') + more) }]
+      : [];
+  };
+  const tuning = all.filter((row) => row.tuning);
+  const types = groupBy(asked, ({ type }) => type);
+  const pairs = nearDuplicates([...tuning, ...asked]);
+  const pairName = (pair: Query[]): string => pair.map(nameOf).join(' ≈ ');
+  const noUnanswerable = {
+    code: 'no_unanswerable',
+    message:
+      'No row is unanswerable, so the set cannot show whether a provider leads to invented answers. Add a few with the type "unanswerable".',
+  };
+  return [
+    ...about(
+      'placeholder',
+      asked.filter(({ query }) => placeholdersIn(query).length > 0),
+      (row) => `${placeholdersIn(row.query).join(' ')} in ${nameOf(row)}`,
+      (n, list) =>
+        `${count(n, 'query seems', 'queries seem')} to hold a placeholder, which would be searched for as it stands: ${list}.`,
+    ),
+    ...sensitiveQueries(asked, listed),
+    ...about(
+      'no_criterion',
+      asked.filter((row) => !hasCriterion(row)),
+      nameOf,
+      (n, list) =>
+        `${count(n, 'row has', 'rows have')} no criterion: ${list}. Add "answers" or "correct_looks_like" before you see any results.`,
+    ),
+    ...about(
+      'blank_answer',
+      asked.filter(
+        (row) => !row.unanswerable && row.answers?.some((answer) => /^(n\/a|nan|tbd|todo|[-?–])$/i.test(answer)),
+      ),
+      nameOf,
+      (n, list) =>
+        `${count(n, 'row has', 'rows have')} an answer such as "n/a", which will be looked for as text: ${list}.`,
+    ),
+    ...about(
+      'near_duplicates',
+      pairs.filter(([a, b]) => !a.tuning && !b.tuning),
+      pairName,
+      (n, list) =>
+        `${count(n, 'query is a near-duplicate', 'queries are near-duplicates')} of another, so one question counts twice: ${list}.`,
+    ),
+    ...about(
+      'tuning_overlap',
+      pairs.filter(([a, b]) => !a.tuning !== !b.tuning),
+      pairName,
+      (n, list) =>
+        `${count(n, 'scored query is a near-duplicate', 'scored queries are near-duplicates')} of a tuning row: ${list}.`,
+    ),
+    ...about(
+      'expired',
+      all.filter((row) => !row.tuning && isExpired(row, today)),
+      nameOf,
+      (n, list) => `${count(n, 'row has expired and is', 'rows have expired and are')} left out: ${list}.`,
+    ),
+    ...about(
+      'tuning',
+      tuning,
+      nameOf,
+      (n, list) => `${count(n, 'tuning row is', 'tuning rows are')} left out: ${list}.`,
+    ),
+    ...about(
+      'thin_types',
+      [...types].filter(([type, rows]) => type !== undefined && rows.length < THIN),
+      ([type, rows]) => `${type} (${rows.length})`,
+      (n, list) =>
+        `${count(n, 'type is', 'types are')} thin, with fewer than ${THIN} queries, too few to compare providers on: ${list}.`,
+    ),
+    ...(all.some((row) => row.unanswerable && !row.tuning && !isExpired(row, today)) ? [] : [noUnanswerable]),
+    gap(asked.filter((row) => !row.unanswerable).length),
+  ];
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import { gather, readBytes, startingWith, streamBytes, tooManyRows } from './bytes.js';
 import { binaryFormat, openText } from './formats/detect.js';
-import type { Reading, Scanner } from './formats/reading.js';
+import type { DelimitedHeader, Reading, Scanner } from './formats/reading.js';
 import { keyOf } from './names.js';
 import { decode } from './text.js';
 
@@ -25,6 +25,8 @@ export interface FileFacts {
   format: string;
   /** The header, if the file is a table. */
   columns: string[];
+  /** Where and how the header is written, if the file is delimited text. */
+  header?: DelimitedHeader;
   /** Choices made in reading that the user should know about. */
   notes: string[];
 }
@@ -101,7 +103,7 @@ export async function eachRecord(
   if (binary === 'Parquet')
     await (await import('./formats/parquet.js')).readParquet(await gather(file, chunks), reading, limited);
   const format = binary ?? (await readTextRows(chunks, reading));
-  return { format, columns: reading.columns, notes: [...reading.notes] };
+  return { format, columns: reading.columns, header: reading.header, notes: [...reading.notes] };
 }
 
 /** The rows of a data file in any format. The content decides which, not the name. */

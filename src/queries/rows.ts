@@ -35,13 +35,19 @@ export interface RowReader {
   notes: Set<string>;
 }
 
-/** Works out which column is which from the given records. @throws InputError if none holds the queries. */
+/**
+ * Works out which column is which from the given records. `ignores` vetoes a match by name.
+ * @throws InputError if no column holds the queries.
+ */
 export function rowReader(
   file: string,
   { records, columns: header }: Pick<RecordFile, 'records' | 'columns'>,
   map: Record<string, string> = {},
+  ignores: (field: Field, column: string) => boolean = () => false,
 ): RowReader {
   const mapping = mapColumns(records, FIELD_NAMES, { file, map, header, fits });
+  for (const [field, [column]] of mapping)
+    if (column && !(field in map) && ignores(field, column.name)) mapping.delete(field);
   const names = columnNames(records, header);
   if (!mapping.has('query')) {
     const message = `No column holds the queries. The columns are: ${shorten(names.join(', '), 300)}.`;

@@ -14,6 +14,8 @@ export interface SelectOptions {
   where?: string[];
 }
 
+export const isExpired = ({ expires }: Query, today: string): boolean => expires !== undefined && expires < today;
+
 function filterOf(where: string[], queries: Query[]): (query: Query) => boolean {
   const wanted = new Map<string, string[]>();
   for (const condition of where) {
@@ -46,7 +48,7 @@ export function selectQueries(
   { seed, today, limit, where = [] }: SelectOptions,
 ): { queries: Query[]; leftOut: RunDesign['leftOut'] } {
   const scored = all.filter((query) => !query.tuning);
-  const current = scored.filter((query) => query.expires === undefined || query.expires >= today);
+  const current = scored.filter((query) => !isExpired(query, today));
   const matching = current.filter(filterOf(where, all));
   const queries = matching
     .map((query) => ({ query, place: digest(`${seed}\n${query.id}`, 12) }))

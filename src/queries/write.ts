@@ -5,7 +5,7 @@ import { fileError, InputError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { FIELDS } from './names.js';
 
-export const WRITABLE = ['jsonl', 'json', 'csv', 'tsv', 'yaml'] as const;
+const WRITABLE = ['jsonl', 'json', 'csv', 'tsv', 'yaml'] as const;
 export type Writable = (typeof WRITABLE)[number];
 
 /** The format that a file's name asks for; JSONL if it asks for none. */
@@ -26,7 +26,7 @@ function cellText(value: unknown, isList: boolean): string {
   const [only] = Array.isArray(value) && value.length === 1 && isList ? value : [];
   const isPlain =
     typeof only === 'string' && /^[\p{L}\p{N}][^|;\n]*$/u.test(only) && !/^(null|none|nan|n\/a)$/i.test(only);
-  return isPlain ? only : value === null ? '' : JSON.stringify(value);
+  return isPlain ? only : value === null || (isList && String(value) === '') ? '' : JSON.stringify(value);
 }
 
 /** One row of a table. A space keeps a spreadsheet from running a cell as a formula; reading trims it. */
@@ -71,12 +71,8 @@ export async function* formatRows(rows: JsonObject[], format: Writable): AsyncGe
   if (format === 'json') yield ']\n';
 }
 
-/** Replaces a file in one step, so that a failure leaves the old one whole. `check` sees the new one first. */
-export async function replaceFile(
-  file: string,
-  content: Buffer,
-  check?: (draft: string) => Promise<void>,
-): Promise<void> {
+/** Replaces a file in one step, so that a failure leaves the old one whole. */
+export async function replaceFile(file: string, content: Buffer): Promise<void> {
   const target = await realpath(file).catch(() => file);
   const draft = target.replace(/[^/\\]*$/, (name) => `.${process.pid}.${name}`);
   const old = await stat(target).catch(() => undefined);
@@ -85,11 +81,10 @@ export async function replaceFile(
     await mkdir(dirname(target), { recursive: true });
     await writeFile(draft, content);
     if (old) await chmod(draft, old.mode);
-    await check?.(draft);
     await rename(draft, target);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {});
-    throw error instanceof InputError ? error : fileError(file, error);
+    throw fileError(file, error);
   }
 }
 

@@ -1,3 +1,69 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
+import type { AddFlags } from '../queries/add.js';
+import type { CheckFlags } from '../queries/check.js';
+import type { OutputFlags } from '../queries/files.js';
+import type { SampleFlags } from '../queries/sample.js';
 
-export function addQueries(_program: Command): void {}
+function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+export function addQueries(program: Command): void {
+  const queries = program.command('queries').description('convert, check, sample and add to query sets');
+  const subcommand = (name: string, description: string): Command =>
+    queries
+      .command(name)
+      .description(description)
+      .option('--map <field=column>', 'which column holds a field (repeatable)', mapping);
+  const output = ['-o, --output <file>', 'write to a .jsonl, .json, .csv, .tsv or .yaml file'] as const;
+
+  subcommand('convert', 'print a query file as standard rows, in JSONL')
+    .argument('[file]', 'the query file, in place of the one in the settings')
+    .option(...output)
+    .action(async (file: string | undefined, flags: OutputFlags, command: Command) => {
+      await (await import('../queries/convert.js')).convert(file, flags, placeOf(command));
+    });
+
+  subcommand('check', 'list bad rows, and what would make the set a better test')
+    .argument('[file]', 'the query file, in place of the one in the settings')
+    .option('--json', 'print JSON')
+    .action(async (file: string | undefined, flags: CheckFlags, command: Command) => {
+      await (await import('../queries/check.js')).check(file, flags, placeOf(command));
+    });
+
+  subcommand('sample', 'draw distinct queries from a log or from OpenTelemetry traces')
+    .argument('<log>', 'a file of any size')
+    .option('-n, --size <n>', 'how many queries', positiveInteger, 200)
+    .option('--seed <n>', 'the same seed draws the same sample', wholeNumber, 1)
+    .addOption(
+      new Option('--by <what>', 'in proportion to traffic, or evenly by type')
+        .choices(['traffic', 'type'])
+        .default('traffic'),
+    )
+    .option('--tool <name>', 'in traces, a tool whose calls are searches (repeatable)', repeated)
+    .option(...output)
+    .action(async (log: string, flags: SampleFlags) => {
+      await (await import('../queries/sample.js')).sample(log, flags);
+    });
+
+  subcommand('add', 'append one query, such as a failure met in production')
+    .argument('<file>', 'the query file; it is created if need be')
+    .argument('<query>', 'the text of the query')
+    .option('--answer <text>', 'a literal gold answer (repeatable; any one suffices)', repeated)
+    .option('--correct-looks-like <text>', 'one line saying what a correct outcome is')
+    .option('--must-contain <aspect>', 'an aspect that the answer must cover (repeatable)', repeated)
+    .option('--source <domain-or-url>', 'an acceptable source (repeatable)', repeated)
+    .option('--id <id>', 'by default, derived from the text')
+    .option('--type <type>', 'the kind of query, by which the report is sliced')
+    .option('--notes <text>', 'such as where it failed')
+    .option('--expires <date>', 'retire the row after this date')
+    .option('--hard', 'put it in the slice that decides first')
+    .option('--unanswerable', 'the right outcome is to decline')
+    .option('--time-sensitive', 'judge it afresh on every run')
+    .option('--tuning', 'it was used to build the agent, so runs leave it out')
+    .action(async (file: string, query: string, flags: AddFlags, command: Command) => {
+      await (await import('../queries/add.js')).add(file, query, flags, placeOf(command));
+    });
+}

@@ -1,5 +1,12 @@
 import type { JsonObject } from '../../core/json.js';
 
+export interface DelimitedHeader {
+  line: number;
+  /** By position. A margin's name is empty. */
+  names: string[];
+  delimiter: string;
+}
+
 /** One reading of one file: where each format puts what it finds. */
 export interface Reading {
   file: string;
@@ -11,6 +18,7 @@ export interface Reading {
   notes: Set<string>;
   /** A table's header. */
   columns: string[];
+  header?: DelimitedHeader;
 }
 
 /** Reads the whole rows at the start of `text`, and returns the length that it used. `last`: no more text follows. */

@@ -48,6 +48,7 @@ function columnNames({ cells }: Row): string[] {
 export function tableRows(reading: Reading, header: Row, delimiter?: string): (row: Row) => void {
   const names = columnNames(header);
   reading.columns = names.filter(Boolean);
+  if (delimiter !== undefined) reading.header = { line: header.line, names, delimiter };
   return (row) => {
     const { line } = row;
     if (line <= header.line) {
