@@ -8,7 +8,7 @@ import { fileError, InputError, type Problem } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query, QuerySet } from '../core/query.js';
 import { readBytes } from './bytes.js';
-import { loadQuerySet, querySetOf } from './load.js';
+import { loadQuerySet, querySetOf, sameType } from './load.js';
 import { isField } from './names.js';
 import { type RecordFile, readRecords } from './records.js';
 import { rowReader } from './rows.js';
@@ -32,8 +32,8 @@ function inFileTerms(file: string, read: RecordFile, fields: JsonObject, map: Co
   );
 }
 
-/** The text with one more row. What was there stays as it was written. */
-async function withRow(text: string, read: RecordFile, row: JsonObject): Promise<string> {
+/** Ways to write the text with one more row, the likeliest first. What was there stays as it was written. */
+async function withRow(text: string, read: RecordFile, row: JsonObject): Promise<string[]> {
   const eol = text.match(/\r?\n|\r/)?.[0] ?? '\n';
   const ended = text === '' || /[\r\n]$/.test(text) ? text : text + eol;
   if (read.header) {
@@ -42,28 +42,22 @@ async function withRow(text: string, read: RecordFile, row: JsonObject): Promise
     const lines = ended.split(eol);
     const head = lines[line - 1] ?? '';
     if (added.length > 0) lines[line - 1] = [head.replace(/[\s,;|]+$/, ''), ...added].join(delimiter);
-    return (
-      lines.join(eol) +
-      tableLine(
-        [...names, ...added].map((name) => [name, row[name]]),
-        delimiter,
-      ) +
-      eol
-    );
+    const cells = [...names, ...added].map((name): [string, unknown] => [name, row[name]]);
+    return [lines.join(eol) + tableLine(cells, delimiter) + eol];
   }
   if (read.format === 'YAML') {
     const indent = text.match(/^( *)-\s/m)?.[1] ?? '';
     const item = (await import('yaml')).stringify([row], { lineWidth: 0 });
-    return ended + item.replace(/^(?=.)/gm, indent).replaceAll('\n', eol);
+    return [ended + item.replace(/^(?=.)/gm, indent).replaceAll('\n', eol)];
   }
-  if (read.format !== 'JSON') return `${ended}${row.query}${eol}`;
+  if (read.format !== 'JSON') return [`${ended}${row.query}${eol}`];
+  // Only the reading can tell a list that holds the rows from one inside the last row, so both are offered.
   const lastRow = text.split(eol)[(read.records.at(-1)?.line ?? 0) - 1] ?? '';
-  const isList = /^\s*\[/.test(text) || !text.includes('{') || (/\]\s*\}\s*$/.test(text) && !/^\{/.test(lastRow));
-  const isOneLineHolder = read.records.length > 1 && read.records.every(({ line }) => line === read.records[0]?.line);
-  if (!isList && !isOneLineHolder) return ended + JSON.stringify(row) + eol;
   const before = text.slice(0, text.lastIndexOf(']')).trimEnd();
   const indent = lastRow.match(/^[ \t]*/)?.[0] ?? '';
-  return `${before}${/[[,]$/.test(before) ? '' : ','}${eol}${indent}${JSON.stringify(row)}${text.slice(before.length)}`;
+  const inList = `${before}${/[[,]$/.test(before) ? '' : ','}${eol}${indent}${JSON.stringify(row)}${text.slice(before.length)}`;
+  const appended = ended + JSON.stringify(row) + eol;
+  return /\]\s*$/.test(text) ? [inList] : [appended, inList];
 }
 
 /** Whether content, under the file's name, loads as exactly these queries. */
@@ -79,6 +73,14 @@ async function readsAs(file: string, content: Buffer, map: ColumnMap, queries: Q
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** Appends where it can, since an append cannot undo another that happens at the same time. */
+async function save(file: string, stored: Buffer, content: Buffer): Promise<void> {
+  if (!content.subarray(0, stored.length).equals(stored)) return replaceFile(file, content);
+  await appendFile(file, content.subarray(stored.length)).catch((error: unknown) => {
+    throw fileError(file, error);
+  });
 }
 
 function asQuery(file: string, fields: JsonObject): Query {
@@ -122,20 +124,19 @@ export async function addQuery(
     throw new InputError({ file, message, fix: 'Edit that row, or give this one another --id.' });
   }
 
+  added.type &&= old.find(({ type }) => type && sameType(type) === sameType(added.type ?? ''))?.type ?? added.type;
   const { id, ...rest } = added;
   const hasIds = old.length > 0 && rowReader(file, read, map).mapping.has('id');
   const row = inFileTerms(file, read, fields.id || hasIds ? { id, ...rest } : rest, map);
   const [stored, bytes] = [await readFile(file), await readBytes(file)];
   // Text in another encoding becomes UTF-8, with the mark by which a spreadsheet knows it.
   const mark = isUtf8(bytes) && bytes.toString() === text ? '' : '\ufeff';
-  const plain = Buffer.from(mark + (await withRow(text, read, row)));
-  const content = stored.equals(bytes) ? plain : gzipSync(plain);
-  if (!(await readsAs(file, content, map, [...old, added]))) throw cannot;
-  // A true append cannot undo another one that happens at the same time.
-  if (content.subarray(0, stored.length).equals(stored))
-    await appendFile(file, content.subarray(stored.length)).catch((error: unknown) => {
-      throw fileError(file, error);
-    });
-  else await replaceFile(file, content);
-  return result([...old, added]);
+  for (const draft of await withRow(text, read, row)) {
+    const plain = Buffer.from(mark + draft);
+    const content = stored.equals(bytes) ? plain : gzipSync(plain);
+    if (!(await readsAs(file, content, map, [...old, added]))) continue;
+    await save(file, stored, content);
+    return result([...old, added]);
+  }
+  throw cannot;
 }

@@ -84,13 +84,15 @@ export function adviseOn(all: Query[], asked: Query[], today: string, listed = 5
         `${count(n, 'row has', 'rows have')} no criterion: ${list}. Add "answers" or "correct_looks_like" before you see any results.`,
     ),
     ...about(
-      'blank_answer',
+      'odd_answer',
       asked.filter(
-        (row) => !row.unanswerable && row.answers?.some((answer) => /^(n\/a|nan|tbd|todo|[-?–])$/i.test(answer)),
+        (row) =>
+          !row.unanswerable &&
+          row.answers?.some((answer) => /^(n\/a|nan|tbd|todo|[-?–]|\d{3,}\.0|\d\.\d+e\+\d+)$/i.test(answer)),
       ),
       nameOf,
       (n, list) =>
-        `${count(n, 'row has', 'rows have')} an answer such as "n/a", which will be looked for as text: ${list}.`,
+        `${count(n, 'row has', 'rows have')} an answer that an export may have left, such as "n/a" or "1989.0", which will be looked for as written: ${list}.`,
     ),
     ...about(
       'near_duplicates',

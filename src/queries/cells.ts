@@ -30,9 +30,13 @@ export function readFlag(value: unknown): boolean | undefined {
   return YES.test(word) ? true : NO.test(word) ? false : undefined;
 }
 
+/** Evens out what differs between programs and cannot be seen: line ends, no-break spaces, padding, split accents. */
+const tidy = (text: string): string =>
+  text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ').replaceAll('\0', '').normalize('NFC');
+
 /** A single value as trimmed text. @throws BadCell for a list or an object. */
 export function readCell(value: unknown): string {
-  if (typeof value === 'string') return (value.includes('\r') ? value.replace(/\r\n?/g, '\n') : value).trim();
+  if (typeof value === 'string') return (/[^ -~]/.test(value) ? tidy(value) : value).trim();
   if (typeof value !== 'object' || value === null) return String(value ?? '');
   throw new BadCell(
     `holds ${quoted(value)}, which is not text.`,

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { byText, groupBy, memo } from '../core/collections.js';
 import { InputError, type Problem } from '../core/errors.js';
 import type { Query, QuerySet } from '../core/query.js';
 import type { Warning } from '../core/run.js';
@@ -28,6 +29,22 @@ function refuse(problems: Problem[]): never {
   const listed = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, PROBLEMS_LISTED);
   const more = problems.length - listed.length;
   throw new InputError(more > 0 ? [...listed, { message: `…and ${count(more, 'more problem')}.` }] : listed);
+}
+
+export const sameType = (type: string): string => type.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+
+/** "News" and "news." are one type, and would otherwise be two slices. The commonest spelling stands for all. */
+function unifyTypes(queries: Query[], notes: Set<string>): void {
+  const spellings = [...groupBy(queries, ({ type }) => type ?? '')].sort(
+    ([a, x], [b, y]) => y.length - x.length || byText(b, a),
+  );
+  const usual = new Map<string, string>();
+  for (const [spelling, rows] of spellings.filter(([type]) => type !== '')) {
+    const type = memo(usual, sameType(spelling), () => spelling);
+    if (type === spelling) continue;
+    notes.add(`The type "${spelling}" was read as "${type}".`);
+    for (const row of rows) row.type = type;
+  }
 }
 
 /** The set in a file that has been read. @throws InputError that lists every bad row. */
@@ -64,6 +81,10 @@ export function querySetOf(file: string, read: RecordFile, map?: Record<string, 
       problems.push(sharesLines ? { ...problem, message: `Row ${index + 1}: ${problem.message}` } : problem);
   }
   if (problems.length > 0) refuse(problems);
+  unifyTypes(queries, reader.notes);
+  const last = queries.at(-1)?.query ?? '';
+  if (read.columns.length > 0 && /^(grand )?(totals?|sum):?$/i.test(last))
+    reader.notes.add(`The last row, "${last}", looks like a sum, but was read as a query. Remove it if it is not one.`);
   const notes = [...read.notes, ...reader.notes].map((message) => ({ code: 'reading', message }));
   return {
     set: { version: versionOf(queries), source: basename(file), queries },

@@ -8,7 +8,7 @@ function plain(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(plain);
   if (!isObject(value)) {
     const text = String(value).trim();
-    return /^(true|false)$/i.test(text) ? text.toLowerCase() : text;
+    return /^(true|false)$/i.test(text) ? text.toLowerCase() : text.replace(/^(-?\d+)\.0+$/, '$1');
   }
   const given = Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
   return { entries: given.map(([name, item]) => JSON.stringify([name, plain(item)])).sort() };

@@ -1,0 +1,87 @@
+import { gzipSync } from 'node:zlib';
+import { expect, it } from 'vitest';
+import { eachRecord, readRecords } from '../../src/queries/records.js';
+import { sampleLog } from '../../src/queries/sample.js';
+import { fromJsonl, project, toJsonl } from '../support/project.js';
+import { fileWith } from './support.js';
+
+const draw = async (file, options) => (await sampleLog(file, { size: 10, seed: 1, by: 'traffic', ...options })).rows;
+const texts = (rows) => rows.map(({ query }) => query).sort();
+
+it.each([
+  ['repeated rows', 'common\nCommon?\ncommon\nrare\n'],
+  ['a count column', 'query,count\ncommon,"3,000"\nrare,1000\n'],
+])(
+  'draws in proportion to traffic, given %s',
+  async (_, log) => {
+    const file = fileWith(log);
+    let rare = 0;
+    for (let seed = 0; seed < 400; seed++) rare += Number((await draw(file, { size: 1, seed }))[0].query === 'rare');
+    expect(Math.abs(rare - 100)).toBeLessThan(30);
+    expect(await draw(file)).toHaveLength(2);
+  },
+  120_000,
+);
+
+it('draws evenly by type, and the same for the same seed', async () => {
+  const type = (i) => (i < 2 ? 'tiny' : i < 30 ? 'small' : 'large');
+  const file = fileWith(toJsonl(Array.from({ length: 900 }, (_, i) => ({ query: `q${i}`, type: type(i) }))));
+  const rows = await draw(file, { by: 'type', size: 12 });
+  expect(['tiny', 'small', 'large'].map((name) => rows.filter((row) => row.type === name).length)).toEqual([2, 5, 5]);
+  expect(await draw(file, { by: 'type', size: 12 })).toEqual(rows);
+  expect(await draw(file, { by: 'type', size: 12, seed: 2 })).not.toEqual(rows);
+});
+
+it.each([
+  ['CSV', (rows) => `id,query\r\n${rows.map(({ id, query }) => `${id},"${query}"\r\n`).join('')}`],
+  ['a JSON array', (rows) => JSON.stringify(rows, null, 1)],
+  ['gzipped JSONL', (rows) => gzipSync(toJsonl(rows))],
+])(
+  'streams %s to the same rows as a whole read',
+  async (_, save) => {
+    const file = fileWith(save(Array.from({ length: 9000 }, (_, id) => ({ id, query: `${'中'.repeat(200)}\n${id}` }))));
+    const streamed = [];
+    const keep = (it) => streamed.push(it);
+    await eachRecord(file, { limited: false }, keep, keep);
+    expect(streamed).toHaveLength(9000);
+    expect(JSON.stringify(streamed) === JSON.stringify((await readRecords(file)).records)).toBe(true);
+  },
+  120_000,
+);
+
+it('takes search tool calls from traces', async () => {
+  const span = (attributes) => ({
+    name: 'span',
+    attributes: Object.entries(attributes).map(([key, stringValue]) => ({ key, value: { stringValue } })),
+  });
+  const spans = [
+    span({ 'gen_ai.tool.name': 'web_search', 'gen_ai.tool.call.arguments': '{"query":"one"}' }),
+    span({ 'ai.toolCall.name': 'tavily', 'ai.toolCall.args': '{"queries":["two","three"]}' }),
+    span({ 'openinference.span.kind': 'RETRIEVER', 'input.value': 'four' }),
+    span({ 'openinference.span.kind': 'LLM', 'input.value': 'a prompt' }),
+    span({ 'gen_ai.tool.name': 'run_sql', 'gen_ai.tool.call.arguments': '{"query":"select 1"}' }),
+  ];
+  const trace = { resourceSpans: [{ scopeSpans: [{ spans }] }] };
+  for (const content of [JSON.stringify(trace, null, 2), toJsonl([trace, trace])])
+    expect(texts(await draw(fileWith(content)))).toEqual(['four', 'one', 'three', 'two']);
+  expect(texts(await draw(fileWith(toJsonl([trace])), { tools: ['run_sql'] }))).toEqual(['select 1']);
+});
+
+it('writes rows ready for criteria, and points out private text', async () => {
+  const queries = [
+    'mail jo@acme.example',
+    'call +44 20 7946 0958',
+    'is sk-abc123abc123abc123abc valid',
+    'GDP 2019-2024',
+  ];
+  const log = toJsonl(queries.map((query) => ({ query, user: 'u1', answer: 'the agent said' })));
+  const { stdout, stderr } = await project({ 'log.txt': `${log}{"event":"login"}\n{"que` }).cli([
+    'queries',
+    'sample',
+    'log.txt',
+  ]);
+  expect(fromJsonl(stdout).map(Object.keys)).toEqual(Array(4).fill(['id', 'query', 'answers', 'correct_looks_like']));
+  expect(stdout).not.toContain('the agent said');
+  expect(stderr.match(/1 query seems to hold/g)).toHaveLength(3);
+  expect(stderr).toContain('Skipped 2 rows');
+});
