@@ -15,6 +15,9 @@ export interface AttendFlags {
   dryRun?: boolean;
 }
 
+/** Codes that inform rather than warn. */
+const NOTES = new Set(['mapping', 'reading', 'detectable_gap', 'tuning', 'no_unanswerable', 'thin_types']);
+
 function showPlan(plan: Plan, stream: NodeJS.WriteStream): void {
   const lead = plan.continues ? `Going on with run ${plan.continues}` : 'Plan';
   const size = `${plan.protocol} protocol, ${count(plan.queries, 'query', 'queries')}, ${count(plan.trials, 'trial')} to do`;
@@ -38,7 +41,7 @@ function showPlan(plan: Plan, stream: NodeJS.WriteStream): void {
       stream,
     );
   }
-  for (const { message } of plan.warnings) say(`Warning: ${message}`);
+  for (const { code, message } of plan.warnings) say(`${NOTES.has(code) ? 'Note' : 'Warning'}: ${message}`);
 }
 
 /** Asks a yes-or-no question on the terminal. Anything but yes is no. */

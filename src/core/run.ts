@@ -28,6 +28,8 @@ export interface RunDesign {
   queryIds: string[];
   /** Rows of the set that are not asked, by reason. */
   leftOut: { tuning: number; expired: number; filtered: number; sampled: number };
+  /** The version of the set that the last run of the same queries and providers began with. */
+  earlierSetVersion?: string;
   /** What the stages add, such as an agent's model and prompt. */
   stages: JsonObject;
 }

@@ -49,12 +49,14 @@ function dropped({ trials }: RunData): Warning[] {
   }));
 }
 
-/** Whether this scoring judges by other criteria than those that stood when the results came in. */
+/** Whether this scoring judges by other criteria than those that stood when results were first seen, in this run or the one before it. */
 async function criteriaEdited({ store, run, scoring }: RunData): Promise<Warning[]> {
   const [first] = await store.runs.scorings(run.id);
-  if (!first || first.setVersion === scoring.setVersion) return [];
-  const message = `The query set was edited after results were seen (version ${first.setVersion}, now ${scoring.setVersion}). Criteria changed with hindsight can favour a provider.`;
-  return [{ code: 'criteria_edited', message }];
+  const seen = [first?.setVersion, run.design.earlierSetVersion].find(
+    (version) => version && version !== scoring.setVersion,
+  );
+  const message = `The query set was edited after results were seen (version ${seen}, now ${scoring.setVersion}). Criteria changed with hindsight can favour a provider.`;
+  return seen ? [{ code: 'criteria_edited', message }] : [];
 }
 
 /** What a reader must know before trusting the figures. */

@@ -1,9 +1,9 @@
 import type { Config } from '../config/config.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson } from '../core/json.js';
-import type { QuerySet } from '../core/query.js';
 import type { Run, RunDesign, Scoring } from '../core/run.js';
 import { protocolNamed } from '../protocols/choose.js';
+import type { LoadedSet } from '../queries/load.js';
 import { type Contender, openContender, storedEntry, withContenders } from '../stages/contenders.js';
 import type { Setup } from '../stages/session.js';
 import type { Store } from '../store/store.js';
@@ -40,7 +40,7 @@ export async function continueRun(
   store: Store,
   today: Config,
   stored: Run,
-  given: QuerySet | undefined,
+  given: LoadedSet | undefined,
   options: RunOptions,
   venue?: Venue,
 ): Promise<RunResult> {
@@ -49,7 +49,7 @@ export async function continueRun(
   }
   const latest = await store.runs.latestScoring(stored.id);
   const asked = await store.sets.get(latest.setVersion);
-  const set = given ?? asked;
+  const set = given?.set ?? asked;
   const queries = queriesOfRun(stored, asked, set);
   const config = withDesign(today, stored.design);
   const protocol = protocolNamed(stored.design.protocol);
@@ -81,7 +81,7 @@ export async function continueRun(
       scoring: scoringFor(draft, described, latest),
       isNew: false,
       resubmits: options.resubmit,
-      warnings: described.warnings,
+      warnings: [...(given?.warnings ?? []), ...described.warnings],
     };
     return perform(store, job, options, venue);
   });

@@ -3,11 +3,11 @@ import type { ProviderEntry } from '../config/providers.js';
 import type { Place } from '../config/source.js';
 import type { ProviderRecord } from '../core/run.js';
 import { protocolNamed } from '../protocols/choose.js';
-import { loadQuerySet } from '../queries/load.js';
 import { openContender, storedEntry, withContenders } from '../stages/contenders.js';
 import type { Setup } from '../stages/session.js';
 import { withStore } from '../store/store.js';
 import { type Controls, perform, type RunResult } from './perform.js';
+import { loadQueries } from './run.js';
 import { describeStages, scoringFor } from './scoring.js';
 import { queriesOfRun, withDesign } from './stored.js';
 
@@ -39,10 +39,8 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
     return store.exclusively(run.id, async () => {
       const latest = await store.runs.latestScoring(run.id);
       const asked = await store.sets.get(latest.setVersion);
-      const set =
-        options.queries === undefined
-          ? asked
-          : (await loadQuerySet(options.queries, { map: { ...today.settings.map, ...options.map } })).set;
+      const { set, warnings } =
+        options.queries === undefined ? { set: asked, warnings: [] } : await loadQueries(today, options);
       const queries = queriesOfRun(run, asked, set);
       const config = withDesign(today, run.design);
       const protocol = protocolNamed(run.design.protocol);
@@ -54,7 +52,11 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
         const described = await describeStages(protocol, setup);
         const draft = { setup, protocol, run, set, retriesErrors: false };
         const scoring = scoringFor(draft, described, latest);
-        return perform(store, { ...draft, scoring, isNew: false, warnings: described.warnings }, options);
+        return perform(
+          store,
+          { ...draft, scoring, isNew: false, warnings: [...warnings, ...described.warnings] },
+          options,
+        );
       });
     });
   });

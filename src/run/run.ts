@@ -39,9 +39,7 @@ export async function runWith(
   const loaded = (options.queries ?? config.settings.queries) ? await loadQueries(config, options) : undefined;
   return withStore(config.store, { create: false }, async (store) => {
     const stored = await store.runs.find(options.continue);
-    return store.exclusively(stored.id, () =>
-      continueRun(store, config, stored, loaded?.set, steered, venueIn?.(store)),
-    );
+    return store.exclusively(stored.id, () => continueRun(store, config, stored, loaded, steered, venueIn?.(store)));
   });
 }
 

@@ -46,9 +46,10 @@ export async function startRun(
     const { retryErrors: retriesErrors = false, resubmit: resubmits = false } = options;
 
     const work = async (): Promise<RunResult> => {
-      const [same] = options.new ? [] : await store.runs.list({ identity });
-      const latest = same && (await store.runs.latestScoring(same.id));
-      const resumed = retriesErrors || latest?.complete === false ? same : undefined;
+      const [same] = await store.runs.list({ identity });
+      const scorings = same ? await store.runs.scorings(same.id) : [];
+      const latest = scorings.at(-1);
+      const resumed = !options.new && (retriesErrors || latest?.complete === false) ? same : undefined;
       if (retriesErrors && !resumed)
         throw new InputError(
           '--retry-errors found no earlier run with these queries and settings. Name one with --continue RUN.',
@@ -58,7 +59,7 @@ export async function startRun(
         kind: 'comparison',
         identity,
         createdAt: now.toISOString(),
-        design,
+        design: { ...design, earlierSetVersion: scorings[0]?.setVersion },
       };
       const draft = {
         setup: resumed ? { ...setup, queries: queriesOfRun(run, set) } : setup,
