@@ -1,4 +1,4 @@
-// Bundles the CLI, the library and every `*.worker.ts` thread into dist/.
+// Bundles the CLI, the library, every `*.worker.ts` thread and the web app into dist/.
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
@@ -13,7 +13,7 @@ for (const file of existsSync('dist') ? readdirSync('dist') : []) {
   if (file.endsWith('.js')) rmSync(join('dist', file));
 }
 
-const { metafile } = await build({
+const forNode = build({
   entryPoints: {
     cli: 'src/cli/main.ts',
     index: 'src/index.ts',
@@ -32,11 +32,20 @@ const { metafile } = await build({
   },
   logLevel: 'warning',
 });
+const forBrowsers = build({
+  entryPoints: { app: 'web/main.tsx', report: 'src/render/html/styles/report.css' },
+  outdir: 'dist/web',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: ['chrome111', 'firefox115', 'safari16.4'],
+  metafile: true,
+  logLevel: 'warning',
+});
+const inputs = (await Promise.all([forNode, forBrowsers])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
 chmodSync('dist/cli.js', 0o755);
 
-const folders = Object.keys(metafile.inputs).flatMap(
-  (file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
-);
+const folders = inputs.flatMap((file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
 const notices = new Map();
 for (const folder of new Set(folders)) {
   const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));

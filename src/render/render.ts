@@ -1,16 +1,19 @@
+import type { RunData } from '../report/data.js';
 import type { Report } from '../report/types.js';
 import { reportToCsv } from './csv.js';
 import { sectionsToMarkdown } from './markdown.js';
 import { sectionsOf } from './outline.js';
 import { sectionsToText, type TextStyle } from './text.js';
 
-export const REPORT_FORMATS = ['text', 'json', 'md', 'csv'] as const;
+export const REPORT_FORMATS = ['text', 'json', 'md', 'csv', 'html'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
+/** With the run's `data`, HTML also draws the distributions of latency. */
 export async function renderReport(
   report: Report,
   format: ReportFormat,
   style: TextStyle = { width: 120, colour: false },
+  data?: RunData,
 ): Promise<string> {
   switch (format) {
     case 'text':
@@ -21,5 +24,7 @@ export async function renderReport(
       return sectionsToMarkdown(`searchproof report ${report.run.id}`, sectionsOf(report));
     case 'csv':
       return reportToCsv(report);
+    case 'html':
+      return (await import('./html/file.js')).reportToHtml(report, data);
   }
 }

@@ -4,9 +4,9 @@ import type { TrialState } from '../core/trial.js';
 export interface TrialFilter {
   provider?: string;
   state?: TrialState;
-  /** `right` is a full score, `wrong` is none. */
-  outcome?: 'right' | 'partly' | 'wrong';
-  /** The cause of a miss, or the kind of a failure. */
+  /** `right` is a full score, `wrong` is none, and `missed` is less than full. */
+  outcome?: 'right' | 'partly' | 'wrong' | 'missed';
+  /** The cause of a miss, whose fault it is, or the kind of a failure. */
   cause?: string;
   /** With `value`: a field of the query. */
   field?: string;

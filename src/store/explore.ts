@@ -20,11 +20,6 @@ export class Explore {
     private readonly exchanges: Exchanges,
   ) {}
 
-  /** Rejects if the database cannot be read. */
-  async ping(): Promise<void> {
-    await this.db.selectFrom('runs').select('id').limit(1).execute();
-  }
-
   /** Differs once a run has gained a trial, an exchange or an event, or any scoring has begun or ended. */
   async revision(runId: string, scoringId: string): Promise<string> {
     const { db } = this;

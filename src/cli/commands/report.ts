@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { ReportFormat } from '../../render/render.js';
 import { repeated, usingStore } from '../options.js';
 
-const FORMATS: ReportFormat[] = ['text', 'json', 'md', 'csv'];
+const FORMATS: ReportFormat[] = ['text', 'json', 'md', 'csv', 'html'];
 
 interface Flags {
   format?: ReportFormat;
@@ -21,13 +21,16 @@ export function addReport(program: Command): void {
     .option('-o, --output <file>', 'write to a file')
     .option('--by <field>', 'also slice by this field of the queries (repeatable)', repeated)
     .action(async (id: string | undefined, { format, json, output, by }: Flags, command: Command) => {
-      const [{ buildReport }, { renderReport }, { emit, styleOf }] = await Promise.all([
+      const [{ loadReportData, reportOn }, { renderReport }, { emit, styleOf }] = await Promise.all([
         import('../../report/build.js'),
         import('../../render/render.js'),
         import('../output.js'),
       ]);
-      const report = await usingStore(command, async (store) => buildReport(store, await store.runs.find(id), by));
       const chosen = format ?? (json ? 'json' : FORMATS.find((known) => output?.endsWith(`.${known}`))) ?? 'text';
-      await emit([await renderReport(report, chosen, output ? undefined : styleOf(process.stdout))], output);
+      const text = await usingStore(command, async (store) => {
+        const data = await loadReportData(store, await store.runs.find(id));
+        return renderReport(await reportOn(data, by), chosen, output ? undefined : styleOf(process.stdout), data);
+      });
+      await emit([text], output);
     });
 }

@@ -1,0 +1,149 @@
+import { Fragment, type VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import { count } from '../../core/words.js';
+import { type Block, type Cell, cellText, type RichCell } from '../document.js';
+import { type Column, trialsBehind } from './cell-links.js';
+import { Interval, IntervalAxis, WHOLE_RANGE } from './interval.js';
+import { Provider } from './provider.js';
+import { Around, Behind } from './surroundings.js';
+import { Table } from './table.js';
+
+/** A page stays small whatever the size of the run. */
+const MOST_ROWS = 300;
+const FIGURE = /^([-+−<$]*\.?\d[\d.,]*[^a-z]*(to[^a-z]*|of[^a-z]*)?(ms|s|min|days?)?|unknown|[–—-]?)$/i;
+
+const rich = (cell: Cell | undefined): RichCell => (typeof cell === 'object' ? cell : { text: cell ?? '' });
+
+/** Sets the interval that follows a figure in quieter type. */
+export function Figure({ text }: { text: string }): VNode {
+  const [, value = text, interval] = text.match(/^(\S+) (\(.*\))$/) ?? [];
+  return (
+    <>
+      <span class={text === 'unknown' ? 'quiet' : undefined}>{value}</span>
+      {interval && <small> {interval}</small>}
+    </>
+  );
+}
+
+function LeftOut({ total }: { total: number }): VNode | null {
+  if (total <= MOST_ROWS) return null;
+  return (
+    <p class="note">
+      {count(total - MOST_ROWS, 'more row is', 'more rows are')} left out here. The JSON report has all.
+    </p>
+  );
+}
+
+function BlockTable({ columns, rows: all, label }: { columns: string[]; rows: Cell[][]; label: string }): VNode {
+  const { palette } = useContext(Around);
+  const rows = all.slice(0, MOST_ROWS);
+  const kinds = columns.map(
+    (name, at): Column => ({
+      name,
+      numeric: at > 0 && rows.every((row) => FIGURE.test(cellText(row[at] ?? ''))),
+      drawn: rows.some((row) => rich(row[at]).bar),
+      provider: at > 0 && palette.includes(name) ? name : undefined,
+    }),
+  );
+  // A row that opens with an empty cell continues the one above.
+  const owners = rows.map((_, index) =>
+    (rows.findLast((row, at) => at <= index && row[0] !== '') ?? []).flatMap((cell) => rich(cell).provider ?? []),
+  );
+
+  return (
+    <>
+      <Table label={label}>
+        <thead>
+          <tr>
+            {kinds.map(({ name, numeric, drawn, provider }) => (
+              <Fragment key={name}>
+                {name === '' ? (
+                  <td />
+                ) : (
+                  <th scope="col" class={numeric ? 'number' : undefined}>
+                    {provider ? <Provider name={provider} /> : name}
+                  </th>
+                )}
+                {drawn && (
+                  <td class="drawn">
+                    <IntervalAxis ticks={WHOLE_RANGE} />
+                  </td>
+                )}
+              </Fragment>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={index} class={row[0] === '' ? 'continued' : undefined}>
+              {kinds.map((column, at) => {
+                const { numeric, drawn, provider = owners[index]?.[0] } = column;
+                const cell = rich(row[at]);
+                const trials = trialsBehind(cell, column, owners[index] ?? []);
+                return (
+                  <Fragment key={at}>
+                    <td class={numeric ? 'number' : undefined}>
+                      {cell.provider ? (
+                        <Provider name={cell.provider} label={cell.text} />
+                      ) : (
+                        <Behind trials={cell.text ? trials : undefined}>
+                          {numeric ? <Figure text={cell.text} /> : cell.text}
+                        </Behind>
+                      )}
+                    </td>
+                    {drawn && (
+                      <td class="drawn">
+                        <Interval metric={cell.bar} provider={provider} ticks={WHOLE_RANGE} />
+                      </td>
+                    )}
+                  </Fragment>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+      <LeftOut total={all.length} />
+    </>
+  );
+}
+
+function Facts({ rows }: { rows: [string, string][] }): VNode {
+  const { palette } = useContext(Around);
+  return (
+    <>
+      <dl class="facts">
+        {rows.slice(0, MOST_ROWS).map(([name, value]) => (
+          <div key={name}>
+            <dt>{palette.includes(name) ? <Provider name={name} /> : name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <LeftOut total={rows.length} />
+    </>
+  );
+}
+
+/** Draws any block of any section. `label` names a table for a screen reader. */
+export function BlockView({ block, label }: { block: Block; label: string }): VNode {
+  switch (block.kind) {
+    case 'text':
+      return <p class={block.quiet ? 'note' : undefined}>{block.text}</p>;
+    case 'list':
+      return (
+        <>
+          <ul class="list">
+            {block.items.slice(0, MOST_ROWS).map((item) => (
+              <li key={item}>{item}</li>
+            ))}
+          </ul>
+          <LeftOut total={block.items.length} />
+        </>
+      );
+    case 'facts':
+      return <Facts rows={block.rows} />;
+    case 'table':
+      return <BlockTable columns={block.columns} rows={block.rows} label={label} />;
+  }
+}

@@ -1,0 +1,60 @@
+import { dot, type Markish, type PlotOptions, plot } from '@observablehq/plot';
+import { h, type VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { Look } from './provider.js';
+import { Around } from './surroundings.js';
+
+const DROPPED = /^(style|class|aria-.*|font-family)$/;
+
+/** Plot's drawing as Preact's, without the inline styles that a strict content security policy forbids. */
+function adopt(element: Element, extra: Record<string, string> = {}): VNode {
+  const kept = [...element.attributes].filter(({ name }) => !DROPPED.test(name));
+  const children = [...element.children].filter(({ localName }) => localName !== 'style');
+  return h<object>(
+    element.localName,
+    { ...Object.fromEntries(kept.map(({ name, value }) => [name, value])), ...extra },
+    element.children.length > 0 ? children.map((child) => adopt(child)) : element.textContent,
+  );
+}
+
+export const CHART = { width: 440, height: 280, marginLeft: 46, marginRight: 20, marginTop: 28, marginBottom: 42 };
+
+/** `label` tells what the chart shows to a reader who cannot see it. */
+export function Chart({ label, options }: { label: string; options: PlotOptions }): VNode {
+  const { document } = useContext(Around);
+  return adopt(plot({ ...CHART, ...options, document }), { class: 'chart', role: 'img', 'aria-label': label });
+}
+
+/** A provider's own shape at each of the points. */
+export function shapesAt(points: { x: number | Date; y: number }[], { colour, outline }: Look, scale = 1.15): Markish {
+  const draw = (path: Pick<CanvasPath, 'moveTo' | 'lineTo' | 'closePath'>): void => {
+    for (const [index, [x, y]] of outline.entries()) path[index === 0 ? 'moveTo' : 'lineTo'](x * scale, y * scale);
+    path.closePath();
+  };
+  return dot(points, { x: 'x', y: 'y', symbol: { draw }, fill: colour, stroke: 'var(--paper)', strokeWidth: 1 });
+}
+
+export const asPercent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
+
+/** A scale for costs or times: logarithmic where they span more than two orders of size and none is 0. */
+export function amountScale(values: number[]): { type: 'log' | 'linear'; domain: [number, number] } {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  return least > 0 && most / least > 30
+    ? { type: 'log', domain: [least / 1.5, most * 1.5] }
+    : { type: 'linear', domain: [0, most * 1.2 || 1] };
+}
+
+/** Round values for the axis of an `amountScale`. */
+export function amountTicks({ type, domain: [from, to] }: ReturnType<typeof amountScale>): number[] | number {
+  if (type === 'linear') return 4;
+  const first = Math.floor(Math.log10(from));
+  const powers = Array.from({ length: Math.ceil(Math.log10(to)) - first + 1 }, (_, step) => 10 ** (first + step));
+  return powers
+    .flatMap((power) => (to / from > 1000 ? power : [power, 3 * power]))
+    .filter((at) => at >= from && at <= to);
+}
+
+export function shortTime(ms: number): string {
+  const [amount, unit] = ms < 1000 ? [ms, 'ms'] : ms < 600_000 ? [ms / 1000, 's'] : [ms / 60_000, 'min'];
+  return `${Number(amount.toPrecision(3))} ${unit}`;
+}

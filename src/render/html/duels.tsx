@@ -1,0 +1,58 @@
+import type { VNode } from 'preact';
+import { points } from '../../core/words.js';
+import type { Pair, Report } from '../../report/types.js';
+import { Provider } from './provider.js';
+import { ranked } from './standings.js';
+import { Behind } from './surroundings.js';
+import { Table } from './table.js';
+
+function Duel({ row, column, pairs }: { row: string; column: string; pairs: Pair[] }): VNode {
+  const pair = pairs.find(({ a, b }) => (a === row && b === column) || (a === column && b === row));
+  if (!pair) return <td class="void">{row === column ? '' : 'no shared query'}</td>;
+  const result = pair.winner === null ? 'tied' : pair.winner === row ? 'wins' : 'loses';
+  const gap = points(pair.a === row ? pair.difference.value : -pair.difference.value);
+  return (
+    <td class={result}>
+      <Behind trials={{ better: row, worse: column }}>
+        {result} <small>{Number(gap) > 0 ? `+${gap}` : gap.replace('-', '−')}</small>
+      </Behind>
+    </td>
+  );
+}
+
+/** Who beats whom, read along a row. */
+export function Duels({ report }: { report: Report }): VNode {
+  const names = ranked(report).map(({ name }) => name);
+  return (
+    <>
+      <Table label="Who beats whom" class="tiles">
+        <thead>
+          <tr>
+            <td class="quiet">against</td>
+            {names.map((name) => (
+              <th key={name} scope="col">
+                <Provider name={name} />
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {names.map((row) => (
+            <tr key={row}>
+              <th scope="row">
+                <Provider name={row} />
+              </th>
+              {names.map((column) => (
+                <Duel key={column} row={row} column={column} pairs={report.pairs} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+      <p class="note">
+        Read along a row: how that provider did against each other one, with the gap in points. “Tied” means that these
+        queries cannot tell the two apart, not that they are equal.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+import type { VNode } from 'preact';
+import { groupBy } from '../../core/collections.js';
+import { labelOf } from '../../report/catalog.js';
+import type { Report, Slice } from '../../report/types.js';
+import { formatMetric } from '../document.js';
+import { Figure } from './blocks.js';
+import { Provider } from './provider.js';
+import { ranked } from './standings.js';
+import { Behind } from './surroundings.js';
+import { Table } from './table.js';
+
+const SHADES = 8;
+const FLAGS = new Map([
+  ['true', 'yes'],
+  ['false', 'no'],
+]);
+
+function HeatTable({ slices, names, headline }: { slices: Slice[]; names: string[]; headline: string }): VNode {
+  const field = slices[0]?.field ?? '';
+  return (
+    <Table label={`${labelOf(headline)} by ${field}`} class="tiles">
+      <thead>
+        <tr>
+          <th scope="col">{labelOf(field)}</th>
+          {names.map((name) => (
+            <th key={name} scope="col">
+              <Provider name={name} />
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {slices.map(({ value, queries, providers }) => (
+          <tr key={value}>
+            <th scope="row">
+              <Behind trials={{ field, value }}>
+                {FLAGS.get(value) ?? value} <small>n = {queries.toLocaleString('en-US')}</small>
+              </Behind>
+            </th>
+            {names.map((provider) => {
+              const metric = providers.find(({ name }) => name === provider)?.metrics[headline];
+              const share = metric?.value ?? null;
+              return (
+                <td key={provider} class={share === null ? 'void' : `heat-${Math.round(share ** 2 * SHADES)}`}>
+                  <Behind trials={{ provider, field, value }}>
+                    <Figure text={formatMetric(headline, metric)} />
+                  </Behind>
+                </td>
+              );
+            })}
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+/** The headline on each slice of the queries. */
+export function Heat({ report }: { report: Report }): VNode {
+  const names = ranked(report).map(({ name }) => name);
+  return (
+    <>
+      {[...groupBy(report.slices, ({ field }) => field)].map(([field, slices]) => (
+        <HeatTable key={field} slices={slices} names={names} headline={report.run.headline} />
+      ))}
+      <p class="note">
+        A stronger shade is a higher score. Mind the 95% intervals in brackets: a small slice says little.
+      </p>
+    </>
+  );
+}

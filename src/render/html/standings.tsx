@@ -1,0 +1,134 @@
+import type { VNode } from 'preact';
+import { groupBy } from '../../core/collections.js';
+import { count } from '../../core/words.js';
+import { labelOf } from '../../report/catalog.js';
+import type { TrialFilter } from '../../report/explore-filter.js';
+import type { ProviderReport, Report, Verdict } from '../../report/types.js';
+import { formatMetric, formatValue } from '../document.js';
+import { Figure } from './blocks.js';
+import { Interval, IntervalAxis, type Ticks, ticksAround } from './interval.js';
+import { Provider } from './provider.js';
+import { Behind } from './surroundings.js';
+import { Table } from './table.js';
+
+const COLUMNS: { metric: string; label: string; sort?: TrialFilter['sort'] }[] = [
+  { metric: 'latency_p50_ms', label: 'Median latency', sort: 'slowest' },
+  { metric: 'latency_p95_ms', label: 'p95 latency', sort: 'slowest' },
+  { metric: 'cost_per_success_usd', label: 'Cost per success' },
+];
+
+/** Best first. */
+export function ranked({ providers, run }: Report): ProviderReport[] {
+  const score = ({ metrics }: ProviderReport): number => metrics[run.headline]?.value ?? -1;
+  return providers.toSorted((a, b) => score(b) - score(a));
+}
+
+function heading({ pick }: Verdict, alone: boolean): string {
+  return pick === null ? 'No pick' : alone ? `Only ${pick} was tested` : `Choose ${pick}`;
+}
+
+function standingOf({ name, baseline }: ProviderReport, verdict: Verdict | undefined): string | null {
+  if (baseline) return 'baseline';
+  return verdict?.pick === name ? 'pick' : verdict?.tied.includes(name) ? 'tied' : null;
+}
+
+interface BandProps {
+  providers: ProviderReport[];
+  headline: string;
+  verdict: Verdict | undefined;
+  ticks: Ticks;
+}
+
+function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode {
+  return (
+    <Table label={`${labelOf(headline)}, speed and cost`} class="leaderboard">
+      <thead>
+        <tr>
+          <th scope="col">Provider</th>
+          <th scope="col" class="number">
+            {labelOf(headline)} <small>95% interval</small>
+          </th>
+          <td class="drawn">
+            <IntervalAxis ticks={ticks} />
+          </td>
+          {[...COLUMNS.map(({ label }) => label), 'Errors', 'Queries'].map((label) => (
+            <th key={label} scope="col" class="number minor">
+              {label}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {providers.map((row) => {
+          const { name: provider, metrics, trials } = row;
+          const standing = standingOf(row, verdict);
+          return (
+            <tr key={provider} class={standing === 'pick' ? 'picked' : undefined}>
+              <th scope="row">
+                <Provider name={provider} /> {standing && <span class={`tag ${standing}`}>{standing}</span>}
+              </th>
+              <td class="number lead">
+                <Behind trials={{ provider }}>
+                  <Figure text={formatMetric(headline, metrics[headline])} />
+                </Behind>
+              </td>
+              <td class="drawn">
+                <Interval metric={metrics[headline]} provider={provider} ticks={ticks} />
+              </td>
+              {COLUMNS.map(({ metric, label, sort }) => (
+                <td key={metric} class="number minor" data-label={label}>
+                  <Behind trials={{ provider, sort }}>
+                    <Figure text={formatValue(metric, metrics[metric]?.value)} />
+                  </Behind>
+                </td>
+              ))}
+              <td class="number minor" data-label="Errors">
+                <Behind trials={{ provider, state: 'error' }}>{trials.error.toLocaleString('en-US')}</Behind>
+              </td>
+              <td class="number minor" data-label="Queries">
+                <Behind trials={{ provider }}>{(metrics[headline]?.n ?? 0).toLocaleString('en-US')}</Behind>
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </Table>
+  );
+}
+
+/** The first screen: for each band its verdict, its table and its intervals. */
+export function Standings({ report }: { report: Report }): VNode {
+  const { run, method, verdicts } = report;
+  const ticks = ticksAround(report.providers.map(({ metrics }) => metrics[run.headline]));
+  const bands = [...groupBy(ranked(report), ({ band }) => band)];
+  const about = [
+    count(method.query_set.asked, 'query', 'queries'),
+    `${run.protocol} protocol`,
+    run.created_at.slice(0, 10),
+    ...(method.region ? [method.region] : []),
+  ];
+  return (
+    <section id="verdict" class="verdict">
+      <h1 class="eyebrow">Verdict · {about.join(' · ')}</h1>
+      {!run.complete && <p class="notice">Provisional: the run is unfinished, and these figures may change.</p>}
+      {bands.map(([band, providers]) => {
+        const verdict = verdicts.find((own) => own.band === band);
+        const alone = providers.filter(({ baseline }) => !baseline).length === 1;
+        return (
+          <div key={band} class="band">
+            <h2>
+              {bands.length > 1 && <span class="quiet">{band}: </span>}
+              {verdict ? heading(verdict, alone) : 'For reference'}
+            </h2>
+            {verdict && <p class="reason">{verdict.reason}</p>}
+            <Leaderboard providers={providers} headline={run.headline} verdict={verdict} ticks={ticks} />
+          </div>
+        );
+      })}
+      <p class="note">
+        The mark is the measured score, and the line is where the true score probably lies. Lines may overlap though one
+        provider is really ahead: the verdict compares them query by query.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,142 @@
+import { line, ruleX, scale, text } from '@observablehq/plot';
+import type { VNode } from 'preact';
+import { groupBy } from '../../core/collections.js';
+import { dollars, listOf, shorten } from '../../core/words.js';
+import { labelOf } from '../../report/catalog.js';
+import type { ProviderReport, Report } from '../../report/types.js';
+import { amountScale, amountTicks, asPercent, CHART, Chart, shapesAt, shortTime } from './chart.js';
+import { frontierOf } from './frontier.js';
+import { ticksAround } from './interval.js';
+import { placeLabels } from './labels.js';
+import { Legend, useLooks } from './provider.js';
+
+interface Axis {
+  noun: string;
+  label: string;
+  amountOf(provider: ProviderReport): number | null;
+  format(amount: number): string;
+}
+
+function costPer1k({ metrics, trials }: ProviderReport): number | null {
+  const made = trials.answered + trials.empty + trials.error + trials.ungraded;
+  const total = metrics.total_cost_usd?.value ?? null;
+  return total === null || made === 0 ? null : (total / made) * 1000;
+}
+
+const AXES: Axis[] = [
+  {
+    noun: 'cost',
+    label: 'Cost per 1,000 queries',
+    amountOf: costPer1k,
+    format: (usd) => dollars(usd).replace(/\.00$/, ''),
+  },
+  {
+    noun: 'latency',
+    label: 'Median latency',
+    amountOf: ({ metrics }) => metrics.latency_p50_ms?.value ?? null,
+    format: shortTime,
+  },
+];
+
+function Tradeoff({ providers, headline, axis }: { providers: ProviderReport[]; headline: string; axis: Axis }): VNode {
+  const looks = useLooks();
+  const title = `Quality against ${axis.noun}`;
+  const offers = providers.flatMap((provider) => {
+    const [x, score] = [axis.amountOf(provider), provider.metrics[headline]];
+    return x === null || !score || score.value === null ? [] : { ...provider, ...score, x, y: score.value };
+  });
+  const missing = providers.filter(({ name }) => !offers.some((offer) => offer.name === name)).map(({ name }) => name);
+  const unknown = missing.length > 0 ? ` Not drawn, for want of a ${axis.noun} or a score: ${listOf(missing)}.` : '';
+  if (offers.every(({ x }) => x === 0)) {
+    return (
+      <figure>
+        <h3>{title}</h3>
+        <p class="blank">
+          {offers.length > 0 && `${listOf(offers.map(({ name }) => name))}: no ${axis.noun} to weigh.`}
+          {unknown}
+        </p>
+      </figure>
+    );
+  }
+
+  const ticks = ticksAround(offers);
+  const x = amountScale(offers.map((offer) => offer.x));
+  const y = { domain: [ticks[0], ticks.at(-1)] };
+  const across = scale({ x: { ...x, range: [0, CHART.width - CHART.marginLeft - CHART.marginRight] } });
+  const down = scale({ y: { ...y, range: [CHART.height - CHART.marginTop - CHART.marginBottom, 0] } });
+  const named = offers.map((offer) => ({ ...offer, name: shorten(offer.name, 22) }));
+  const placings = placeLabels(
+    named.map((offer) => ({ name: offer.name, x: across.apply(offer.x), y: down.apply(offer.y) })),
+    CHART.width - CHART.marginLeft,
+  );
+  const frontier = frontierOf(offers.filter(({ baseline }) => !baseline));
+  const caption = `${frontier.length > 0 ? `On the frontier: ${listOf(frontier.map(({ name }) => name))}.` : ''}${unknown}`;
+  const steps = [...frontier, ...frontier.slice(-1).map((best) => ({ ...best, x: x.domain[1] }))];
+  const marks = [
+    line(steps, {
+      x: 'x',
+      y: 'y',
+      curve: 'step-after',
+      stroke: 'var(--quiet)',
+      strokeWidth: 1,
+      strokeDasharray: '3 4',
+    }),
+    ruleX(offers, {
+      x: 'x',
+      y1: 'low',
+      y2: 'high',
+      stroke: ({ name }) => looks(name).colour,
+      strokeOpacity: 0.45,
+      strokeWidth: 2,
+    }),
+    offers.map((offer) => shapesAt([offer], looks(offer.name))),
+    named.map(
+      (offer, index) =>
+        placings[index] &&
+        text([offer], { x: 'x', y: 'y', text: 'name', fill: 'var(--ink)', stroke: 'var(--paper)', ...placings[index] }),
+    ),
+  ];
+  return (
+    <figure>
+      <h3>{title}</h3>
+      <Chart
+        label={`${title}. ${caption}`}
+        options={{
+          x: {
+            ...x,
+            label: `${axis.label}${x.type === 'log' ? ', log scale' : ''}`,
+            ticks: amountTicks(x),
+            tickFormat: axis.format,
+          },
+          y: { ...y, label: labelOf(headline), ticks, tickFormat: asPercent, tickSize: 0, grid: true },
+          color: { type: 'identity' },
+          marks,
+        }}
+      />
+      {placings.includes(undefined) && <Legend names={offers.map(({ name }) => name)} />}
+      <figcaption>{caption}</figcaption>
+    </figure>
+  );
+}
+
+export function Tradeoffs({ report: { providers, run } }: { report: Report }): VNode {
+  const bands = [...groupBy(providers, ({ band }) => band)];
+  return (
+    <>
+      {bands.map(([band, own]) => (
+        <div key={band}>
+          {bands.length > 1 && <p class="eyebrow">Band {band}</p>}
+          <div class="figures">
+            {AXES.map((axis) => (
+              <Tradeoff key={axis.noun} providers={own} headline={run.headline} axis={axis} />
+            ))}
+          </div>
+        </div>
+      ))}
+      <p class="note">
+        Up and to the left is better. The dashed frontier is the best measured score to be had at each cost or wait; it
+        does not say that a gap is real. Upright lines are 95% intervals.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { TRIAL_STATES } from '../../core/trial.js';
+import { paletteOf } from '../../render/html/page-data.js';
+import type { QueryList } from '../../report/explore-index.js';
+import { evidenceOn, type QueryEvidence } from '../../report/explore-query.js';
+import { type Env, missing, parametersOf } from '../context.js';
+
+export interface QueriesReply extends QueryList {
+  palette: string[];
+}
+
+export interface QueryReply extends QueryEvidence {
+  palette: string[];
+  /** Its neighbours under the same filter. */
+  previous?: string;
+  next?: string;
+}
+
+const text = z.string().max(1000).optional();
+const place = z.coerce.number().int().min(1).default(1);
+const filtering = z.object({
+  provider: text,
+  state: z.enum(TRIAL_STATES).optional(),
+  outcome: z.enum(['right', 'partly', 'wrong', 'missed']).optional(),
+  cause: text,
+  field: text,
+  value: text,
+  better: text,
+  worse: text,
+  search: text,
+  sort: z.enum(['slowest', 'split']).optional(),
+});
+
+export const queryRoutes = new Hono<Env>()
+  .get('/queries', async (context) => {
+    const { page, ...filter } = parametersOf(context, filtering.extend({ page: place }));
+    const { store, snapshots, run } = context.var;
+    const { index } = await snapshots.of(run);
+    return context.json({ ...index.list(filter, page), palette: await paletteOf(store) } satisfies QueriesReply);
+  })
+  // An id may hold slashes or be "..", so it cannot be part of a path.
+  .get('/query', async (context) => {
+    const { id, pass, ...filter } = parametersOf(context, filtering.extend({ id: z.string(), pass: place }));
+    const { store, snapshots, run } = context.var;
+    const { data, index } = await snapshots.of(run);
+    const query = data.queries.get(id);
+    if (!query) throw missing(`Run ${run.id} has no query "${id}".`);
+    const reply: QueryReply = {
+      ...(await evidenceOn(data, query, index.trialsOf(id), pass - 1)),
+      ...index.neighbours(id, filter),
+      palette: await paletteOf(store),
+    };
+    return context.json<object>(reply);
+  });

@@ -1,0 +1,95 @@
+import { memo } from '../core/collections.js';
+import type { Run } from '../core/run.js';
+import { reportOn } from '../report/build.js';
+import { loadRunData, type RunData } from '../report/data.js';
+import { QueryIndex } from '../report/explore-index.js';
+import { withHumanLabels } from '../report/people/overrides.js';
+import type { Report } from '../report/types.js';
+import type { Store } from '../store/store.js';
+
+const RUNS_KEPT = 3;
+/** A run under way is read again no sooner than this many times as long as the reading took. */
+const REST = 5;
+/** A trial is rewritten soon after its query's last call, which changes no count. So long after, all is in. */
+const SETTLED_MS = 3000;
+
+/** One reading of a run, with people's labels as they stood, and what is worked out from it on demand. */
+export class Snapshot {
+  #index: QueryIndex | undefined;
+  readonly #reports = new Map<string, Promise<Report>>();
+
+  constructor(readonly data: RunData) {}
+
+  get index(): QueryIndex {
+    this.#index ??= new QueryIndex(this.data);
+    return this.#index;
+  }
+
+  report(by?: string): Promise<Report> {
+    if (this.#reports.size > RUNS_KEPT) this.#reports.clear();
+    return memo(this.#reports, by ?? '', () => reportOn(this.data, by ? [by] : []));
+  }
+}
+
+interface Reading {
+  revision: string;
+  data: RunData;
+  /** It is good until then, whatever has changed. */
+  freshUntil: number;
+  /** It is good until then, if nothing is seen to have changed. */
+  trustedUntil: number;
+  labelled?: { labels: number; snapshot: Snapshot };
+}
+
+/** Keeps the runs last looked at in memory, and reads one again when the store has more of it. */
+export class Snapshots {
+  readonly #readings = new Map<string, Reading>();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly store: Store) {}
+
+  /** As the machine scored it. The same object comes back until the run changes. */
+  unlabelled(run: Run): Promise<RunData> {
+    return this.#inTurn(async () => (await this.#read(run)).data);
+  }
+
+  of(run: Run): Promise<Snapshot> {
+    return this.#inTurn(async () => {
+      const reading = await this.#read(run);
+      const labels = await this.store.explore.humanLabels();
+      if (reading.labelled?.labels !== labels)
+        reading.labelled = { labels, snapshot: new Snapshot(await withHumanLabels(reading.data)) };
+      return reading.labelled.snapshot;
+    });
+  }
+
+  /** Requests that arrive together must not each read the same large run. */
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  async #read(run: Run): Promise<Reading> {
+    const began = performance.now();
+    const scoring = await this.store.runs.latestScoring(run.id);
+    const revision = await this.store.explore.revision(run.id, scoring.id);
+    let reading = this.#readings.get(run.id);
+    const unchanged = reading?.revision === revision;
+    if (!reading || began >= (unchanged ? reading.trustedUntil : scoring.complete ? 0 : reading.freshUntil)) {
+      const data = await loadRunData(this.store, run, scoring);
+      const now = performance.now();
+      const freshUntil = scoring.complete ? 0 : now + REST * (now - began);
+      reading = {
+        revision,
+        data,
+        freshUntil,
+        trustedUntil: scoring.complete || unchanged ? Infinity : now + SETTLED_MS,
+      };
+    }
+    this.#readings.delete(run.id);
+    this.#readings.set(run.id, reading);
+    for (const id of [...this.#readings.keys()].slice(0, -RUNS_KEPT)) this.#readings.delete(id);
+    return reading;
+  }
+}

@@ -1,0 +1,60 @@
+import { useEffect, useState } from 'preact/hooks';
+
+export type Parameters = Record<string, string | number | boolean | undefined>;
+
+/** Where the visitor is. All that a view shows follows from it, so that each view can be linked to. */
+export interface Place {
+  run: string;
+  view: string;
+  /** The part of the path after the view. */
+  item: string;
+  parameters: Record<string, string>;
+}
+
+export function withParameters(path: string, parameters: Parameters = {}): string {
+  const given = Object.entries(parameters).filter(
+    ([, value]) => value !== undefined && value !== '' && value !== false,
+  );
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return search ? `${path}?${search}` : path;
+}
+
+export function pageUrl(run: string, view = '', parameters?: Parameters): string {
+  return withParameters(`/runs/${run}${view && `/${view}`}`, parameters);
+}
+
+export function apiUrl(run: string, view: string, parameters?: Parameters): string {
+  return `/api${pageUrl(run, view, parameters)}`;
+}
+
+/** With `replace`, the step is left out of the browser's history. */
+export function go(url: string, { replace = false, scroll = false } = {}): void {
+  history[replace ? 'replaceState' : 'pushState'](null, '', url);
+  dispatchEvent(new PopStateEvent('popstate'));
+  if (scroll) scrollTo(0, 0);
+}
+
+function followLink(event: MouseEvent): void {
+  const link = event.target instanceof Element ? event.target.closest('a') : null;
+  if (!link || event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+  if (link.origin !== location.origin || link.target || link.hash || link.pathname.startsWith('/api/')) return;
+  event.preventDefault();
+  go(link.href, 'stay' in link.dataset ? { replace: true } : { scroll: true });
+}
+
+export function usePlace(): Place {
+  const here = (): string => location.pathname + location.search;
+  const [address, setAddress] = useState(here);
+  useEffect(() => {
+    const moved = (): void => setAddress(here());
+    addEventListener('popstate', moved);
+    addEventListener('click', followLink);
+    return () => {
+      removeEventListener('popstate', moved);
+      removeEventListener('click', followLink);
+    };
+  }, []);
+  const { pathname, searchParams } = new URL(address, location.origin);
+  const [, , run = '', view = '', item = ''] = pathname.split('/');
+  return { run, view, item, parameters: Object.fromEntries(searchParams) };
+}

@@ -1,0 +1,22 @@
+import type { VNode } from 'preact';
+import type { TrialState } from '../../src/core/trial.js';
+import { CAUSE_LABELS } from '../../src/render/sections/grades-misses.js';
+import { labelOf } from '../../src/report/catalog.js';
+
+export const spaced = (name: string): string => name.replaceAll('_', ' ');
+
+const CAUSES = new Map<string, string>(
+  Object.entries({ ...CAUSE_LABELS, provider: "Provider's fault", ours: 'Our fault' }),
+);
+
+/** The cause of a miss or the kind of a failure, in words. */
+export const causeLabel = (cause: string): string => CAUSES.get(cause) ?? labelOf(cause);
+
+/** How a trial, or the repeats of one, came out: as a sign and a word, not by colour alone. */
+export function Result({ score, states }: { score: number | null; states: TrialState[] }): VNode {
+  if (score === null) return <span class="tag">{states.join(', ')}</span>;
+  if (score === 1) return <span class="tag good">✓ right</span>;
+  if (score > 0) return <span class="tag middling">◐ {Math.min(99, Math.max(1, Math.round(score * 100)))}%</span>;
+  const [only] = states.length === 1 ? states : [];
+  return <span class="tag bad">{only === 'error' ? '! error' : only === 'empty' ? '∅ empty' : '✕ wrong'}</span>;
+}

@@ -1,0 +1,62 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { Around } from '../../src/render/html/surroundings.js';
+import { pageUrl } from '../address.js';
+import type { Loading } from '../api.js';
+
+export function Empty({ title, children }: { title: string; children?: ComponentChildren }): VNode {
+  return (
+    <div class="empty">
+      <h1>{title}</h1>
+      {children}
+    </div>
+  );
+}
+
+export function Problem({ message }: { message: string | undefined }): VNode | null {
+  return message === undefined ? null : (
+    <p class="notice bad" role="alert">
+      {message}
+    </p>
+  );
+}
+
+interface LoadedProps<T> {
+  from: Loading<T>;
+  /** The run whose explorer the figures inside link to. */
+  run?: string;
+  children(data: T): ComponentChildren;
+}
+
+/** What has loaded, in its providers' colours; until then a word on the wait or on what went wrong. */
+export function Loaded<T extends object>({
+  from: { data, error, busy },
+  run,
+  children,
+}: LoadedProps<T & { palette?: string[] }>): VNode {
+  if (!data && error !== undefined) {
+    return (
+      <Empty title="This could not be shown">
+        <p role="alert">{error}</p>
+        <a href="/">See the list of runs</a>
+      </Empty>
+    );
+  }
+  if (!data) {
+    return (
+      <p class="waiting" role="status" aria-busy="true">
+        Reading the store…
+      </p>
+    );
+  }
+  return (
+    <Around.Provider
+      value={{
+        palette: data.palette ?? [],
+        linkTo: run ? (filter) => pageUrl(run, 'queries', { ...filter }) : undefined,
+      }}
+    >
+      <Problem message={error} />
+      <div aria-busy={busy}>{children(data)}</div>
+    </Around.Provider>
+  );
+}

@@ -1,0 +1,72 @@
+import type { VNode } from 'preact';
+import type { Trial } from '../../src/core/trial.js';
+import { count, dollars, duration } from '../../src/core/words.js';
+import { Provider } from '../../src/render/html/provider.js';
+import type { QueryEvidence } from '../../src/report/explore-query.js';
+import type { ExchangeSummary } from '../../src/store/explore.js';
+import { asLabelled } from '../citations/labelled.js';
+import { CitationSummary } from '../citations/summary.js';
+import { causeLabel, Result } from '../parts/result.js';
+import { ExchangeLinks } from './exchanges.js';
+import { Hits } from './hits.js';
+
+const WAITING: Partial<Record<Trial['state'], string>> = {
+  pending: 'This trial is not done yet.',
+  skipped: 'This trial was not needed: the run had been decided.',
+  empty: 'The provider returned no results.',
+};
+
+interface ColumnProps {
+  run: string;
+  pass: number;
+  trial: QueryEvidence['trials'][number];
+  labels: QueryEvidence['labels'];
+  exchanges: ExchangeSummary[];
+  holds(text: string): boolean;
+}
+
+/** All that one provider did on one query. */
+export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnProps): VNode {
+  const { provider, state, score, facts, detail, miss } = trial;
+  const waited = facts.latenciesMs.reduce((total, ms) => total + ms, 0);
+  const figures = [
+    count(detail.hits.length, 'result'),
+    facts.latenciesMs.length > 0 && duration(waited),
+    facts.spend.searchUsd && dollars(facts.spend.searchUsd),
+  ];
+  return (
+    <section class="column" aria-label={provider}>
+      <header>
+        <h2>
+          <Provider name={provider} />
+        </h2>
+        <Result score={score} states={[state]} />
+        <small class="figures-line">{figures.filter(Boolean).join(' · ')}</small>
+      </header>
+      <div>
+        {facts.failure && (
+          <p class="notice bad">
+            <strong>{causeLabel(facts.failure.kind)}:</strong> {facts.failure.message}
+          </p>
+        )}
+        {miss && !facts.failure && state !== 'empty' && (
+          <p class="note">
+            <strong>{causeLabel(miss.cause)}.</strong> {miss.evidence}
+          </p>
+        )}
+        {detail.citations && (
+          <CitationSummary run={run} trial={trial} check={asLabelled(detail.citations, labels)} pass={pass} />
+        )}
+        {facts.ungraded && <p class="notice">{facts.ungraded}</p>}
+        {WAITING[state] && <p class="note">{WAITING[state]}</p>}
+      </div>
+      <div>
+        <ExchangeLinks run={run} exchanges={exchanges} />
+      </div>
+      <div>
+        {detail.hits.length > 0 && <h3>Results</h3>}
+        <Hits trial={trial} holds={holds} />
+      </div>
+    </section>
+  );
+}
