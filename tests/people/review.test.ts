@@ -3,7 +3,8 @@ import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { toCsv } from '../../src/render/csv.js';
 import { between, grade } from '../support/model.js';
-import { providerIn } from '../support/project.js';
+import { project, providerIn } from '../support/project.js';
+import { httpProvider, numberedQueries, numberOf, results, serve } from '../support/server.js';
 import { answerIn, codesOf, opposite, study, truth } from './study.js';
 
 const [ann, bob] = [{ grader: 'ann' }, { grader: 'bob' }];
@@ -59,7 +60,8 @@ describe('two graders', () => {
     expect(settled.grades.map(({ grader }) => grader)).toEqual(['ann', 'bob']);
     const after = answers(await run.report());
     expect(after).toMatchObject({ unsettled: 0, between_graders: [{ agreement: { value: 0.9 } }] });
-    expect(after.judge.confusion).not.toEqual(answers(disputed).judge.confusion);
+    const isListed = (report) => report.disagreements.some((item) => answerIn(item) === answerIn(settled));
+    expect(isListed(after)).toBe(!isListed(answers(disputed)));
 
     await run.reviewing(async (review) => {
       await review.undo({ grader: 'cy' });
@@ -131,6 +133,44 @@ describe('a sheet', () => {
     expect(answers(await run.report())).toMatchObject({ labelled: 20, sampled: 20 });
     const [next] = await run.reviewing((review) => review.next(ann));
     expect(rows[21][0]).toContain(next.subject);
+  });
+});
+
+describe('passages', () => {
+  it('are graded from 0 to 3 with flags, by keys or on a sheet, and get a weighted kappa', async () => {
+    const search = await serve((request) => results(numberOf(request)));
+    const run = project({
+      'queries.jsonl': numberedQueries(10),
+      'searchproof.yaml': {
+        queries: 'queries.jsonl',
+        grade_results: true,
+        results: 2,
+        providers: [httpProvider('one', search)],
+      },
+    });
+    await run.json(['run', '--yes']);
+    const [header, ...rows] = parse((await run.cli(['review', '--export', '-'])).stdout);
+    const holds = rows.map((row) => row.join().includes('It is answer'));
+    const { stdout } = await run.cli(['review', '--grader', 'ann'], {
+      input: `tt${holds.map((it) => (it ? 3 : 1)).join('')}`,
+    });
+    expect(stdout).toContain('stale: no');
+    run.write(
+      'sheet.csv',
+      toCsv([
+        header,
+        ...rows.map((row, at) => row.with(header.indexOf('grade'), holds[at] ? '3.0' : '1.0').with(-1, 'FALSE')),
+      ]),
+    );
+    await run.cli(['review', '--import', 'sheet.csv', '--grader', 'bob']);
+    await run.cli(['review', '--add-page', 'https://three.example/', '--query', 'q0']);
+
+    const report = await run.json(['report']);
+    const { judge, between_graders } = report.people.kinds[0];
+    expect([judge.agreement.value, between_graders[0].n, between_graders[0].kappa.value]).toEqual([0.5, 20, 1]);
+    expect(judge.kappa.value).toBeCloseTo(1 / 3);
+    expect(judge.weighted_kappa.value).toBeCloseTo(6 / 7);
+    expect(providerIn(report, 'one').metrics['recall@2'].value).toBeCloseTo(0.95);
   });
 });
 

@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { suggest } from '../../core/suggest.js';
+import { readFlag } from '../../queries/cells.js';
 import type { HumanLabel } from '../../report/people/kind.js';
 import type { Mark, Rubric } from './types.js';
 
@@ -10,15 +11,28 @@ export function graderName(name: string): string {
   return plain;
 }
 
-const same = (a: string, b: string): boolean => a.trim().toLowerCase() === b.toLowerCase();
+/** The same word or number, however a spreadsheet has spelled it. */
+function same(given: string, allowed: string): boolean {
+  const plain = given.normalize('NFKC').trim().toLowerCase().replaceAll(' ', '_');
+  if (plain === '') return false;
+  const yesOrNo = allowed === 'yes' || allowed === 'no';
+  return (
+    plain === allowed.toLowerCase() ||
+    Number(plain) === Number(allowed) ||
+    (yesOrNo && readFlag(plain) === (allowed === 'yes'))
+  );
+}
 
-/** A grade may be given as its value or its key. @throws InputError if the rubric does not allow it. */
+/** A grade is given as its value or its key; one of two, also as yes or no. @throws InputError if the rubric does not allow it. */
 export function checkedLabel(
   rubric: Rubric,
   { value, flags = {}, text }: Omit<Mark, 'subject'> & { value: string },
 ): HumanLabel {
   const { choices } = rubric;
-  const choice = choices.find((it) => same(value, it.value)) ?? choices.find((it) => same(value, it.key));
+  const choice =
+    choices.find((it) => same(value, it.value)) ??
+    choices.find((it) => same(value, it.key)) ??
+    (choices.length === 2 ? choices.find((_, at) => same(value, at === 1 ? 'yes' : 'no')) : undefined);
   if (!choice) {
     const allowed = choices.map((it) => (it.key === it.value ? it.value : `${it.value} (${it.key})`));
     throw new InputError(`"${value}" is no grade for ${rubric.plural}. Choose from: ${allowed.join(', ')}.`);
