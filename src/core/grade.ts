@@ -25,6 +25,8 @@ export interface Grading {
   hits: GradedHit[];
   /** Who grades this query where no person has. `people` means that nobody else can. */
   grader: 'qrels' | 'model' | 'rules' | 'people';
+  /** The query is time-sensitive, and its pages' dates were looked for. */
+  dated?: boolean;
   /** How many documents of each grade the qrels list and no provider returned. */
   unretrieved?: Record<string, number>;
   /** Pages that a person added to the pool. Only reports fill this in. */

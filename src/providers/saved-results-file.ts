@@ -44,7 +44,7 @@ function ownRecords(file: string, records: FileRecord[], name: string | undefine
 }
 
 async function readRows(file: string, name: string | undefined): Promise<SavedFor> {
-  const { records, problems } = await readRecords(file);
+  const { records, problems } = await readRecords(file, { columns: ['query_id', 'qid', 'id'] });
   const [byId, byText] = [new Map<string, { query: string; saved: Saved }>(), new Map<string, Saved>()];
   const read = ({ fields }: FileRecord): string | undefined => {
     const [id, text] = [textOf(fields.query_id ?? fields.qid ?? fields.id), textOf(fields.query).trim()];

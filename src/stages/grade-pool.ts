@@ -120,6 +120,7 @@ export async function gradePool(session: Session, query: Query, given: Trial[]):
     ({ trial }) => trial,
   );
 
+  const dated = (goesStale(query) && readsPages(session)) || undefined;
   const graded = trials.map((trial, index): Trial => {
     const own = byTrial.get(trial) ?? [];
     const hits = own.map(({ subject, group, label, passage }) => ({
@@ -128,7 +129,7 @@ export async function gradePool(session: Session, query: Query, given: Trial[]):
       ...withAge(session, label, passage),
     }));
     const fault = own.find((item) => item.fault)?.fault;
-    const grading: Grading = { hits, grader, fault, unretrieved: topic && Object.fromEntries(tally) };
+    const grading: Grading = { hits, grader, fault, dated, unretrieved: topic && Object.fromEntries(tally) };
     const others = trial.facts.judged?.filter(({ kind }) => kind !== 'passage') ?? [];
     const gradeNotes = own.map(({ reason, passage: { published, searchedOn }, document }) => ({
       reason,

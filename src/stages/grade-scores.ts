@@ -33,12 +33,14 @@ export function poolGrades(gradings: readonly Grading[]): number[] {
   return [...best.values(), ...others];
 }
 
-function flagMeasures(hits: GradedHit[]): Record<string, Measure> {
+/** Which flags are measured depends on the grader alone. If it depended on what was found, the shares would be biased. */
+function flagMeasures({ hits, grader, dated }: Grading): Record<string, Measure> {
+  if (grader === 'qrels') return {};
   const answering = hits.filter(({ statesAnswer }) => statesAnswer);
   const only = (test: (hit: GradedHit) => boolean): number => Number(answering.length > 0 && answering.every(test));
   return {
     only_unacceptable_source: only(({ source }) => source === 'secondary' || source === 'unacceptable'),
-    only_stale_source: only(({ stale }) => stale === true),
+    ...((grader !== 'rules' || dated) && { only_stale_source: only(({ stale }) => stale === true) }),
   };
 }
 
@@ -71,8 +73,6 @@ export function scoreQuery(
   const filled = gradings.filter(({ hits }) => hits.length > 0);
   // An empty or failed search counts only where one with results could have been graded.
   const gradable = filled.length > 0 ? filled.some(isSettled) : emptyCounts || gradings[0]?.grader !== 'people';
-  const flagsKnown = gradings.some(({ hits }) => hits.some(({ statesAnswer }) => statesAnswer !== undefined));
-  const staleKnown = gradings.some(({ hits }) => hits.some(({ stale }) => stale !== undefined));
 
   return trials.map((trial) => {
     const { grading } = trial.facts;
@@ -86,7 +86,6 @@ export function scoreQuery(
     if (gradable && isSettled(grading)) {
       const ranking = hits.map(({ grade, group }) => ({ grade: grade ?? 0, group }));
       const { hit, precision, reciprocalRank, recall, ndcg } = scoreRanking(ranking, pool, depth, relevantGrade);
-      const { only_stale_source, ...flags } = flagMeasures(hits);
       Object.assign(
         measures,
         ...(query.unanswerable
@@ -94,8 +93,7 @@ export function scoreQuery(
           : [
               { [`hit@${depth}`]: hit, [`precision@${depth}`]: precision, mrr: reciprocalRank },
               poolSettled && { [`recall@${depth}`]: recall, [`ndcg@${depth}`]: ndcg },
-              (flagsKnown || grading.grader !== 'qrels') && flags,
-              staleKnown && { only_stale_source },
+              flagMeasures(grading),
             ]),
       );
     }

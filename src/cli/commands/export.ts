@@ -24,7 +24,7 @@ export function addExport(program: Command): void {
     .option('-o, --output <path>', 'write to a file; for trec, a folder gets a run for each provider and the qrels')
     .action(
       async (id: string | undefined, { format, output }: { format: string; output?: string }, command: Command) => {
-        const [{ loadReportData }, { exportRow, streamTrials }, { emit }] = await Promise.all([
+        const [{ loadReportData }, { exportLines }, { emit }] = await Promise.all([
           import('../../report/build.js'),
           import('../../report/rows.js'),
           import('../output.js'),
@@ -32,10 +32,7 @@ export function addExport(program: Command): void {
         await usingStore(command, async (store) => {
           const data = await loadReportData(store, await store.runs.find(id));
           if (format === 'trec') return exportTrec(data, output);
-          async function* lines(): AsyncGenerator<string> {
-            for await (const trial of streamTrials(data)) yield `${JSON.stringify(exportRow(data, trial))}\n`;
-          }
-          await emit(lines(), output);
+          await emit(exportLines(data), output);
         });
       },
     );

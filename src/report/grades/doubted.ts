@@ -17,8 +17,6 @@ const FILLER = new Set(
     ' ',
   ),
 );
-const DECLINES =
-  /\b(not|no|cannot|can['’]t|couldn['’]t|don['’]t|doesn['’]t|unable|insufficient)\b.{0,40}\b(know|found|find|answer|information|determine|say|contain|mention|provide|evidence|state)|^\W*unknown\W*$/i;
 
 /** The words that an answer adds to its question, without citation marks and links. */
 function substanceOf(answer: string, query: Query): Set<string> {
@@ -30,8 +28,7 @@ function substanceOf(answer: string, query: Query): Set<string> {
 function agreedAnswer(query: Query, trials: TrialSummary[]): string | undefined {
   const answers = trials.map(({ score, facts }) => {
     const said = facts.trace?.said ?? '';
-    const declined = facts.judged?.some(({ label }) => label === 'not_attempted') || DECLINES.test(said);
-    return { said, words: score === 0 && !declined ? substanceOf(said, query) : new Set<string>() };
+    return { said, words: score === 0 && !facts.declined ? substanceOf(said, query) : new Set<string>() };
   });
   const [shortest] = answers.toSorted((a, b) => a.words.size - b.words.size || a.said.length - b.said.length);
   if (!shortest?.words.size) return undefined;

@@ -10,24 +10,27 @@ import { scaleOf } from './regrade.js';
 const NOT_QUOTABLE = /^\W*(yes|no|true|false)\W*$/i;
 
 /** The rank of the first hit that would have served: null if none would, undefined if nobody can tell. */
-function servingRank(query: Query, { grading, trace }: TrialFacts, relevant: number): number | null | undefined {
-  const answering = trace?.read !== undefined;
-  const blind = query.answers?.some((answer) => NOT_QUOTABLE.test(answer)) === true;
+type Rank = number | null | undefined;
+
+function firstRelevant(hits: GradedHit[], relevant: number): Rank {
+  const rank = hits.findIndex(({ grade }) => (grade ?? 0) >= relevant) + 1;
+  return rank || (hits.every(({ grade }) => grade !== null) ? null : undefined);
+}
+
+/** A model can answer from a source of any standing. Qrels grade a document, and say nothing of the text that it read. */
+function firstAnswering(query: Query, hits: GradedHit[], recalled: Rank): Rank {
+  const read = (hit: GradedHit | undefined): boolean => hit?.by === 'person' || hit?.by === 'model';
+  const graded = hits.findIndex((hit) => read(hit) && (hit.grade === 3 || (hit.statesAnswer && !hit.stale))) + 1;
+  if (hits.length > 0 && hits.every(read)) return graded || null;
+  if (query.answers?.some((answer) => NOT_QUOTABLE.test(answer))) return graded || undefined;
+  if (recalled && !read(hits[recalled - 1])) return Math.min(recalled, graded || recalled);
+  return graded || (recalled === null ? null : undefined);
+}
+
+function servingRank(query: Query, { grading, trace }: TrialFacts, relevant: number): Rank {
   if (trace?.pages.length === 0) return null;
-  const hits = grading?.hits ?? [];
-  // A model can answer from any source, whereas a hit must reach the relevant grade.
-  const serves = ({ grade, statesAnswer, stale, by }: GradedHit): boolean =>
-    answering && by !== 'qrels'
-      ? grade === 3 || (statesAnswer === true && !stale) || (by === 'rules' && statesAnswer === true)
-      : (grade ?? 0) >= relevant;
-  if (blind && answering && hits.every(({ by }) => by === undefined || by === 'rules')) return undefined;
-  const first = hits.findIndex(serves) + 1;
-  const recalled = trace?.answerRank;
-  // The recall judge speaks for a hit that has no grade.
-  if (answering && recalled && (hits[recalled - 1]?.grade ?? null) === null)
-    return Math.min(recalled, first || recalled);
-  if (first > 0) return first;
-  return recalled === null || (hits.length > 0 && hits.every(({ grade }) => grade !== null)) ? null : undefined;
+  if (trace?.read !== undefined) return firstAnswering(query, grading?.hits ?? [], trace.answerRank);
+  return grading && firstRelevant(grading.hits, relevant);
 }
 
 function whereItWas(rank: number, { trace }: TrialFacts): Miss {
@@ -65,10 +68,14 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
   for (const [index, { provider, facts }] of trials.entries()) {
     const page = facts.trace?.pages[(ranks[index] ?? 0) - 1];
     if (page) goodPages.set(page, `${provider} returned the answer from that page`);
+    for (const [at, { by, grade }] of (facts.grading?.hits ?? []).entries()) {
+      const listed = by === 'qrels' && (grade ?? 0) >= relevant && facts.trace?.read !== undefined;
+      if (listed) goodPages.set(facts.trace?.pages[at] ?? '', 'the qrels mark that page as relevant');
+    }
     for (const found of facts.grading?.found ?? [])
       if (found.grade >= relevant) goodPages.set(found.page, 'a person found the answer on that page');
   }
-  const missOf = ({ facts }: TrialSummary, rank: number | null | undefined): Miss => {
+  const missOf = ({ facts }: TrialSummary, rank: Rank): Miss => {
     if (facts.failure) return { cause: 'call_failed', evidence: shorten(facts.failure.message, 200) };
     const { cutRank } = facts.trace ?? {};
     if (cutRank && rank !== undefined && (rank === null || rank >= cutRank)) {
@@ -84,12 +91,12 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
   );
 }
 
-/** One cause for each trial that fell short on the headline, by the trial's key. Empty if the run kept no evidence for it. */
+/** One cause for each trial that fell short on the headline, by the trial's key. A baseline has none. */
 export function missesOf(data: RunData): Map<string, Miss> {
-  if (!data.trials.some(({ facts }) => facts.trace)) return new Map();
+  const traced = data.trials.filter(({ facts }) => facts.trace);
   const { relevantGrade } = scaleOf(data);
   return new Map(
-    [...groupBy(data.trials, ({ queryId }) => queryId)].flatMap(([id, trials]) => {
+    [...groupBy(traced, ({ queryId }) => queryId)].flatMap(([id, trials]) => {
       const query = data.queries.get(id);
       return query && !query.unanswerable ? missesOfQuery(query, trials, relevantGrade) : [];
     }),

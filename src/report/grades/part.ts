@@ -30,27 +30,29 @@ function countMisses(data: RunData): ProviderMisses[] {
   const misses = missesOf(data);
   if (misses.size === 0) return [];
   const counted = headlineTrials(data);
-  return data.providers.map(({ name }) => {
-    const causes = {
-      call_failed: 0,
-      not_retrieved: 0,
-      ranked_low: 0,
-      snippet_lacked_fact: 0,
-      cut_off: 0,
-      misread: 0,
-      unknown: 0,
-    };
-    const row: ProviderMisses = { name, misses: 0, provider_faults: 0, our_faults: 0, causes, examples: [] };
-    for (const trial of counted.get(name) ?? []) {
-      const miss = misses.get(keyOf(trial));
-      if (!miss) continue;
-      row.misses++;
-      if (causes[miss.cause]++ === 0) row.examples.push({ ...miss, query_id: trial.queryId });
-      if (MISS_CAUSES[miss.cause] === 'provider') row.provider_faults++;
-      if (MISS_CAUSES[miss.cause] === 'ours') row.our_faults++;
-    }
-    return row;
-  });
+  return data.providers
+    .filter(({ baseline }) => !baseline)
+    .map(({ name }) => {
+      const causes = {
+        call_failed: 0,
+        not_retrieved: 0,
+        ranked_low: 0,
+        snippet_lacked_fact: 0,
+        cut_off: 0,
+        misread: 0,
+        unknown: 0,
+      };
+      const row: ProviderMisses = { name, misses: 0, provider_faults: 0, our_faults: 0, causes, examples: [] };
+      for (const trial of counted.get(name) ?? []) {
+        const miss = misses.get(keyOf(trial));
+        if (!miss) continue;
+        row.misses++;
+        if (causes[miss.cause]++ === 0) row.examples.push({ ...miss, query_id: trial.queryId });
+        if (MISS_CAUSES[miss.cause] === 'provider') row.provider_faults++;
+        if (MISS_CAUSES[miss.cause] === 'ours') row.our_faults++;
+      }
+      return row;
+    });
 }
 
 function doubtWarnings(doubted: DoubtedGold[]): Warning[] {

@@ -1,0 +1,84 @@
+import { describe, expect, it } from 'vitest';
+import { loadReportData } from '../../src/report/build.js';
+import { missesOf } from '../../src/report/grades/misses.js';
+import { serveModel } from '../support/model.js';
+import { send, serve } from '../support/server.js';
+import { codesOf, hit, saved } from './support.js';
+
+const filler = hit('filler.example', 'Nothing of use.');
+const right = hit('right.example/page', 'It lies in Oslo.');
+
+/** A model that repeats a city that it reads, unless the text confuses it. */
+async function lookup(queries, providers, settings = {}, files = {}) {
+  const llm = await serveModel(({ user }) =>
+    user.includes('confusing') ? 'Bergen' : (user.match(/Oslo|Tromsø/)?.[0] ?? "I don't know."),
+  );
+  const base = { protocol: 'lookup', read_results: 2, max_hit_characters: 200, models: { answer: llm.model('a') } };
+  const folder = saved(queries, providers, { ...base, ...settings }, files);
+  const report = await folder.run();
+  const misses = await folder.inStore(async (store, run) => missesOf(await loadReportData(store, run)));
+  const causes = [...misses].map(([key, { cause }]) => [key.split('\n').slice(0, 2).join(' '), cause]);
+  return { folder, report, causes: Object.fromEntries(causes) };
+}
+
+const where = (id, more) => ({ id, query: `Where is ${id}?`, answers: ['Oslo'], ...more });
+
+describe('why an answer was wrong', () => {
+  it.each([false, true])('gives each planted miss its cause (grade_results: %s)', async (grade_results) => {
+    const planted = {
+      call_failed: { error: 'The server is down.' },
+      not_retrieved: [filler],
+      ranked_low: [filler, hit('more.example', 'Still nothing.'), right],
+      snippet_lacked_fact: [hit('www.right.example/page/', 'Accept our cookies.')],
+      cut_off: [hit('long.example', `${'Words go on. '.repeat(30)}It lies in Oslo.`)],
+      misread: [hit('odd.example', 'A confusing page says Oslo.')],
+      unknown: [filler],
+    };
+    const ids = Object.keys(planted);
+    const queries = ids.map((id) => where(id, id === 'unknown' ? { answers: ['yes'] } : {}));
+    const good = Object.fromEntries(ids.map((id) => [id, [right]]));
+    const { folder, report, causes } = await lookup(queries, { planted, good }, { grade_results });
+    expect(causes).toEqual({
+      ...Object.fromEntries(ids.map((id) => [`${id} planted`, id])),
+      'unknown good': 'unknown',
+    });
+    expect(report.misses[1]).toMatchObject({ name: 'planted', misses: 7, provider_faults: 4, our_faults: 2 });
+    expect((await folder.cli(['report'])).stdout).toContain('Result 3 held the answer, and the model read the first 2');
+  });
+
+  it('confirms from the fetched page that only the snippet lacked the fact', async () => {
+    const site = await serve(({ path }, response) =>
+      send(response, 200, path === '/has' ? 'The office lies in Oslo.' : 'Other matters.', {
+        'content-type': 'text/plain',
+      }),
+    );
+    const ids = ['has', 'lacks'];
+    const queries = ids.map((id) => where(id, id === 'lacks' ? { reference_urls: [`${site.url}/lacks`] } : {}));
+    const a = Object.fromEntries(ids.map((id) => [id, [{ url: `${site.url}/${id}`, text: 'Welcome.' }]]));
+    const pages = { allow_hosts: ['127.0.0.1'], rate_per_second: 1000 };
+    const unread = await lookup(queries, { a }, { pages });
+    expect(unread.causes).toEqual({ 'has a': 'not_retrieved', 'lacks a': 'snippet_lacked_fact' });
+    expect(site.requests).toEqual([]);
+    const read = await lookup(queries, { a }, { pages: { ...pages, read_hits: true } });
+    expect(read.causes).toEqual({ 'has a': 'snippet_lacked_fact', 'lacks a': 'not_retrieved' });
+  });
+
+  it('does not blame the model for a relevant document whose text lacked the fact', async () => {
+    const a = { q: [filler, { ...hit('right.example', 'Welcome.'), id: 'd1' }] };
+    expect((await lookup([where('q')], { a }, { qrels: 'qrels' }, { qrels: 'q 0 d1 1\n' })).causes).toEqual({
+      'q a': 'snippet_lacked_fact',
+    });
+  });
+
+  it('doubts the gold where all providers agree on another answer, not where they differ or decline', async () => {
+    const moved = [hit('news.example', 'It moved to Tromsø.')];
+    const a = { agreed: moved, differing: moved, declined: [filler] };
+    const b = { ...a, differing: [hit('odd.example', 'A confusing page.')] };
+    const { report } = await lookup(
+      Object.keys(a).map((id) => where(id)),
+      { a, b },
+    );
+    expect(report.doubted_gold).toMatchObject([{ query_id: 'agreed', agreed_answer: 'Tromsø', expected: 'Oslo' }]);
+    expect(codesOf(report)).toContain('stale_gold');
+  });
+});
