@@ -40,6 +40,8 @@ export const userMessage = (text: string): Message => ({ role: 'user', content: 
 
 /** Drops the thinking that open models put before their reply. Some templates leave out its opening tag. */
 export function withoutThinking(text: string): string {
+  // A reply that opens as JSON has no thinking before it, though it may quote the tag from an answer.
+  if (/^\s*(```|\{)/.test(text)) return text.trim();
   return text
     .replace(/^.*?<\/(think|thinking|reasoning)>/is, '')
     .replace(/^\s*<(think|thinking|reasoning)>.*/is, '')

@@ -55,24 +55,26 @@ export interface AnswerOptions {
   dates?: boolean;
   /** How many hits to read, unless `read_results` is set. */
   results?: number;
+  /** Fenced text that follows the query, such as its temporal intent. */
+  context?: string;
 }
 
 /** Has the model answer from the titles and texts of the top hits. `read` is those hits as it saw them. */
 export async function answerFromHits(
   trial: OpenTrial,
   hits: Hit[],
-  { prompt = 'answer', urls, dates, results }: AnswerOptions = {},
+  { prompt = 'answer', urls, dates, results, context }: AnswerOptions = {},
 ): Promise<{ answer: string; read: Hit[] } | { ungraded: string }> {
   const { config } = trial.session;
   const { read_results = results, max_hit_characters: characters } = config.settings;
   const read = hits.slice(0, read_results).map((hit) => readable(hit, characters));
   const view = { characters, dates, urls: urls || sourcesMatter(config, trial.query) };
-  const found = trial.contender.record.baseline ? '' : `\n${fenceHits(read, view)}`;
+  const found = trial.contender.record.baseline ? '' : fenceHits(read, view);
   const model = answerModel(config);
   const reply = await askModel(trial, model, {
     purpose: 'answer',
     system: await instructions(trial, prompt),
-    messages: [userMessage(`${await fenceQuery(trial)}${found}`)],
+    messages: [userMessage([await fenceQuery(trial), context, found].filter(Boolean).join('\n'))],
   });
   const ungraded = faultOf(model, reply);
   if (!reply.ok || ungraded) return { ungraded: ungraded ?? '' };
