@@ -20,13 +20,12 @@ export const lookup: Protocol = {
   async trial(trial) {
     const hits = await search(trial);
     const answered = trial.facts.failure ? { answer: '', read: [] } : await answerFromHits(trial, hits);
+    if (trial.detail.answer) await checkAnswerCitations(trial, trial.detail.answer);
     if (!trial.contender.record.baseline) {
       if (!trial.facts.failure) trial.measure('snippet_tokens', snippetTokens(hits));
       await judgeRecall(trial, hits);
       await traceAnswer(trial, 'read' in answered ? answered.read : undefined);
     }
-    if ('ungraded' in answered) return answered;
-    if (answered.answer) await checkAnswerCitations(trial, answered.answer);
-    return scoreAnswer(trial);
+    return 'ungraded' in answered ? answered : scoreAnswer(trial);
   },
 };

@@ -3,6 +3,8 @@ import type { Failure } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import { digest } from '../core/json.js';
 import { readable } from '../judges/fence.js';
+import { traceAnswer } from './grade-trace.js';
+import { flagLeaks, rankByRules } from './recall.js';
 import { searchCall } from './search.js';
 import type { OpenTrial } from './trial.js';
 
@@ -40,9 +42,9 @@ export function readableHits({ session }: OpenTrial, hits: Hit[]): Hit[] {
 
 /** Puts an agent's searches on its trial. The trial is an error only if every one of them failed. */
 export function noteSearches(trial: OpenTrial, searches: Searched[]): void {
-  const { facts, detail, contender } = trial;
+  const { session, facts, detail, contender } = trial;
   const failures = searches.flatMap(({ failure }) => failure ?? []);
-  const hits = searches.flatMap((searched) => searched.hits);
+  const hits = searches.flatMap((searched) => searched.hits.slice(0, session.config.settings.read_results));
   detail.hits = [...new Map(hits.map((hit) => [`${hit.url}\n${hit.text}`, hit])).values()];
   if (!contender.provider.search?.untimed)
     facts.latenciesMs = searches.flatMap(({ failure, step }) => (failure ? [] : step.latencyMs));
@@ -50,4 +52,15 @@ export function noteSearches(trial: OpenTrial, searches: Searched[]): void {
   if (failures.length === searches.length) facts.failure = failures[0];
   trial.measure('search_calls', searches.length);
   trial.measure('failed_search_calls', failures.length);
+}
+
+/** Notes what the agent's hits held: likely answer keys, and where the answer was. There are too many to ask a model about each. */
+export async function traceSearches(trial: OpenTrial): Promise<void> {
+  const { session, query, detail } = trial;
+  flagLeaks(trial, detail.hits);
+  if (query.answers?.length) detail.answerRank = rankByRules(query.answers, detail.hits);
+  await traceAnswer(
+    trial,
+    detail.hits.map((hit) => readable(hit, session.config.settings.max_hit_characters)),
+  );
 }
