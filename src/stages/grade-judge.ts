@@ -6,11 +6,13 @@ import {
   type Field,
   type Passage,
   passageFields,
+  passageSubject,
   placeOf,
   questionFields,
   tidy,
   withinGuidelines,
 } from '../judges/passage.js';
+import { checkCanaries } from './canaries.js';
 import { judge } from './judge.js';
 import { loadPrompt } from './prompts.js';
 import type { Session } from './session.js';
@@ -69,4 +71,16 @@ export async function judgePassage(
   const { states_answer: statesAnswer, source, stale } = flags.parse(reply);
   const given = { grade: Number(label), by: 'model', statesAnswer, source, stale } as const;
   return { label: withinGuidelines(query, passage.url, given), reason, votes };
+}
+
+/** Warns of a judge that does not give a 3 to a passage with the answer, or gives one to a false passage. */
+export function checkPassageJudge(session: Session): Promise<void> {
+  const passes = (grade: string | null) => (grade === null ? null : grade === '3' ? 'CORRECT' : 'INCORRECT');
+  return checkCanaries(session, 'a passage', async (query, text) => {
+    const passage = { url: 'https://example.com/', title: '', text };
+    const subject = passageSubject(query, passage, session.runId);
+    const { label, votes } = await judgePassage(session, query, passage, subject);
+    const given = passes(label.grade === null ? null : String(label.grade));
+    return { subject, label: given, reason: '', reply: {}, votes: votes?.map(passes) };
+  });
 }

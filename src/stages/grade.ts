@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.js';
 import type { Warning } from '../core/run.js';
 import { count } from '../core/words.js';
 import { questionFields } from '../judges/passage.js';
+import { checkPassageJudge } from './grade-judge.js';
 import { gradePool, secondGrader } from './grade-pool.js';
 import { type QrelsFile, qrelsOf, relevantGradeOf, topicOf } from './grade-qrels.js';
 import { describeJudging, estimateJudging } from './judge.js';
@@ -83,6 +84,10 @@ export const grading: Stage = {
     const { results: calls, max_hit_characters } = setup.config.settings;
     const characters = JSON.stringify(questionFields(query)).length + Math.min(LIKELY_CHARACTERS, max_hit_characters);
     return estimateJudging(setup.config, { calls, inputTokens: PROMPT_TOKENS + characters / 4 });
+  },
+  async before(session) {
+    const byModel = session.queries.some((query) => secondGrader(session, query, false) === 'model');
+    if (isGraded(session) && byModel) await checkPassageJudge(session);
   },
   pool: { wanted: isGraded, run: gradePool },
 };

@@ -146,7 +146,10 @@ describe('grading by a model', () => {
   async function judged(queries, providers) {
     const llm = await serveModel(({ user }) => REPLIES[between('passage', user)] ?? grade('NO'));
     const folder = saved(queries, providers, { ...graded, protocol: 'retrieval', models: { judge: llm.model('j') } });
-    return { folder, asked: () => llm.asked.map(({ user }) => user).filter((user) => between('passage', user)) };
+    return {
+      folder,
+      asked: () => llm.asked.map(({ user }) => user).filter((user) => between('passage', user) in REPLIES),
+    };
   }
   const queries = [{ id: 'q', query: 'Why?', acceptable_sources: 'the maker itself' }];
 
@@ -176,6 +179,11 @@ describe('grading by a model', () => {
     expect(providerIn(report, 'a').trials.ungraded).toBe(1);
     expect(valuesOf(report, 'b')['hit@3']).toBe(1);
     expect(report.grades.passages).toMatchObject({ model: 1, unjudged: 1 });
+  });
+
+  it('warns of a judge that fails a passage known to be right', async () => {
+    const { warnings } = await (await judged(queries, { a: { q: [hit('y.example', 'good')] } })).folder.run();
+    expect(warnings.map(({ message }) => message).join()).toContain('to a passage known to be right');
   });
 
   it('reports apparent answers to unanswerable queries apart', async () => {
