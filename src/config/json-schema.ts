@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { isObject } from '../core/json.js';
 import { PROVIDER_KINDS } from '../providers/kinds.js';
 import type { ProviderKind } from '../providers/provider.js';
 import { providerSchema } from './providers.js';
 import { settingsSchema } from './schema.js';
 
-const VARIABLE = { type: 'string', pattern: '\\$\\{\\w+\\}' };
+const VARIABLE = { type: 'string', pattern: '\\$\\{\\w+\\}' } as const;
+const TEXT = { type: 'string' } as const;
+const ENTRY = { type: 'object' } as const;
 
 function spellings({ use, modes }: ProviderKind): string[] {
   return [use, ...modes.map((mode) => `${use}:${mode}`)];
@@ -17,10 +18,22 @@ function entrySchema(kind: ProviderKind): z.ZodType {
   return kind.facts ? z.union([entry, entry.omit({ use: true }).extend({ name: z.literal(kind.use) })]) : entry;
 }
 
-/** Any number can also be read from a variable. */
-function allowVariables(_: string, node: unknown): unknown {
-  if (!isObject(node) || (node.type !== 'number' && node.type !== 'integer')) return node;
-  return { ...node, type: [node.type, VARIABLE.type], pattern: VARIABLE.pattern };
+/** The settings take shorthands that their schemas spell out first: a variable for a number, a name for an entry, one item for a list. */
+function allowShorthands({
+  zodSchema,
+  jsonSchema,
+}: {
+  zodSchema: unknown;
+  jsonSchema: z.core.JSONSchema.BaseSchema;
+}): void {
+  // Not every editor reads Unicode classes.
+  if (jsonSchema.pattern?.includes('\\p{')) delete jsonSchema.pattern;
+  if (!(zodSchema instanceof z.ZodPipe && zodSchema.in instanceof z.ZodTransform)) return;
+  const { description: _, ...full } = jsonSchema;
+  const isList = zodSchema.out instanceof z.ZodArray;
+  const shorthands = zodSchema.out instanceof z.ZodNumber ? [VARIABLE] : [TEXT, ...(isList ? [ENTRY] : [])];
+  for (const key of Object.keys(full)) delete jsonSchema[key];
+  jsonSchema.anyOf = [full, ...shorthands];
 }
 
 /** searchproof.yaml as a JSON Schema, for editors. It is made from the schemas that check the settings. */
@@ -29,5 +42,5 @@ export function settingsJsonSchema(): string {
   const entry = z.union([z.enum(bare.flatMap(spellings)), ...PROVIDER_KINDS.map(entrySchema)]);
   const schema = settingsSchema.extend({ providers: z.array(entry).nullish() }).meta({ title: 'searchproof settings' });
   const options = { io: 'input', target: 'draft-7', unrepresentable: 'any', reused: 'ref' } as const;
-  return `${JSON.stringify(z.toJSONSchema(schema, options), allowVariables, 2)}\n`;
+  return `${JSON.stringify(z.toJSONSchema(schema, { ...options, override: allowShorthands }), null, 2)}\n`;
 }

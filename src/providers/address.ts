@@ -1,4 +1,6 @@
 import { InputError } from '../core/errors.js';
+import { digest } from '../core/json.js';
+import { isCredentialName } from '../http/redact.js';
 
 /** `base_url` replaces an address's scheme, host and port. A path in it goes before the address's own. */
 export function rebase(url: string, baseUrl: string | undefined): string {
@@ -25,6 +27,16 @@ export function isLoopback(url: string): boolean {
 /** An address as reports show it: no credentials and no parameters. */
 export function endpointOf(url: string): string {
   return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1').replace(/[?#].*$/s, '');
+}
+
+/** The same for rows that send one key to one server, which then share a rate limit. Undefined without a key. */
+export function rateGroupOf(
+  url: string,
+  apiKey: string | undefined,
+  headers: Record<string, string> = {},
+): string | undefined {
+  const key = apiKey ?? Object.entries(headers).find(([name]) => isCredentialName(name))?.[1];
+  return key && `key ${digest([url.match(/^\w+:\/\/[^/?#]*/)?.[0], key.replace(/^bearer +/i, '')], 12)}`;
 }
 
 /** Percent-encodes text. A lone surrogate, which no URL can hold, becomes U+FFFD. */

@@ -28,6 +28,8 @@ export type ProviderResults = ProviderHit[] | { hits: ProviderHit[]; billedUsd?:
 export interface ProviderDefinition {
   /** A thrown error is a failed search. Give it a numeric `status` to say which kind: 401, 402, 429, 400 or 500. */
   search(search: ProviderSearch): ProviderResults | Promise<ProviderResults>;
+  /** Runs when the command ends. A connection that is left open would keep the process alive. */
+  close?(): void | Promise<void>;
 }
 
 /** Types the default export of a file that `use: module` names. */

@@ -5,7 +5,7 @@ import type { Hit } from '../core/hit.js';
 import { isObject, merge } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
 import { jsonOf, statusFailure } from '../http/classify.js';
-import { encode, endpointOf, isLoopback, rebase, requireHttpUrl, withParams } from './address.js';
+import { encode, endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl, withParams } from './address.js';
 import { readDate } from './dates.js';
 import { notJson, readHits, textOf, unreadable, valueAt } from './hits.js';
 import { defineKind, type ProviderSpec, type Search, type SearchReading } from './provider.js';
@@ -113,6 +113,7 @@ export const http = defineKind({
       endpoint: endpointOf(url),
       price: null,
       mayCharge: !isLoopback(url),
+      rateGroup: rateGroupOf(url, spec.api_key, own.headers),
       async open({ live }) {
         if (live) checkTemplates(spec, own);
         return {};

@@ -55,6 +55,7 @@ export const userModule = defineKind({
   create({ params = {}, api_key }, { path }, { folder }) {
     const endpoint = `module:${basename(path)}`;
     let search: SearchFunction | undefined;
+    let definition: unknown;
     return {
       endpoint,
       price: null,
@@ -64,7 +65,11 @@ export const userModule = defineKind({
         const file = resolve(folder, path);
         const { exported, fingerprint } = await loadModule(file);
         search = searchOf(exported, file);
+        definition = exported;
         return { fingerprint };
+      },
+      async close() {
+        if (isObject(definition) && typeof definition.close === 'function') await definition.close();
       },
       search: {
         bills: true,

@@ -56,7 +56,8 @@ describe('an MCP server', () => {
     const faults = [429, 404];
     const server = await serve(({ json: { id, method, params } }, response) => {
       if (id === undefined) return send(response, 202, '');
-      if (method === 'tools/call' && faults.length > 0) return send(response, faults.shift(), {}, { 'retry-after': '0' });
+      if (method === 'tools/call' && faults.length > 0)
+        return send(response, faults.shift(), {}, { 'retry-after': '0' });
       const result = { initialize: HELLO, 'tools/list': { tools: [TOOL] } }[method] ?? {
         content: [],
         structuredContent: { found: [{ at: 'https://a.example', words: answerTo(params.arguments.q) }] },
@@ -134,8 +135,18 @@ describe("a tool's result", () => {
   const each = (format) => [one, two].map(format);
 
   it.each([
-    ['labelled lines', [`Detailed Results:\n\n${each((h) => `Title: ${h.title}\nURL: ${h.url}\nContent: ${h.text}`).join('\n\n')}`]],
-    ['ruled blocks', [each((h) => `Title: ${h.title}\nURL: ${h.url}\nPublished: N/A\nAuthor: N/A\nHighlights:\n${h.text}`).join('\n\n---\n\n')]],
+    [
+      'labelled lines',
+      [`Detailed Results:\n\n${each((h) => `Title: ${h.title}\nURL: ${h.url}\nContent: ${h.text}`).join('\n\n')}`],
+    ],
+    [
+      'ruled blocks',
+      [
+        each((h) => `Title: ${h.title}\nURL: ${h.url}\nPublished: N/A\nAuthor: N/A\nHighlights:\n${h.text}`).join(
+          '\n\n---\n\n',
+        ),
+      ],
+    ],
     ['a JSON block each', each(({ text, ...rest }) => JSON.stringify({ ...rest, description: text }))],
     ['a REST body as text', [JSON.stringify({ success: true, data: { web: [one, two] } })]],
     ['structured content', ['See the data.'], { structuredContent: { results: [one, two] } }],

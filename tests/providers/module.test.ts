@@ -17,7 +17,9 @@ describe("a user's module", () => {
       import { writeFileSync } from 'node:fs';
       import { defineProvider } from 'searchproof';
       writeFileSync('loaded', '');
+      const connection = setInterval(() => {}, 1000);
       export default defineProvider({
+        close: () => clearInterval(connection),
         async search(search) {
           const text: string = 'answer' + search.query.split(' ')[1] + ' ' + JSON.stringify(search);
           return { hits: [{ url: 'https://a.example', text, date: new Date(0) }, {}], billedUsd: 0.25 };
@@ -42,7 +44,8 @@ describe("a user's module", () => {
       if (query.endsWith('2')) return { items: [] };
       return [];
     } };`;
-    const [mine] = (await withModule(source, { name: 'mine.cjs', timeout_seconds: 1 }).json(['run', '--yes'])).providers;
+    const [mine] = (await withModule(source, { name: 'mine.cjs', timeout_seconds: 1 }).json(['run', '--yes']))
+      .providers;
     expect(mine.trials).toMatchObject({ error: 3, empty: 1 });
     expect(mine.failures.map(({ kind }) => kind).sort()).toEqual(['timeout', 'unavailable', 'unreadable']);
   });
@@ -57,6 +60,9 @@ describe("a user's module", () => {
     ['export default 3', /mine\.ts: This module has no search function/],
     ['export default {', /mine\.ts: This module could not be loaded/],
   ])('is refused before the run if it is "%s"', async (source, message) => {
-    expect(await withModule(source).cli(['run', '--yes'])).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+    expect(await withModule(source).cli(['run', '--yes'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(message),
+    });
   });
 });

@@ -36,7 +36,10 @@ describe('with no settings', () => {
   });
 
   it('--only names vendors and modes', async () => {
-    expect(await planned({ 'q.csv': csv }, '--only', 'tavily:advanced,wikipedia')).toEqual(['tavily:advanced', 'wikipedia']);
+    expect(await planned({ 'q.csv': csv }, '--only', 'tavily:advanced,wikipedia')).toEqual([
+      'tavily:advanced',
+      'wikipedia',
+    ]);
   });
 
   it('and no key, a run says which variables it looked for', async () => {
@@ -59,8 +62,12 @@ describe('a proxy', () => {
     const [proxy, server] = [await closedProxy(), await serve(() => ({}))];
     const host = server.url.replace('http://', '');
     const settings = { retries: 0, providers: [{ use: 'exa', base_url: `https://${host}` }] };
-    const user = project({ 'q.jsonl': numberedQueries(1), 'searchproof.yaml': settings }, { EXA_API_KEY: KEY, ...proxy.env });
-    const failure = async (env) => (await user.json(['run', 'q.jsonl', '--yes'], { env })).providers[0].failures[0].example;
+    const user = project(
+      { 'q.jsonl': numberedQueries(1), 'searchproof.yaml': settings },
+      { EXA_API_KEY: KEY, ...proxy.env },
+    );
+    const failure = async (env) =>
+      (await user.json(['run', 'q.jsonl', '--yes'], { env })).providers[0].failures[0].example;
     expect(await failure({})).toMatch(/Proxy response \(502\)/);
     // The server speaks no TLS, so a failed handshake shows that it was reached directly.
     expect(await failure({ NO_PROXY: 'other.example, 127.0.0.1' })).toMatch(/SSL|TLS/i);
@@ -96,7 +103,9 @@ describe('providers', () => {
     expect(listed.map(({ use }) => use)).toEqual(expect.arrayContaining(VENDORS));
     expect(listed.find(({ use }) => use === 'exa')).toMatchObject({ keys: [{ variable: 'EXA_API_KEY', found: true }] });
     const { stdout } = await user.cli(['providers']);
-    expect(stdout.replace(/\s+/g, ' ')).toMatch(/BRAVE_API_KEY \(not set\)\. web, news, context \$5\.00 \(.*2026-11\)\. .*forbid storing/);
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(
+      /BRAVE_API_KEY \(not set\)\. web, news, context \$5\.00 \(.*2026-11\)\. .*forbid storing/,
+    );
     expect(stdout + JSON.stringify(listed)).not.toContain(KEY);
   });
 

@@ -7,7 +7,8 @@ import { exaReply, KEY, ONE_HIT } from './support.js';
 /** Every provider is aimed at the server. */
 function setUp(server, providers, { queries = numberedQueries(4), env = {}, ...settings } = {}) {
   const aimed = providers.map((provider) => ({ base_url: server.url, ...provider }));
-  const write = (more) => user.write('searchproof.yaml', { queries: 'q.jsonl', providers: aimed, ...settings, ...more });
+  const write = (more) =>
+    user.write('searchproof.yaml', { queries: 'q.jsonl', providers: aimed, ...settings, ...more });
   const user = project({ 'q.jsonl': queries }, { EXA_API_KEY: KEY, BRAVE_API_KEY: KEY, SERPAPI_API_KEY: KEY, ...env });
   write();
   return { ...user, change: write };
@@ -34,7 +35,11 @@ describe('a server that allows one request a second', () => {
 describe('a rate', () => {
   it('is shared by the rows that share a key, at the lowest of theirs', async () => {
     const server = await serve((request) => exaReply(request));
-    const rows = [{ use: 'exa', rate_per_second: 4 }, { use: 'exa:fast' }, { use: 'exa:lite', api_key: `other-${KEY}` }];
+    const rows = [
+      { use: 'exa', rate_per_second: 4 },
+      { use: 'exa:fast' },
+      { use: 'exa:lite', api_key: `other-${KEY}` },
+    ];
     const started = performance.now();
     await setUp(server, rows).json(['run', '--yes']);
     const shared = server.requests.filter(({ headers }) => headers['x-api-key'] === KEY);

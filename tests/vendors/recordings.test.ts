@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { describeWithData, sharedData } from '../support/needs.js';
 import { exchange } from './support.js';
 
-const has = expect.stringContaining;
+const has = (text) => expect.stringContaining(text);
 
 /** For each file: the kind of failure and the vendor's words; or the number of hits, the first of them and the cost. */
 const EXPECTED = {

@@ -22,13 +22,25 @@ describe.each(Object.entries(ONE_HIT))('%s', (name, [field, sample]) => {
       withList((list) => [null, {}, ...list, 7]),
     );
     expect(hits).toEqual([
-      { url: expect.stringMatching(/^https:/), title: 'A title', text: expect.stringContaining('Some text'), date: null },
+      {
+        url: expect.stringMatching(/^https:/),
+        title: 'A title',
+        text: expect.stringContaining('Some text'),
+        date: null,
+      },
     ]);
     expect(dropped).toBe(3);
   });
 
   it('tells nothing found from a reply of another shape, which names the field', async () => {
-    expect((await exchange(name, withList(() => []))).outcome).toBe('empty');
+    expect(
+      (
+        await exchange(
+          name,
+          withList(() => []),
+        )
+      ).outcome,
+    ).toBe('empty');
     for (const body of [{ other: [] }, [], 'null', withList(() => 'text'), withList(() => [{}])]) {
       const { failure } = await exchange(name, body);
       expect(failure).toMatchObject({ kind: 'unreadable', message: expect.stringContaining(`"${field}"`) });
@@ -108,7 +120,11 @@ describe('a throttled reply', () => {
     expect(await waitOf({ 'x-ratelimit-reset': '1, 1204325' })).toBe(1000);
     expect(await waitOf({ 'x-ratelimit-reset': '1', 'retry-after': '7' })).toBe(7000);
     expect(await waitOf({})).toBeUndefined();
-    const { failure, attempt } = await exchange('exa', {}, { status: 429, headers: { 'x-ratelimit-reset': '4000000000' } });
+    const { failure, attempt } = await exchange(
+      'exa',
+      {},
+      { status: 429, headers: { 'x-ratelimit-reset': '4000000000' } },
+    );
     expect(attempt.startedAt + failure.waitMs).toBe(4e12);
   });
 });

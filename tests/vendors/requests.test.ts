@@ -29,9 +29,12 @@ const SDKS = {
     (apiBaseURL) =>
       tavily({ apiKey, apiBaseURL }).search(QUERY, { searchDepth: 'advanced', maxResults: 7, includeUsage: true }),
   ],
-  'exa:deep': [(url) => new Exa(KEY, url).search(QUERY, { type: 'deep', numResults: 7, contents: { highlights: true } })],
+  'exa:deep': [
+    (url) => new Exa(KEY, url).search(QUERY, { type: 'deep', numResults: 7, contents: { highlights: true } }),
+  ],
   perplexity: [
-    (baseURL) => new Perplexity({ apiKey, baseURL }).search.create({ query: QUERY, max_results: 7, search_type: 'web' }),
+    (baseURL) =>
+      new Perplexity({ apiKey, baseURL }).search.create({ query: QUERY, max_results: 7, search_type: 'web' }),
   ],
   'linkup:deep': [
     (url) =>
@@ -57,7 +60,9 @@ describe("a request, beside that of the vendor's SDK", () => {
   });
 
   it.each(Object.entries(SDKS))('is the same for %s', async (name, [viaSdk, added = []]) => {
-    const server = await serve(() => ({ success: true, data: {}, images: [], results: name === 'you' ? {} : [] }));
+    const server = await serve(() =>
+      name === 'you' ? { results: null, metadata: null } : { success: true, data: {}, images: [], results: [] },
+    );
     await viaSdk(server.url);
     const [theirs] = server.requests;
     const { request: ours } = await exchange(name, {}, { results: 7 });

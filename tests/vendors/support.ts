@@ -26,9 +26,7 @@ export async function exchange(name, body, { status = 200, headers, results = 10
   onTestFinished(() => http.close());
   const asked = { text: row.query, results, row };
   const attempt = await search.send(asked, { http, timeoutMs: 60_000, signal: new AbortController().signal });
-  const reading = attempt.reply
-    ? search.read(attempt.reply, asked, attempt)
-    : { failure: faultFailure(attempt.fault) };
+  const reading = attempt.reply ? search.read(attempt.reply, asked, attempt) : { failure: faultFailure(attempt.fault) };
   const outcome = reading.failure?.kind ?? (reading.hits.length > 0 ? 'answered' : 'empty');
   return { ...reading, outcome, attempt, request: server.requests[0] };
 }

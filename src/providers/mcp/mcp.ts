@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { endpointOf, isLoopback, rebase, requireHttpUrl } from '../address.js';
+import { endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl } from '../address.js';
 import { timedAttempt } from '../in-process.js';
 import { defineKind, type ProviderSpec } from '../provider.js';
 import type { Address, Connection } from './connection.js';
@@ -61,6 +61,7 @@ export const mcp = defineKind({
       endpoint,
       price: null,
       mayCharge: !url || !isLoopback(url),
+      rateGroup: url && rateGroupOf(url, spec.api_key, own.headers),
       caveats: ["An MCP server chooses its own settings, so it can differ from the same vendor's API."],
       async open({ live }) {
         if (!live) return {};
