@@ -147,6 +147,7 @@ describe("a tool's result", () => {
         ),
       ],
     ],
+    ['unmarked titles', [each((h) => `${h.title}\nURL: ${h.url}\n${h.text}`).join('\n\n')]],
     ['a JSON block each', each(({ text, ...rest }) => JSON.stringify({ ...rest, description: text }))],
     ['a REST body as text', [JSON.stringify({ success: true, data: { web: [one, two] } })]],
     ['structured content', ['See the data.'], { structuredContent: { results: [one, two] } }],
@@ -162,6 +163,7 @@ describe("a tool's result", () => {
     ['API error: 429 Slow down', true, 'throttled'],
     ['API error: 401 Unauthorized {"type":"insufficient_quota"}', true, 'no_credit'],
     ['Something broke', true, 'unavailable'],
+    ['{"id":"request-1","answer":"Paris"}', false, 'unreadable'],
     ['Paris is the capital.', false, 'unreadable'],
   ])('"%s" is not taken for hits', (text, isError, outcome) => {
     const { hits, failure } = read([text], { isError });

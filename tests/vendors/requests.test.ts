@@ -75,9 +75,10 @@ describe("a request, beside that of the vendor's SDK", () => {
 });
 
 describe('a request', () => {
-  const rows = VENDOR_KINDS.filter(({ facts }) => !facts.byCompany).flatMap(({ use, modes }) =>
-    modes.length > 0 ? modes.map((mode) => [use, modes.map((it) => `${use}:${it}`)]).slice(0, 1) : [[use, [use]]],
-  );
+  const rows = VENDOR_KINDS.filter(({ facts }) => !facts.byCompany).map(({ use, modes }) => [
+    use,
+    modes.length > 0 ? modes.map((mode) => `${use}:${mode}`) : [use],
+  ]);
   it.each(rows)('to %s has the whole query, the count and the mode, and no criteria', async (use, names) => {
     const sent = new Set();
     for (const name of names) {

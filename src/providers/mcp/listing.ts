@@ -21,10 +21,13 @@ function labelledStarts(lines: string[]): Start[] {
   for (const [at, line] of lines.entries()) {
     const [, url] = line.match(URL_LINE) ?? [];
     if (!url) continue;
-    const above = UNREAD.test(lines[at - 1] ?? '') ? at - 2 : at - 1;
+    let above = at - 1;
+    while (at - above < 5 && (UNREAD.test(lines[above] ?? '') || DATE.test(lines[above] ?? ''))) above--;
     const title = lines[above]?.match(TITLE)?.slice(1).join('');
-    if (title === undefined) bare.push({ at, url, title: '' });
-    else titled.push({ at: above, url, title: title === 'N/A' ? '' : title });
+    if (title !== undefined) titled.push({ at: above, url, title: title === 'N/A' ? '' : title });
+    // An unmarked line that opens the paragraph is this result's title, and must not count for the one before.
+    else if (lines[at - 1] && !lines[at - 2]) bare.push({ at: at - 1, url, title: lines[at - 1] ?? '' });
+    else bare.push({ at, url, title: '' });
   }
   return titled.length > 0 ? titled : bare;
 }

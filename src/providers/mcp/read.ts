@@ -80,18 +80,25 @@ export function readToolReply(reply: Reply, paths: Paths, query: string, askedAt
   );
   const filled = lists.find(({ list }) => list.length > 0);
   const error = values.find((value) => isObject(value) && (value.error || value.success === false));
-  if (filled) return readHits(filled.list, filled.path || 'content', toHit);
+  if (filled) {
+    // A misspelt field would otherwise score as a provider that finds nothing.
+    if (paths.text !== undefined && filled.list.every((item) => valueAt(item, paths.text ?? '') === undefined))
+      return unreadable(`No result has the field "${paths.text}".`);
+    return readHits(filled.list, filled.path || 'content', toHit);
+  }
   if (error) return toolFailure(JSON.stringify(error), query);
   if (lists.length > 0) return foundNothing;
 
   // One result to a block, as JSON or as a link to a resource.
-  const single = [...texts.map(parsed), ...blocks].flatMap((item) => toHit(item) ?? []);
+  const single = [...texts.map(parsed), ...blocks]
+    .flatMap((item) => toHit(item) ?? [])
+    .filter(({ url }) => url || paths.id);
   const hits = single.length > 0 ? single : hitsInText(text).flatMap((raw) => cleanHit(raw, 'markdown', askedAt) ?? []);
   if (hits.length > 0 && paths.path === undefined) return { ok: true, hits };
   if (NOTHING.test(text) || (Array.isArray(content) && blocks.length + values.length === 0)) return foundNothing;
   return unreadable(
     paths.path === undefined
-      ? `No results could be read in the tool's "content": ${shorten(text || JSON.stringify(result), 120)}`
+      ? `No results could be read in the tool's "content" (for JSON, set hits.path): ${shorten(text || JSON.stringify(result), 120)}`
       : `The tool's result has no list at "${paths.path}".`,
   );
 }

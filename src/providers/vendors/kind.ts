@@ -14,13 +14,13 @@ type Credential = Provider['key'];
 const SAMPLE = { id: '', query: '', company_domain: 'DOMAIN' };
 
 /** The value in the settings, else that of the first variable that is set. */
-function credential(given: unknown, variables: readonly string[] = [], env: ProviderContext['env']): Credential {
+export function credential(given: unknown, variables: readonly string[] = [], env: ProviderContext['env']): Credential {
   const variable = variables.find((name) => env[name]?.trim()) ?? variables[0];
   if (variable === undefined) return undefined;
   return { variable, value: (typeof given === 'string' ? given : env[variable])?.trim() || undefined };
 }
 
-function requireCredential(needed: Credential, setting: string, provider: string): void {
+export function requireCredential(needed: Credential, setting: string, provider: string): void {
   if (!needed || /^[!-~]+$/.test(needed.value ?? '')) return;
   throw new InputError(
     needed.value === undefined
