@@ -22,6 +22,15 @@ export const tooManyRows = (file: string): InputError =>
     fix: 'Split it. "searchproof queries sample" draws from a log of any size.',
   });
 
+/** Whether a mark that stands once in each row occurs more often than the limit on rows allows. */
+export function exceedsRows(bytes: Buffer, mark: string): boolean {
+  const needle = Buffer.from(mark);
+  let rows = 0;
+  for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1))
+    if (++rows > LIMITS.rows + 1) return true;
+  return false;
+}
+
 function refusal(file: string, error: unknown): InputError {
   if (error instanceof InputError) return error;
   if (!codeOf(error)?.startsWith('Z_')) return fileError(file, error);

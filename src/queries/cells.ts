@@ -70,7 +70,8 @@ export function readList(value: unknown, { split = true } = {}): string[] {
     const separator = split ? separatorIn(text) : undefined;
     if (spelled === text && split && /^\[\s*["']/.test(text))
       throw new BadCell(`starts a list that cannot be read: ${quoted(text)}.`, 'Write it as ["one", "two"].');
-    if (spelled === text) items = separator ? text.split(separator) : text;
+    if (spelled === text && split && /^\[[^[\]]*\]$/.test(text)) items = text.slice(1, -1).split(separator ?? ', ');
+    else if (spelled === text) items = separator ? text.split(separator) : text;
     else if (/["'“]|^\[\s*\]$/.test(text)) items = spelled;
     // Bare numbers are taken as written. Where one value is expected, [1, 2] is that value.
     else items = split ? text.slice(1, -1).split(',') : text;

@@ -1,3 +1,5 @@
+import { valueEnd } from './formats/json-value.js';
+
 const TOKEN = /'([^'\\]*(?:\\.[^'\\]*)*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|\b(?:True|False|None|nan)\b|,(?=\s*[\]}])/gs;
 const WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', nan: 'null', ',': '' };
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', "'": "'", '"': '"', '\\': '\\' };
@@ -21,7 +23,8 @@ export function literal(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\[.*\]$|^\{.*\}$/s.test(value)) return value;
   for (const spell of [String, fromPython, (text: string) => text.replace(/[“”]/g, '"')]) {
     try {
-      return JSON.parse(spell(value));
+      const json = spell(value);
+      if (valueEnd(json, 0) === json.length) return JSON.parse(json);
     } catch {
       // The next spelling may fit.
     }

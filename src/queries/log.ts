@@ -3,7 +3,7 @@ import { LIMITS } from '../core/limits.js';
 import type { Query } from '../core/query.js';
 import { count, listOf } from '../core/words.js';
 import { mapColumns, mappedValue } from './columns.js';
-import { describeMapping } from './load.js';
+import { describeMapping, sameType } from './load.js';
 import { FIELDS, type Field } from './names.js';
 import { eachRecord, type FileRecord } from './records.js';
 import { derivedId, type RowReader, rowReader } from './rows.js';
@@ -83,7 +83,12 @@ export async function eachSearch(
         return { id: derivedId(read.query), query: read.query, ...Object.fromEntries(kept) };
       };
       const weight = Number(String(mappedValue(counts, 'count', fields) ?? 1).replace(/[,. ](?=\d{3}\b)/g, ''));
-      offer(line, { query, type: String(mappedValue(own.mapping, 'type', fields) ?? '').trim(), weight, row });
+      offer(line, {
+        query,
+        type: sameType(String(mappedValue(own.mapping, 'type', fields) ?? '').trim()),
+        weight,
+        row,
+      });
     };
   }
 

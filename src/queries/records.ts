@@ -1,7 +1,7 @@
 import { InputError, type Problem } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
-import { gather, readBytes, startingWith, streamBytes, tooManyRows } from './bytes.js';
+import { exceedsRows, gather, readBytes, startingWith, streamBytes, tooLarge, tooManyRows } from './bytes.js';
 import { binaryFormat, openText } from './formats/detect.js';
 import type { DelimitedHeader, Reading, Scanner } from './formats/reading.js';
 import { keyOf } from './names.js';
@@ -66,7 +66,10 @@ async function readTextRows(chunks: AsyncIterable<Buffer>, reading: Reading): Pr
 }
 
 async function* whole(file: string): AsyncGenerator<Buffer> {
-  yield await readBytes(file);
+  const bytes = await readBytes(file);
+  // Counting the lines of JSONL takes a moment, where parsing them takes long.
+  if (bytes[0] === '{'.charCodeAt(0) && exceedsRows(bytes, '}\n{')) throw tooManyRows(file);
+  yield bytes;
 }
 
 /** Hands over each row as it is read. Unless `limited`, a text file is streamed and may have any size. */
@@ -76,7 +79,7 @@ export async function eachRecord(
   take: (record: FileRecord) => void,
   refuse: (problem: Problem) => void,
 ): Promise<FileFacts> {
-  let rows = 0;
+  let [rows, characters] = [0, 0];
   const countRow = (): void => {
     if (++rows > LIMITS.rows && limited) throw tooManyRows(file);
   };
@@ -87,6 +90,9 @@ export async function eachRecord(
     columns: [],
     row(line, fields) {
       countRow();
+      // A workbook or a Parquet file stores a repeated text once, so its rows can far outgrow it.
+      for (const name in fields) characters += typeof fields[name] === 'string' ? fields[name].length : 0;
+      if (characters > LIMITS.fileBytes && limited) throw tooLarge(file, true);
       take({ line, fields });
     },
     problem(line, message, fix) {

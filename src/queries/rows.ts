@@ -10,8 +10,8 @@ import { literal } from './literal.js';
 import { FIELD_NAMES, FIELDS, type Field, isField, keyOf } from './names.js';
 import type { FileRecord, RecordFile } from './records.js';
 
-const MORE_ANSWERS =
-  /^((gold|expected|correct|alt|alternative)?answer\d+|(answer)?aliases|(alt|alternate|alternative)answers?)$/;
+const NUMBERED_ANSWER = /^(gold|expected|correct)?answer\d+$/;
+const OTHER_ANSWERS = /^((answer)?aliases|(alt|alternate|alternative)answer(s|\d*))$/;
 
 export const derivedId = (query: string): string => `q-${digest(query, 16)}`;
 
@@ -55,8 +55,12 @@ export function rowReader(
   }
   const used = (): Set<string> => new Set([...mapping.values()].flat().map(({ name }) => name));
   const chosen = used();
+  const first = mapping.get('answers')?.[0]?.name;
+  // answer_2 goes on from answer. Beside gold_answer, it is a system's output.
+  const isMore = (key: string): boolean =>
+    OTHER_ANSWERS.test(key) || (NUMBERED_ANSWER.test(key) && (!first || key.replace(/\d+$/, '') === keyOf(first)));
   const more = names
-    .filter((name) => !('answers' in map) && MORE_ANSWERS.test(keyOf(name)) && !chosen.has(name))
+    .filter((name) => !('answers' in map) && isMore(keyOf(name)) && !chosen.has(name))
     .map((name): Column => ({ name, read: (fields) => fields[name] }));
   if (more.length > 0) mapping.set('answers', [...(mapping.get('answers') ?? []), ...more]);
   const mapped = used();

@@ -56,6 +56,11 @@ const SAVINGS = {
   'an object that holds the rows': JSON.stringify({ name: 'set', tags: ['x'], cases: ROWS }, null, 2),
   'comments and last commas': `// ours\n${JSONL.replaceAll('}\n', ',},\n')}`,
   YAML,
+  'rows under their ids': JSON.stringify(Object.fromEntries(ROWS.map(({ id, ...row }) => [id, row]))),
+  'a data frame by column': JSON.stringify(
+    Object.fromEntries(Object.keys(ROWS[0]).map((name) => [name, { ...ROWS.map((row) => row[name] ?? null) }])),
+  ),
+  'a Markdown table': table(' | ').replace('\n', '\n--- | --- | --- | ---\n'),
   Parquet: Buffer.from(
     parquetWriteBuffer({
       columnData: [
@@ -111,6 +116,11 @@ describe('the content decides the format', () => {
   it('keeps the commas and quotes that people leave bare', async () => {
     expect(await rowsOf('query\nParis, Texas\n', 'a.csv')).toMatchObject([{ query: 'Paris, Texas' }]);
     expect(await rowsOf('query,answer\n"big" 5" disk,x\n')).toMatchObject([{ query: '"big" 5" disk' }]);
+  });
+
+  it('points out cells that may have shifted', async () => {
+    expect(said(await load('query,answer,notes\nWhere?,Paris, Texas\n'))).toContain('Line 2 may have been parted');
+    expect(said(await load('query\tanswer\n"open\tx\na 5"\ty\n'))).toContain('Line 2 may have been joined');
   });
 
   it('takes an object with a query for one row, whatever lists it holds', async () => {

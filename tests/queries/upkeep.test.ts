@@ -102,5 +102,6 @@ it('keeps a run honest about its set', async () => {
   );
   const edited = await json(['rescore', '--yes', '--queries', 'q.jsonl']);
   expect(edited.run.series).not.toBe(first.run.series);
-  expect(edited.warnings.map(({ code }) => code)).toContain('criteria_edited');
+  for (const { warnings } of [edited, await json(['run', '--yes'])])
+    expect(warnings.map(({ code }) => code)).toContain('criteria_edited');
 });

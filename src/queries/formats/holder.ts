@@ -24,11 +24,28 @@ function listsIn(object: JsonObject, above: string[] = []): List[] {
   });
 }
 
+/** A data frame saved by column, or rows saved under their ids. */
+function keyedRows(object: JsonObject, isMain: (key: string) => boolean): unknown[] | undefined {
+  const entries = Object.entries(object);
+  const parts = entries.flatMap(([name, value]) => (isObject(value) || Array.isArray(value) ? { name, value } : []));
+  if (parts.length === 0 || parts.length < entries.length) return undefined;
+  const columns = parts.map(({ name, value }) => ({ name, cells: new Map<string, unknown>(Object.entries(value)) }));
+  const main = columns.find(({ name, cells }) => isMain(keyOf(name)) && typeof cells.get('0') === 'string');
+  if (main && columns.length > 1 && columns.every(({ cells }) => cells.size === main.cells.size))
+    return [...main.cells.keys()].map((at) =>
+      Object.fromEntries(columns.map(({ name, cells }) => [name, cells.get(at)])),
+    );
+  const areRows = parts.length > 1 && parts.every(({ value }) => isObject(value) && textKeys(value).some(isMain));
+  return areRows ? parts.map(({ name, value }) => ({ id: name, ...value })) : undefined;
+}
+
 /** The list of rows in an object that is a file's whole content. An object with a query field is itself the row. */
 export function heldRows(object: JsonObject, { file, wanted }: Reading): List | undefined {
   const isMain = (key: string): boolean => MAIN_KEYS.has(key) || wanted.has(key);
   const own = textKeys(object).filter(isMain);
   if (own.some((key) => SURELY_A_ROW.test(key) || wanted.has(key))) return undefined;
+  const keyed = keyedRows(object, isMain);
+  if (keyed) return { path: [], items: keyed };
   const lists = listsIn(object);
   const isUsual = ({ path }: List): boolean => USUAL_LISTS.test(keyOf(path.at(-1) ?? ''));
   const ofObjects = lists.filter(({ items }) => items.some(isObject));

@@ -62,7 +62,7 @@ export function scanJson(reading: Reading): Scanner {
 
   function take(value: unknown, source: string, isWholeFile: boolean): void {
     const held = isWholeFile && isObject(value) ? heldRows(value, reading) : undefined;
-    const lines = held ? itemLines(source, held.path.at(-1) ?? '', line) : [];
+    const lines = held?.path.length ? itemLines(source, held.path.at(-1) ?? '', line) : [];
     for (const [index, item] of (held?.items ?? [value]).entries()) takeItem(reading, lines[index] ?? line, item);
   }
 

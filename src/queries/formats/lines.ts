@@ -60,6 +60,10 @@ function layoutOf(head: string, { file, wanted }: Reading): Layout | undefined {
 function scanPlain(reading: Reading): Scanner {
   const isCsv = /\.[ct]sv(\.gz)?$/i.test(reading.file);
   let line = 1;
+  if (isCsv)
+    reading.notes.add(
+      'No header was found, so the first line is a query too. If it is a header, name it with --map query=NAME.',
+    );
   return (text, last) => {
     for (let at = 0; ; ) {
       const start = skip(EMPTY_LINES, text, at);

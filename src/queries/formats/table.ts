@@ -4,6 +4,7 @@ import type { Row } from './delimited.js';
 import type { Reading } from './reading.js';
 
 export const ROWS_SEARCHED = 40;
+const DOUBTS_SHOWN = 3;
 const ABSENT = /^(null|NULL|\\N)$/;
 
 export const filled = ({ cells }: Row): string[] => cells.filter((cell) => cell.trim() !== '');
@@ -44,11 +45,24 @@ function columnNames({ cells }: Row): string[] {
   });
 }
 
+/** A sign that a bare comma or a stray quote has moved text between cells, although their number is right. */
+function doubtAbout({ cells }: Row, header: Row, delimiter: string): string | undefined {
+  const follows = (cell: string, index: number): boolean => index > 0 && /^ [\p{L}\d]/u.test(cell);
+  if (delimiter === ',' && header.cells.length > 1 && cells.some(follows) && !header.cells.some(follows))
+    return 'may have been parted at a comma inside a text. If so, put double quotes around that text.';
+  const joinsRows = (cell: string, index: number): boolean => {
+    const widths = cell.includes('\n') ? cell.split('\n').map((line) => line.split(delimiter).length) : [];
+    return widths[0] === header.cells.length - index && widths.at(-1) === index + 1 && cell.includes(delimiter);
+  };
+  return cells.some(joinsRows) ? 'may have been joined to the next by a stray quote.' : undefined;
+}
+
 /** Turns the rows under a header into records. `delimiter` is given where a stray one can shift the cells. */
 export function tableRows(reading: Reading, header: Row, delimiter?: string): (row: Row) => void {
   const names = columnNames(header);
   reading.columns = names.filter(Boolean);
   if (delimiter !== undefined) reading.header = { line: header.line, names, delimiter };
+  let doubts = 0;
   return (row) => {
     const { line } = row;
     if (line <= header.line) {
@@ -63,6 +77,10 @@ export function tableRows(reading: Reading, header: Row, delimiter?: string): (r
       const message = `This row has ${cells.findLastIndex(Boolean) + 1} cells, but the header names ${names.length}.`;
       return reading.problem(line, message, `Put double quotes around a cell that holds ${JSON.stringify(delimiter)}.`);
     }
+    if (delimiter === '|' && cells.every((cell) => /^:?-*:?$/.test(cell))) return;
+    const doubt = delimiter !== undefined && doubts < DOUBTS_SHOWN && doubtAbout(row, header, delimiter);
+    if (doubt)
+      reading.notes.add(`Line ${line} ${doubt}${++doubts === DOUBTS_SHOWN ? ' Later lines were not checked.' : ''}`);
     const fields: JsonObject = {};
     let blank = true;
     cells.forEach((cell, index) => {

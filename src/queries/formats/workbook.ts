@@ -2,7 +2,7 @@ import { unzipSync } from 'fflate';
 import { Parser } from 'htmlparser2';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
-import { tooLarge, tooManyRows } from '../bytes.js';
+import { exceedsRows, tooLarge, tooManyRows } from '../bytes.js';
 import type { Row } from './delimited.js';
 import { builtInFormat, showNumber } from './number-format.js';
 
@@ -12,6 +12,8 @@ export interface Sheet {
 }
 
 type Attributes = Record<string, string | undefined>;
+
+const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Calls `closed` at the end of each element, with the text of the values in it. Namespace prefixes are dropped. */
 function walk(
@@ -39,7 +41,7 @@ function walk(
     },
     { xmlMode: true },
   );
-  parser.end(xml && Buffer.from(xml.buffer, xml.byteOffset, xml.length).toString());
+  parser.end(xml && bufferOf(xml).toString());
 }
 
 const unescaped = (text: string): string =>
@@ -79,16 +81,10 @@ function cellFormats(styles: Uint8Array | undefined): string[] {
 const columnOf = (address: string): number =>
   [...(address.match(/^[A-Z]{1,3}/)?.[0] ?? 'A')].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 
-/** Counting row tags takes a moment, where parsing them takes long. */
-function hasTooManyRows(xml: Uint8Array): boolean {
-  const bytes = Buffer.from(xml.buffer, xml.byteOffset, xml.length);
-  let rows = 0;
-  for (let at = bytes.indexOf('</row>'); at >= 0; at = bytes.indexOf('</row>', at + 1))
-    if (++rows > LIMITS.rows + 1) return true;
-  return false;
-}
-
-/** The visible sheets, with each cell as the text that it shows. */
+/**
+ * The visible sheets, with each cell as the text that it shows. read-excel-file gives values without their number
+ * formats, so the answers 007, 1,000 and 15% come out of it as 7, 1000 and 0.15.
+ */
 export function readWorkbook(file: string, bytes: Buffer, limited: boolean): Sheet[] {
   const parts = unpack(file, bytes);
   if (!parts['xl/workbook.xml'])
@@ -119,7 +115,7 @@ export function readWorkbook(file: string, bytes: Buffer, limited: boolean): She
     if (tag === 'workbookPr' && /^(1|true)$/.test(attributes.date1904 ?? '')) daysBefore = 1462;
     if (tag !== 'sheet' || /hidden/i.test(attributes.state ?? '')) return;
     const xml = parts[paths.get(Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1]) ?? ''];
-    if (limited && xml && hasTooManyRows(xml)) throw tooManyRows(file);
+    if (limited && xml && exceedsRows(bufferOf(xml), '</row>')) throw tooManyRows(file);
     const rows: Row[] = [];
     let cells: string[] = [];
     let [line, column] = [0, -1];
