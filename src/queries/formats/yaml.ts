@@ -35,7 +35,10 @@ export function readYaml(text: string, reading: Reading): void {
       // The copy fails on an alias that refers to its own row.
       content = JSON.parse(JSON.stringify(document.toJS() ?? null));
     } catch (error) {
-      throw new InputError({ file: reading.file, message: `This is not valid YAML: ${messageOf(error).split('\n')[0]}.` });
+      throw new InputError({
+        file: reading.file,
+        message: `This is not valid YAML: ${messageOf(error).split('\n')[0]}.`,
+      });
     }
     const held = isObject(content) ? heldRows(content, reading) : undefined;
     const list = held ? document.getIn(held.path, true) : document.contents;
