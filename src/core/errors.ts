@@ -23,6 +23,9 @@ export class InputError extends Error {
   }
 }
 
+/** Another process holds the run. */
+export class BusyError extends InputError {}
+
 /** The store could not be written, for instance because the disk is full. What it holds is intact. */
 export class StoreError extends Error {
   override readonly name = 'StoreError';

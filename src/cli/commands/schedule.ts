@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import { placeOf } from '../options.js';
+
+interface AddFlags {
+  tz?: string;
+  timezone?: string;
+  name?: string;
+  queries?: string;
+  webhook?: string;
+  json?: boolean;
+}
+
+const load = () => Promise.all([import('../../cluster/schedules.js'), import('../output.js')]);
+
+export function addSchedule(program: Command): void {
+  const schedule = program
+    .command('schedule')
+    .description('have workers repeat a run at set times; needs a Postgres store');
+
+  schedule
+    .command('add')
+    .description("repeat today's settings and query set; needs budget_usd")
+    .argument('<cron>', 'when, such as "0 6 * * 1" for Mondays at 06:00')
+    .option('--tz, --timezone <zone>', 'the time zone of that pattern (default: UTC)')
+    .option('--name <name>', 'what to call it')
+    .option('--queries <file>', 'the query file, in place of the one in the settings')
+    .option('--webhook <variable>', "the workers' variable that holds a Slack-compatible URL for regressions")
+    .option('--json', 'print JSON')
+    .action(async (cron: string, { timezone, json, ...flags }: AddFlags, command: Command) => {
+      const [[schedules, { showJson }], { showPlan }] = await Promise.all([load(), import('../attend.js')]);
+      const { schedule, plan } = await schedules.addSchedule({
+        ...flags,
+        ...placeOf(command),
+        cron,
+        timeZone: timezone,
+      });
+      showPlan(plan, process.stderr);
+      if (json) showJson(schedule);
+      else console.log(`Added schedule ${schedule.name}. Workers will first run it at ${schedule.next}.`);
+    });
+
+  schedule
+    .command('list')
+    .description('list the schedules, with their next and last run')
+    .option('--json', 'print JSON')
+    .action(async ({ json }: { json?: boolean }, command: Command) => {
+      const [{ listSchedules }, { say, show, showJson }] = await load();
+      const listings = await listSchedules(placeOf(command));
+      if (json) return showJson(listings);
+      if (listings.length === 0) return say('No schedules. Add one with "searchproof schedule add".');
+      const rows = listings.map(({ name, cron, time_zone, next, last }) => [
+        name,
+        cron,
+        time_zone,
+        next ?? 'never',
+        last ? `${last.run ?? last.at}: ${last.outcome}` : 'none yet',
+      ]);
+      show({ kind: 'table', columns: ['Name', 'Pattern', 'Time zone', 'Next', 'Last'], rows });
+    });
+
+  schedule
+    .command('remove')
+    .description('stop a schedule; its runs stay')
+    .argument('<name>', "the schedule's name")
+    .action(async (name: string, _: unknown, command: Command) => {
+      const [{ removeSchedule }, { say }] = await load();
+      await removeSchedule(placeOf(command), name);
+      say(`Removed schedule ${name}.`);
+    });
+}

@@ -1,0 +1,48 @@
+import { byText } from '../core/collections.js';
+import type { JsonObject } from '../core/json.js';
+import type { Database } from './driver.js';
+
+/** A run that workers make again and again. */
+export interface Schedule {
+  name: string;
+  cron: string;
+  timeZone: string;
+  /** The settings when it was added, with variables by name. */
+  snapshot: JsonObject;
+  setVersion: string;
+  /** Where a regression is posted: a variable by name. */
+  webhook: string | null;
+  /** The latest firing that ended, and what came of it. */
+  last: { firing: string; at: string; runId: string | null; outcome: string } | null;
+}
+
+export class Schedules {
+  constructor(private readonly db: Database) {}
+
+  async add(schedule: Schedule): Promise<void> {
+    const row = { name: schedule.name, content: JSON.stringify(schedule) };
+    await this.db
+      .insertInto('schedules')
+      .values(row)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+
+  /** Does nothing if it has been removed meanwhile. */
+  async update(schedule: Schedule): Promise<void> {
+    await this.db
+      .updateTable('schedules')
+      .set({ content: JSON.stringify(schedule) })
+      .where('name', '=', schedule.name)
+      .execute();
+  }
+
+  async list(): Promise<Schedule[]> {
+    const rows = await this.db.selectFrom('schedules').select('content').execute();
+    return rows.map(({ content }): Schedule => JSON.parse(content)).sort((a, b) => byText(a.name, b.name));
+  }
+
+  async remove(name: string): Promise<void> {
+    await this.db.deleteFrom('schedules').where('name', '=', name).execute();
+  }
+}
