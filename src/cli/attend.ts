@@ -18,7 +18,7 @@ export interface AttendFlags {
 /** Codes that inform rather than warn. */
 const NOTES = new Set(['mapping', 'reading', 'detectable_gap', 'tuning', 'no_unanswerable', 'thin_types']);
 
-function showPlan(plan: Plan, stream: NodeJS.WriteStream): void {
+export function showPlan(plan: Plan, stream: NodeJS.WriteStream): void {
   const lead = plan.continues ? `Going on with run ${plan.continues}` : 'Plan';
   const size = `${plan.protocol} protocol, ${count(plan.queries, 'query', 'queries')}, ${count(plan.trials, 'trial')} to do`;
   show({ kind: 'text', text: `${lead}: ${size}.` }, stream);

@@ -19,6 +19,7 @@ import { addRescore } from './commands/rescore.js';
 import { addReview } from './commands/review.js';
 import { addRun } from './commands/run.js';
 import { addRuns } from './commands/runs.js';
+import { addSchedule } from './commands/schedule.js';
 import { addServe } from './commands/serve.js';
 import { addVerify } from './commands/verify.js';
 import { addWorker } from './commands/worker.js';
@@ -53,6 +54,7 @@ for (const add of [
   addImport,
   addVerify,
   addWorker,
+  addSchedule,
 ])
   add(program);
 

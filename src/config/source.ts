@@ -51,10 +51,19 @@ function withoutBlanks(value: unknown): unknown {
   );
 }
 
+/** Undoes what pasting from a page adds, and keeps the line numbers: a code fence around it all, and no-break spaces in the indentation. */
+function asTyped(pasted: string): string {
+  const text = pasted.replace(/\r\n?/g, '\n');
+  const unfenced = text.trimStart().startsWith('```') ? text.replace(/^```\w*[ \t]*$/gm, '') : text;
+  return unfenced.replace(/^[ \u00a0]*(-[ \u00a0]+)?([\w-]+:[ \u00a0]*)?/gm, (start) =>
+    start.replaceAll('\u00a0', ' '),
+  );
+}
+
 export async function readSource({ config }: Place): Promise<Source> {
   const file = config ?? ['searchproof.yaml', 'searchproof.yml'].find((name) => existsSync(name));
   const folder = resolve(file === undefined ? '.' : dirname(file));
-  const text = file === undefined ? '' : (await readText(file)).replace(/\r\n?/g, '\n');
+  const text = file === undefined ? '' : asTyped(await readText(file));
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;

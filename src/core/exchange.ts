@@ -70,7 +70,7 @@ export function failed(kind: FailureKind, message: string): Reading<never> {
 }
 
 /** What a call was for. `search` and `answer` are charged to the provider; the others to nobody. */
-export type Purpose = 'search' | 'answer' | 'judge' | 'page' | 'card';
+export type Purpose = 'search' | 'answer' | 'judge' | 'page' | 'card' | 'notice';
 
 /** Whose call it was. A call for a whole query or a whole run leaves the narrower fields empty. */
 export interface Scope {

@@ -14,9 +14,14 @@ import type { Report } from './types.js';
 
 const PARTS = [answerPart, gradePart, researchPart, cardPart, peoplePart, historyPart];
 
+/** Adds the pages that people found, and puts their labels in place of the machine's. */
+export async function withPeoplesWork(data: RunData): Promise<RunData> {
+  return withHumanLabels(await withFoundPages(data));
+}
+
 /** A run's latest scoring as reports see it: with people's labels in place of the machine's. */
 export async function loadReportData(store: Store, run: Run): Promise<RunData> {
-  return withHumanLabels(await withFoundPages(await loadRunData(store, run)));
+  return withPeoplesWork(await loadRunData(store, run));
 }
 
 /** `slices` are fields to slice by, beside `type` and `hard`. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { InputError } from '../core/errors.js';
+import { BusyError, InputError } from '../core/errors.js';
 import type { Driver, Unlock } from './driver.js';
 import { Exchanges } from './exchanges.js';
 import { Explore } from './explore.js';
@@ -9,6 +9,7 @@ import { Judgments } from './judgments.js';
 import { Limits } from './limits.js';
 import { migrate } from './migrations.js';
 import { Runs } from './runs.js';
+import { Schedules } from './schedules.js';
 import { Sets } from './sets.js';
 import { IN_MEMORY, openSqlite } from './sqlite.js';
 import { Trials } from './trials.js';
@@ -23,6 +24,7 @@ export class Store {
   readonly trials: Trials;
   readonly judgments: Judgments;
   readonly limits: Limits;
+  readonly schedules: Schedules;
   readonly #writer: GroupWriter;
 
   constructor(private readonly driver: Driver) {
@@ -32,6 +34,7 @@ export class Store {
     this.exchanges = new Exchanges(driver.db, this.#writer);
     this.explore = new Explore(driver.db, this.exchanges);
     this.limits = new Limits(driver.db);
+    this.schedules = new Schedules(driver.db);
     this.trials = new Trials(driver.db, this.#writer);
     this.judgments = new Judgments(driver.db, this.#writer);
   }
@@ -40,7 +43,7 @@ export class Store {
   async exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
     const unlock: Unlock | null = await this.driver.tryLock(name);
     if (!unlock)
-      throw new InputError(
+      throw new BusyError(
         'Another searchproof process is already working on this run. Wait for it to end, or stop it.',
       );
     try {

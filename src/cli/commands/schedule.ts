@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { placeOf } from '../options.js';
 
 interface AddFlags {
-  tz?: string;
   timezone?: string;
   name?: string;
   queries?: string;
