@@ -18,7 +18,8 @@ fi
 model_port=$(node -e "const s = require('net').createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close(); })")
 # Threads that spin while they wait would starve the other tests.
 "$model_cache/llama/bin/llama-server" --model "$model_file" --host 127.0.0.1 --port "$model_port" \
-  --jinja --ctx-size 4096 --parallel 1 --threads 1 --poll 0 >"$model_cache/server.log" 2>&1 &
+  --jinja --chat-template-file "$(dirname "${BASH_SOURCE[0]}")/model-template.jinja" \
+  --ctx-size 4096 --parallel 1 --threads 1 --poll 0 >"$model_cache/server.log" 2>&1 &
 model_pid=$!
 trap 'kill "$model_pid" 2>/dev/null || true' EXIT
 

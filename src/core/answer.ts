@@ -20,17 +20,18 @@ export interface AnswerFacts {
   recallAgreement?: [unanimous: number, judged: number];
 }
 
+/** One entry of a transcript, as `export` writes it. */
 export type AgentStep =
   | {
       kind: 'model';
       text: string;
       /** The input of each call that it made, also of those past the limit. */
       calls: unknown[];
-      latencyMs: number;
-      inputTokens: number | null;
-      outputTokens: number | null;
+      latency_ms: number;
+      input_tokens: number | null;
+      output_tokens: number | null;
     }
-  | { kind: 'search'; objective: string; latencyMs: number; urls: string[]; failure?: string };
+  | { kind: 'search'; objective: string; latency_ms: number; urls: string[]; failure?: string };
 
 /** What an agent did for one query. A rescore reads it in place of running the agent. */
 export interface AgentRecord {

@@ -14,7 +14,7 @@ export const agent: Protocol = {
     const { answer, fault = '' } = await runAgent(trial);
     if (answer === null && !trial.facts.failure) return { ungraded: fault };
     if (answer) await checkAnswerCitations(trial, answer);
-    if (!trial.contender.record.baseline) await traceSearches(trial);
+    await traceSearches(trial);
     return scoreAnswer(trial);
   },
 };

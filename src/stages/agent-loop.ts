@@ -39,16 +39,13 @@ export async function builtInAgent(trial: OpenTrial): Promise<{ record: AgentRec
   let taskMs = 0;
   for (const { reply, results } of turns) {
     const { text, toolCalls, latencyMs, cost } = reply;
-    const { inputTokens = null, outputTokens = null } = cost;
+    const tokens = { input_tokens: cost.inputTokens ?? null, output_tokens: cost.outputTokens ?? null };
     const made = results.flatMap(({ number }) => byNumber.get(number) ?? []);
     const calls = toolCalls.map(({ input }) => input);
-    transcript.push(
-      { kind: 'model', text, calls, latencyMs, inputTokens, outputTokens },
-      ...made.map(({ step }) => step),
-    );
+    transcript.push({ kind: 'model', text, calls, latency_ms: latencyMs, ...tokens }, ...made.map(({ step }) => step));
     searches.push(...made);
     // The searches of one turn run side by side.
-    taskMs += latencyMs + Math.max(0, ...made.map(({ step }) => step.latencyMs));
+    taskMs += latencyMs + Math.max(0, ...made.map(({ step }) => step.latency_ms));
   }
   // An agent that only asks for more searches has failed at the task. Leaving it out would flatter its provider.
   const fault = last.ok && last.toolCalls.length > 0 ? undefined : faultOf(model, last);
@@ -60,7 +57,7 @@ export async function builtInAgent(trial: OpenTrial): Promise<{ record: AgentRec
     taskMs,
     wallMs: first && final ? final.startedAt + final.latencyMs - first.startedAt : 0,
     tokens: sumKnown(
-      transcript.flatMap((step) => (step.kind === 'model' ? [step.inputTokens, step.outputTokens] : [])),
+      transcript.flatMap((step) => (step.kind === 'model' ? [step.input_tokens, step.output_tokens] : [])),
     ),
     usd: trial.facts.spend.answerUsd,
   };

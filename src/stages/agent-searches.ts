@@ -29,7 +29,7 @@ export function searcherFor(trial: OpenTrial, { replay = false } = {}): (objecti
     const { hits, dropped } = reading.ok ? reading.value : { hits: [], dropped: 0 };
     const failure = reading.ok ? undefined : reading.failure;
     const urls = hits.map(({ url }) => url);
-    const step = { objective, latencyMs: attempt.latencyMs, urls, failure: failure?.message };
+    const step = { objective, latency_ms: attempt.latencyMs, urls, failure: failure?.message };
     return { step: { kind: 'search', ...step }, hits, failure, dropped };
   };
 }
@@ -47,7 +47,7 @@ export function noteSearches(trial: OpenTrial, searches: Searched[]): void {
   const hits = searches.flatMap((searched) => searched.hits.slice(0, session.config.settings.read_results));
   detail.hits = [...new Map(hits.map((hit) => [`${hit.url}\n${hit.text}`, hit])).values()];
   if (!contender.provider.search?.untimed)
-    facts.latenciesMs = searches.flatMap(({ failure, step }) => (failure ? [] : step.latencyMs));
+    facts.latenciesMs = searches.flatMap(({ failure, step }) => (failure ? [] : step.latency_ms));
   facts.droppedHits = searches.reduce((total, { dropped }) => total + dropped, 0) || undefined;
   if (failures.length === searches.length) facts.failure = failures[0];
   trial.measure('search_calls', searches.length);
@@ -57,6 +57,8 @@ export function noteSearches(trial: OpenTrial, searches: Searched[]): void {
 /** Notes what the agent's hits held: likely answer keys, and where the answer was. There are too many to ask a model about each. */
 export async function traceSearches(trial: OpenTrial): Promise<void> {
   const { session, query, detail } = trial;
+  // A provider that was never asked is not to blame.
+  if (!detail.agent?.transcript.some(({ kind }) => kind === 'search')) return;
   flagLeaks(trial, detail.hits);
   if (query.answers?.length) detail.answerRank = rankByRules(query.answers, detail.hits);
   await traceAnswer(

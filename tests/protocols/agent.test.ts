@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { grade } from '../support/model.js';
-import { bench, fairJudge, reader, searcher, valuesOf } from '../support/model-run.js';
+import { bench, codesOf, fairJudge, reader, searcher, valuesOf } from '../support/model-run.js';
 import { providerIn, until } from '../support/project.js';
 import { numberedQueries, numberOf, results, send } from '../support/server.js';
 
@@ -34,7 +34,7 @@ describe('the agent protocol', () => {
     expect(valuesOf(report, 'no-search')).toMatchObject({ accuracy: 0, search_calls: 0, model_tokens: 110 });
     const { facts, detail } = (await stored()).find(({ provider }) => provider === 'yakfind');
     expect(detail.agent.transcript.map(({ kind }) => kind)).toEqual(['model', 'search', 'model']);
-    expect(facts.latenciesMs).toEqual([detail.agent.transcript[1].latencyMs]);
+    expect(facts.latenciesMs).toEqual([detail.agent.transcript[1].latency_ms]);
   });
 
   it('counts parallel calls against the limit, and then must answer', async () => {
@@ -45,6 +45,12 @@ describe('the agent protocol', () => {
     expect(valuesOf(await run(), 'alpha')).toMatchObject({ accuracy: 1, search_calls: 3 });
     expect(search.requests).toHaveLength(3);
     expect(llm.asked.at(-1).toolResults.at(-1)).toContain('No tool calls are left');
+  });
+
+  it('warns when the agent answers without searching, and blames no provider for it', async () => {
+    const { run, stored } = await agentBench({ models: { writer: () => 'A guess.' } });
+    expect(codesOf(await run())).toContain('agent_did_not_search');
+    expect((await stored())[0].facts.trace).toBeUndefined();
   });
 
   it('fails an agent that never answers, even if all its calls are malformed', async () => {
