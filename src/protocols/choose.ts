@@ -17,6 +17,8 @@ export function protocolNamed(name: ProtocolName): Protocol {
 
 export function chooseProtocol(config: Config, queries: Query[]): Protocol {
   if (config.settings.protocol) return protocolNamed(config.settings.protocol);
+  const { providers } = config;
+  if (providers.length > 0 && providers.every(({ spec }) => spec.use.endsWith('-research'))) return research;
   if (queries.some((query) => query.scoring_card)) return cards;
   return hasAnswerModel(config) ? lookup : retrieval;
 }

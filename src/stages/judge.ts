@@ -31,6 +31,8 @@ export interface Question<Label extends string> {
   fields?: Record<string, string>;
   /** Whether those fields are in order. If not, the reply is unreadable. */
   accepts?(reply: JsonObject): boolean;
+  /** Corrects one judge's label by what else it replied, before the panel votes. */
+  amend?(label: Label, reply: JsonObject): Label;
   query: Pick<Query, 'id' | 'time_sensitive'>;
   /** By default, a hash of `kind` and `material`. */
   subject?: string;
@@ -140,7 +142,10 @@ export async function judge<Label extends string>(
   question: Question<Label>,
 ): Promise<Verdict<Label>> {
   const subject = question.subject ?? digest([question.kind, question.material]);
-  const cast = await allDone(judgeModels(session.config).map((model) => voteOf(session, model, question, subject)));
+  const given = await allDone(judgeModels(session.config).map((model) => voteOf(session, model, question, subject)));
+  const cast = given.map((vote) =>
+    vote.label !== null && question.amend ? { ...vote, label: question.amend(vote.label, vote.reply) } : vote,
+  );
   const votes = cast.map((vote) => vote.label);
   const label = majority(votes, question.ordinal ? question.labels : undefined);
   const none = cast.length === 0 ? 'There is no model judge.' : 'The panel has no majority.';

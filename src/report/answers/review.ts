@@ -22,13 +22,17 @@ const answers: ReviewKind = {
     const shown = { query: query.query, ...criteriaOf(query), card: cardOf(query), answer: detail.answer };
     return { fields: Object.entries(shown).flatMap(([name, text]) => (text ? { name: labelOf(name), text } : [])) };
   },
-  relabel({ trials }, labels) {
+  relabel({ trials, scoring }, labels) {
     const answerOf = ({ facts }: TrialSummary) => facts.judged?.find(({ kind }) => kind === 'answer');
     const labelFor = (trial: TrialSummary) => labels.get(answerOf(trial)?.subject ?? '')?.value;
     const graded = new Set(trials.filter(labelFor).map(({ queryId }) => queryId));
     return trials.map((trial) => {
       const { state, facts, queryId } = trial;
       const label = labelFor(trial);
+      if (scoring.headline !== 'accuracy') {
+        const measures = { ...facts.measures, accuracy: Number(label === 'CORRECT') };
+        return label ? { ...trial, facts: { ...facts, measures } } : trial;
+      }
       // Once people have made a query gradable, giving no answer to it is a failure like any other.
       const unanswered =
         state === 'ungraded' && graded.has(queryId) && !answerOf(trial) && (facts.failure || facts.declined);
