@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { isCredentialName } from '../../http/redact.js';
 import { endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl } from '../address.js';
 import { timedAttempt } from '../in-process.js';
-import { defineKind, type ProviderSpec } from '../provider.js';
+import { defineKind, type Provider, type ProviderContext, type ProviderSpec } from '../provider.js';
 import type { Address, Connection } from './connection.js';
 import { readToolReply } from './read.js';
 import { type SearchTool, searchTool } from './tool.js';
@@ -46,13 +47,20 @@ function addressOf({ name, base_url, api_key }: ProviderSpec, own: Own, cwd: str
   };
 }
 
+/** The key among the program's variables, under the name by which the user set it. */
+function keyOf(given: Own['env'], env: ProviderContext['env']): Provider['key'] {
+  const [name, value] = Object.entries(given).find(([name]) => isCredentialName(name)) ?? [];
+  if (name === undefined) return undefined;
+  return { variable: [name, ...Object.keys(env)].find((variable) => env[variable]?.trim() === value) ?? name, value };
+}
+
 /** Any MCP server's search tool. */
 export const mcp = defineKind({
   use: 'mcp',
   modes: [],
   settings,
   readingKeys: ['hits'],
-  create(spec, own, { folder }) {
+  create(spec, own, { folder, env }) {
     const url = own.url && rebase(own.url, spec.base_url);
     const endpoint = url ? endpointOf(url) : `stdio:${basename(own.command ?? '')}`;
     let connection: Connection | undefined;
@@ -62,6 +70,7 @@ export const mcp = defineKind({
       price: null,
       mayCharge: !url || !isLoopback(url),
       rateGroup: url && rateGroupOf(url, spec.api_key, own.headers),
+      key: keyOf(own.env, env),
       caveats: ["An MCP server chooses its own settings, so it can differ from the same vendor's API."],
       async open({ live }) {
         if (!live) return {};
