@@ -12,7 +12,7 @@ export type PageStatus = 'live' | 'indexed' | 'dead' | 'blocked' | 'suspect' | '
 export interface Published {
   /** YYYY-MM-DD. */
   date: string;
-  source: 'structured data' | 'meta tag' | 'time element' | 'url' | 'text';
+  source: 'structured data' | 'meta tag' | 'time element' | 'url' | 'text' | 'preview image';
   /** What stood there. */
   evidence: string;
 }

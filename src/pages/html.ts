@@ -33,6 +33,7 @@ function documentOf(html: string): Document {
   const inner = html.replace(/<\/?(?:html|head|body)(?:\s[^<>]*)?>|<!doctype[^<>]*>/gi, '');
   const lang = html.match(/<html\s[^<>]{0,500}?\blang=["']?([\w-]+)/i)?.[1] ?? '';
   const { document } = parseHTML(`<html lang="${lang}"><head></head><body>${inner}</body></html>`);
+  document.body.id = html.match(/<body\s[^<>]{0,500}?\bid=["']?([\w-]+)/i)?.[1] ?? '';
   for (const element of document.querySelectorAll('*')) {
     for (const name of element.getAttributeNames()) {
       if (/[A-Z]/.test(name)) element.setAttribute(name.toLowerCase(), element.getAttribute(name) ?? '');
