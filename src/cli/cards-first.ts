@@ -1,10 +1,110 @@
+import { existsSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
+import { type Config, loadConfig } from '../config/config.js';
+import { InputError } from '../core/errors.js';
+import type { Query } from '../core/query.js';
+import { count, dollars } from '../core/words.js';
+import { openCardFile } from '../run/card-file.js';
+import type { CardBuild, CardBuildOptions } from '../run/cards.js';
+import { queryFile } from '../run/inputs.js';
 import type { RunOptions } from '../run/run.js';
-import type { AttendFlags } from './attend.js';
+import { type AttendFlags, attend, confirm } from './attend.js';
+import { EXIT } from './exit.js';
+import { say } from './output.js';
+
+/** A larger set is not read twice just to see whether it has criteria. */
+const LOOKED_INTO_BYTES = 1_000_000;
+const CRITERIA = [
+  'answers',
+  'correct_looks_like',
+  'answer_must_contain',
+  'acceptable_sources',
+  'scoring_card',
+  'unanswerable',
+];
+
+const hasCriteria = (query: Query): boolean => CRITERIA.some((field) => query[field]);
+const nearby = (file: string): string => (relative('.', file).startsWith('..') ? file : relative('.', file));
+
+function tell({ file, apart, plan, built, toVerify, failed, pending, spentUsd }: CardBuild): void {
+  if (plan.queries === 0) say(`There is nothing to build: ${nearby(file)} has its cards.`);
+  for (const { id, reason } of failed.slice(0, 20)) say(`No new card for "${id}": ${reason}`);
+  if (built > 0) say(`Wrote ${count(built, 'card')} to ${nearby(file)}, for ${dollars(spentUsd)} at known prices.`);
+  if (built > 0 && apart) say(`Compare on them with "searchproof run ${nearby(file)}".`);
+  if (toVerify > 0)
+    say(
+      `For a financial figure or an unconfirmed fact, ${count(toVerify, 'card')} will wait in the run's review queue.`,
+    );
+  const left = pending + failed.length;
+  if (left > 0) say(`Still to build: ${count(left, 'card')}. Run the same command to go on.`);
+}
+
+/** Builds cards with a plan, progress and Ctrl-C, says what came of it, and sets the exit code. */
+export async function attendBuild(options: CardBuildOptions, flags: AttendFlags): Promise<CardBuild> {
+  const { buildCards } = await import('../run/cards.js');
+  const build = await attend(flags, (controls) => buildCards({ ...options, ...controls }));
+  if (build.approved) tell(build);
+  if (build.pending + build.failed.length > 0) process.exitCode ??= EXIT.pending;
+  return build;
+}
+
+/** The run's options once its cards are built; null if the build was declined or is unfinished. */
+function after({ file, apart, approved, pending, failed }: CardBuild, options: RunOptions): RunOptions | null {
+  if (!approved || pending + failed.length > 0) return null;
+  return apart && existsSync(file) ? { ...options, queries: file, map: undefined } : options;
+}
+
+/** A faulty setup is left for the run itself to report. */
+function unlessBadInput(error: unknown): undefined {
+  if (error instanceof InputError) return undefined;
+  throw error;
+}
+
+function mayWantCards(config: Config, options: RunOptions): boolean {
+  const { protocol, qrels, grade_results } = config.settings;
+  const file = queryFile(config, options.queries);
+  const stats = file === undefined || !existsSync(file) ? undefined : statSync(file);
+  if (!stats?.isFile()) return false;
+  return (
+    protocol === 'cards' || (protocol === undefined && !qrels && !grade_results && stats.size <= LOOKED_INTO_BYTES)
+  );
+}
+
+async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOptions | null> {
+  const { buildCards } = await import('../run/cards.js');
+  const { plan } = (await buildCards({ ...options, approve: () => false }).catch(unlessBadInput)) ?? {};
+  const cost = plan ? `Estimated cost of ${count(plan.queries, 'card')}: ${dollars(plan.usd)}.` : 'That needs a model.';
+  say(`These queries have no answers or criteria. A research agent can write a scoring card for each. ${cost}`);
+  if (plan && process.stdin.isTTY && !flags.yes && !flags.dryRun && (await confirm('Build the cards first?')))
+    return after(await attendBuild(options, { yes: true }), options);
+  say(`To build them, run "searchproof cards build${options.queries ? ` ${options.queries}` : ''}".`);
+  return options;
+}
 
 /** Builds or refreshes cards before a run, where that is wanted. Gives the options to run with, or null to stop. */
 export async function cardsFirst(
   options: RunOptions,
-  _flags: AttendFlags & { refreshCards?: boolean },
+  flags: AttendFlags & { refreshCards?: boolean },
 ): Promise<RunOptions | null> {
-  return options;
+  if (options.continue !== undefined) {
+    if (flags.refreshCards)
+      throw new InputError('--refresh-cards starts from new cards, so it does not go with --continue.');
+    return options;
+  }
+  const config = await loadConfig(options);
+  if (flags.refreshCards) {
+    if (!(await openCardFile(config, options)).queries.some((query) => query.scoring_card))
+      throw new InputError('There are no cards to refresh. Write them with "searchproof cards build".');
+    const build = await attendBuild({ ...options, refresh: true }, flags);
+    return flags.dryRun ? options : after(build, options);
+  }
+  const cards = mayWantCards(config, options) ? await openCardFile(config, options).catch(unlessBadInput) : undefined;
+  if (!cards) return options;
+  const hasCards = cards.queries.some((query) => query.scoring_card);
+  if (hasCards && cards.apart && existsSync(cards.path))
+    say(
+      `This set's cards are in ${nearby(cards.path)}. To score with them, run "searchproof run ${nearby(cards.path)}".`,
+    );
+  const wanting = config.settings.protocol === 'cards' ? !hasCards : !cards.queries.some(hasCriteria);
+  return wanting ? offer(options, flags) : options;
 }

@@ -1,4 +1,39 @@
+import { fence } from '../judges/fence.js';
+import { answerFromHits, answering } from '../stages/answer.js';
+import { scoreLevel, scoringCards, takeCard } from '../stages/card-score.js';
+import { grading } from '../stages/grade.js';
+import { traceAnswer } from '../stages/grade-trace.js';
+import { readsPages } from '../stages/pages.js';
+import { dating, withPageDates } from '../stages/pages-dates.js';
+import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
-import { retrieval } from './retrieval.js';
 
-export const cards: Protocol = { ...retrieval, name: 'cards' };
+const NO_CARD =
+  'The row has no scoring card. Run "searchproof cards build", then "searchproof rescore --queries FILE".';
+
+/** One search; a model answers from the top ten results; a judge holds the answer against the query's card. */
+export const cards: Protocol = {
+  name: 'cards',
+  stages: [searching, dating, answering, scoringCards, grading],
+  headline: () => 'card_score',
+  async trial(trial) {
+    const { session, query, facts } = trial;
+    const found = await search(trial);
+    const card = await takeCard(trial);
+    if (!card) return { ungraded: NO_CARD };
+    if (facts.failure) return { score: 0 };
+
+    const hits = query.recency_aware || readsPages(session) ? await withPageDates(trial, found) : found;
+    // Of the card, the answering model learns at most this one word.
+    const context = fence('temporal_intent', card.temporalIntent ?? 'time-sensitive');
+    const view = query.recency_aware
+      ? { prompt: 'card-answer-dated', dates: true, context }
+      : { prompt: 'card-answer' };
+    const answered = await answerFromHits(trial, hits, { ...view, urls: true, results: 10 });
+    if ('ungraded' in answered) return answered;
+
+    const outcome = await scoreLevel(trial, card, answered.answer, answered.read);
+    await traceAnswer(trial, answered.read);
+    return outcome;
+  },
+};

@@ -1,7 +1,7 @@
 import { fold } from '../../core/scripts.js';
 import { normalise } from './written.js';
 
-const UNSEEN = /^(script|style|template|noscript|svg|title|select|textarea|button|code|pre)$/;
+const UNSEEN = /^(script|style|template|noscript|svg|title|select|textarea|button|code|pre|rt)$/;
 const INLINE = /^(a|span|b|i|u|em|strong|small|font|time|abbr|sup|sub|label|cite|bdi|mark|img|meta|[\w]+-time)$/;
 const LONGEST = 400_000;
 

@@ -50,7 +50,7 @@ function completed(document: Document, flow: Flow, habits: Habits, from: number,
   const markup = days.length > 0 ? document.body.outerHTML : '';
   return days.flatMap(({ readings: [date = ''], start, end }) => {
     const [, month, day] = date.split('-');
-    const inMarkup = markup.matchAll(new RegExp(`(?<!\\d)(20\\d\\d)([-/]?)${month}\\2${day}(?!\\d)`, 'g'));
+    const inMarkup = markup.matchAll(new RegExp(`(?<!\\d)(20\\d\\d)([-/]?)${month}(?:\\2)${day}(?!\\d)`, 'g'));
     const filed = urls.map(addressMonth).find((it) => it?.endsWith(`-${month}`));
     const [year, ...others] = filed ? [filed.slice(0, 4)] : new Set([...inMarkup].map(([, it]) => it));
     const element = flow.elementAt(from + start);
@@ -150,6 +150,7 @@ export function shownClues(document: Document, flow: Flow, habits: Habits, urls:
         !called &&
           !marked &&
           !inArticle &&
+          !element.closest('h2, h3') &&
           (!follows || element.closest('header') !== null) &&
           namesWeekday(before, sighting, habits),
         -3,

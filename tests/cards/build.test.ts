@@ -1,0 +1,95 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { readCard } from '../../src/judges/card-format.js';
+import { fromJsonl } from '../support/project.js';
+import { card, codes, daysAgo, rows, world } from './world.js';
+
+const bare = (n) => rows(n, () => ({ scoring_card: undefined }));
+const rowsIn = (user, file = 'queries.jsonl') => fromJsonl(readFileSync(user.path(file), 'utf8'));
+
+function researcher({ toolResults }, site) {
+  const calls = [
+    { name: 'search', input: { query: 'Fernwick 7 chief' } },
+    { name: 'read_page', input: { url: `${site.url}/news`, looking_for: 'leads' } },
+  ];
+  if (toolResults.length === 0) return { calls };
+  return `Here is the card.\n**Query type:** Leadership\nRECENCY AWARE: yes\n${card({ asOf: '1999-01-01' })}
+FACTS:\n- Ada Roe leads it (${site.url}/news).\n- It is worth $9 billion. https://invented.example/a`;
+}
+
+describe('cards build', () => {
+  it('researches through every provider without learning their names, and the set can then be run', async () => {
+    const queries = [{ question: 'question 0', category: 'own', team: 'a' }, { question: 'question 1' }];
+    const { user, llm, search } = await world({ queries, researcher });
+    expect((await user.cli(['cards', 'build'])).code).toBe(2);
+    expect(search.requests).toEqual([]);
+
+    expect(await user.json(['cards', 'build', '--yes'])).toMatchObject({
+      built: 2,
+      to_verify: 2,
+      spent_usd: expect.closeTo(0.04),
+    });
+    expect(
+      search.requests
+        .filter(({ params }) => params.get('q') === 'Fernwick 7 chief')
+        .map(({ path }) => path)
+        .sort(),
+    ).toEqual(['/yakseek', '/yakseek', '/zebrafind', '/zebrafind']);
+    expect(JSON.stringify(llm.asked.map(({ request }) => request.json))).not.toMatch(/zebrafind|yakseek/);
+    expect(llm.asked.at(-1).toolResults[1]).toContain('Ada Roe leads Fernwick.');
+    const [first, second] = rowsIn(user);
+    expect(first).toMatchObject({ ...queries[0], type: 'own', recency_aware: true });
+    expect(second.type).toBe('leadership');
+    expect(readCard(first.scoring_card)).toMatchObject({
+      asOf: daysAgo(0),
+      temporalIntent: 'time-sensitive',
+      facts: [expect.stringMatching(/\[one source]$/), expect.stringMatching(/\[not confirmed]$/)],
+    });
+    expect((await user.json(['cards', 'build'])).planned).toBe(0);
+    expect((await user.json(['run', '--yes'])).cards.providers[0].complete).toBe(2);
+  });
+
+  it('stops at its budget with what is done, and goes on without paying twice', async () => {
+    const { user, search, set } = await world({ queries: bare(5), researcher, settings: { budget_usd: 0.07 } });
+    const stopped = await user.json(['cards', 'build', '--yes'], { code: 3 });
+    expect(stopped.spent_usd).toBeLessThanOrEqual(0.07);
+    expect(stopped.built).toBeGreaterThan(0);
+    expect(rowsIn(user).filter((row) => row.scoring_card)).toHaveLength(stopped.built);
+    set({ budget_usd: 1 });
+    expect((await user.json(['cards', 'build', '--yes'])).built).toBe(5 - stopped.built);
+    expect(search.requests).toHaveLength(5 * 4);
+  });
+
+  it('leaves a spreadsheet alone, and keeps a row whose card could not be written', async () => {
+    const csv = 'Prompt\nquestion 0\nquestion 1\n';
+    const mute = (turn, site) => (turn.user.includes('question 1') ? 'No.' : researcher(turn, site));
+    const { user } = await world({ queries: csv, file: 'asked.csv', researcher: mute });
+    const { failed } = await user.json(['cards', 'build', '--yes'], { code: 3 });
+    expect(failed).toEqual([{ id: expect.any(String), reason: expect.stringContaining('no COMPLETENESS CRITERIA') }]);
+    expect(readFileSync(user.path('asked.csv'), 'utf8')).toBe(csv);
+    expect(rowsIn(user, 'asked.cards.jsonl').map((row) => 'scoring_card' in row)).toEqual([true, false]);
+    expect((await user.json(['cards', 'build', '--dry-run'])).planned).toBe(1);
+  });
+});
+
+describe('run', () => {
+  it('tells a set with no criteria how to get cards and at what cost, and builds none unasked', async () => {
+    const { user, llm } = await world({ queries: bare(2), researcher });
+    const { stderr } = await user.cli(['run', '--yes', '--dry-run']);
+    expect(stderr).toMatch(/cost of 2 cards: \$0\.08.*searchproof cards build/s);
+    expect(llm.asked).toEqual([]);
+  });
+
+  it('warns of old cards, and rebuilds the time-sensitive ones on request', async () => {
+    const queries = rows(2, (i) => ({
+      scoring_card: card({ asOf: daysAgo(45), time: i ? 'evergreen' : 'time-sensitive' }),
+    }));
+    const { user } = await world({ queries, researcher });
+    const before = await user.json(['run', '--yes']);
+    expect(before.warnings.find(({ code }) => code === 'stale_cards').message).toContain('1 time-sensitive card (q0)');
+    const after = await user.json(['run', '--yes', '--refresh-cards']);
+    expect(codes(after)).not.toContain('stale_cards');
+    expect(rowsIn(user).map((row) => readCard(row.scoring_card).asOf)).toEqual([daysAgo(0), daysAgo(45)]);
+    expect(after.method.settings.cards).not.toBe(before.method.settings.cards);
+  });
+});
