@@ -1,3 +1,5 @@
+import type { PageStatus } from './page.js';
+
 /** A place in a text, in UTF-16 units as JavaScript counts them. The end is exclusive. */
 export interface Span {
   start: number;
@@ -36,8 +38,7 @@ export interface Mark extends Span {
 }
 
 /** `unresolved`: a Gemini redirect link that was not followed, or no longer leads anywhere. `unchecked`: no request was made. */
-export type CitationStatus =
-  'live' | 'indexed' | 'dead' | 'blocked' | 'suspect' | 'unknown' | 'unresolved' | 'unchecked';
+export type CitationStatus = PageStatus | 'unresolved' | 'unchecked';
 
 export interface CitedPage extends Source {
   /** Where the cited `url` led; null if it was not followed. */
@@ -105,15 +106,20 @@ export interface CitationCheck {
   claims: Claim[] | null;
 }
 
+/** What a report needs of one checked text. */
+export interface CitationTally {
+  statuses: Partial<Record<CitationStatus, number>>;
+  verdicts: Partial<Record<ClaimVerdict, number>>;
+  /** The status of each page that a person can decide, by its subject. */
+  undecided: Record<string, CitationStatus>;
+  cutOff?: boolean;
+  citedAsWhole?: boolean;
+  /** The model that the vendor says wrote the report. */
+  model?: string;
+}
+
 export interface ResearchFacts {
-  citations?: {
-    statuses: Partial<Record<CitationStatus, number>>;
-    verdicts: Partial<Record<ClaimVerdict, number>>;
-    cutOff?: boolean;
-    citedAsWhole?: boolean;
-    /** The model that the vendor says wrote the report. */
-    model?: string;
-  };
+  citations?: CitationTally;
 }
 
 export interface ResearchDetail {

@@ -1,3 +1,34 @@
 import type { Command } from 'commander';
+import type { AuditOptions } from '../../run/citations.js';
+import type { AttendFlags } from '../attend.js';
+import { placeOf } from '../options.js';
 
-export function addCitations(_program: Command): void {}
+export function addCitations(program: Command): void {
+  program
+    .command('citations')
+    .description('check any report: do its links work, and with a judge, do they support its claims?')
+    .argument('<file>', "the report as Markdown, text or HTML, or a vendor's JSON reply")
+    .option('--json', 'print the citations, claims and metrics as JSON')
+    .option('--sources <file>', 'the numbered sources, if the report does not list them')
+    .option('--no-fetch', 'only list the citations; make no request')
+    .option('-y, --yes', 'make paid calls without asking')
+    .action(async (file: string, flags: AttendFlags & AuditOptions, command: Command) => {
+      const [{ attend }, { say, show, showJson }, { auditReport }, { auditBlocks }] = await Promise.all([
+        import('../attend.js'),
+        import('../output.js'),
+        import('../../run/citations.js'),
+        import('../../render/sections/research-audit.js'),
+      ]);
+      const audit = await attend(flags, (controls) =>
+        auditReport(file, { ...flags, ...placeOf(command), ...controls }),
+      );
+      if (!audit) return;
+      if (flags.json) return showJson(audit);
+      for (const [at, block] of auditBlocks(audit).entries()) {
+        if (at > 0) process.stdout.write('\n');
+        show(block);
+      }
+      if (flags.fetch && audit.claims.length === 0 && audit.citations.length > 0)
+        say('Only the links were checked. Set models.judge in searchproof.yaml to check the claims too.');
+    });
+}

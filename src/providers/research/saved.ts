@@ -1,5 +1,81 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join, parse } from 'node:path';
+import { fileError, InputError } from '../../core/errors.js';
+import { digest, isObject, type JsonObject } from '../../core/json.js';
+import type { Query } from '../../core/query.js';
+import { count } from '../../core/words.js';
+import { jsonOf } from '../../http/classify.js';
+import { unreadable } from '../hits.js';
+import { jsonReply, timedAttempt } from '../in-process.js';
 import type { Provider } from '../provider.js';
+import { isReportFile, readReportFile, readReportRows } from './saved-file.js';
+import { draftIn } from './saved-reply.js';
+import { numberAt, textAt } from './vendor.js';
 
+/** Each query's saved report, by the query's id. */
+async function reportsFor(path: string, queries: Query[]): Promise<Map<string, JsonObject>> {
+  const stats = await stat(path).catch((error: unknown) => Promise.reject(fileError(path, error)));
+  const reports = new Map<string, JsonObject>();
+  if (stats.isDirectory()) {
+    const ids = new Set(queries.map(({ id }) => id));
+    for (const file of (await readdir(path)).filter(isReportFile).sort())
+      if (ids.has(parse(file).name)) reports.set(parse(file).name, await readReportFile(join(path, file)));
+    return reports;
+  }
+  if (isReportFile(path) && !/\.json$/i.test(path)) {
+    const query = queries.length === 1 ? queries[0] : queries.find(({ id }) => id === parse(path).name);
+    return query ? reports.set(query.id, await readReportFile(path)) : reports;
+  }
+  const rows = await readReportRows(path);
+  const by = (...names: string[]): Map<string, JsonObject> =>
+    new Map(rows.map((row) => [names.map((name) => textAt(row, name).trim()).find(Boolean) ?? '', row]));
+  const [byId, byText] = [by('query_id', 'id'), by('query', 'question', 'prompt')];
+  for (const { id, query } of queries) {
+    const row = byText.get(query.trim()) ?? byId.get(id);
+    if (row) reports.set(id, row);
+  }
+  return reports;
+}
+
+/** Reports that were written elsewhere: a folder with a file for each query, or a file with a row for each. */
 export function savedReports(path: string): Provider {
-  return { endpoint: path, price: null, mayCharge: false };
+  let reports = new Map<string, JsonObject>();
+  const caveats = ['Its reports were saved earlier, so their time is unknown and their links have had longer to die.'];
+  return {
+    endpoint: basename(path),
+    price: null,
+    mayCharge: false,
+    caveats,
+    async open({ queries, live }) {
+      if (!live) return {};
+      reports = await reportsFor(path, queries);
+      if (reports.size === 0) {
+        throw new InputError({
+          file: path,
+          message: 'No saved report belongs to any of the queries.',
+          fix: `Name each file after its query's id, as in ${queries[0]?.id}.md, or give each row a query_id.`,
+        });
+      }
+      const missing = queries.length - reports.size;
+      if (missing > 0)
+        caveats.push(`It has no report for ${count(missing, 'query', 'queries')}; each counts as an error.`);
+      return { fingerprint: digest(Object.fromEntries(reports)) };
+    },
+    research: {
+      usd: 0,
+      worstUsd: 0,
+      saved: true,
+      send(request, outlet) {
+        const id = request.kind === 'submit' ? request.query.id : request.id;
+        const sent = { method: 'READ', url: `file:${basename(path)}#${id}` };
+        return timedAttempt(sent, outlet, async () => jsonReply(200, reports.get(id) ?? null));
+      },
+      read(reply) {
+        const body = jsonOf(reply);
+        const draft = isObject(body) ? draftIn(body) : undefined;
+        if (!draft) return unreadable('No report was saved for this query.');
+        return { ok: true, state: { status: 'done', draft }, cost: { listUsd: numberAt(body, 'cost_usd') ?? null } };
+      },
+    },
+  };
 }

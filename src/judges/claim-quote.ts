@@ -1,0 +1,32 @@
+import type { Passage } from '../core/research.js';
+import { fold, UNSPACED } from '../core/scripts.js';
+
+const TOKEN = new RegExp(`[${UNSPACED}]|\\d+(?:[.,]\\d+)*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}])+`, 'gu');
+const FEWEST_TOKENS = 3;
+
+const tokensOf = (text: string): string[] => fold(text.replaceAll('&lt;', '<')).match(TOKEN) ?? [];
+const spaced = (tokens: string[]): string => ` ${tokens.join(' ')} `;
+
+/**
+ * The quotation with its page, if it stands in the passages. Case, spacing and punctuation may differ,
+ * and "…" may skip words within one page; every word and number must be there, in order.
+ */
+export function findQuote(quote: unknown, passages: readonly Passage[]): Passage | undefined {
+  const text = [quote].flat().find((item) => typeof item === 'string');
+  if (typeof text !== 'string') return undefined;
+  const pieces = text
+    .split(/\.{3}|…/)
+    .map(tokensOf)
+    .filter(({ length }) => length > 0);
+  if (!pieces.some(({ length }) => length >= FEWEST_TOKENS)) return undefined;
+  const page = [...new Set(passages.map(({ page }) => page))].find((page) => {
+    const shown = spaced(passages.flatMap((passage) => (passage.page === page ? tokensOf(passage.text) : [])));
+    let at = 0;
+    return pieces.map(spaced).every((piece) => {
+      const found = shown.indexOf(piece, at);
+      at = found + piece.length - 1;
+      return found >= 0;
+    });
+  });
+  return page === undefined ? undefined : { page, text: text.trim() };
+}
