@@ -1,6 +1,7 @@
 import { onlyAnId } from '../judges/passage.js';
 import { grading, isGraded } from '../stages/grade.js';
 import { traceAnswer } from '../stages/grade-trace.js';
+import { dateHits, dating } from '../stages/pages-dates.js';
 import { judgeRecall, recall } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
@@ -8,10 +9,11 @@ import type { Protocol } from './protocol.js';
 /** One search; the hits are judged. Where results are graded, the query's pool then decides the score. */
 export const retrieval: Protocol = {
   name: 'retrieval',
-  stages: [searching, recall, grading],
+  stages: [searching, dating, recall, grading],
   headline: (setup) => `${isGraded(setup) ? 'hit' : 'ar'}@${setup.config.settings.results}`,
   async trial(trial) {
     const hits = await search(trial);
+    await dateHits(trial);
     const onlyIds = hits.length > 0 && hits.every(onlyAnId);
     const outcome = onlyIds
       ? { ungraded: 'The saved results have no text to judge. Set "qrels" to grade them by their ids.' }

@@ -5,6 +5,7 @@ import type { Query } from '../core/query.js';
 import { type Judged, keyOf, type Trial } from '../core/trial.js';
 import { groupCopies } from '../judges/copies.js';
 import { goesStale, onlyAnId, type Passage, passageSubject, ruleGrader, rulesCanGrade } from '../judges/passage.js';
+import { DAY_MS } from '../pages/dates/calendars.js';
 import { judgePassage, type PassageVerdict } from './grade-judge.js';
 import { documentFinder, type QrelsFile, qrelsOf, relevantGradeOf, topicOf } from './grade-qrels.js';
 import { scoreQuery } from './grade-scores.js';
@@ -22,8 +23,6 @@ interface Pooled {
   /** Its document in the qrels. */
   document?: string;
 }
-
-const DAY_MS = 86_400_000;
 
 /** Who grades what the qrels do not. Qrels stand alone unless `grade_results` asks for more. */
 export function secondGrader(setup: Setup, query: Query, covered: boolean): 'model' | 'rules' | undefined {
