@@ -4,6 +4,7 @@ import { scoreAnswer, scoringAnswers } from '../stages/answer-score.js';
 import { checkAnswerCitations, citing } from '../stages/citations.js';
 import { grading } from '../stages/grade.js';
 import { traceAnswer } from '../stages/grade-trace.js';
+import { dateHits, dating } from '../stages/pages-dates.js';
 import { judgeRecall, recall } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
@@ -15,10 +16,11 @@ const snippetTokens = (hits: Hit[]): number =>
 /** One search; a model answers from the titles and texts; a strict judge grades the answer. */
 export const lookup: Protocol = {
   name: 'lookup',
-  stages: [searching, answering, scoringAnswers, recall, citing, grading],
+  stages: [searching, answering, scoringAnswers, recall, citing, dating, grading],
   headline: () => 'accuracy',
   async trial(trial) {
     const hits = await search(trial);
+    await dateHits(trial);
     const answered = trial.facts.failure ? { answer: '', read: [] } : await answerFromHits(trial, hits);
     if (trial.detail.answer) await checkAnswerCitations(trial, trial.detail.answer);
     if (!trial.contender.record.baseline) {

@@ -4,7 +4,7 @@ import type { Query } from '../core/query.js';
 import type { Trial } from '../core/trial.js';
 import { isUnder, sourceRules } from '../core/urls.js';
 import { citedHits } from '../judges/cited.js';
-import { cardOf, criteriaOf, GRADES, type Grade, sourcesInProse } from '../judges/criteria.js';
+import { answerSubject, cardOf, criteriaOf, GRADES, type Grade, sourcesInProse } from '../judges/criteria.js';
 import { EVIDENCE_CHARACTERS, poolEvidence } from '../judges/evidence.js';
 import { fence, fenceHits, readable } from '../judges/fence.js';
 import { checkCanaries } from './canaries.js';
@@ -61,7 +61,10 @@ export async function scoreAnswer(trial: OpenTrial): Promise<Outcome> {
   trial.measure('declined', !facts.failure && facts.declined === true);
   if (answer === '')
     return hasGold(query) || judgeModels(session.config).length > 0 ? { score: 0 } : { ungraded: NEEDS_A_JUDGE };
-  if (mayNeedEvidence(session.config, query)) return { ungraded: "It waits for the other providers' results." };
+  if (mayNeedEvidence(session.config, query)) {
+    const subject = answerSubject(query, answer, session.runId);
+    return note(trial, { subject, label: null, reason: 'It is not judged yet.', reply: {} }, 'evidence');
+  }
   return note(trial, await judgeAnswer(session, query, answer), hasGold(query) ? 'gold' : 'card');
 }
 

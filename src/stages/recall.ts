@@ -17,7 +17,7 @@ const HOW_TO_GRADE =
   'Add literal "answers" to the rows or set models.judge, then run "searchproof rescore --queries FILE": no search is repeated.';
 
 /** The depths at which answer recall is reported. */
-export function recallDepths(results: number): number[] {
+function recallDepths(results: number): number[] {
   return [...new Set([1, 5, results])].filter((depth) => depth <= results);
 }
 

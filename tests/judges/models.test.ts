@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { RUN_SCOPE } from '../../src/core/exchange.js';
+import { renderReport } from '../../src/render/render.js';
 import { buildReport } from '../../src/report/build.js';
 import { Review } from '../../src/run/review/review.js';
 import { between, grade } from '../support/model.js';
@@ -138,6 +139,16 @@ describe('criteria that state no fact', () => {
   });
 });
 
+it('leaves an answer to people when there is neither a fact nor any evidence', async () => {
+  const { run, stored } = await bench({
+    queries: [{ query: 'question 0' }],
+    find: () => ({ results: [] }),
+    models: { writer: () => 'Jane Invented', referee: onAnswers(() => grade('CORRECT')) },
+  });
+  await run();
+  expect(await stored()).toMatchObject([{ state: 'ungraded', facts: { judged: [{ kind: 'answer', label: null }] } }]);
+});
+
 describe('a panel', () => {
   const dissenter = onAnswers((turn) => grade(turn.user.includes('question 0') ? 'INCORRECT' : 'CORRECT'));
 
@@ -147,6 +158,7 @@ describe('a panel', () => {
     });
     const report = await run();
     expect(valuesOf(report, 'alpha').accuracy).toBe(1);
+    expect(await renderReport(report, 'md')).toMatch(/agreed on 50\.0%.* of 2 distinct answers/);
     expect(report.panel).toMatchObject({
       agreement: { value: 0.5, n: 2 },
       splits: [{ query_id: 'q0', votes: ['CORRECT', 'INCORRECT', 'CORRECT'] }],

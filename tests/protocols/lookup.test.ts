@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { renderReport } from '../../src/render/render.js';
 import { between } from '../support/model.js';
 import { bench, codesOf, DECLINE, fairJudge, reader, valuesOf } from '../support/model-run.js';
 import { providerIn } from '../support/project.js';
@@ -180,6 +181,7 @@ describe('what the score hides', () => {
     });
     const report = await run();
     expect(codesOf(report)).toContain('answer_key_leak');
+    expect(await renderReport(report, 'text')).toMatch(/Without all 2 flagged\nalpha +2 +75\.0% \S+ +50\.0%/);
     expect(report.leaks.hits.map(({ query_id }) => query_id).sort()).toEqual(['q0', 'q1']);
     expect(valuesOf(report, 'alpha').accuracy).toBe(0.75);
     expect(report.leaks.without.map(({ metrics }) => metrics.accuracy)).toMatchObject([
