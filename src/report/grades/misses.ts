@@ -29,8 +29,10 @@ function firstAnswering(query: Query, hits: GradedHit[], recalled: Rank): Rank {
 
 function servingRank(query: Query, { grading, trace }: TrialFacts, relevant: number): Rank {
   if (trace?.pages.length === 0) return null;
-  if (trace?.read !== undefined) return firstAnswering(query, grading?.hits ?? [], trace.answerRank);
-  return grading && firstRelevant(grading.hits, relevant);
+  if (trace?.read === undefined) return grading && firstRelevant(grading.hits, relevant);
+  // The rules give 2 or 3 exactly where the answer is stated.
+  const { answerRank = grading?.grader === 'rules' ? firstRelevant(grading.hits, 2) : undefined } = trace;
+  return firstAnswering(query, grading?.hits ?? [], answerRank);
 }
 
 function whereItWas(rank: number, { trace }: TrialFacts): Miss {
@@ -93,7 +95,8 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
 
 /** One cause for each trial that fell short on the headline, by the trial's key. A baseline has none. */
 export function missesOf(data: RunData): Map<string, Miss> {
-  const traced = data.trials.filter(({ facts }) => facts.trace);
+  if (!data.trials.some(({ facts }) => facts.trace)) return new Map();
+  const traced = data.trials.filter(({ facts }) => facts.trace || facts.failure);
   const { relevantGrade } = scaleOf(data);
   return new Map(
     [...groupBy(traced, ({ queryId }) => queryId)].flatMap(([id, trials]) => {
