@@ -69,6 +69,36 @@ describe('judges check', () => {
     });
   });
 
+  it('holds a judge of claims to its quotation, as a run does', async () => {
+    const llm = await serveModel(() => grade('supported', { quote: 'The bridge was opened to traffic in 1932.' }));
+    const claim = (text, label) => ({ claim: 'The bridge opened in 1932.', sources: [{ text }], label });
+    const folder = project({
+      'claims.jsonl': [
+        claim('The bridge was opened to traffic in 1932.', 'Complete'),
+        claim('The bridge is red.', 'irrelevant'),
+      ],
+    });
+    expect(await folder.cli(['judges', 'check', 'claims.jsonl'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('models.judge'),
+    });
+    folder.write('searchproof.yaml', { models: { judge: llm.model('j') } });
+    expect(await folder.json(['judges', 'check', 'claims.jsonl'])).toMatchObject({ n: 2, agreement: 1, kappa: 1 });
+  });
+
+  it('scores grades of passages on their scale', async () => {
+    const passage = (text, human) => ({ query: 'Capital of Peru?', answers: ['Lima'], passage: text, human });
+    const folder = project({
+      'passages.jsonl': [passage('It is Lima.', 3), passage('Peru has a capital.', 1), passage('Cats.', 0)],
+    });
+    expect(await folder.json(['judges', 'check', 'passages.jsonl'])).toMatchObject({
+      kind: 'passage',
+      n: 3,
+      agreement: 2 / 3,
+      binary_kappa: 1,
+    });
+  });
+
   it('asks before paying, and stops at the budget', async () => {
     const llm = await serveModel(() => grade('CORRECT'));
     const judge = llm.model('j', { usd_per_1m_input: 0, usd_per_1m_output: 100_000, max_output_tokens: 10 });
@@ -101,6 +131,16 @@ describeWithData('judges check on published labels', () => {
       { recorded },
     );
     expect([n, agreement, kappa, weighted_kappa, binary_kappa]).toEqual([4423, ...figures.map(near)]);
+  });
+
+  it.each([
+    ['factcheck-bench', 280, 90],
+    ['expertqa', 220, 110],
+  ])('takes the claims of %s, where only full support counts', async (name, n, supported) => {
+    const llm = await serveModel(() => grade('not_found', { quote: '' }));
+    const folder = project({ 'searchproof.yaml': { models: { judge: llm.model('j') } } });
+    const check = await folder.json(['judges', 'check', sharedData('research', 'claims', `${name}.jsonl`)]);
+    expect(check).toMatchObject({ kind: 'claim', n, false_accepts: 0, false_rejects: supported });
   });
 
   it('reproduces a recorded judge of answers, without the rows that it left blank', async () => {

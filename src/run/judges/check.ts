@@ -34,7 +34,7 @@ function withJudge(config: Config, judge: string | undefined): Config {
 
 function byRules(file: string, { kind }: Scale, rows: LabelledRow[]): Ruling[] {
   const fix = 'Set models.judge in searchproof.yaml, or add --judge vendor:model.';
-  const rule = JUDGING[kind]?.byRules;
+  const rule = JUDGING[kind].byRules;
   if (!rule) throw new InputError({ file, message: `The rules cannot judge a ${kind}.`, fix });
   const rulings = rows.map((row) => rule(row) ?? { label: null, reason: 'The rules judge needs literal "answers".' });
   if (rulings.some(({ label }) => label !== null)) return rulings;
@@ -91,7 +91,6 @@ export async function checkJudge(file: string, options: CheckOptions = {}): Prom
   if (models.length === 0) return result('rules', byRules(file, scale, rows));
 
   const judging = JUDGING[scale.kind];
-  if (!judging) throw new InputError({ file, message: `There is no judge for a ${scale.kind}.` });
   const prompt = await loadPrompt(config, judging.prompt);
   const totals = totalCalls(
     rows.flatMap((row) => judging.estimate(config, row)),

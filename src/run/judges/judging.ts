@@ -1,13 +1,14 @@
 import type { Config } from '../../config/config.js';
 import { type Passage, passageSubject, ruleGrader, rulesCanGrade } from '../../judges/passage.js';
 import { rulesVerdict } from '../../judges/rules.js';
+import { estimateClaims, judgeClaim } from '../../stages/claims.js';
 import { judgePassage } from '../../stages/grade-judge.js';
 import { estimateJudging } from '../../stages/judge.js';
 import { estimateAnswerJudging, judgeAnswer } from '../../stages/judge-answer.js';
 import type { Session } from '../../stages/session.js';
 import type { Estimate } from '../../stages/stage.js';
 import type { LabelledRow } from './labelled.js';
-import type { Scale } from './scales.js';
+import { labelOn, SCALES, type Scale } from './scales.js';
 import type { Ruling } from './score.js';
 
 /** How one kind of row is judged: by the same steps as in a run. */
@@ -43,4 +44,13 @@ const passage: Judging = {
     rulesCanGrade(row.query) ? { label: String(ruleGrader(row.query)(passageIn(row)).grade), reason: '' } : null,
 };
 
-export const JUDGING: Partial<Record<Scale['kind'], Judging>> = { answer, passage };
+const claim: Judging = {
+  prompt: 'claim',
+  estimate: (config) => estimateClaims(config),
+  async byModel(session, { query, text, sources }) {
+    const { verdict, reason } = await judgeClaim(session, query, text, sources);
+    return { label: labelOn(SCALES.claim, verdict), reason: verdict === null ? reason : `${verdict}: ${reason}` };
+  },
+};
+
+export const JUDGING: Record<Scale['kind'], Judging> = { answer, passage, claim };
