@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { toCsv } from '../../src/render/csv.js';
+import { card, rows, world } from '../cards/world.js';
 import { between, grade } from '../support/model.js';
 import { project, providerIn } from '../support/project.js';
 import { httpProvider, numberedQueries, numberOf, results, serve } from '../support/server.js';
@@ -171,6 +172,25 @@ describe('passages', () => {
     expect(judge.kappa.value).toBeCloseTo(1 / 3);
     expect(judge.weighted_kappa.value).toBeCloseTo(6 / 7);
     expect(providerIn(report, 'one').metrics['recall@2'].value).toBeCloseTo(0.95);
+  });
+});
+
+describe('a card', () => {
+  it("is found in the queue, and corrected in the grader's editor", async () => {
+    const { user, llm } = await world({
+      queries: rows(1, () => ({ scoring_card: card({ more: 'REFERENCE ANSWER: $2 million' }) })),
+    });
+    await user.json(['run', '--yes']);
+    user.write(
+      'edit.cjs',
+      "const fs = require('fs'), file = process.argv[2]; fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('2 million', '7 million'));",
+    );
+    const env = { EDITOR: `"${process.execPath}" edit.cjs` };
+    expect((await user.cli(['review', '--queue', '--grader', 'ann'], { input: 'ey', env })).stderr).toContain(
+      'graded 1 card',
+    );
+    await user.json(['rescore', '--yes']);
+    expect(llm.asked.at(-1).user).toContain('$7 million');
   });
 });
 

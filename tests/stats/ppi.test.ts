@@ -43,7 +43,7 @@ describeWithData('the corrected interval on human-labelled answers', () => {
     });
     const coverage = mean(draws.map(({ corrected }) => Number(covers(corrected, truth))));
     const [narrow, wide] = ['corrected', 'alone'].map((key) => mean(draws.map((draw) => width(draw[key]))));
-    console.log(`${name}: coverage ${coverage}, mean width ${narrow.toFixed(3)} against ${wide.toFixed(3)}`);
+    console.info(`${name}: coverage ${coverage}, mean width ${narrow.toFixed(3)} against ${wide.toFixed(3)}`);
     expect(coverage).toBeGreaterThanOrEqual(0.93);
     expect(narrow).toBeLessThan(wide);
   });
