@@ -21,7 +21,7 @@ const NOTES = new Set(['mapping', 'reading', 'detectable_gap', 'tuning', 'no_una
 export function showPlan(plan: Plan, stream: NodeJS.WriteStream): void {
   const lead = plan.continues ? `Going on with run ${plan.continues}` : 'Plan';
   const size = `${plan.protocol} protocol, ${count(plan.queries, 'query', 'queries')}, ${count(plan.trials, 'trial')} to do`;
-  show({ kind: 'text', text: `${lead}: ${size}.` }, stream);
+  if (plan.queries > 0) show({ kind: 'text', text: `${lead}: ${size}.` }, stream);
   if (plan.calls.length > 0) {
     const rows = plan.calls.map(({ target, purpose, calls, usd }) => [
       target,

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { codeOf, describeProblem, InputError, StoreError } from '../core/errors.js';
+import { codeOf, describeProblem, InputError, Pending, StoreError } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { printable } from '../render/text.js';
 import { addCards } from './commands/cards.js';
@@ -63,6 +63,10 @@ function exitCodeOf(error: unknown): number {
   if (error instanceof InputError) {
     console.error(error.problems.map((problem) => printable(describeProblem(problem))).join('\n'));
     return EXIT.badInput;
+  }
+  if (error instanceof Pending) {
+    console.error(printable(error.message));
+    return process.exitCode === EXIT.interrupted ? EXIT.interrupted : EXIT.pending;
   }
   if (error instanceof StoreError || /^(SQLITE_(FULL|IOERR|READONLY)|ENOSPC)/.test(codeOf(error) ?? '')) {
     const message = error instanceof StoreError ? error.message : `Could not write: ${error}.`;

@@ -23,7 +23,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 export function fold(text: string): string {
   if (!/[\u0080-\uffff]/.test(text)) return text.toLowerCase();
   return text
-    .replace(/[¼-¾⅐-⅞™℠]/g, ' $&')
+    .replace(/[¼-¾⅐-⅞™℠]|(?<=\p{L}{3}|\d{4})[¹²³⁰⁴-⁹]/gu, ' $&')
     .replace(/[，：]/g, '$& ')
     .normalize('NFKD')
     .toLowerCase()

@@ -2,6 +2,15 @@ export type Unit = 'share' | 'ms' | 'seconds' | 'usd' | 'number';
 
 const LABELS: Record<string, string> = {
   mrr: 'MRR',
+  urls_undecided: 'Undecided',
+  url_validity_of_all: 'Valid, of all cited',
+  citation_links: 'Links',
+  dangling_marker_count: 'Markers to nowhere',
+  consulted_count: 'Only consulted',
+  cited_domains: 'Domains',
+  claims_checked: 'Could be checked',
+  claims_supported_of_all: 'Supported, of all cited',
+  claims_uncited: 'With no citation',
   acceptable_source: 'From an acceptable source',
   search_calls: 'Searches',
   failed_search_calls: 'Failed searches',

@@ -26,7 +26,7 @@ export async function* streamTrials({ store, scoring, trials }: RunData): AsyncG
   }
 }
 
-export function exportRow(
+function exportRow(
   { run, queries }: RunData,
   { queryId, provider, repeat, region, state, score, facts, detail }: Trial,
   miss?: Miss,

@@ -22,7 +22,7 @@ export function latencyMetrics(trials: readonly TrialSummary[], seed: number): R
     seed,
   );
   return {
-    latency_mean_ms: n < 2 ? exact(mean.value, n) : { ...mean, n },
+    latency_mean_ms: n < 2 ? exact(mean.value, n) : { ...mean, low: Math.max(0, mean.low), n },
     latency_p50_ms: { ...quantileInterval(all, 0.5, n), n },
     latency_p95_ms: { ...quantileInterval(all, 0.95, n), n },
   };

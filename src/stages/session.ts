@@ -128,10 +128,8 @@ export class Session implements Setup {
     const id = `provider ${name}`;
     const known = this.#gates.get(id);
     if (known) return known;
-    const { api_key, headers, url, env } = record.configuration;
-    const variable = JSON.stringify([api_key, headers, url, env]).match(
-      /.*\$\{(\w*(?:KEY|TOKEN|SECRET)\w*)\}|\$\{(\w+)\}/,
-    );
+    const { api_key, headers, url } = record.configuration;
+    const variable = JSON.stringify([api_key, headers, url]).match(/.*\$\{(\w*(?:KEY|TOKEN|SECRET)\w*)\}|\$\{(\w+)\}/);
     const keyName =
       variable?.[1] ??
       variable?.[2] ??

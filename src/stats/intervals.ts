@@ -1,4 +1,5 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { ascending, quantile, sum } from './describe.js';
 import { type Random, seededRandom } from './random.js';
 
@@ -65,9 +66,15 @@ const LARGE_SAMPLE = 200;
 /** Σ parts ÷ Σ wholes, with an interval that treats each pair as one independent unit. */
 export function clusteredMean(parts: readonly number[], wholes: readonly number[], seed: number): Interval {
   const n = parts.length;
-  if (n < LARGE_SAMPLE) return bootstrap(parts, seededRandom(seed), wholes);
+  if (n < LARGE_SAMPLE) return widened(bootstrap(parts, seededRandom(seed), wholes), n);
   const value = sum(parts) / sum(wholes);
   const squares = sum(parts.map((part, index) => (part - value * (wholes[index] ?? 0)) ** 2));
   const half = (Z95 * Math.sqrt((squares * n) / (n - 1))) / sum(wholes);
   return { value, low: value - half, high: value + half };
+}
+
+/** A percentile bootstrap is too narrow in a small sample, by the factor that parts z from Student's t (Hesterberg 2015). */
+export function widened({ value, low, high }: Interval, n: number): Interval {
+  const factor = n < 2 ? 1 : (tQuantile(1 - ALPHA / 2, n - 1) / Z95) * Math.sqrt(n / (n - 1));
+  return { value, low: value - (value - low) * factor, high: value + (high - value) * factor };
 }

@@ -1,6 +1,6 @@
 import binomialCdf from '@stdlib/stats-base-dists-binomial-cdf';
 import { mean, sum } from './describe.js';
-import { bootstrap, type Interval, Z95 } from './intervals.js';
+import { bootstrap, type Interval, widened, Z95 } from './intervals.js';
 import { type Random, seededRandom } from './random.js';
 
 const PERMUTATIONS = 9999;
@@ -80,7 +80,8 @@ export function pairedTest(differences: readonly number[], binary: boolean, seed
   }
   const random = seededRandom(seed);
   const p = permutationP(differences, random);
-  const resampled = bootstrap(differences, random);
+  const { low, high, value } = widened(bootstrap(differences, random), n);
+  const resampled = { value, low: Math.max(-1, low), high: Math.min(1, high) };
   // Where every difference is the same, a bootstrap has no width, though an unseen query could differ.
   const flat = resampled.high - resampled.low < 1e-12;
   const difference = flat ? tango(Math.max(0, sum(differences)), Math.max(0, -sum(differences)), n) : resampled;

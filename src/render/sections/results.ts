@@ -47,13 +47,15 @@ export function recallSection({ providers }: Report): Section {
     /^ar@\d+$/.test(name),
   );
   depths.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-  const rows = providers.flatMap(({ name, metrics }) =>
-    depths.map((depth, index) => [
-      index === 0 ? providerCell(name) : '',
-      labelOf(depth),
-      { text: formatMetric(depth, metrics[depth]), bar: metrics[depth] },
-    ]),
-  );
+  const rows = providers
+    .filter(({ baseline }) => !baseline)
+    .flatMap(({ name, metrics }) =>
+      depths.map((depth, index) => [
+        index === 0 ? providerCell(name) : '',
+        labelOf(depth),
+        { text: formatMetric(depth, metrics[depth]), bar: metrics[depth] },
+      ]),
+    );
   const note: Block = {
     kind: 'text',
     quiet: true,
