@@ -1,3 +1,4 @@
+import type { Level } from '../core/card.js';
 import { byText, groupBy } from '../core/collections.js';
 import { MISS_CAUSES, type Miss } from '../core/grade.js';
 import { fieldValues, type Query } from '../core/query.js';
@@ -17,6 +18,8 @@ export interface Standing {
   /** As the headline counts it. */
   score: number | null;
   states: TrialState[];
+  /** Its level on the scoring card, where all repeats agree. */
+  level?: Level;
   causes: string[];
   latencyMs: number | null;
 }
@@ -165,11 +168,13 @@ export class QueryIndex {
 
   #row({ query: { id, query, type, hard, unanswerable }, trials }: Entry): QueryRow {
     const standings = [...groupBy(trials, (trial) => trial.provider)].map(([provider, own]) => {
+      const level = own[0]?.facts.level;
       const latencies = own.flatMap(({ facts }) => facts.latenciesMs);
       return {
         provider,
         score: this.#scores.get(provider)?.get(id) ?? null,
         states: [...new Set(own.map(({ state }) => state))],
+        level: own.every(({ facts }) => facts.level === level) ? level : undefined,
         causes: [...new Set(own.flatMap((trial) => this.#causesOf(trial)))],
         latencyMs: latencies.length > 0 ? mean(latencies) : null,
       };

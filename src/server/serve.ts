@@ -64,11 +64,16 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const { host, port, token, logRequests = false } = options;
   checkExposure(host, token);
   const open = await follow(options.store);
+  const closeStore = (): Promise<void> =>
+    open().then(
+      ({ store }) => store.close(),
+      () => {},
+    );
   const log = jsonLog(options.writeLog, token === undefined ? [] : [token]);
   const app = createApp({ open, token, log, logRequests });
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, host), 'listening').catch(async (error: unknown) => {
-    await (await open()).store.close();
+    await closeStore();
     throw listenError(error, host, port);
   });
   await warm(await open());
@@ -79,7 +84,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), 'close');
       clearTimeout(impatience);
-      await (await open()).store.close();
+      await closeStore();
     },
   };
 }

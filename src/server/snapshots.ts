@@ -1,9 +1,8 @@
 import { memo } from '../core/collections.js';
 import type { Run } from '../core/run.js';
-import { reportOn } from '../report/build.js';
+import { reportOn, withPeoplesWork } from '../report/build.js';
 import { loadRunData, type RunData } from '../report/data.js';
 import { QueryIndex } from '../report/explore-index.js';
-import { withHumanLabels } from '../report/people/overrides.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 
@@ -58,7 +57,10 @@ export class Snapshots {
       const reading = await this.#read(run);
       const labels = await this.store.explore.humanLabels();
       if (reading.labelled?.labels !== labels)
-        reading.labelled = { labels, snapshot: new Snapshot(await withHumanLabels(reading.data)) };
+        reading.labelled = {
+          labels,
+          snapshot: new Snapshot(await withPeoplesWork(reading.data)),
+        };
       return reading.labelled.snapshot;
     });
   }

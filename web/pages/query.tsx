@@ -38,7 +38,7 @@ function SideBySide({ run, parameters, reply }: Place & { reply: QueryReply }): 
       <h1 dir="auto" class={query.query.length > 200 ? 'long' : undefined}>
         {query.query}
       </h1>
-      <Criteria query={query} />
+      <Criteria query={query} card={trials.find(({ detail }) => detail.card)?.detail.card} />
       {passes.length > 1 && (
         <div class="row">
           <Choice

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { TrialState } from '../../src/core/trial.js';
 import { CAUSE_LABELS } from '../../src/render/sections/grades-misses.js';
 import { labelOf } from '../../src/report/catalog.js';
+import type { Standing } from '../../src/report/explore-index.js';
 
 export const spaced = (name: string): string => name.replaceAll('_', ' ');
 
@@ -12,9 +12,12 @@ const CAUSES = new Map<string, string>(
 /** The cause of a miss or the kind of a failure, in words. */
 export const causeLabel = (cause: string): string => CAUSES.get(cause) ?? labelOf(cause);
 
+const TONES = { Complete: 'good', Partial: 'middling', Related: 'bad', Irrelevant: 'bad' };
+
 /** How a trial, or the repeats of one, came out: as a sign and a word, not by colour alone. */
-export function Result({ score, states }: { score: number | null; states: TrialState[] }): VNode {
+export function Result({ score, states, level }: Pick<Standing, 'score' | 'states' | 'level'>): VNode {
   if (score === null) return <span class="tag">{states.join(', ')}</span>;
+  if (level) return <span class={`tag ${TONES[level]}`}>{level}</span>;
   if (score === 1) return <span class="tag good">✓ right</span>;
   if (score > 0) return <span class="tag middling">◐ {Math.min(99, Math.max(1, Math.round(score * 100)))}%</span>;
   const [only] = states.length === 1 ? states : [];

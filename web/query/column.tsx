@@ -7,8 +7,10 @@ import type { ExchangeSummary } from '../../src/store/explore.js';
 import { asLabelled } from '../citations/labelled.js';
 import { CitationSummary } from '../citations/summary.js';
 import { causeLabel, Result } from '../parts/result.js';
+import { Judgment, Transcript } from './answer.js';
 import { ExchangeLinks } from './exchanges.js';
 import { Hits } from './hits.js';
+import { Passage } from './passage.js';
 
 const WAITING: Partial<Record<Trial['state'], string>> = {
   pending: 'This trial is not done yet.',
@@ -30,7 +32,7 @@ export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnPro
   const { provider, state, score, facts, detail, miss } = trial;
   const waited = facts.latenciesMs.reduce((total, ms) => total + ms, 0);
   const figures = [
-    count(detail.hits.length, 'result'),
+    detail.hits.length > 0 && count(detail.hits.length, 'result'),
     facts.latenciesMs.length > 0 && duration(waited),
     facts.spend.searchUsd && dollars(facts.spend.searchUsd),
   ];
@@ -40,10 +42,17 @@ export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnPro
         <h2>
           <Provider name={provider} />
         </h2>
-        <Result score={score} states={[state]} />
+        <Result score={score} states={[state]} level={facts.level} />
         <small class="figures-line">{figures.filter(Boolean).join(' · ')}</small>
       </header>
       <div>
+        {detail.answer !== undefined && (
+          <>
+            <h3>Answer</h3>
+            <Passage text={detail.answer || 'None was given.'} length={500} />
+          </>
+        )}
+        <Judgment trial={trial} labels={labels} />
         {facts.failure && (
           <p class="notice bad">
             <strong>{causeLabel(facts.failure.kind)}:</strong> {facts.failure.message}
@@ -58,9 +67,10 @@ export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnPro
           <CitationSummary run={run} trial={trial} check={asLabelled(detail.citations, labels)} pass={pass} />
         )}
         {facts.ungraded && <p class="notice">{facts.ungraded}</p>}
-        {WAITING[state] && <p class="note">{WAITING[state]}</p>}
+        {!detail.citations && WAITING[state] && <p class="note">{WAITING[state]}</p>}
       </div>
       <div>
+        {detail.agent && <Transcript agent={detail.agent} />}
         <ExchangeLinks run={run} exchanges={exchanges} />
       </div>
       <div>

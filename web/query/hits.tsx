@@ -21,19 +21,23 @@ export function Hits({ trial: { facts, detail }, holds }: { trial: Trial; holds:
     <ol class="hits">
       {detail.hits.map(({ url, title, text, date }, index) => {
         const graded = facts.grading?.hits[index];
-        const { reason, published = date?.slice(0, 10) } = detail.gradeNotes?.[index] ?? {};
+        const { reason, published = detail.published?.[index]?.date ?? date?.slice(0, 10) } =
+          detail.gradeNotes?.[index] ?? {};
         const answering = graded?.by === 'person' ? graded.statesAnswer : detail.answerRank === index + 1;
         return (
-          <li key={index}>
+          <li key={index} class={answering && !holds(text) && !holds(title) ? 'answering' : undefined}>
             <h4 dir="auto">
               <Outside url={url}>
                 {holds(title) && !holds(text) ? <mark>{title}</mark> : title || url || 'No title'}
               </Outside>
             </h4>
-            <small class="url" title={url}>
+            <small class="url source" title={url}>
               {[published, url.replace(/^https?:\/\//, '')].filter(Boolean).join(' · ')}
             </small>
             {answering && <span class="tag good">✓ holds the answer</span>}
+            {facts.leaks?.some(({ rank }) => rank === index + 1) && (
+              <span class="tag middling">may copy the answer key</span>
+            )}
             {graded && <Grade {...graded} />}
             <Passage text={text} holds={holds} />
             {reason && graded?.by === 'model' && <p class="reasoning">Judge: {reason}</p>}
