@@ -27,7 +27,7 @@ const hasCriteria = (query: Query): boolean => CRITERIA.some((field) => query[fi
 const nearby = (file: string): string => (relative('.', file).startsWith('..') ? file : relative('.', file));
 
 function tell({ file, apart, plan, built, toVerify, failed, pending, spentUsd }: CardBuild): void {
-  if (plan.queries === 0) say(`There is nothing to build: ${nearby(file)} has its cards.`);
+  if (plan.queries === 0) say('No card is missing or due, so none was built.');
   for (const { id, reason } of failed.slice(0, 20)) say(`No new card for "${id}": ${reason}`);
   if (built > 0) say(`Wrote ${count(built, 'card')} to ${nearby(file)}, for ${dollars(spentUsd)} at known prices.`);
   if (built > 0 && apart) say(`Compare on them with "searchproof run ${nearby(file)}".`);

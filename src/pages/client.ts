@@ -14,6 +14,8 @@ import { NetworkWatch } from './network.js';
 export type Resolver = (host: string) => Promise<LookupAddress[]>;
 
 const MOST_IN_FLIGHT = 32;
+/** Node resolves two names at once. A longer queue of ours there would be timed as a provider's latency. */
+const LOOKUPS = new Semaphore(2);
 const HEADERS = {
   'user-agent': `searchproof/${VERSION} (checks cited pages)`,
   accept: 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5',
@@ -43,21 +45,26 @@ export class PageClient {
   readonly #http: HttpClient;
   readonly #network = new NetworkWatch();
   readonly #slots = new Semaphore(MOST_IN_FLIGHT);
+  readonly #robotsSlots = new Semaphore(MOST_IN_FLIGHT);
 
   constructor(
     private readonly allowHosts: readonly string[],
-    resolve: Resolver = (host) => lookup(host, { all: true }),
+    resolve: Resolver = (host) => LOOKUPS.use(() => lookup(host, { all: true })),
   ) {
     this.#http = new HttpClient(new Agent({ connect: { lookup: checkedLookup(resolve, allowHosts) } }));
   }
 
   /** Fetches a page. `checkUrl` runs before each redirect that the address rules let through. */
   page(url: string, options: SendOptions): Promise<Attempt> {
-    return this.#slots.use(() => this.get(url, options));
+    return this.#slots.use(() => this.#get(url, options));
   }
 
-  /** As `page`, but without waiting for a slot: for a robots.txt, which a page that holds one may be waiting for. */
-  async get(url: string, options: SendOptions): Promise<Attempt> {
+  /** Fetches a site's robots.txt. It has slots of its own, since a page may wait for it while holding one. */
+  robots(origin: string, options: SendOptions): Promise<Attempt> {
+    return this.#robotsSlots.use(() => this.#get(`${origin}/robots.txt`, options));
+  }
+
+  async #get(url: string, options: SendOptions): Promise<Attempt> {
     const hops: string[] = [];
     const checkUrl = async (hop: URL): Promise<void> => {
       hops.push(hop.href);

@@ -5,6 +5,7 @@ import { grading } from '../stages/grade.js';
 import { traceAnswer } from '../stages/grade-trace.js';
 import { readsPages } from '../stages/pages.js';
 import { dating, withPageDates } from '../stages/pages-dates.js';
+import { flagLeaks } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
 
@@ -22,6 +23,7 @@ export const cards: Protocol = {
     const card = await takeCard(trial);
     if (!card) return { ungraded: NO_CARD };
     if (facts.failure) return { score: 0 };
+    flagLeaks(trial, found);
 
     const hits = query.recency_aware || readsPages(session) ? await withPageDates(trial, found) : found;
     // Of the card, the answering model learns at most this one word.

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Config } from '../config/config.js';
 import { InputError } from '../core/errors.js';
 import type { Query } from '../core/query.js';
@@ -50,7 +51,7 @@ export async function openCardFile(config: Config, place: CardPlace): Promise<Ca
     /\.jsonl$/i.test(file) && read.format === 'JSON' && !map.scoring_card && !map.type && !map.recency_aware;
   const path = place.output ?? (rewritable ? file : `${file.replace(/\.\w+(\.gz)?$/, '')}.cards.jsonl`);
   formatFor(path);
-  const apart = path !== file;
+  const apart = resolve(path) !== resolve(file);
   const queries = apart ? await withEarlierCards(set.queries, path) : set.queries;
   return {
     path,

@@ -90,6 +90,15 @@ async function research(
   return failed;
 }
 
+/** The file is read again, since its owner may have changed it during a long build. */
+async function save(config: Config, place: CardPlace, asked: Query[], built: Map<string, Built>): Promise<void> {
+  if (built.size === 0) return;
+  const file = await openCardFile(config, place);
+  const texts = new Map(file.queries.map(({ id, query }) => [id, query]));
+  const reworded = new Set(asked.filter(({ id, query }) => texts.get(id) !== query).map(({ id }) => id));
+  await file.save(new Map([...built].filter(([id]) => !reworded.has(id))));
+}
+
 function isDue(query: Query, today: string, refresh = false): boolean {
   const card = cardOfRow(query);
   return !card || (refresh && card.asOf !== today && isTimeSensitive(query, card));
@@ -128,6 +137,7 @@ export async function buildCards(options: CardBuildOptions): Promise<CardBuild> 
       pending: 0,
       spentUsd: 0,
     };
+    if (queries.length === 0 && options.output !== undefined) await file.save(new Map());
     if (queries.length === 0) return { ...result, approved: true };
     if (!((await options.approve?.(plan)) ?? !plan.paid)) return { ...result, approved: false };
 
@@ -136,7 +146,7 @@ export async function buildCards(options: CardBuildOptions): Promise<CardBuild> 
     const work = ['cards', model.identity, prompt.text, config.settings.results, providers];
     return await withStore(config.store, { create: true }, async (store) =>
       withToolSession(store, setup, { ...options, identity: await openIdentity(store, work) }, async (session) => {
-        const failed = await research(session, built, options).finally(() => built.size > 0 && file.save(built));
+        const failed = await research(session, built, options).finally(() => save(config, options, queries, built));
         const toVerify = [...built.values()].filter(({ scoring_card }) => needsAPerson(readCard(scoring_card))).length;
         const pending = queries.length - built.size - failed.length;
         if (pending === 0)

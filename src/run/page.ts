@@ -8,6 +8,7 @@ import { PageParser } from '../pages/parser.js';
 import { replyStanding } from '../pages/status.js';
 import { readPage } from '../stages/pages.js';
 import { withStore } from '../store/store.js';
+import { holdOf } from './execute.js';
 import type { Controls } from './perform.js';
 import { withToolSession } from './tool.js';
 
@@ -22,7 +23,13 @@ export async function fetchPage(url: string, options: Place & Pick<Controls, 'si
   const config = await loadConfig(options);
   const setup = { config, queries: [], contenders: [], live: true };
   return withStore(config.store, { create: false }, (store) =>
-    withToolSession(store, setup, options, (session) => readPage(session, url)),
+    withToolSession(store, setup, options, (session) =>
+      readPage(session, url).catch((error: unknown) => {
+        const { reason, message } = holdOf(error);
+        options.onWarning?.({ code: reason, message });
+        return readPage(session, url, { lookUp: false });
+      }),
+    ),
   );
 }
 

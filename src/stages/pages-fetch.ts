@@ -131,7 +131,7 @@ export class PageFetcher {
     return memo(this.#robots, url.origin, async () => {
       const gate = this.#paced(url);
       const send = (signal: AbortSignal): Promise<Attempt> =>
-        this.#client.get(`${url.origin}/robots.txt`, { timeoutMs: this.#timeoutMs(), signal });
+        this.#client.robots(url.origin, { timeoutMs: this.#timeoutMs(), signal });
       const robots = readRobots(await this.#call(`robots ${digest(url.origin)}`, gate, send));
       if (robots.perSecond) gate.pacer.limit(robots.perSecond);
       return robots;

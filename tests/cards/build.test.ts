@@ -60,6 +60,18 @@ describe('cards build', () => {
     expect(search.requests).toHaveLength(5 * 4);
   });
 
+  it('keeps a row that was added while it worked', async () => {
+    const { user } = await world({
+      queries: bare(1),
+      researcher(turn, site) {
+        user.write('queries.jsonl', bare(2));
+        return researcher(turn, site);
+      },
+    });
+    await user.json(['cards', 'build', '--yes']);
+    expect(rowsIn(user).map((row) => 'scoring_card' in row)).toEqual([true, false]);
+  });
+
   it('leaves a spreadsheet alone, and keeps a row whose card could not be written', async () => {
     const csv = 'Prompt\nquestion 0\nquestion 1\n';
     const mute = (turn, site) => (turn.user.includes('question 1') ? 'No.' : researcher(turn, site));

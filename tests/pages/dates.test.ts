@@ -106,6 +106,19 @@ describe('among several dates', () => {
           '<p>OSLO, March 4, 2021 – The harbour office will open a second pier for ferries on 9 May 2021, it said in a statement.</p>',
       },
     ],
+    ['a category called Updates', { under: '<p><a href="/c">Updates</a> | March 4, 2021</p>' }],
+    ["an old theme's markup", { under: '<span class="date updated">March 4, 2021</span>' }],
+    [
+      'a verb that comes last',
+      { under: '<p>Am 9. Mai 2022 aktualisiert</p>', end: '<p>Am 4. März 2021 veröffentlicht</p>' },
+    ],
+    [
+      'linked stories',
+      {
+        under: '<meta itemprop="datePublished" content="2021-03-04">',
+        end: '<meta itemprop="datePublished" content="2019-01-01">',
+      },
+    ],
     ['a day heading above', { top: '<h2 class="date-header"><span>Thursday, March 4, 2021</span></h2>' }],
     [
       'linked data on other things',

@@ -75,7 +75,9 @@ function* inMetaTags(document: Document): Generator<Found> {
 /** The dates that a page declares for machines. */
 export function declaredClues(document: Document, habits: Habits): Clue[] {
   const cluesOf = (source: Clue['source'], found: Iterable<Found>): Clue[] =>
-    [...found].flatMap(([name, value, weight]) => {
+    [...found].flatMap(([name, value, worth], place) => {
+      // Of equal claims the first wins: later ones tend to be of the stories that a page links to.
+      const weight = worth > 1 ? worth + 0.1 / (place + 1) : worth;
       const date = typeof value === 'string' || typeof value === 'number' ? machineDate(`${value}`, habits) : undefined;
       return date ? { date, source, evidence: `${name} ${value}`, weight } : [];
     });

@@ -14,7 +14,7 @@ const LABELS = {
     'نشر|انتشار|发布|發布|發佈|发表|發表|公開|掲載|投稿|配信|입력|등록|작성|승인|เผยแพร่',
   ),
   modified: stems(
-    `updat|modifi|edited|revised|reviewed|last changed|aktualis|geändert|bearbeitet|überarbeitet|änderung|mise? à jour|actuali[sz]|atualiza|aggiorna
+    `updated|update ?:|(?:last|latest) update|modifi|edited|revised|reviewed|last changed|aktualis|geändert|bearbeitet|überarbeitet|änderung|mise? à jour|actuali[sz]|atualiza|aggiorna
     bijgewerkt|gewijzigd|uppdater|opdater|oppdater|päivitetty|z?aktualiz|ažurir|frissít|güncelle|diperbarui|cập nhật|обновл|оновл|ενημερ|עודכן|अपडेट|আপডেট`,
     'تحديث|روزرسانی|更新|修改|수정|업데이트|อัปเดต',
   ),

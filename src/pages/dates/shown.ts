@@ -4,7 +4,7 @@ import { pageKey } from '../../core/urls.js';
 import { addressClues, addressMonth } from './address.js';
 import type { Clue } from './clue.js';
 import { type Flow, headlineOf } from './flow.js';
-import { BYLINE, labelOf } from './labels.js';
+import { BYLINE, type Label, labelOf } from './labels.js';
 import { settingOf } from './setting.js';
 import { datesIn, type Habits, machineDate, type Written, yearlessIn } from './written.js';
 
@@ -60,10 +60,16 @@ function completed(document: Document, flow: Flow, habits: Habits, from: number,
 }
 
 /** The words on either side of a date, within its line. A label may also stand alone on the line above. */
-function wordsAround({ text }: Flow, { start, end }: Sighting): { before: string; after: string; lead: string } {
+function wordsAround(
+  { text }: Flow,
+  { start, end }: Sighting,
+  headlineEnd: number,
+): { before: string; after: string; lead: string } {
   const lines = text.slice(Math.max(0, start - 300), start).split('\n');
   const [before = '', above = ''] = lines.reverse();
-  const lead = before.length < 12 && above.length < 25 && !/\d/.test(above) ? `${above} ${before}` : before;
+  const underHeadline = Math.abs(start - before.length - headlineEnd) <= 1;
+  const lead =
+    !underHeadline && before.length < 12 && above.length < 25 && !/\d/.test(above) ? `${above} ${before}` : before;
   return {
     before,
     after: text.slice(end, end + 300).split('\n', 1)[0] ?? '',
@@ -73,6 +79,11 @@ function wordsAround({ text }: Flow, { start, end }: Sighting): { before: string
 
 const wordCount = (text: string): number =>
   (text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,3}|[\p{L}\p{M}]{3,12}/gu) ?? []).length;
+
+function verbIn(after: string): Label | undefined {
+  const label = labelOf(after);
+  return label === 'published' || label === 'modified' ? label : undefined;
+}
 
 function namesWeekday(text: string, { readings: [date = ''] }: Sighting, { language }: Habits): boolean {
   const locales = ['en', /^[a-z]{2,3}(?![a-z\d])/.exec(language)?.[0] ?? 'en'];
@@ -110,15 +121,16 @@ export function shownClues(document: Document, flow: Flow, habits: Habits, urls:
   const weigh = (sighting: Sighting): number => {
     const { element, start, end, stamp } = sighting;
     const { names, inArticle, elsewhere, frame } = settingOf(element, aroundHeadline);
-    const { before, after, lead } = wordsAround(flow, sighting);
+    const { before, after, lead } = wordsAround(flow, sighting, head.end);
     const words = wordCount(`${before} ${after}`);
-    const label =
-      labelOf(lead) ?? (/^ ?(更新|수정|公開|配信|发布)/.test(after) ? labelOf(after.slice(0, 4)) : undefined);
+    // Some languages put the verb last.
+    const label = labelOf(lead) ?? (/^[^\d|·•(]{2,18}$/.test(after) ? verbIn(after) : undefined);
     const marked = names.find((name) => PUBLISHED.test(name) || MODIFIED.test(name)) ?? '';
     const called = label === 'published' && words < 25;
     if (label === 'modified' || label === 'other' || label === 'today') return 0;
-    // Old blog themes mark a post's only date as `updated`, and say in words that it is the first.
-    if (MODIFIED.test(marked) && !/publish|entry date|post date/.test(marked) && !called) return 1;
+    // Old blog themes mark the one date that a post shows as `updated`.
+    const habit = alone && stamp === undefined && /\bupdated\b/.test(marked) && !/last|modif/.test(marked);
+    if (MODIFIED.test(marked) && !/publish|entry date|post date/.test(marked) && !called && !habit) return 1;
 
     const distance = start >= head.start ? start - head.end : end - head.start;
     const near = distance >= -120 && distance <= 400;
