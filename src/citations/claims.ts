@@ -8,7 +8,7 @@ import { plainText, sentencesOf } from './sentences.js';
 const WORD = new RegExp(`[${UNSPACED}]{1,2}|[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}.,'’-]*`, 'gu');
 const CREDIT =
   /^[(_]?(?:(?:sources?|citations?|references?|see(?: also)?|url|doi|via|来源|资料来源|出典|quellen?|fuentes?) ?[:：]|(?:data )?(?:compiled|adapted|sourced) from\W*$)/i;
-const TABLE_RULE = /^\s*\|?[\s:|-]*-{3}[\s:|-]*$/;
+const TABLE_RULE = /^(?=.*-{2})[\s:|-]+$/;
 const LONGEST_HEADING = 120;
 const LONGEST_CREDIT = 150;
 /** An uncited stretch with fewer words is a label rather than a statement. */
@@ -51,7 +51,7 @@ export function findClaims({ prose, marks, pages, citedAsWhole }: Cited): Claim[
     // The head of a table, which an export may have joined to the paragraph before it.
     const head = overRule ? line.text.indexOf('|') : line.text.length;
     const body = { start: line.start, end: line.start + head, text: line.text.slice(0, head) };
-    let startsBlock = /\n\s*\n/.test(prose.slice(lines[at - 1]?.end ?? 0, line.start));
+    let startsBlock = /\n[^\n]*\n/.test(prose.slice(lines[at - 1]?.end ?? 0, line.start));
 
     for (const sentence of sentencesOf(body, written)) {
       const text = plainText(prose, sentence, written);

@@ -27,17 +27,18 @@ const defined = (shares: Record<string, [number, number]>): Record<string, [numb
 
 /** The shares that follow from statuses and verdicts, and so change with people's labels. */
 export function sharesOf({ statuses, verdicts }: CitationTally): Record<string, [part: number, whole: number]> {
-  const { live = 0, indexed = 0, dead = 0, unchecked = 0 } = statuses;
+  const { live = 0, indexed = 0, dead = 0, unresolved = 0, unchecked = 0 } = statuses;
   const { supported = 0, could_not_check = 0 } = verdicts;
   const [pages, claims] = [sum(Object.values(statuses)) - unchecked, sum(Object.values(verdicts))];
   const [valid, checked] = [live + indexed, claims - could_not_check];
   return defined({
     url_validity: [valid, valid + dead],
     urls_undecided: [pages - valid - dead, pages],
-    url_validity_of_all: [valid, pages],
+    // Links that we did not follow must not read as links that failed.
+    url_validity_of_all: [valid, pages - unresolved],
     claims_supported: [supported, checked],
     claims_checked: [checked, claims],
-    claims_supported_of_all: [supported, claims],
+    claims_supported_of_all: [supported, unresolved > 0 ? 0 : claims],
   });
 }
 

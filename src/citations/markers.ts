@@ -14,9 +14,9 @@ const BRACKETED = new RegExp(
   String.raw`(?:\\?\[){1,2}(${NUMBERS})\^?(?:, pp?\. ?[\d–-]+)?(?:\\?\]){1,2}(?:\(#[^\s)]*\))?|[【［](${NUMBERS})(?::\d+)?(?:†[^】\n]{0,100})?[】］]|\((?:source|ref)s?[.:]? (${NUMBERS})\)`,
   'gi',
 );
+const RAISED = new RegExp(`(?<!\\d|\\b\\p{L}{1,2})<sup>(${NUMBERS})</sup>`, 'gu');
 /** Digits that are markers only by their place, as a word processor's export leaves footnotes. */
 const UNBRACKETED = [
-  new RegExp(`(?<!\\d|\\b[ck]?m)<sup>(${NUMBERS})</sup>`, 'g'),
   /(?<=\p{L}{3}|[.,;:)”"])([⁰¹²³⁴-⁹]{1,3}(?:[,˒][⁰¹²³⁴-⁹]{1,3})*)/gu,
   /(?<=(?:[\p{L}\p{M})\]*%”"’'][.,;:!?][”"*)]{0,3}|\b(?:19|20)\d\d\.(?=\d+(?: +\p{Lu}| *$)))|[。！？])(?<!\b(?:[Ff]igs?|[Nn]o|[Vv]ol|[Cc]h|[Ee]q|pp?|v|Rs|[A-Z])\.)(\d{1,3}(?:,\d{1,2}(?!\d))*)(?=\s|$)/gmu,
   /(?<=\p{L} )\((\d{1,3}(?:[,–-] ?\d{1,3})*)\)(?=[.,;])/gu,
@@ -73,12 +73,15 @@ function worded(text: string, references: readonly Reference[], labels: Readonly
 export function findMarkers(text: string, references: readonly Reference[], labels: ReadonlySet<string>): Marker[] {
   const known = (number: number): boolean => labels.has(String(number));
   // [2024] is a year and [0, 1] an interval, unless the list says otherwise.
-  const bracketed = numbered(text, BRACKETED, (number) => known(number) || (number > 0 && number < 1000));
+  const bracketed = [
+    ...numbered(text, BRACKETED, (number) => known(number) || (number > 0 && number < 1000)),
+    ...numbered(text, RAISED, (number) => labels.size > 0 && number > 0),
+  ];
   if (bracketed.length > 0) {
     const others = worded(text, references, labels).filter(({ label }) => !/ (\d{4}[a-z]?|n\.d\.)$/.test(label));
     return [...bracketed, ...others];
   }
-  // A report keeps to one style, so the style that fits its list best is taken. Numbers far past the list are just numbers.
+  // Otherwise the style that fits its list best is taken. Numbers far past the list are just numbers.
   const plausible = (number: number): boolean => known(number) || (number > 0 && number <= labels.size * 1.5);
   const styles = [worded(text, references, labels), ...UNBRACKETED.map((style) => numbered(text, style, plausible))];
   return styles.reduce((best, style) => (style.length > best.length ? style : best));

@@ -47,7 +47,7 @@ function listUnder(lines: Reference[], first: number, depth: number): Reference[
   const list: Reference[] = [];
   for (let at = first, line = lines[at]; line; line = lines[++at]) {
     const own = depthOf(line.text);
-    if (own > 0 && (depth === 0 || own <= depth)) break;
+    if (isListHeading(line.text) || (own > 0 && (depth === 0 || own <= depth))) break;
     const isEntry = line.label !== null || line.links.length > 0 || BULLET.test(line.text);
     const goesOn = list.at(-1)?.links.length === 0 || /^\s/.test(line.text);
     if (!isEntry && !goesOn && line.text.length > LONGEST_CAPTION && list.length > 0) break;

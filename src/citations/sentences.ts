@@ -6,7 +6,7 @@ import { findLinks, unescaped } from './links.js';
 const HELD = '\ue000';
 const TRAILING = `(?:[ (（,;]{0,3}${HELD}+(?!${HELD})(?:[)）]\\.?)?)*`;
 const SENTENCE_END = new RegExp(
-  `[.!?؟।]+[”"’')*_]*${TRAILING}(?=\\s+[^\\s\\p{Ll}]|\\s+\\p{Ll}+\\p{Lu}|\\s*$)|[。！？]+[”」』）*]*${TRAILING}`,
+  `[.!?؟।]{1,4}[”"’')*_]{0,6}${TRAILING}(?=\\s+[^\\s\\p{Ll}]|\\s+\\p{Ll}+\\p{Lu}|\\s*$)|[。！？]+[”」』）*]*${TRAILING}`,
   'gu',
 );
 const ABBREVIATION =
@@ -41,7 +41,9 @@ export function plainText(prose: string, { start, end }: Span, marks: readonly M
   let at = start;
   for (const mark of marks) {
     if (mark.covers || mark.start < at || mark.end > end) continue;
-    text += prose.slice(at, mark.start);
+    // In a reference link, [words][1], the words stay.
+    const before = prose.slice(at, mark.start);
+    text += mark.label === undefined ? before : before.replace(/\[([^[\]]{1,300})\]$/, '$1');
     const shown = mark.label === undefined ? (findLinks(prose.slice(mark.start, mark.end))[0]?.title ?? '') : '';
     const aside =
       /[(（.!?。\ue000][\s,;]*$/.test(text.slice(-8)) || /^\[?\d+\]?$|^https?:|^(source|link)$/i.test(shown);

@@ -9,6 +9,7 @@ import { findQuote } from '../judges/claim-quote.js';
 import { clip, fence } from '../judges/fence.js';
 import { objectsIn } from '../judges/reply.js';
 import { userMessage } from '../models/conversation.js';
+import { checkCanaries } from './canaries.js';
 import { estimateJudging, judge, type Verdict } from './judge.js';
 import { allDone, askModel, callerFor } from './model-call.js';
 import { judgeModels } from './models.js';
@@ -50,12 +51,12 @@ async function judgePassages(
     labels: LABELS,
     ordinal: true,
     fields: { quote: '"the exact words"' },
+    amend,
     query,
     subject,
   });
-  const label = verdict.label && amend(verdict.label, verdict.reply);
-  if (label !== 'not_found') return { ...verdict, quote: findQuote(verdict.reply.quote, passages) };
-  return { ...verdict, label, reason: /support/i.test(String(verdict.reply.grade)) ? NO_QUOTE : verdict.reason };
+  if (verdict.label !== 'not_found') return { ...verdict, quote: findQuote(verdict.reply.quote, passages) };
+  return { ...verdict, reason: /support/i.test(String(verdict.reply.grade)) ? NO_QUOTE : verdict.reason };
 }
 
 /** Judges one claim against whole source texts, as a run would. The verdict is null if the judge failed. */
@@ -71,6 +72,16 @@ export async function judgeClaim(
   if (passages.length === 0) return { verdict: 'could_not_check', reason: 'It has no source with any text.' };
   const { label, reason } = await judgePassages(session, query, { text, context: '' }, passages);
   return { verdict: label, reason };
+}
+
+/** Warns of a judge that cannot tell a supported claim from a contradicted one, or cannot quote. */
+export function checkClaimCanaries(session: Session): Promise<void> {
+  const passages = [{ page: 0, text: 'Canberra is the capital of Australia. Sydney is its largest city.' }];
+  const gradeOf = (label: Label | null) => label && (label === 'supported' ? 'CORRECT' : 'INCORRECT');
+  return checkCanaries(session, 'a claim', async (query, text) => {
+    const verdict = await judgePassages(session, query, { text, context: '' }, passages);
+    return { ...verdict, label: gradeOf(verdict.label), votes: verdict.votes?.map(gradeOf) };
+  });
 }
 
 /** Drops the uncited sentences that the first judge takes for no factual claim. A cited one always counts. */

@@ -1,13 +1,11 @@
-import { memo } from '../core/collections.js';
 import { Pending } from '../core/errors.js';
 import { type Attempt, type Exchange, type Failure, paidUsd, type Reading, type Reply } from '../core/exchange.js';
 import type { Draft } from '../core/research.js';
 import { keyOf } from '../core/trial.js';
 import { count } from '../core/words.js';
-import { Semaphore, sleep } from '../http/semaphore.js';
+import { sleep } from '../http/semaphore.js';
 import type { JobRequest, JobState, Researcher } from '../providers/research/researcher.js';
 import type { Answered } from './ledger.js';
-import { perSession } from './session.js';
 import type { OpenTrial } from './trial.js';
 
 export type JobEnding = { draft: Draft; latencyMs: number | null } | { failure: Failure };
@@ -26,7 +24,7 @@ const isOver = ({ status }: JobState): boolean => status === 'done' || status ==
  * One job, from its submit to its ending. Every choice follows from the times and contents of stored
  * exchanges, so a resume or a rescore takes the same steps and sends only those that are missing.
  */
-class Job {
+export class Job {
   #heldUsd = 0;
   #settled = false;
   #startedAt = 0;
@@ -193,34 +191,4 @@ function oddityOf(reading: Reading<JobState>): Failure | undefined {
   if (state.status !== 'working') return { kind: 'unreadable', message: 'It has ended, and gives no report.' };
   if (state.unknown === undefined) return undefined;
   return { kind: 'unreadable', message: `It has the unknown status "${state.unknown}".` };
-}
-
-/** The time limit that the run was made with, which a rescore must keep to. */
-const limitMsOf = perSession(async ({ store, runId, config }) => {
-  const frozen = (await store.runs.get(runId))?.design.stages.research_timeout_minutes;
-  return Number(frozen ?? config.settings.research.timeout_minutes) * 60_000;
-});
-
-const slotsOf = perSession(() => new Map<string, Semaphore>());
-
-/** Has the trial's job done, or attaches to it. One that failed is bought again only by `--retry-errors`. */
-export async function runJob(trial: OpenTrial, researcher: Researcher): Promise<JobEnding> {
-  const { session, key, contender } = trial;
-  const { store, runId, config } = session;
-  const concurrency = contender.spec.concurrency ?? config.settings.concurrency;
-  return memo(slotsOf(session), contender.name, () => new Semaphore(concurrency)).use(async () => {
-    const exchanges = await store.exchanges.of(runId, key);
-    const stored = new Map(
-      exchanges.filter(({ outcome }) => ['ok', 'error'].includes(outcome)).map((it) => [it.step, it]),
-    );
-    for (let number = 1; ; number++) {
-      const job = new Job(trial, researcher, await limitMsOf(session), stored, number === 1 ? '' : `job ${number} `);
-      const ending = await job.run();
-      if ('draft' in ending) return ending;
-      const retries = (await store.runs.events(runId)).filter(({ kind }) => kind === 'retry_errors');
-      const again = contender.live ? retries.some(({ at }) => at > job.lastAt) : stored.has(`job ${number + 1} search`);
-      if (!again) return ending;
-      trial.facts.retried = true;
-    }
-  });
 }

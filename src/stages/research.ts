@@ -4,10 +4,11 @@ import type { Query } from '../core/query.js';
 import type { Draft } from '../core/research.js';
 import { criteriaOf } from '../judges/criteria.js';
 import { describeChecking, estimateChecking } from './citations.js';
+import { checkClaimCanaries } from './claims.js';
 import { describeJudging } from './judge.js';
 import { estimateAnswerJudging, judgeAnswer } from './judge-answer.js';
 import { judgeModels } from './models.js';
-import { runJob } from './research-job.js';
+import { runJob } from './research-jobs.js';
 import type { Setup } from './session.js';
 import type { Stage } from './stage.js';
 import type { OpenTrial, Outcome } from './trial.js';
@@ -59,6 +60,7 @@ export async function writeReport(trial: OpenTrial): Promise<Draft | null> {
 }
 
 export const checkingReports: Stage = {
+  before: checkClaimCanaries,
   async describe(setup) {
     const checking = await describeChecking(setup);
     const graded = setup.queries.some((query) => isGradable(setup, query));

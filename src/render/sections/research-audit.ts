@@ -1,3 +1,4 @@
+import { pageKey } from '../../core/urls.js';
 import { count, listOf, shorten } from '../../core/words.js';
 import type { CitationAudit } from '../../report/research/audit.js';
 import { type Block, formatValue } from '../document.js';
@@ -28,9 +29,11 @@ function summary({ metrics, citations, dangling_markers, consulted, cut_off }: C
 
 /** One report's check: every page, the claims that are not supported, and the figures. */
 export function auditBlocks(audit: CitationAudit): Block[] {
-  const pages = audit.citations.map(({ url, status, reason, domain }) => {
+  const pages = audit.citations.map(({ url, final_url, status, reason, domain }) => {
     if (status === 'unresolved') return `unresolved: ${domain ?? 'unknown publisher'}. ${reason}`;
-    return status === 'unchecked' ? url : `${status}: ${url}${status === 'live' ? '' : ` ${reason}`}`;
+    if (status === 'unchecked') return url;
+    const moved = final_url && pageKey(final_url) !== pageKey(url) ? ` → ${final_url}` : '';
+    return `${status}: ${url}${moved}${status === 'live' ? '' : ` (${reason.replace(/\.$/, '')})`}`;
   });
   const doubts = audit.claims.flatMap(({ text, verdict, reason, quote }) => {
     if (verdict === null || verdict === 'supported') return [];
