@@ -64,7 +64,10 @@ export function findCitations(draft: Draft): Cited {
   const listed = new Set(references.flatMap(({ links }) => links));
   const links = allLinks.filter((link) => !listed.has(link));
 
-  const entries = groupBy(references, ({ label }) => label);
+  const entries = groupBy(
+    references.filter(({ links }) => links.length > 0),
+    ({ label }) => label,
+  );
   const beside = groupBy(draft.numbered ?? [], ({ label }) => label);
   const labels = new Set([...entries.keys(), ...beside.keys()].flatMap((label) => label ?? []));
   const sourceOf = ({ label, start, entry }: Marker): Source | undefined => {

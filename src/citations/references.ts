@@ -22,6 +22,7 @@ const BRACKET_LABEL = /^\s*(?:[-*+•] +)?\**(?:\\?\[){1,2}\^?([\w:.-]{1,60}?)(?
 const NUMBER_LABEL =
   /^\s*(?:[-*+•] +|\| *)?\**(?:\(|<sup>)?(\d{1,3})(?:\\?[.)](?!\d)|[、:]|<\/sup>| *\||(?= +https?:))/;
 const BULLET = /^\s*[-*+•|]/;
+const OPENS_WITH_MARKER = /^[\s*+•-]{0,8}\[[^\]]{0,20}\d\]/;
 const LONGEST_CAPTION = 80;
 
 const depthOf = (line: string): number => line.match(/^\s*(#{1,6}) /)?.[1]?.length ?? 0;
@@ -53,7 +54,9 @@ function listUnder(lines: Reference[], first: number, depth: number): Reference[
     if (!isEntry && !goesOn && line.text.length > LONGEST_CAPTION && list.length > 0) break;
     list.push(line);
   }
-  return list.some(({ links, label }) => links.length > 0 || label !== null) ? list : [];
+  return list.some(({ links, label, text }) => links.length > 0 || label !== null || OPENS_WITH_MARKER.test(text))
+    ? list
+    : [];
 }
 
 /** A list with no heading: the numbered lines that end the text, if they are little but titles and addresses. */

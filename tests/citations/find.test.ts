@@ -25,6 +25,10 @@ describe('citation styles', () => {
     ['prefixed numbers', `Cats purr [cite: 1]. Dogs bark [web:2].${LIST}`],
     ['lenticular brackets', `Cats purr【1†L3-L9】. Dogs bark【2】.${LIST}`],
     ['bare digits', `Cats purr.1 Dogs bark.2${LIST}`],
+    [
+      'a list of titles before the list of links',
+      `Cats purr [1]. Dogs bark [2].\n\nBibliography\n1. First\n2. Second${LIST}`,
+    ],
     ['superscripts', `Cats purr.¹ Dogs bark.²${LIST}`],
     ['sup tags', `Cats purr<sup>1</sup>. Dogs bark<sup>[2]</sup>.${LIST}`],
     ['parentheses', `Cats purr (1). Dogs bark (2).${LIST}`],
