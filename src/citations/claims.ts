@@ -2,7 +2,7 @@ import type { Claim, Mark, Span } from '../core/research.js';
 import { UNSPACED } from '../core/scripts.js';
 import { shorten } from '../core/words.js';
 import type { Cited } from './find.js';
-import { linesOf } from './layout.js';
+import { unwrappedLines } from './layout.js';
 import { plainText, sentencesOf } from './sentences.js';
 
 const WORD = new RegExp(`[${UNSPACED}]{1,2}|[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}.,'’-]*`, 'gu');
@@ -34,7 +34,7 @@ function cites(mark: Mark, { start, end }: Span, prose: string): boolean {
  */
 export function findClaims({ prose, marks, pages, citedAsWhole }: Cited): Claim[] {
   const claims: Claim[] = [];
-  const lines = linesOf(prose);
+  const lines = unwrappedLines(prose);
   let [heading, columns, before] = ['', '', ''];
   let block: Claim[] = [];
   for (const [at, line] of lines.entries()) {

@@ -34,9 +34,9 @@ export function reportStart(text: string): number {
 }
 
 const NOT_PROSE =
-  /^ {0,8}(`{3,}|~{3,})(?!markdown|md\b)[^\n`]*\n[\s\S]*?^ {0,8}\1|`(?!https?:\/\/[^\s`]+`)[^`\n]{1,500}`|<!--[\s\S]{0,5000}?-->|\$\$[^$]{1,2000}\$\$/gm;
+  /^ {0,8}(`{3,}|~{3,})(?!markdown|md\b)[^\n`]*\n[\s\S]*?^ {0,8}\1|`(?!https?:\/\/[^\s`]+`)[^`\n]{1,500}`|<span style="display: ?none">.{0,5000}?<\/span>|<!--[\s\S]{0,5000}?-->|\$\$[^$]{1,2000}\$\$/gm;
 
-/** Code, formulas and comments, where brackets and addresses cite nothing. */
+/** Code, formulas and hidden text, where brackets and addresses cite nothing. */
 export function codeSpans(text: string): Span[] {
   return [...text.matchAll(NOT_PROSE)].map(({ 0: code, index }) => ({ start: index, end: index + code.length }));
 }
@@ -47,4 +47,26 @@ export function withLineBreaks(text: string): string {
     .replace(/(?<=[^\s#]) (?=#{2,6} \S)/g, '\n')
     .replace(/(?<=\b(?:References|Sources|Citations)[:*]{0,3}) (?=(?:\[1\]|1\.) [^\n]{0,400}?https?:)/g, '\n')
     .replace(/^\[\d{1,3}\] .*/gm, (line) => line.replace(/ (?=\[\d{1,3}\] [^[]{0,300}?https?:)/g, '\n'));
+}
+
+const STANDS_ALONE = /^\s*(?:#{1,6} |\||\*\*[^*]+\*\*:?\s*$)/;
+const OPENS_BLOCK = /^\s*(?:[-*+•>|#]|\d{1,3}\\?[.)] |[^\s:]{1,20}[:：])/;
+const SHORTEST_WRAPPED = 55;
+
+/** The lines of a text, with those joined that were only wrapped in the middle of a sentence. */
+export function unwrappedLines(text: string): Line[] {
+  const lines: Line[] = [];
+  let previous = '';
+  for (const line of linesOf(text)) {
+    const last = lines.at(-1);
+    const gap = text.slice(last?.end, line.start);
+    const open = !STANDS_ALONE.test(previous) && !/(?:[.!?:。！？\]] ?| {2})$/.test(previous.slice(-2));
+    const goesOn =
+      /^\s*(?:\p{Ll}|[[(])/u.test(line.text) || (previous.length >= SHORTEST_WRAPPED && !OPENS_BLOCK.test(line.text));
+    if (last && /^\r?\n$/.test(gap) && open && goesOn)
+      Object.assign(last, { end: line.end, text: last.text + ' '.repeat(gap.length) + line.text });
+    else lines.push(line);
+    previous = line.text;
+  }
+  return lines;
 }

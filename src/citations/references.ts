@@ -81,6 +81,11 @@ function joined(lines: Reference[]): Reference[] {
       Object.assign(last, { end: line.end, text: `${last.text} ${line.text}`, links: line.links });
     else entries.push({ ...line });
   }
+  // Markdown numbers a list by itself where every item says 1.
+  const numbered = entries.filter(({ label }) => label !== null);
+  const oneList = entries.slice(entries.findIndex(({ label }) => label !== null)).slice(0, numbered.length);
+  if (oneList.every(({ label }) => label === '1'))
+    for (const [at, entry] of oneList.entries()) entry.label = String(at + 1);
   return entries;
 }
 

@@ -29,6 +29,8 @@ describe('citation styles', () => {
       'a list of titles before the list of links',
       `Cats purr [1]. Dogs bark [2].\n\nBibliography\n1. First\n2. Second${LIST}`,
     ],
+    ['wrapped lines', `Cats\r\npurr [1]. Dogs bark\n[2].${LIST}`],
+    ['a list that Markdown numbers', `Cats purr [1]. Dogs bark [2].\n\n# Sources\n1. ${A}\n1. ${B}`],
     ['superscripts', `Cats purr.¹ Dogs bark.²${LIST}`],
     ['sup tags', `Cats purr<sup>1</sup>. Dogs bark<sup>[2]</sup>.${LIST}`],
     ['parentheses', `Cats purr (1). Dogs bark (2).${LIST}`],
