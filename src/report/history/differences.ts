@@ -92,3 +92,9 @@ export function matchQueries(base: RunData, next: RunData): Map<string, Query> {
   }
   return matched;
 }
+
+/** The provider among `others` that makes the same requests, under the same name if there are several. */
+export function twinOf({ name, identity }: ProviderRecord, others: ProviderRecord[]): ProviderRecord | undefined {
+  const same = others.filter((other) => other.identity === identity);
+  return same.find((other) => other.name === name) ?? same[0];
+}
