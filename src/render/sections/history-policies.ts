@@ -3,7 +3,7 @@ import { count, listOf, percent } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Policy, PolicyFigures } from '../../report/history/policies.js';
 import type { Report } from '../../report/types.js';
-import { FOLDS } from '../../stats/policies.js';
+import { FOLDS } from '../../report/history/rules.js';
 import { type Block, formatMetric, type Section } from '../document.js';
 
 const NAMES: Record<Policy['kind'], string> = { by_type: 'One per type', fallback: 'Cheap first, with a fallback' };
@@ -28,7 +28,13 @@ function bandBlocks(policies: Policy[], headline: string, named: boolean): Block
     return `${NAMES[policy.kind]}: ${policy.recommended ? '' : 'not '}recommended. ${policy.reason} ${policy.recommended ? 'The rule' : 'The best rule found'}: ${policy.rule}${rate}`;
   });
   const without = left_out.length > 0 ? ` Left out, with too few of them: ${listOf(left_out)}.` : '';
-  const columns = [named ? `Policy (${band})` : 'Policy', labelOf(headline), 'Cost per success', 'p95 latency', 'Recommended'];
+  const columns = [
+    named ? `Policy (${band})` : 'Policy',
+    labelOf(headline),
+    'Cost per success',
+    'p95 latency',
+    'Recommended',
+  ];
   return [
     { kind: 'table', columns, rows },
     { kind: 'list', items },
@@ -37,8 +43,16 @@ function bandBlocks(policies: Policy[], headline: string, named: boolean): Block
 }
 
 export function policiesSection({ policies = [], verdicts, run, early_stopping }: Report): Section {
-  const blocks = [...groupBy(policies, ({ band }) => band).values()].flatMap((own) => bandBlocks(own, run.headline, verdicts.length > 1));
-  const stopped = early_stopping ? ' Early stopping leaves few queries and a cautious test: to weigh policies, run without it.' : '';
+  const blocks = [...groupBy(policies, ({ band }) => band).values()].flatMap((own) =>
+    bandBlocks(own, run.headline, verdicts.length > 1),
+  );
+  const stopped = early_stopping
+    ? ' Early stopping leaves few queries and a cautious test: to weigh policies, run without it.'
+    : '';
   const text = `Replayed from this run, with no new call. Each query is scored by a rule chosen on the other ${FOLDS - 1} of ${FOLDS} folds. Latency here includes failed calls.${stopped}`;
-  return { id: 'policies', title: 'Using two providers', blocks: blocks.length > 0 ? [...blocks, { kind: 'text', quiet: true, text }] : [] };
+  return {
+    id: 'policies',
+    title: 'Using two providers',
+    blocks: blocks.length > 0 ? [...blocks, { kind: 'text', quiet: true, text }] : [],
+  };
 }

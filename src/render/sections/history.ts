@@ -31,14 +31,17 @@ function seriesBlocks({ history }: Report): Block[] {
     ];
   });
   const [from, to] = [runs[0], runs.at(-1)].map((run) => run?.created_at.slice(0, 10));
-  const stopped = providers.filter((provider) => provider.points.some((point) => point.stopped_early)).map(({ name }) => name);
+  const stopped = providers
+    .filter((provider) => provider.points.some((point) => point.stopped_early))
+    .map(({ name }) => name);
   const notes = [
     `${count(runs.length, 'run')} of series ${series}, ${days > 1 ? `on ${days} days from ${from} to ${to}` : `all on ${from}, so the spread between days is unknown`}.`,
     runs_in_series > runs.length &&
       `The series has ${runs_in_series}: a report reads only the nearest in time, and only those that share a provider.`,
     'A provider is pooled only where its configuration is the same, and each day counts once.',
     `The last two columns go from one ${days > 1 ? 'day' : 'run'} to the next; pages are compared on ${count(churn_queries, 'query', 'queries')}.`,
-    stopped.length > 0 && `Early stopping cut runs of ${listOf(stopped)} short, which widens the spread and can tilt the mean.`,
+    stopped.length > 0 &&
+      `Early stopping cut runs of ${listOf(stopped)} short, which widens the spread and can tilt the mean.`,
   ];
   const columns = ['Provider', 'Runs / days', 'Mean', 'Spread, points', 'Range', 'Pages replaced', 'Queries flipped'];
   return [

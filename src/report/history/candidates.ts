@@ -1,12 +1,26 @@
 import { byText, groupBy } from '../../core/collections.js';
 import { listOf } from '../../core/words.js';
-import { type Chain, chooseChain, chooseRoutes, crossFit, FEWEST_PER_TYPE, followChain, followRoutes, type Try } from '../../stats/policies.js';
+import {
+  type Chain,
+  chooseChain,
+  chooseRoutes,
+  crossFit,
+  FEWEST_PER_TYPE,
+  followChain,
+  followRoutes,
+  type Try,
+} from './rules.js';
 import type { Field } from './cases.js';
 
 /** What to deploy: the rule that all the queries choose. `rule` says it in words. */
 export type PolicyRule = { rule: string } & (
   | { kind: 'by_type'; routes: { type: string; provider: string }[]; otherwise: string }
-  | { kind: 'fallback'; first: string; second: string; /** The share of the first's trials that go on to the second. */ fallback_rate: number }
+  | {
+      kind: 'fallback';
+      first: string;
+      second: string /** The share of the first's trials that go on to the second. */;
+      fallback_rate: number;
+    }
 );
 
 export interface Candidate {
@@ -35,7 +49,9 @@ function byType({ cases, providers }: Field): Candidate[] {
 
 function fallback({ cases, providers }: Field): Candidate[] {
   // Whether a provider is ever unusable owes nothing to the scores, so all folds may decide it.
-  const unusable = providers.map((_, place) => cases.flatMap(({ tries }) => tries[place] ?? []).map((own) => own.unusable));
+  const unusable = providers.map((_, place) =>
+    cases.flatMap(({ tries }) => tries[place] ?? []).map((own) => own.unusable),
+  );
   const chains = providers.flatMap((first, a) =>
     providers.flatMap((second, b): Chain[] => {
       const dearer = first.price && second.price && first.price.usdPer1k > second.price.usdPer1k;

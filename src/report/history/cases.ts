@@ -2,7 +2,7 @@ import { groupBy, sumKnown } from '../../core/collections.js';
 import type { ProviderRecord } from '../../core/run.js';
 import { keyOf, type TrialSummary } from '../../core/trial.js';
 import { sum } from '../../stats/describe.js';
-import type { Case, Try } from '../../stats/policies.js';
+import type { Case, Try } from './rules.js';
 import type { RunData } from '../data.js';
 import { headlineTrials, scoresOf } from '../scores.js';
 
@@ -27,7 +27,11 @@ async function failedTimes({ store, run, trials }: RunData): Promise<Map<string,
 
 function waitOf({ facts: { latenciesMs, measures, failure } }: TrialSummary, failedMs?: number): number | null {
   if (failure) return failedMs === undefined ? null : failedMs + sum(latenciesMs);
-  return latenciesMs.length > 0 ? sum(latenciesMs) : typeof measures.task_seconds === 'number' ? measures.task_seconds * 1000 : null;
+  return latenciesMs.length > 0
+    ? sum(latenciesMs)
+    : typeof measures.task_seconds === 'number'
+      ? measures.task_seconds * 1000
+      : null;
 }
 
 function triesOf(trials: TrialSummary[], { price }: ProviderRecord, failed: Map<string, number>): Map<string, Try[]> {

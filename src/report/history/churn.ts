@@ -24,7 +24,12 @@ export async function pagesOf({ store, scoring, run }: RunData, queryIds: string
   return new Map(
     [...groupBy(trials, ({ provider }) => provider)].map(([name, own]) => [
       name,
-      new Map(own.map(({ queryId, detail }) => [queryId, new Set(detail.hits.map((hit) => (hit.url || hit.id ? pageOf(hit) : hit.text)))])),
+      new Map(
+        own.map(({ queryId, detail }) => [
+          queryId,
+          new Set(detail.hits.map((hit) => (hit.url || hit.id ? pageOf(hit) : hit.text))),
+        ]),
+      ),
     ]),
   );
 }

@@ -18,6 +18,9 @@ export const historyPart: ReportPart<HistoryFields> = async (data, report) => {
   const others = (await store.runs.ofSeries(scoring.series)).filter(({ id }) => id !== run.id);
   // Loaded late, because it reads other runs through the module that lists this part.
   const history = others.length > 0 ? await (await import('./series.js')).historyOf(data, report, others) : undefined;
-  const policies = policiesOf(await fieldsOf(data), { stoppedEarly: run.design.stopWhenDecided, seed: run.design.seed });
+  const policies = policiesOf(await fieldsOf(data), {
+    stoppedEarly: run.design.stopWhenDecided,
+    seed: run.design.seed,
+  });
   return { fields: { policies, ...(history && { history }), trust: trustOf(data, report, history) } };
 };

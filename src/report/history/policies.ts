@@ -3,7 +3,7 @@ import { points } from '../../core/words.js';
 import { anytimeShare } from '../../stats/betting.js';
 import { sum } from '../../stats/describe.js';
 import { ALPHA, clusteredMean, quantileInterval, wilson } from '../../stats/intervals.js';
-import { meanScores, placeOfMost, scoreOf, type Try } from '../../stats/policies.js';
+import { meanScores, placeOfMost, scoreOf, type Try } from './rules.js';
 import { exact, UNKNOWN } from '../metrics.js';
 import type { Metric } from '../types.js';
 import { FEWEST_QUERIES } from '../verdict.js';
@@ -42,7 +42,9 @@ type Design = Omit<Sampling, 'binary'>;
 
 /** Each query's mean cost; null if any is unknown. */
 function costsOf(queries: Try[][]): number[] | null {
-  const costs = queries.flatMap((tries) => sumKnown(tries.map(({ usd }) => (usd === null ? null : usd / tries.length))) ?? []);
+  const costs = queries.flatMap(
+    (tries) => sumKnown(tries.map(({ usd }) => (usd === null ? null : usd / tries.length))) ?? [],
+  );
   return costs.length === queries.length ? costs : null;
 }
 
@@ -69,7 +71,10 @@ function assess(field: Field, { rule, tries }: Candidate, tried: number, design:
   const tests = new Map<number, GapTest>();
   const against = (place: number): GapTest =>
     memo(tests, place, () =>
-      testGaps(cases.map((one, at) => scoreOf(tries[at]) - scoreOf(one.tries[place])), { ...design, binary }),
+      testGaps(
+        cases.map((one, at) => scoreOf(tries[at]) - scoreOf(one.tries[place])),
+        { ...design, binary },
+      ),
     );
   const beats = (place: number): boolean => against(place).difference.value > 0 && against(place).p * tried < ALPHA;
   const undercuts = (place: number): boolean => {

@@ -63,10 +63,13 @@ async function sightingsIn(seen: RunData, own: RunData, sample: string[]): Promi
   return own.providers.flatMap((record) => {
     const twin = twinOf(record, seen.providers)?.name ?? '';
     const bare = (trials.get(twin) ?? []).map((trial) => ({ ...trial, facts: { ...trial.facts, measures: {} } }));
-    const metric = measuredMetrics(bare, scoring.headline, run.design.seed, run.design.stopWhenDecided)[scoring.headline] ?? UNKNOWN;
+    const metric =
+      measuredMetrics(bare, scoring.headline, run.design.seed, run.design.stopWhenDecided)[scoring.headline] ?? UNKNOWN;
     const stopped_early = bare.some(({ state }) => state === 'skipped');
     const point = { run: run.id, created_at: run.createdAt, ...metric, stopped_early };
-    return metric.n > 0 ? { name: record.name, run, point, scores: scoresOf(bare), pages: pages.get(twin) ?? new Map() } : [];
+    return metric.n > 0
+      ? { name: record.name, run, point, scores: scoresOf(bare), pages: pages.get(twin) ?? new Map() }
+      : [];
   });
 }
 
@@ -88,12 +91,17 @@ function pooled(name: string, sightings: Sighting[], sample: string[]): Provider
     mean: meanKnown(values),
     spread: values.length > 1 ? Math.sqrt(variance(values)) : null,
     churn: perStep((before, after) => churnBetween(before.pages, after.pages, sample)),
-    flipped: perStep((before, after) => meanKnown(differences(before.scores, after.scores).map((gap) => Number(Math.abs(gap) > 1e-12)))),
+    flipped: perStep((before, after) =>
+      meanKnown(differences(before.scores, after.scores).map((gap) => Number(Math.abs(gap) > 1e-12))),
+    ),
   };
 }
 
 /** As many of the others as a report can read, without those that have no provider in the same configuration. */
-async function worthReading({ store, run, providers, trials }: RunData, others: Pick<Run, 'id' | 'createdAt'>[]): Promise<Run[]> {
+async function worthReading(
+  { store, run, providers, trials }: RunData,
+  others: Pick<Run, 'id' | 'createdAt'>[],
+): Promise<Run[]> {
   const chosen: Run[] = [];
   let read = 0;
   for (const { id } of byWorth(run, others)) {
@@ -108,7 +116,11 @@ async function worthReading({ store, run, providers, trials }: RunData, others: 
 }
 
 /** Pools this run with `others` of its series, holding one of them in memory at a time. */
-export async function historyOf(data: RunData, core: CoreReport, others: Pick<Run, 'id' | 'createdAt'>[]): Promise<History | undefined> {
+export async function historyOf(
+  data: RunData,
+  core: CoreReport,
+  others: Pick<Run, 'id' | 'createdAt'>[],
+): Promise<History | undefined> {
   const chosen = await worthReading(data, others);
   if (chosen.length === 0) return undefined;
   const sample = churnSample(data, chosen.length + 1);
@@ -120,7 +132,10 @@ export async function historyOf(data: RunData, core: CoreReport, others: Pick<Ru
     if (dayOf(run) !== dayOf(data.run)) agreement ??= await agreementWith(data, core, other);
   }
   const runs = [data.run, ...chosen].sort(oldestFirst);
-  const byProvider = groupBy(sightings.sort((a, b) => oldestFirst(a.run, b.run)), ({ name }) => name);
+  const byProvider = groupBy(
+    sightings.sort((a, b) => oldestFirst(a.run, b.run)),
+    ({ name }) => name,
+  );
   return {
     series: data.scoring.series,
     runs_in_series: others.length + 1,

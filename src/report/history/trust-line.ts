@@ -12,7 +12,11 @@ export interface TrustLine {
 export type ReportSoFar = CoreReport & Partial<PeopleFields>;
 
 /** A line from those of the sentences that apply. */
-export function line(topic: TrustLine['topic'], status: TrustLine['status'], ...sentences: (string | false)[]): TrustLine {
+export function line(
+  topic: TrustLine['topic'],
+  status: TrustLine['status'],
+  ...sentences: (string | false)[]
+): TrustLine {
   return { topic, status, message: sentences.filter(Boolean).join(' ') };
 }
 

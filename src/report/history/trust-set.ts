@@ -25,7 +25,11 @@ export function sizeLine({ providers, pairs, run, early_stopping }: CoreReport):
   const graded = `${least === most ? '' : `${least.toLocaleString('en-US')} to `}${queries(most)} graded for each provider`;
   if (least < FEWEST_QUERIES) return line('size', 'weak', `${graded}: too few, since a pick needs ${FEWEST_QUERIES}.`);
   if (early_stopping?.length === rivals.length)
-    return line('size', 'good', `${graded}: enough to decide, so the run stopped early. The scores themselves are rough.`);
+    return line(
+      'size',
+      'good',
+      `${graded}: enough to decide, so the run stopped early. The scores themselves are rough.`,
+    );
   const names = new Set(rivals.map(({ name }) => name));
   const gaps = pairs
     .filter(({ a, b }) => names.has(a) && names.has(b))
@@ -72,14 +76,16 @@ export function originLine({ set, queries: asked, run }: RunData, core: CoreRepo
     .sort((a, b) => b.n - a.n || byText(a.origin, b.origin));
   const unstated = origins.reduce((left, { n }) => left - n, asked.size);
   const named = origins.slice(0, 4).map(({ origin, n }) => `${shorten(origin, 40)} (${n})`);
-  const notOwn = origins.filter(({ origin }) => NOT_OWN.test(origin)).reduce((total, { n }) => total + n, 0) > asked.size / 2;
+  const notOwn =
+    origins.filter(({ origin }) => NOT_OWN.test(origin)).reduce((total, { n }) => total + n, 0) > asked.size / 2;
   const [edited, leaked] = [warns(core, 'criteria_edited'), warns(core, 'answer_key_leak')];
   const { tuning } = run.design.leftOut;
   return line(
     'origin',
     edited || leaked || notOwn ? 'weak' : unstated > 0 ? 'unknown' : 'good',
     `From ${set.source}, version ${set.version}.`,
-    origins.length > 0 && `By "origin": ${listOf(origins.length > 4 ? [...named, count(origins.length - 4, 'other')] : named)}.`,
+    origins.length > 0 &&
+      `By "origin": ${listOf(origins.length > 4 ? [...named, count(origins.length - 4, 'other')] : named)}.`,
     unstated > 0 &&
       `${origins.length > 0 ? `${count(unstated, 'row has', 'rows have')} no` : 'No row has an'} "origin" to say whether it came from real use.`,
     notOwn && 'Public or made-up queries may not be like your own.',

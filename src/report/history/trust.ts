@@ -22,11 +22,19 @@ function judgeLine({ scoring, trials }: RunData, report: ReportSoFar): TrustLine
   const canary = warns(report, 'canary_failed') && 'The judge failed its canaries.';
   const graders = new Set(trials.flatMap(({ facts }) => facts.grading?.grader ?? []));
   if (scoring.headline.startsWith('hit@') && graders.size === 1 && graders.has('qrels'))
-    return line('judge', warns(report, 'unjudged_as_zero') ? 'weak' : 'unknown', 'The grades come from your qrels, and are as good as those.', warns(report, 'unjudged_as_zero') && 'Results that they do not list count as 0.');
-  if (kinds.length === 0 && scoring.headline === 'url_validity') return line('judge', 'unknown', 'No judge was used: links were checked, and claims were not.');
+    return line(
+      'judge',
+      warns(report, 'unjudged_as_zero') ? 'weak' : 'unknown',
+      'The grades come from your qrels, and are as good as those.',
+      warns(report, 'unjudged_as_zero') && 'Results that they do not list count as 0.',
+    );
+  if (kinds.length === 0 && scoring.headline === 'url_validity')
+    return line('judge', 'unknown', 'No judge was used: links were checked, and claims were not.');
   if (kinds.length === 0) return line('judge', 'weak', 'Nobody has checked the judge.', canary);
   const doubted = ['judge_unchecked', 'judge_disagrees', 'winner_not_confirmed'].some((code) => warns(report, code));
-  const unfinished = kinds.some(({ spot_check_needs, labelled, items }) => spot_check_needs === null && labelled < items);
+  const unfinished = kinds.some(
+    ({ spot_check_needs, labelled, items }) => spot_check_needs === null && labelled < items,
+  );
   return line(
     'judge',
     doubted || unfinished || canary ? 'weak' : 'good',
@@ -37,20 +45,26 @@ function judgeLine({ scoring, trials }: RunData, report: ReportSoFar): TrustLine
   );
 }
 
-function readingLine({ run: { design }, scoring: { method }, trials }: RunData): TrustLine {
+function readingLine({ run: { design }, trials }: RunData, { method: { settings } }: CoreReport): TrustLine {
   const { protocol, results } = design;
-  if (protocol === 'retrieval') return line('reading', 'good', `No model answers here; all ${results} results are open to the judge.`);
-  if (protocol === 'research') return line('reading', 'unknown', 'Each provider wrote its own report; what it read cannot be seen.');
-  if (protocol === 'agent') return line('reading', 'good', `The agent is handed all results of each search, up to ${results}.`);
-  const traces = trials.flatMap(({ facts: { trace } }) => (trace?.read === undefined ? [] : { ...trace, read: trace.read }));
-  const partly = traces.filter(({ read, pages }) => read < pages.length);
-  const limit = partly[0]?.read ?? (typeof method.read_results === 'number' ? method.read_results : results);
+  if (protocol === 'retrieval')
+    return line('reading', 'good', `No model answers here; all ${results} results are open to the judge.`);
+  if (protocol === 'research')
+    return line('reading', 'unknown', 'Each provider wrote its own report; what it read cannot be seen.');
+  const traces = trials.flatMap(({ facts: { trace } }) =>
+    trace?.read === undefined ? [] : { ...trace, read: trace.read },
+  );
+  // An agent's trace covers all of its searches together.
+  const partly = protocol === 'agent' ? [] : traces.filter(({ read, pages }) => read < pages.length);
+  const limit = partly[0]?.read ?? (typeof settings.read_results === 'number' ? settings.read_results : results);
   const unread = partly.filter(({ read, answerRank }) => (answerRank ?? 0) > read).length;
   const cut = traces.filter(({ cutRank }) => cutRank).length;
   return line(
     'reading',
     limit < results || cut > TOLERATED * traces.length ? 'weak' : 'good',
-    limit < results ? `The model read only the first ${limit} of ${results} results.` : `The model read all results, up to ${results}.`,
+    limit < results
+      ? `The model read only the first ${limit} of ${results} results.`
+      : `The model read all results, up to ${results}.`,
     unread > 0 && `In ${count(unread, 'trial')} the answer was further down.`,
     cut > 0 && `In ${count(cut, 'trial')} the answer lay past the cap on a result's length.`,
   );
@@ -69,8 +83,11 @@ function failuresLine({ providers }: CoreReport): TrustLine {
   return line(
     'failures',
     failing.length > 0 || total('pending') > 0 || total('ungraded') > TOLERATED * made ? 'weak' : 'good',
-    failed === 0 ? `No call failed in ${count(made, 'trial')}.` : `The call failed in ${failed.toLocaleString('en-US')} of ${count(made, 'trial')} (${percent(failed / made)}), after retries.`,
-    failing.length > 0 && `Most often: ${listOf(failing.map((row) => `${row.name} (${percent(row.failed / row.made)})`))}.`,
+    failed === 0
+      ? `No call failed in ${count(made, 'trial')}.`
+      : `The call failed in ${failed.toLocaleString('en-US')} of ${count(made, 'trial')} (${percent(failed / made)}), after retries.`,
+    failing.length > 0 &&
+      `Most often: ${listOf(failing.map((row) => `${row.name} (${percent(row.failed / row.made)})`))}.`,
     retried > 0 && `${count(retried, 'trial')} failed at first and had a second chance.`,
     total('ungraded') > 0 && `${count(total('ungraded'), 'trial is', 'trials are')} ungraded.`,
     total('pending') > 0 && `${count(total('pending'), 'trial is', 'trials are')} pending.`,
@@ -79,7 +96,11 @@ function failuresLine({ providers }: CoreReport): TrustLine {
 
 function anotherDayLine(history: History | undefined): TrustLine {
   if (!history?.agreement?.compared)
-    return line('another_day', 'unknown', 'No run of another day has the same queries, settings and providers. Run this again on another day.');
+    return line(
+      'another_day',
+      'unknown',
+      'No run of another day has the same queries, settings and providers. Run this again on another day.',
+    );
   const { run, created_at, picks, moved } = history.agreement;
   const disagrees = moved.length > 0 || picks.some(({ holds }) => holds === false);
   const silent = picks.filter(({ holds }) => holds === null).map(({ pick }) => pick);
@@ -91,10 +112,14 @@ function anotherDayLine(history: History | undefined): TrustLine {
     ...picks.map(
       ({ pick, other_pick, holds }) =>
         holds !== null &&
-        (other_pick === pick ? `It also picks ${pick}.` : `It picks ${other_pick}, ${holds ? 'tied with' : 'ahead of'} ${pick}.`),
+        (other_pick === pick
+          ? `It also picks ${pick}.`
+          : `It picks ${other_pick}, ${holds ? 'tied with' : 'ahead of'} ${pick}.`),
     ),
     rivalled && `It cannot rank ${listOf(silent)} against a rival.`,
-    moved.length > 0 ? `The score of ${listOf(moved)} differs by more than noise explains.` : 'No score differs by more than noise explains.',
+    moved.length > 0
+      ? `The score of ${listOf(moved)} differs by more than noise explains.`
+      : 'No score differs by more than noise explains.',
   );
 }
 
@@ -105,7 +130,7 @@ export function trustOf(data: RunData, report: ReportSoFar, history: History | u
     varietyLine(data),
     originLine(data, report),
     judgeLine(data, report),
-    readingLine(data),
+    readingLine(data, report),
     failuresLine(report),
     anotherDayLine(history),
   ];

@@ -1,5 +1,5 @@
-import { groupBy, memo } from '../core/collections.js';
-import { mean, sum } from './describe.js';
+import { groupBy, memo } from '../../core/collections.js';
+import { mean, sum } from '../../stats/describe.js';
 
 // Policies are chosen on some folds and scored on another (cross-fitting), so that no query is
 // scored by a rule that was chosen with its help.
@@ -61,7 +61,10 @@ export function crossFit<Rule>(
   const rules = new Map<number | undefined, Rule>();
   return cases.map((one, place) => {
     const fold = folds[place];
-    return follow(memo(rules, fold, () => choose(cases.filter((_, other) => folds[other] !== fold))), one);
+    return follow(
+      memo(rules, fold, () => choose(cases.filter((_, other) => folds[other] !== fold))),
+      one,
+    );
   });
 }
 
