@@ -13,7 +13,11 @@ describe('policies', () => {
     ['3 bands of 3 providers', { providers: 3, types: 4, queries: 200, bands: 3 }, 0.5],
     ['3 repeats', { providers: 3, types: 4, queries: 80, repeats: 3 }, 0.25],
     ['prices from $1 to $16', { providers: 3, types: 3, queries: 1000, price: (at) => 4 ** at }, 0.5],
-    ['one provider better at all types', { providers: 3, types: 5, queries: 500, chance: (at) => (at ? 0.7 : 0.75) }, 1],
+    [
+      'one provider better at all types',
+      { providers: 3, types: 5, queries: 500, chance: (at) => (at ? 0.7 : 0.75) },
+      1,
+    ],
   ])('are seldom recommended on noise: %s', (name, options, effort) => {
     expect(rateOf(`Policy on noise, ${name}`, recommends(options), effort)).toBeLessThanOrEqual(0.05);
   });

@@ -8,7 +8,9 @@ import { httpProvider, numberedQueries, results, send } from '../support/server.
 import { changing, trustIn } from './support.js';
 
 const priced = (folder, prices) =>
-  folder.change({ providers: Object.entries(prices).map(([name, usd_per_1k]) => httpProvider(name, folder.search, { usd_per_1k })) });
+  folder.change({
+    providers: Object.entries(prices).map(([name, usd_per_1k]) => httpProvider(name, folder.search, { usd_per_1k })),
+  });
 
 describe('policies', () => {
   it('sends each type to the provider that is better at it', async () => {
@@ -23,7 +25,11 @@ describe('policies', () => {
         best_single: { name: 'alpha', score: { value: 0.6 } },
       },
     ]);
-    expect(sectionsOf(report).slice(-2).map(({ id }) => id)).toEqual(['policies', 'trust']);
+    expect(
+      sectionsOf(report)
+        .slice(-2)
+        .map(({ id }) => id),
+    ).toEqual(['policies', 'trust']);
   });
 
   it('falls back on an error or no hits, never on a wrong result, and counts the wait for a failure', async () => {
@@ -41,14 +47,22 @@ describe('policies', () => {
   });
 
   it('recommends a fallback that does as well for clearly less', async () => {
-    const folder = await changing({ cheap: (i) => i % 4 > 0 || { results: [] }, dear: () => true }, { queries: numberedQueries(200) });
+    const folder = await changing(
+      { cheap: (i) => i % 4 > 0 || { results: [] }, dear: () => true },
+      { queries: numberedQueries(200) },
+    );
     priced(folder, { cheap: 1, dear: 10 });
-    expect((await folder.run()).policies).toMatchObject([{ recommended: true, reason: expect.stringContaining('costs clearly less') }]);
+    expect((await folder.run()).policies).toMatchObject([
+      { recommended: true, reason: expect.stringContaining('costs clearly less') },
+    ]);
   });
 
   it('falls back on a declined answer', async () => {
     const models = { writer: reader, referee: fairJudge };
-    const folder = await changing({ alpha: (i) => i % 2 === 0, beta: (i) => i % 2 === 1 }, { queries: numberedQueries(30), models });
+    const folder = await changing(
+      { alpha: (i) => i % 2 === 0, beta: (i) => i % 2 === 1 },
+      { queries: numberedQueries(30), models },
+    );
     const { policies } = await folder.run();
     expect((await folder.stored()).filter(({ detail }) => detail.answer === DECLINE)).toHaveLength(30);
     expect(policies).toMatchObject([{ fallback_rate: 0.5, recommended: true, figures: { score: { value: 1 } } }]);
@@ -60,7 +74,10 @@ describe('policies', () => {
   });
 
   it('never scores a query by a rule that was chosen with it', () => {
-    const cases = Array.from({ length: 40 }, (_, i) => ({ type: `t${i % 3}`, tries: [[{ score: i % 2 }], [{ score: 1 }]] }));
+    const cases = Array.from({ length: 40 }, (_, i) => ({
+      type: `t${i % 3}`,
+      tries: [[{ score: i % 2 }], [{ score: 1 }]],
+    }));
     const follow = ({ seen, routes }, one) => {
       expect([seen.length, seen.includes(one)]).toEqual([32, false]);
       return followRoutes(routes, one);
@@ -79,12 +96,23 @@ describe('a series', () => {
     expect(providerIn(sameDay.history, 'beta')).toMatchObject({ days: 1, spread: null, churn: 0 });
     expect(trustIn(sameDay, 'another_day').status).toBe('unknown');
 
-    world.beta = (i) => ({ results: [{ url: `https://new.example/${i}`, text: 'New.' }, results(i, i < 24).results[1]] });
+    world.beta = (i) => ({
+      results: [{ url: `https://new.example/${i}`, text: 'New.' }, results(i, i < 24).results[1]],
+    });
     const report = await folder.runAt('2026-03-02T09:00:00Z');
     const beta = providerIn(report.history, 'beta');
-    expect(beta).toMatchObject({ days: 2, mean: expect.closeTo(0.55), spread: expect.closeTo(Math.sqrt(0.005), 10), churn: 0.5, flipped: 0.1 });
+    expect(beta).toMatchObject({
+      days: 2,
+      mean: expect.closeTo(0.55),
+      spread: expect.closeTo(Math.sqrt(0.005), 10),
+      churn: 0.5,
+      flipped: 0.1,
+    });
     expect(beta.points.at(-1)).toMatchObject(providerIn(report, 'beta').metrics['ar@10']);
-    expect(trustIn(report, 'another_day')).toMatchObject({ status: 'good', message: expect.stringContaining('also picks alpha') });
+    expect(trustIn(report, 'another_day')).toMatchObject({
+      status: 'good',
+      message: expect.stringContaining('also picks alpha'),
+    });
 
     Object.assign(world, { alpha: (i) => i < 10, beta: () => true });
     expect(trustIn(await folder.runAt('2026-03-03T09:00:00Z'), 'another_day')).toMatchObject({
@@ -97,7 +125,12 @@ describe('a series', () => {
     const folder = await changing({ alpha: () => true, beta: () => true });
     await folder.runAt('2026-03-01T09:00:00Z');
     const { search } = folder;
-    folder.change({ providers: [httpProvider('alpha', search), { ...httpProvider('beta', search), url: `${search.url}/beta?deep=1&q={{query}}` }] });
+    folder.change({
+      providers: [
+        httpProvider('alpha', search),
+        { ...httpProvider('beta', search), url: `${search.url}/beta?deep=1&q={{query}}` },
+      ],
+    });
     const { history } = await folder.runAt('2026-03-02T09:00:00Z');
     expect(history.providers.map(({ points }) => points.length)).toEqual([2, 1]);
     folder.change({ results: 5 });
@@ -108,7 +141,12 @@ describe('a series', () => {
     const at = (time) => ({ id: time, createdAt: `2026-03-${time}:00:00Z` });
     const order = byWorth(at('09T12'), ['09T11', '08T10', '08T20', '01T10', '11T10'].map(at));
     expect(order.map(({ id }) => id)).toEqual(['08T20', '11T10', '01T10', '09T11', '08T10']);
-    expect([hasRoom(0, 1e6), hasRoom(1, 60_000), hasRoom(2, 90_000), hasRoom(29, 30)]).toEqual([true, true, false, false]);
+    expect([hasRoom(0, 1e6), hasRoom(1, 60_000), hasRoom(2, 90_000), hasRoom(29, 30)]).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 });
 
@@ -117,10 +155,24 @@ describe('the trust lines', () => {
 
   it('name each weakness of a small, partly read, failing run', async () => {
     const alpha = (i, response) => i >= 2 || send(response, 400, {});
-    const options = { queries: numberedQueries(8), models: { writer: reader, referee: fairJudge }, settings: () => ({ read_results: 1 }) };
+    const options = {
+      queries: numberedQueries(8),
+      models: { writer: reader, referee: fairJudge },
+      settings: () => ({ read_results: 1 }),
+    };
     const report = await (await changing({ alpha }, options)).run();
-    expect(statuses(report)).toEqual({ size: 'weak', variety: 'unknown', origin: 'unknown', judge: 'weak', reading: 'weak', failures: 'weak', another_day: 'unknown' });
-    expect(trustIn(report, 'reading').message).toBe('The model read only the first 1 of 10 results. In 6 trials the answer was further down.');
+    expect(statuses(report)).toEqual({
+      size: 'weak',
+      variety: 'unknown',
+      origin: 'unknown',
+      judge: 'weak',
+      reading: 'weak',
+      failures: 'weak',
+      another_day: 'unknown',
+    });
+    expect(trustIn(report, 'reading').message).toBe(
+      'The model read only the first 1 of 10 results. In 6 trials the answer was further down.',
+    );
     expect(trustIn(report, 'failures').message).toContain('2 of 8 trials (25.0%)');
   });
 
@@ -128,7 +180,13 @@ describe('the trust lines', () => {
     const queries = numberedQueries(120, (i) => ({ type: `t${i % 3}`, origin: 'support log' }));
     const folder = await changing({ alpha: () => true, beta: (i) => i > 3 }, { queries });
     const report = await folder.run();
-    expect(statuses(report)).toMatchObject({ size: 'good', variety: 'good', origin: 'good', reading: 'good', failures: 'good' });
+    expect(statuses(report)).toMatchObject({
+      size: 'good',
+      variety: 'good',
+      origin: 'good',
+      reading: 'good',
+      failures: 'good',
+    });
     expect(trustIn(report, 'origin').message).toContain('support log (120)');
     folder.write('queries.jsonl', [{ ...queries[0], answers: ['nothing'] }, ...queries.slice(1)]);
     expect(trustIn(await folder.rescore({ queries: folder.path('queries.jsonl') }), 'origin').status).toBe('weak');

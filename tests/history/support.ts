@@ -21,7 +21,9 @@ export async function changing(world, options = {}) {
   return {
     ...folder,
     diff: (base, next) =>
-      folder.inStore(async (store) => diffRuns(store, await store.runs.get(base.run.id), await store.runs.get(next.run.id))),
+      folder.inStore(async (store) =>
+        diffRuns(store, await store.runs.get(base.run.id), await store.runs.get(next.run.id)),
+      ),
     async runAt(time) {
       vi.useFakeTimers({ toFake: ['Date'], now: new Date(time), shouldAdvanceTime: true });
       return folder.run().finally(() => vi.useRealTimers());

@@ -2,8 +2,8 @@ import { groupBy } from '../../core/collections.js';
 import { count, listOf, percent } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Policy, PolicyFigures } from '../../report/history/policies.js';
-import type { Report } from '../../report/types.js';
 import { FOLDS } from '../../report/history/rules.js';
+import type { Report } from '../../report/types.js';
 import { type Block, formatMetric, type Section } from '../document.js';
 
 const NAMES: Record<Policy['kind'], string> = { by_type: 'One per type', fallback: 'Cheap first, with a fallback' };

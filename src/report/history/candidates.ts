@@ -1,5 +1,6 @@
 import { byText, groupBy } from '../../core/collections.js';
 import { listOf } from '../../core/words.js';
+import type { Field } from './cases.js';
 import {
   type Chain,
   chooseChain,
@@ -10,7 +11,6 @@ import {
   followRoutes,
   type Try,
 } from './rules.js';
-import type { Field } from './cases.js';
 
 /** What to deploy: the rule that all the queries choose. `rule` says it in words. */
 export type PolicyRule = { rule: string } & (

@@ -2,9 +2,9 @@ import { groupBy, sumKnown } from '../../core/collections.js';
 import type { ProviderRecord } from '../../core/run.js';
 import { keyOf, type TrialSummary } from '../../core/trial.js';
 import { sum } from '../../stats/describe.js';
-import type { Case, Try } from './rules.js';
 import type { RunData } from '../data.js';
 import { headlineTrials, scoresOf } from '../scores.js';
+import type { Case, Try } from './rules.js';
 
 /** A provider with less than this share of the runner-up's graded queries would leave too few for the rest. */
 const KEPT_PACE = 0.9;
@@ -21,8 +21,14 @@ export interface Field {
 
 /** How long each failed trial kept its caller waiting, which its facts do not say. */
 async function failedTimes({ store, run, trials }: RunData): Promise<Map<string, number>> {
-  if (!trials.some(({ facts }) => facts.failure)) return new Map();
-  return new Map((await store.explore.failedSearchTimes(run.id)).map((row) => [keyOf(row), row.ms]));
+  const times = new Map<string, number>();
+  for (const queryId of new Set(trials.filter(({ facts }) => facts.failure).map((trial) => trial.queryId))) {
+    for (const exchange of await store.explore.exchangesOf(run.id, queryId)) {
+      if (exchange.purpose !== 'search' || exchange.outcome === 'ok') continue;
+      times.set(keyOf(exchange), (times.get(keyOf(exchange)) ?? 0) + Math.round(exchange.latencyMs));
+    }
+  }
+  return times;
 }
 
 function waitOf({ facts: { latenciesMs, measures, failure } }: TrialSummary, failedMs?: number): number | null {

@@ -3,13 +3,13 @@ import { points } from '../../core/words.js';
 import { anytimeShare } from '../../stats/betting.js';
 import { sum } from '../../stats/describe.js';
 import { ALPHA, clusteredMean, quantileInterval, wilson } from '../../stats/intervals.js';
-import { meanScores, placeOfMost, scoreOf, type Try } from './rules.js';
 import { exact, UNKNOWN } from '../metrics.js';
 import type { Metric } from '../types.js';
 import { FEWEST_QUERIES } from '../verdict.js';
 import { type Candidate, candidatesOf, type PolicyRule } from './candidates.js';
 import type { Field } from './cases.js';
 import { type GapTest, type Sampling, testGaps } from './gaps.js';
+import { meanScores, placeOfMost, scoreOf, type Try } from './rules.js';
 
 /** A policy does as well as a provider if it is surely less than this far behind. */
 const MARGIN = 0.02;
