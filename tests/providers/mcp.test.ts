@@ -99,6 +99,44 @@ describe('an MCP server', () => {
     expect(existsSync(user.path('started'))).toBe(false);
   });
 
+  it('that refuses the key on connecting is left pending while others go on, and the run continues with a good key', async () => {
+    let accepts = false;
+    const server = await serve(({ json: { id, method, params, query } }, response) => {
+      if (query) return { results: [{ url: 'https://a.example', content: answerTo(query) }] };
+      if (!accepts) return send(response, 401, { error: `Wrong key ${KEY}` });
+      if (id === undefined) return send(response, 202, '');
+      const result = { initialize: HELLO, 'tools/list': { tools: [TOOL] } }[method] ?? {
+        content: [{ type: 'text', text: `- [A page](https://a.example): ${answerTo(params.arguments.q)}` }],
+      };
+      return { jsonrpc: '2.0', id, result };
+    });
+    const providers = [
+      { use: 'mcp', url: server.url, api_key: '${MY_KEY}' },
+      { use: 'tavily', base_url: server.url, api_key: '${MY_KEY}' },
+    ];
+    const user = withServer({}, {}, { providers });
+    const trialsOf = (report) => Object.fromEntries(report.providers.map(({ name, trials }) => [name, trials]));
+    const first = await user.json(['run', '--yes'], { code: 3 });
+    expect(trialsOf(first)).toMatchObject({ mcp: { pending: 3, error: 0 }, tavily: { answered: 3 } });
+    expect(first.warnings.find(({ code }) => code === 'bad_key').message).toContain('MY_KEY');
+    expect(user.filesWith(KEY)).toEqual([]);
+
+    accepts = true;
+    const second = await user.json(['run', '--yes']);
+    expect(second.run.id).toBe(first.run.id);
+    expect(trialsOf(second).mcp.answered).toBe(3);
+    expect(server.requests.filter(({ json }) => json.query)).toHaveLength(3);
+  });
+
+  it('that exits at its start over a bad key is left pending', async () => {
+    const args = ['-e', 'console.error("Invalid API key", process.env.API_KEY); process.exit(1)'];
+    const user = withServer({ command: process.execPath, args, env: { API_KEY: '${MY_KEY}' }, concurrency: 1 });
+    const { providers, warnings } = await user.json(['run', '--yes'], { code: 3 });
+    expect(providers[0].trials.pending).toBe(3);
+    expect(warnings.find(({ code }) => code === 'bad_key').message).toContain('MY_KEY');
+    expect(user.filesWith(KEY)).toEqual([]);
+  });
+
   it('that cannot start is refused with its last words, less its key', async () => {
     const args = ['-e', 'console.error("Rejected", process.env.K); process.exit(1)'];
     const result = await withServer({ command: process.execPath, args, env: { K: '${MY_KEY}' } }).cli(['run', '--yes']);

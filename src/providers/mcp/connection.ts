@@ -3,20 +3,21 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { InputError, messageOf } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
 import { VERSION } from '../../core/package.js';
-import { shorten } from '../../core/words.js';
 import { statusFailure } from '../../http/classify.js';
 import { HttpClient } from '../../http/client.js';
-import { Redactor } from '../../http/redact.js';
 import { jsonReply, type Outcome } from '../in-process.js';
+import { kindByWording } from '../refusals.js';
+import { type Address, explain } from './address.js';
 import type { ListedTool } from './tool.js';
 
-export type Address =
-  | { command: string; args: string[]; env: Record<string, string>; cwd: string }
-  | { url: string; headers: Record<string, string> };
+export interface Unlisted {
+  outcome: Outcome;
+  /** In words, with no secret in them. */
+  reason: string;
+}
 
 type Caller = (call: { name: string; arguments: JsonObject }, signal: AbortSignal) => Promise<Outcome>;
 
@@ -33,6 +34,9 @@ class HttpFailure extends Error {
   }
 }
 
+const toolError = (text: string, code?: number): Outcome =>
+  jsonReply(200, { isError: true, code, content: [{ type: 'text', text }] });
+
 /** One MCP server. If it exits or forgets the session, the next call starts it again. */
 export class Connection {
   readonly #http = new HttpClient();
@@ -42,10 +46,11 @@ export class Connection {
 
   constructor(private readonly address: Address) {}
 
-  /** @throws InputError if the server cannot be reached. */
-  async tools(provider: string): Promise<ListedTool[]> {
+  /** The server's tools, or the failure that came in their place. */
+  async tools(): Promise<ListedTool[] | Unlisted> {
+    const connecting = this.#connected();
     try {
-      const client = await this.#connected();
+      const client = await connecting;
       const tools: ListedTool[] = [];
       const cursors = new Set<string | undefined>();
       for (let cursor: string | undefined; !cursors.has(cursor); ) {
@@ -56,7 +61,7 @@ export class Connection {
       }
       return tools;
     } catch (error) {
-      throw new InputError(`The MCP server of provider "${provider}" could not be used: ${this.#explain(error)}`);
+      return { outcome: this.#failedToStart(error, connecting), reason: explain(error, this.#stderr, this.address) };
     }
   }
 
@@ -71,7 +76,7 @@ export class Connection {
           (error: unknown) => this.#failed(error, connecting),
         );
     } catch (error) {
-      return async () => this.#failed(error, connecting);
+      return async () => this.#failedToStart(error, connecting);
     }
   }
 
@@ -80,13 +85,19 @@ export class Connection {
     await this.#http.close();
   }
 
+  /** A program that checks its key as it starts can refuse it only in its last words. */
+  #failedToStart(error: unknown, used: Promise<Client>): Outcome {
+    const reason = explain(error, this.#stderr, this.address);
+    return 'command' in this.address && kindByWording(reason, '') ? toolError(reason) : this.#failed(error, used);
+  }
+
   #failed(error: unknown, used: Promise<Client>): Outcome {
     const sessionLost = error instanceof HttpFailure && error.outcome.reply?.status === 404;
     if (error instanceof HttpFailure && !sessionLost) return error.outcome;
     if (error instanceof McpError && error.code !== ErrorCode.ConnectionClosed)
-      return jsonReply(200, { isError: true, code: error.code, content: [{ type: 'text', text: error.message }] });
+      return toolError(error.message, error.code);
     if (sessionLost && this.#client === used) this.#client = undefined;
-    return { reply: null, fault: { kind: 'broken', message: this.#explain(error) } };
+    return { reply: null, fault: { kind: 'broken', message: explain(error, this.#stderr, this.address) } };
   }
 
   #connected(): Promise<Client> {
@@ -135,18 +146,5 @@ export class Connection {
     if (fault) throw new HttpFailure({ reply: null, fault });
     if (reply.status >= 300) throw new HttpFailure({ reply, fault: null });
     return new Response(reply.body.length > 0 ? reply.body.toString() : null, reply);
-  }
-
-  /** The error with the server's last words, and without anything that it was given as a secret. */
-  #explain(error: unknown): string {
-    const { address } = this;
-    const given =
-      'url' in address
-        ? [...Object.values(address.headers), ...new URL(address.url).searchParams.values()]
-        : [...Object.values(address.env), ...address.args.filter((arg) => !/[./]/.test(arg))];
-    const redactor = new Redactor();
-    for (const value of given) redactor.add(value.replace(/^\w+ |^--[\w-]+=/, ''));
-    const said = redactor.text(this.#stderr).trim().slice(-400);
-    return shorten(`${redactor.text(messageOf(error))}${said && `. It wrote: ${said}`}`, 700);
   }
 }

@@ -5,7 +5,8 @@ import { isCredentialName } from '../../http/redact.js';
 import { endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl } from '../address.js';
 import { timedAttempt } from '../in-process.js';
 import { defineKind, type Provider, type ProviderContext, type ProviderSpec } from '../provider.js';
-import type { Address, Connection } from './connection.js';
+import type { Address } from './address.js';
+import type { Connection, Unlisted } from './connection.js';
 import { readToolReply } from './read.js';
 import { type SearchTool, searchTool } from './tool.js';
 
@@ -54,6 +55,12 @@ function keyOf(given: Own['env'], env: ProviderContext['env']): Provider['key'] 
   return { variable: [name, ...Object.keys(env)].find((variable) => env[variable]?.trim() === value) ?? name, value };
 }
 
+/** Whether a server is there and only refuses for now, as a vendor's API might. That is no mistake in the settings. */
+function refusesForNow({ outcome: { reply } }: Unlisted): boolean {
+  const reading = reply && readToolReply(reply, {}, '', Date.now());
+  return reading?.ok === false && ['bad_key', 'no_credit', 'throttled'].includes(reading.failure.kind);
+}
+
 /** Any MCP server's search tool. */
 export const mcp = defineKind({
   use: 'mcp',
@@ -65,6 +72,13 @@ export const mcp = defineKind({
     const endpoint = url ? endpointOf(url) : `stdio:${basename(own.command ?? '')}`;
     let connection: Connection | undefined;
     let tool: SearchTool | undefined;
+    async function findTool(server: Connection): Promise<SearchTool | Unlisted> {
+      if (tool) return tool;
+      const listed = await server.tools();
+      if (!Array.isArray(listed)) return listed;
+      tool = searchTool(listed, own.tool, spec);
+      return tool;
+    }
     return {
       endpoint,
       price: null,
@@ -76,14 +90,19 @@ export const mcp = defineKind({
         if (!live) return {};
         const address = addressOf(spec, own, folder);
         connection = new (await import('./connection.js')).Connection(address);
-        tool = searchTool(await connection.tools(spec.name), own.tool, spec);
-        return { fingerprint: tool.name };
+        const found = await findTool(connection);
+        if ('outcome' in found && !refusesForNow(found))
+          throw new InputError(`The MCP server of provider "${spec.name}" could not be used: ${found.reason}`);
+        return {};
       },
       close: async () => connection?.close(),
       search: {
         async send(search, outlet) {
-          if (!connection || !tool) throw new Error('The MCP server is not connected.');
-          const call = { name: tool.name, arguments: tool.argumentsFor(search) };
+          if (!connection) throw new Error('The MCP server is not connected.');
+          const found = await findTool(connection);
+          if ('outcome' in found)
+            return timedAttempt({ method: 'MCP', url: endpoint }, outlet, async () => found.outcome);
+          const call = { name: found.name, arguments: found.argumentsFor(search) };
           const caller = await connection.caller();
           const request = { method: 'MCP', url: endpoint, body: JSON.stringify(call) };
           return timedAttempt(request, outlet, (signal) => caller(call, signal));
