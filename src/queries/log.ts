@@ -7,6 +7,7 @@ import { describeMapping, sameType } from './load.js';
 import { FIELDS, type Field } from './names.js';
 import { eachRecord, type FileRecord } from './records.js';
 import { derivedId, type RowReader, rowReader } from './rows.js';
+import { newSearches } from './sightings.js';
 import { isTrace, toolCalls } from './traces.js';
 
 /** The columns are worked out from this many rows. */
@@ -14,6 +15,8 @@ const FIRST_ROWS = 2000;
 const COUNT_NAMES = { count: ['count', 'frequency', 'freq', 'searches', 'occurrences', 'impressions', 'volume'] };
 /** In a log, these are what the agent said or visited, not what is right. */
 const NOT_CRITERIA = /^(answer|final_?answer|target|urls?|links?|sources?)$/i;
+
+const RECORD_ARGUMENTS = "Tracers often leave out or hide a tool's arguments unless they are told to record content.";
 
 export interface LogOptions {
   map?: Record<string, string>;
@@ -53,11 +56,16 @@ export async function eachSearch(
     else if (rest.weight > 0) take({ query: text, ...rest });
   };
 
+  const isNew = newSearches();
   function fromTrace({ line, fields }: FileRecord): void {
-    for (const { tool, isSearch, queries } of toolCalls(fields)) {
+    for (const call of toolCalls(fields)) {
+      const { tool, isSearch, queries } = call;
       const isWanted = tools ? tools.includes(tool) : isSearch;
       (isWanted ? searchTools : otherTools).add(tool);
-      for (const query of isWanted ? (queries.length > 0 ? queries : ['']) : [])
+      if (!isWanted) continue;
+      if (queries.length === 0)
+        skip({ file, line, message: `A call of ${tool} shows no query.`, fix: RECORD_ARGUMENTS });
+      for (const query of queries.filter((text) => isNew(call, text)))
         offer(line, { query, type: '', weight: 1, row: () => ({ id: derivedId(query.trim()), query: query.trim() }) });
     }
   }

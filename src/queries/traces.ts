@@ -2,19 +2,24 @@ import { isObject, type JsonObject } from '../core/json.js';
 import { literal } from './literal.js';
 import { keyOf } from './names.js';
 
-// The attribute names of OpenTelemetry's GenAI conventions, OpenInference, the AI SDK, OpenLLMetry and Pydantic AI.
+// The attribute names of OpenTelemetry's GenAI conventions and OpenInference, and those that frameworks use instead.
+// OpenInference's `tool.parameters` is not among them: it holds the tool's schema, not a call's arguments.
 const TOOL_NAMES = ['gen_ai.tool.name', 'tool.name', 'ai.toolCall.name'];
 const TOOL_INPUTS = [
   'gen_ai.tool.call.arguments',
+  'gen_ai.tool.input',
+  'gen_ai.tool.args',
+  'gcp.vertex.agent.tool_call_args',
   'ai.toolCall.args',
   'ai.toolCall.input',
   'tool_arguments',
   'traceloop.entity.input',
   'input.value',
   'gen_ai.retrieval.query.text',
-  'tool.parameters',
 ];
 const SPAN_KINDS = ['gen_ai.operation.name', 'openinference.span.kind', 'traceloop.span.kind'];
+
+const REQUESTED_TOOL = /^(llm\.output_messages\..*\.tool_call\.function)\.name$/;
 
 const SEARCH_TOOL = /search|retriev|tavily|serp|brave|duckduckgo|perplexity|(^|[^a-z])(exa|bing|google)$/i;
 const QUERY_KEYS = [
@@ -62,8 +67,8 @@ const attributesOf = (pairs: unknown): JsonObject =>
 
 function queriesIn(input: unknown): string[] {
   const value = literal(input);
-  // Arguments that were cut short are not a query.
-  if (typeof value === 'string') return /^\s*(\{\s*["']|$)/.test(value) ? [] : [value];
+  // Arguments that were cut short or hidden are not a query.
+  if (typeof value === 'string') return /^\s*(\{\s*["']|$)|^[_<[]*redacted[_>\]]*$/i.test(value) ? [] : [value];
   if (Array.isArray(value)) return value.flatMap(queriesIn);
   if (!isObject(value)) return [];
   const byKey = new Map(Object.entries(value).map(([name, item]) => [keyOf(name), item]));
@@ -74,16 +79,40 @@ export interface ToolCall {
   tool: string;
   isSearch: boolean;
   queries: string[];
+  traceId: string;
+  /** One search can show three times: as a model's request, as the tool's span, and as a retrieval inside that. */
+  seenAs: 'request' | 'tool' | 'retrieval';
+}
+
+/** The calls that a model asked for. Where only the model's client is traced, nothing else shows them. */
+function requestsIn(attributes: JsonObject): { tool: string; input: unknown }[] {
+  const flattened = Object.entries(attributes).flatMap(([key, name]) => {
+    const [, call] = key.match(REQUESTED_TOOL) ?? [];
+    return call ? { tool: String(name), input: attributes[`${call}.arguments`] } : [];
+  });
+  const parts = objectsIn(literal(attributes['gen_ai.output.messages'])).flatMap(({ parts }) => objectsIn(parts));
+  const calls = parts.filter(({ type }) => type === 'tool_call');
+  return [...flattened, ...calls.map((call) => ({ tool: String(call.name), input: call.arguments }))];
 }
 
 /** The tool calls and retrievals in an OTLP JSON export. */
 export function toolCalls(trace: JsonObject): ToolCall[] {
-  return spansIn(trace).flatMap((span) => {
+  return spansIn(trace).flatMap((span): ToolCall[] => {
     const attributes = attributesOf(span.attributes);
+    const traceId = String(span.traceId ?? span.trace_id ?? '');
     const first = (names: string[]): unknown => names.map((name) => attributes[name]).find((it) => it !== undefined);
     const [kind, named] = [String(first(SPAN_KINDS)), first(TOOL_NAMES)];
-    if (!named && !/tool|retriev/i.test(kind) && !String(span.name).startsWith('execute_tool ')) return [];
+    if (!named && !/tool|retriev/i.test(kind) && !String(span.name).startsWith('execute_tool '))
+      return requestsIn(attributes).map(({ tool, input }) => ({
+        tool,
+        isSearch: SEARCH_TOOL.test(tool),
+        queries: queriesIn(input),
+        traceId,
+        seenAs: 'request',
+      }));
     const tool = String(named ?? attributes['traceloop.entity.name'] ?? span.name).replace(/^execute_tool /, '');
-    return { tool, isSearch: SEARCH_TOOL.test(tool) || /retriev/i.test(kind), queries: queriesIn(first(TOOL_INPUTS)) };
+    const seenAs = /retriev/i.test(kind) ? 'retrieval' : 'tool';
+    const queries = TOOL_INPUTS.map((name) => queriesIn(attributes[name])).find(({ length }) => length > 0) ?? [];
+    return [{ tool, isSearch: SEARCH_TOOL.test(tool) || seenAs === 'retrieval', queries, traceId, seenAs }];
   });
 }

@@ -49,11 +49,41 @@ it.each([
   120_000,
 );
 
+const span = (attributes, traceId) => ({
+  name: 'span',
+  traceId,
+  attributes: Object.entries(attributes).map(([key, stringValue]) => ({ key, value: { stringValue } })),
+});
+const traces = (spans) =>
+  fileWith(toJsonl(spans.map((one) => ({ resourceSpans: [{ scopeSpans: [{ spans: [one] }] }] }))));
+
+it('counts a search once when a model, a tool and a retriever all show it', async () => {
+  const call = 'llm.output_messages.0.message.tool_calls.0.tool_call.function';
+  const asked = (query) => ({ [`${call}.name`]: 'web_search', [`${call}.arguments`]: JSON.stringify({ query }) });
+  const tool = { 'openinference.span.kind': 'TOOL', 'tool.name': 'web_search', 'input.value': '{"query":"one"}' };
+  const parts = [{ type: 'tool_call', name: 'web_search', arguments: { query: 'three' } }];
+  const file = traces([
+    span(asked('one'), 'a'),
+    span({ 'openinference.span.kind': 'RETRIEVER', 'input.value': 'one' }, 'a'),
+    span(tool, 'a'),
+    span(tool, 'a'),
+    span(tool, 'b'),
+    span(asked('two'), 'c'),
+    span({ 'gen_ai.operation.name': 'chat', 'gen_ai.output.messages': JSON.stringify([{ parts }]) }, 'd'),
+  ]);
+  const { rows, searches } = await sampleLog(file, { size: 10, seed: 1, by: 'traffic' });
+  expect([texts(rows), searches]).toEqual([['one', 'three', 'two'], 5]);
+});
+
+it("takes neither hidden arguments nor a tool's schema for a query, and says why there is none", async () => {
+  const file = traces([
+    span({ 'tool.name': 'web_search', 'input.value': '__REDACTED__' }),
+    span({ 'tool.name': 'web_search', 'tool.parameters': '{"query": "str"}' }),
+  ]);
+  await expect(draw(file)).rejects.toThrow(/holds no queries.*record content/);
+});
+
 it('takes search tool calls from traces', async () => {
-  const span = (attributes) => ({
-    name: 'span',
-    attributes: Object.entries(attributes).map(([key, stringValue]) => ({ key, value: { stringValue } })),
-  });
   const spans = [
     span({ 'gen_ai.tool.name': 'web_search', 'gen_ai.tool.call.arguments': '{"query":"one"}' }),
     span({ 'ai.toolCall.name': 'tavily', 'ai.toolCall.args': '{"queries":["two","three"]}' }),
