@@ -52,9 +52,14 @@ function itemsOf(value: unknown): unknown[] {
   return inner.length > 0 ? itemsOf(inner) : [value];
 }
 
+/** Not the semicolon that ends an HTML entity, as in "AT&amp;T". */
+const SEMICOLON = /(?<!&(?:amp|quot|apos|nbsp|[lg]t|#x?[\da-f]{1,6}));/i;
+
+const partedAt = (mark: string, text: string): string[] => text.split(mark === ';' ? SEMICOLON : mark);
+
 /** What parts the items in a cell. A comma never does: "1,000" and "Paris, Texas" are single answers. */
 export function separatorIn(text: string): string | undefined {
-  return ['|', '\n', ';'].find((mark) => text.includes(mark));
+  return ['|', '\n', ';'].find((mark) => partedAt(mark, text).length > 1);
 }
 
 /**
@@ -70,8 +75,8 @@ export function readList(value: unknown, { split = true } = {}): string[] {
     const separator = split ? separatorIn(text) : undefined;
     if (spelled === text && split && /^\[\s*["']/.test(text))
       throw new BadCell(`starts a list that cannot be read: ${quoted(text)}.`, 'Write it as ["one", "two"].');
-    if (spelled === text && split && /^\[[^[\]]*\]$/.test(text)) items = text.slice(1, -1).split(separator ?? ', ');
-    else if (spelled === text) items = separator ? text.split(separator) : text;
+    if (spelled === text && split && /^\[[^[\]]*\]$/.test(text)) items = partedAt(separator ?? ', ', text.slice(1, -1));
+    else if (spelled === text) items = separator ? partedAt(separator, text) : text;
     else if (/["'“]|^\[\s*\]$/.test(text)) items = spelled;
     // Bare numbers are taken as written. Where one value is expected, [1, 2] is that value.
     else items = split ? text.slice(1, -1).split(',') : text;

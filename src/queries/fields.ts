@@ -108,4 +108,6 @@ export const READERS: { [F in Field]: (value: unknown, context: CellContext) => 
   unanswerable: flag,
   hard: flag,
   tuning: flag,
+  company_domain: prose,
+  pattern: prose,
 };

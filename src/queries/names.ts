@@ -15,7 +15,7 @@ export const FIELD_NAMES = {
     queries questions prompts search_term search_terms q user_input input inputs.question inputs.query input.question
     input.query vars.query vars.question text`),
   type: names(`type query_type question_type category problem_category primary_category bucket fact_type
-    reasoning_types topic metadata.topic pattern recipe`),
+    reasoning_types topic metadata.topic`),
   answers: names(`answers gold_answers golden_answers expected_answers correct_answers accepted_answers
     acceptable_answers reference_answers ground_truths expected_answer gold_answer golden_answer correct_answer
     reference_answer ground_truth_answer ground_truth expected_output final_answer answer expected gold gold.answer
@@ -34,6 +34,8 @@ export const FIELD_NAMES = {
   unanswerable: names('unanswerable is_unanswerable is_impossible'),
   hard: names('hard is_hard'),
   tuning: names('tuning is_tuning'),
+  company_domain: names('company_domain gold.domain'),
+  pattern: names('pattern recipe'),
 };
 
 export type Field = keyof typeof FIELD_NAMES;

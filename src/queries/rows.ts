@@ -8,6 +8,7 @@ import { dateOrderOf } from './dates.js';
 import { READERS } from './fields.js';
 import { literal } from './literal.js';
 import { FIELD_NAMES, FIELDS, type Field, isField, keyOf } from './names.js';
+import { nearMisses } from './near-misses.js';
 import type { FileRecord, RecordFile } from './records.js';
 
 const NUMBERED_ANSWER = /^(gold|expected|correct)?answer\d+$/;
@@ -48,6 +49,8 @@ export function rowReader(
   const mapping = mapColumns(records, FIELD_NAMES, { file, map, header, fits });
   for (const [field, [column]] of mapping)
     if (column && !(field in map) && ignores(field, column.name)) mapping.delete(field);
+  const pattern = mapping.get('pattern');
+  if (pattern && !mapping.has('type')) mapping.set('type', pattern);
   const names = columnNames(records, header);
   if (!mapping.has('query')) {
     const message = `No column holds the queries. The columns are: ${shorten(names.join(', '), 300)}.`;
@@ -66,7 +69,7 @@ export function rowReader(
   const mapped = used();
   const others = names.filter((name) => !mapped.has(name));
 
-  const notes = new Set<string>();
+  const notes = new Set(nearMisses(others, mapping));
   const dates = mapping.has('expires') ? records.map(({ fields }) => mappedValue(mapping, 'expires', fields)) : [];
   const dateOrder = dateOrderOf(dates);
   if (dateOrder) notes.add(`Dates were read ${dateOrder}, as some of them can only be.`);
@@ -96,7 +99,7 @@ export function rowReader(
     }
     if (row.query === '' || faulty.length > 0) return undefined;
     row.id ||= derivedId(row.query);
-    if (row.type?.toLowerCase() === 'unanswerable') row.unanswerable = true;
+    if (row.type && keyOf(row.type) === 'unanswerable') row.unanswerable = true;
     if (typeof fields.gold_company_homepage === 'string' && fields.gold_company_homepage)
       row.correct_looks_like ??= `Finds the company whose homepage is ${fields.gold_company_homepage}.`;
     for (const name in fields) {

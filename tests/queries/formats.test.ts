@@ -120,6 +120,7 @@ describe('the content decides the format', () => {
 
   it('points out cells that may have shifted', async () => {
     expect(said(await load('query,answer,notes\nWhere?,Paris, Texas\n'))).toContain('Line 2 may have been parted');
+    expect(said(await load('query,answer\nWhere?, Paris\n'))).not.toContain('parted');
     expect(said(await load('query\tanswer\n"open\tx\na 5"\ty\n'))).toContain('Line 2 may have been joined');
   });
 

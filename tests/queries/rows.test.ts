@@ -46,6 +46,29 @@ describe('columns', () => {
     expect(rows).toMatchObject([row, row]);
   });
 
+  it.each([
+    [JSON.stringify({ cases: [{ question: 'a', company_domain: 'acme.example', pattern: 'hires' }] })],
+    [JSON.stringify({ items: [{ question: 'a', gold: { domain: 'acme.example' }, recipe: 'hires' }] })],
+    [toJsonl([{ Question: 'a', 'Company Domain': 'acme.example', Pattern: 'hires' }])],
+    ['Question,Company domain,Pattern\na,acme.example,hires\n'],
+  ])('keeps the domain and the pattern that news indexes look up, in %s', async (content) => {
+    expect(await rowsOf(content)).toMatchObject([{ company_domain: 'acme.example', pattern: 'hires', type: 'hires' }]);
+  });
+
+  it('points out a misspelt field', async () => {
+    const row = { query: 'a', anwser: 'x', tunning: true, expire: '2020-01-01', card: 1, answer_type: 'x' };
+    const notes = said(await load(toJsonl([row])));
+    expect(notes.match(/(?<=means ")\w+/g)).toEqual(['answers', 'tuning', 'expires']);
+  });
+
+  it('never cuts an answer into parts that would match anything', async () => {
+    const rows = await rowsOf('query,answers\na,AT&amp;T\nb,R&D; AT&amp;T\nc,="007"\n');
+    expect(rows.map(({ answers }) => answers)).toEqual([['AT&amp;T'], ['R&D', 'AT&amp;T'], ['007']]);
+    const yaml = (list) => `- query: a\n  answers: ${list}\n`;
+    expect(await problemsOf(yaml('[1,000]'))).toMatchObject([{ line: 2, message: 'YAML parts 1,000 at its comma.' }]);
+    expect(await rowsOf(yaml('["1,000", 1, 200]'))).toMatchObject([{ answers: ['1,000', '1', '200'] }]);
+  });
+
   it('takes spellings of one type for one type, and says so', async () => {
     const loaded = await load('query,type\na,news\nb,News.\nc,news\n');
     expect(loaded.set.queries.map(({ type }) => type)).toEqual(['news', 'news', 'news']);
@@ -53,7 +76,9 @@ describe('columns', () => {
   });
 
   it('sets the flag for the type unanswerable', async () => {
-    expect(await rowsOf('query,type\nq,Unanswerable\n')).toMatchObject([{ unanswerable: true }]);
+    expect(await rowsOf('query,type\nq,Unanswerable\nr,unanswerable.\n')).toMatchObject(
+      Array(2).fill({ unanswerable: true }),
+    );
   });
 });
 

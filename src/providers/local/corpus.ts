@@ -3,7 +3,7 @@ import { basename, join, sep } from 'node:path';
 import { fileError, InputError } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { htmlToText } from '../../pages/markup.js';
-import { BadCell } from '../../queries/cells.js';
+import { BadCell, readCell } from '../../queries/cells.js';
 import { mapColumns, mappedValue } from '../../queries/columns.js';
 import { type DateOrder, dateOrderOf, readDay } from '../../queries/dates.js';
 import { readRecords } from '../../queries/records.js';
@@ -29,7 +29,7 @@ async function readRows(file: string): Promise<Document[]> {
   const dateOrder = dateOrderOf(records.map(({ fields }) => mappedValue(mapping, 'date', fields)));
   const documents = records.map(({ line, fields }): Document => {
     const cell = (field: keyof typeof COLUMNS): string => textOf(mappedValue(mapping, field, fields));
-    const [title, text, url] = [cell('title'), cell('text'), cell('url').trim()];
+    const [title, text, url] = [readCell(cell('title')), readCell(cell('text')), cell('url').trim()];
     if (!text && (!title || !mapping.has('text'))) {
       problems.push({ file, line, message: 'This document has no "text".', fix: 'Rows have id, url, title and text.' });
     }

@@ -5,6 +5,8 @@ import type { Reading } from './reading.js';
 
 export const ROWS_SEARCHED = 40;
 const DOUBTS_SHOWN = 3;
+/** How exports stop a spreadsheet from turning 007 into 7. */
+const KEPT_AS_TEXT = /^="(\d[\d.,/-]*)"$/;
 const ABSENT = /^(null|NULL|\\N)$/;
 
 export const filled = ({ cells }: Row): string[] => cells.filter((cell) => cell.trim() !== '');
@@ -47,8 +49,15 @@ function columnNames({ cells }: Row): string[] {
 
 /** A sign that a bare comma or a stray quote has moved text between cells, although their number is right. */
 function doubtAbout({ cells }: Row, header: Row, delimiter: string): string | undefined {
-  const follows = (cell: string, index: number): boolean => index > 0 && /^ [\p{L}\d]/u.test(cell);
-  if (delimiter === ',' && header.cells.length > 1 && cells.some(follows) && !header.cells.some(follows))
+  // No comma inside a text comes straight after a question mark.
+  const follows = (cell: string, index: number): boolean =>
+    index > 0 && /^ [\p{L}\d]/u.test(cell) && !cells[index - 1]?.endsWith('?');
+  if (
+    delimiter === ',' &&
+    header.cells.length > 1 &&
+    cells.some(follows) &&
+    !header.cells.slice(1).some((name) => name.startsWith(' '))
+  )
     return 'may have been parted at a comma inside a text. If so, put double quotes around that text.';
   const joinsRows = (cell: string, index: number): boolean => {
     const widths = cell.includes('\n') ? cell.split('\n').map((line) => line.split(delimiter).length) : [];
@@ -88,7 +97,7 @@ export function tableRows(reading: Reading, header: Row, delimiter?: string): (r
       if (cell === '' || name === '') return;
       blank = false;
       if (ABSENT.test(cell)) reading.notes.add(`Cells that hold ${cell} were read as empty.`);
-      else fields[name] = cell;
+      else fields[name] = cell.replace(KEPT_AS_TEXT, '$1');
     });
     if (!blank) reading.row(line, fields);
   };

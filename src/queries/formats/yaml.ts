@@ -1,8 +1,10 @@
-import { isNode, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml';
+import { isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml';
 import { InputError, messageOf } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import { heldRows, takeItem } from './holder.js';
 import type { Reading } from './reading.js';
+
+const PARTED_NUMBER = /(?<=[[,]\s*)[$€£]?\d{1,3}(,\d{3})+\b/;
 
 /** A list of rows, an object that holds one, or a document for each row. */
 export function readYaml(text: string, reading: Reading): void {
@@ -21,6 +23,19 @@ export function readYaml(text: string, reading: Reading): void {
       );
     if (faults.size > 0) continue;
     visit(document, {
+      Seq(_, node) {
+        const [number] =
+          (node.flow && node.range && text.slice(node.range[0], node.range[1]).match(PARTED_NUMBER)) || [];
+        if (
+          number &&
+          node.items.some((item) => isScalar(item) && item.type === 'PLAIN' && item.source === number.split(',')[0])
+        )
+          reading.problem(
+            lineOf(node),
+            `YAML parts ${number} at its comma.`,
+            'Put quotes around it, or a space after the comma.',
+          );
+      },
       Scalar(_, node) {
         // 007 and 3.10 stay as they were written.
         if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
