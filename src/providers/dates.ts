@@ -8,9 +8,11 @@ const UNIT_MS: Record<string, number> = {
   month: 30.44 * 86_400_000,
   year: 365.25 * 86_400_000,
 };
-const AGO = /^(\d+|an?) (sec|min|hour|hr|day|week|month|year)[a-z]* ago$/i;
+const AGO = /^(\d+|an?) ?(sec|min|hour|hr|day|week|month|year)[a-z]* ago$/i;
 /** Date.parse finds a date in almost any text with a number in it, so the text must look like one first. */
 const DATE_LIKE = /\d[-/]\d\d?[-/]\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+/** What a date field holds in many programs when it was never set. */
+const UNSET = /^(0001-01-01|1970-01-01[T ]00:00:00)/;
 const ZONED = /(\dZ|\b(GMT|UTC?|[ECMP][SD]T)|(GMT|UTC|:\d\d(\.\d+)?) ?[+-]\d\d:?\d\d)( \(.*\))?$/;
 
 /**
@@ -20,7 +22,11 @@ const ZONED = /(\dZ|\b(GMT|UTC?|[ECMP][SD]T)|(GMT|UTC|:\d\d(\.\d+)?) ?[+-]\d\d:?
 export function readDate(value: unknown, askedAt?: number): string | null {
   if (typeof value === 'number') return value > 0 ? isoOf(value < 1e11 ? value * 1000 : value) : null;
   if (typeof value !== 'string' || value.length > 100) return null;
-  const text = value.trim().replace(/^yesterday$/i, '1 day ago');
+  const text = value
+    .trim()
+    .replace(/^yesterday$/i, '1 day ago')
+    .replace(/^(today|just now)$/i, '0 days ago');
+  if (UNSET.test(text)) return null;
   if (/^\d{9,13}$/.test(text)) return readDate(Number(text));
   const [, amount, unit] = text.match(AGO) ?? [];
   if (amount && unit && askedAt !== undefined) {

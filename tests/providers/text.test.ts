@@ -34,6 +34,8 @@ describe.each(['UTC', 'Pacific/Kiritimati', 'America/Los_Angeles'])('a date, rea
       ['2 weeks ago', '2026-01-01T00:00:00.000Z'],
       ['an hour ago', '2026-01-14T23:00:00.000Z'],
       [1700000000, '2023-11-14T22:13:20.000Z'],
+      ['Today', '2026-01-15T00:00:00.000Z'],
+      ...['0001-01-01T00:00:00', '1970-01-01T00:00:00.000Z'].map((unset) => [unset, null]),
       ...['Issue 2024', '2026-13-45', 'N/A', '', 0, null, {}].map((junk) => [junk, null]),
     ];
     const askedAt = Date.UTC(2026, 0, 15);

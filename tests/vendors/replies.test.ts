@@ -79,6 +79,9 @@ describe('a status that misleads', () => {
     ['serpapi', 429, { error: 'Your account has exceeded the hourly throughput limit.' }, 'throttled'],
     ['serpapi', 200, { search_metadata: { status: 'Success' }, error: 'No results for this query.' }, 'empty'],
     ['serpapi', 200, { search_metadata: { status: 'Error' }, error: 'Try later.' }, 'unavailable'],
+    ['serpapi', 200, { search_metadata: { status: 'Success' }, organic_results: [], error: 'None.' }, 'empty'],
+    ['serpapi', 200, { error: "Google hasn't returned any results for this query." }, 'empty'],
+    ['brave:context', 200, { grounding: { map: [] }, sources: {} }, 'empty'],
     ['linkup', 429, code('INSUFFICIENT_FUNDS_CREDITS'), 'no_credit'],
     ['linkup', 429, code('EXCEED_BUDGET_LIMIT'), 'no_credit'],
     ['linkup', 429, code('TOO_MANY_REQUESTS'), 'throttled'],
@@ -112,6 +115,11 @@ describe('a status that misleads', () => {
     const { outcome } = await exchange('tavily', { error: `Cannot parse: ${row.query}` }, { status: 400, row });
     expect(outcome).toBe('refused');
   });
+});
+
+it("counts Jina's tokens as credits", async () => {
+  const { credits, billedUsd } = await exchange('jina', { ...ONE_HIT.jina[1], meta: { usage: { tokens: 40_000 } } });
+  expect([credits, billedUsd]).toEqual([40_000, expect.closeTo(0.002, 9)]);
 });
 
 describe('a throttled reply', () => {

@@ -1,6 +1,6 @@
 import { isObject } from '../../core/json.js';
 import { valueAt } from '../hits.js';
-import type { Received, Vendor } from './vendor.js';
+import { hasOnly, type Received, type Vendor } from './vendor.js';
 
 const LISTS: Record<string, string> = { web: 'web.results', news: 'results', context: 'grounding.generic' };
 
@@ -46,6 +46,7 @@ export const brave: Vendor = {
     return status === 200 && mode === 'web' && body.type === 'search' && body.web == null ? 'empty' : undefined;
   },
   list: (mode) => LISTS[mode] ?? '',
+  items: (list, { body }) => list ?? (hasOnly(body.grounding, ['generic', 'poi', 'map']) ? [] : undefined),
   hit: ({ url, title, description, extra_snippets, snippets, page_age, age }, reply) => ({
     url,
     title,

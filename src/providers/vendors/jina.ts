@@ -12,6 +12,7 @@ export const jina: Vendor = {
     source: 'inferred from its token counts, unverified',
     date: '2026-05',
     per1k: ({ num, type }) => 0.5 * Math.ceil(Number(num) / 10) * (type === 'news' ? 5 : 1),
+    credits: { at: 'meta.usage.tokens', usdEach: 0.05 / 1e6 },
   },
   request: ({ query, count, mode, key }) => ({
     method: 'GET',

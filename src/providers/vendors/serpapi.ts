@@ -18,11 +18,13 @@ export const serpapi: Vendor = {
     // A cached reply would spoil repeats and latency.
     fields: { engine: mode, q: query, num: count, no_cache: true, api_key: key },
   }),
-  meaning({ status, body }) {
+  meaning({ status, body, reason }) {
     const outcome = valueAt(body, 'search_metadata.status');
     if (status !== 200) return undefined;
     if (outcome === 'Error') return 'unavailable';
-    return outcome === 'Success' && body.error && body.organic_results === undefined ? 'empty' : undefined;
+    const hasResults = [body.organic_results ?? []].flat().length > 0;
+    const foundNothing = outcome === 'Success' || /returned any results/i.test(reason);
+    return body.error && foundNothing && !hasResults ? 'empty' : undefined;
   },
   list: 'organic_results',
   needs: 'link',

@@ -6,6 +6,7 @@ export const tavily: Vendor = {
   modes: ['basic', 'advanced', 'fast', 'ultra-fast'],
   origin: 'https://api.tavily.com',
   keys: ['TAVILY_API_KEY'],
+  caveats: ['Its results have dates only with topic: news or include_published_date: true under params.'],
   ratePerSecond: 16,
   mostResults: 20,
   price: {
