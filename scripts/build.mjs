@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 // Every run loads these. Each is hundreds of small files, and inlining them saves most of the start-up time.
-const INLINED = /^(@stdlib\/|commander$|kysely$|undici$|yaml$|zod$)/;
+const INLINED = /^(@stdlib\/|commander$|entities$|fastest-levenshtein$|kysely$|undici$|yaml$|zod$)/;
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const threads = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
@@ -12,6 +12,13 @@ const threads = readdirSync('src', { recursive: true }).filter((file) => file.en
 for (const file of existsSync('dist') ? readdirSync('dist') : []) {
   if (file.endsWith('.js')) rmSync(join('dist', file));
 }
+
+// zod would bring its messages in every language.
+const englishOnly = {
+  name: 'zod-english-only',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" })),
+};
 
 const forNode = build({
   entryPoints: {
@@ -25,6 +32,7 @@ const forNode = build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
+  plugins: [englishOnly],
   metafile: true,
   external: Object.keys(dependencies).filter((name) => !INLINED.test(name)),
   banner: {

@@ -23,7 +23,11 @@ function chat({ messages, tools }, { host }) {
     function: { name: 'search', arguments: JSON.stringify({ objective: `question ${number}` }) },
   };
   const answer = `It is answer${number} ([source](http://${host}/0/page/${number})), says ${prompt.match(/for (\/\d+\/\w+)/)?.[1]}.`;
-  const content = prompt.includes('grade') ? '{"grade": "CORRECT", "reason": "It agrees."}' : answer;
+  const judged = prompt.match(/<(answer|result)>.*<\/\1>/)?.[0] ?? '';
+  const right = judged.includes(number ? `answer${number}` : 'Canberra') || !prompt.includes('gold_answers');
+  const content = prompt.includes('grade')
+    ? JSON.stringify({ grade: right ? 'CORRECT' : 'INCORRECT', reason: 'Scripted.' })
+    : answer;
   const message = searching ? { role: 'assistant', content: null, tool_calls: [call] } : { role: 'assistant', content };
   return {
     id: 'chat',

@@ -86,5 +86,15 @@ export interface Trial extends TrialSummary {
 /** A trial for which nothing was done. */
 export function blankTrial(key: TrialKey, state: 'pending' | 'skipped'): Trial {
   const spend = { searchUsd: 0, searchListUsd: 0, answerUsd: 0 };
-  return { ...key, state, score: null, facts: { measures: {}, latenciesMs: [], spend }, detail: { hits: [] } };
+  const { queryId, provider, repeat, region } = key;
+  return {
+    queryId,
+    provider,
+    repeat,
+    region,
+    state,
+    score: null,
+    facts: { measures: {}, latenciesMs: [], spend },
+    detail: { hits: [] },
+  };
 }

@@ -35,6 +35,8 @@ const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_WAIT_MS = 300_000;
 /** With no Retry-After, this many back-offs outlast a per-minute limit. */
 const MOST_THROTTLES = 8;
+/** When more calls than this get a 403 with no success between them, it is the key. */
+const MOST_FORBIDDEN = 1;
 
 export function readAttempt<T>(call: Pick<Attemptable<T>, 'read'>, attempt: Attempt): Reading<T> {
   return attempt.fault ? { ok: false, failure: faultFailure(attempt.fault) } : call.read(attempt.reply, attempt);
@@ -55,12 +57,20 @@ type Next =
   | { outcome: 'held' | 'throttled' | 'unconfirmed'; pending: Pending };
 
 /** Decides, failure by failure, what happens next to one call. */
-function retryPolicy({ gate, retries, once }: Attemptable<unknown>): (failure: Failure, attempt: Attempt) => Next {
+function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: Attempt) => Next {
+  const { gate, retries, once } = call;
   const successesBefore = gate.successes;
   let failures = 0;
   let throttles = 0;
+  let refusals = 0;
   return ({ kind, message, waitMs }, attempt) => {
     const askedMs = waitMs ?? (attempt.reply ? retryAfterMs(attempt.reply, attempt.startedAt) : undefined);
+    // After the key has worked, a 403 may be a firewall's dislike of this one query. What the other calls get tells which.
+    if (kind === 'bad_key' && attempt.reply?.status === 403 && gate.successes > 0) {
+      gate.forbidden.add(call);
+      if (++refusals === 1) return { outcome: 'again', waitMs: 2 * FIRST_BACKOFF_MS };
+      if (gate.forbidden.size <= MOST_FORBIDDEN) return { outcome: 'error' };
+    }
     switch (kind) {
       case 'bad_key':
       case 'no_credit': {
@@ -130,6 +140,7 @@ export async function attemptUntilDone<T>(
       const next: Next = reading.ok ? { outcome: 'ok' } : decide(reading.failure, attempt);
       if (reading.ok) {
         gate.successes++;
+        gate.forbidden.clear();
         gate.pacer.succeeded();
       }
       await recorder.after(attempt, reading, next.outcome);

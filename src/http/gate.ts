@@ -19,6 +19,8 @@ export class Gate {
   readonly keyHint: string;
   readonly slots: Semaphore;
   successes = 0;
+  /** The calls that got a 403 since the last success. */
+  readonly forbidden = new Set<object>();
   readonly #halt = new AbortController();
 
   constructor({ name, concurrency, pacer, keyHint = 'Check its key.' }: GateOptions) {

@@ -7,6 +7,8 @@ const MASK = '[redacted]';
 
 /** Whether a header or parameter of this name carries a credential. */
 export function isCredentialName(name: string): boolean {
+  if (/(sort|partition|index|group|order|primary|cache|lang|language|field|project|space|filter)[-_]key$/i.test(name))
+    return false;
   return /(^|[-_])(authorization|auth|cookie|key|token|secret|password|signature)$|api-?_?key$|(access|auth)token$/i.test(
     name,
   );
@@ -35,7 +37,11 @@ export class Redactor {
 
   add(secret: string | undefined): void {
     if (secret === undefined || secret.length < SECRET_LENGTH || this.#secrets.has(secret)) return;
-    this.#secrets.add(secret).add(Buffer.from(secret).toString('base64').replace(/=+$/, ''));
+    const bytes = Buffer.from(secret);
+    this.#secrets.add(secret).add(bytes.toString('base64').replace(/=+$/, ''));
+    // Inside a longer Base64 text, such as Basic credentials, it can start at any of three offsets.
+    for (const skip of [0, 1, 2])
+      this.#secrets.add(bytes.toString('base64', skip, bytes.length - ((bytes.length - skip) % 3)));
     const longestFirst = [...this.#secrets].sort((a, b) => b.length - a.length);
     this.#pattern = new RegExp(longestFirst.map((value) => [...value].map(spellingsOf).join('')).join('|'), 'g');
   }

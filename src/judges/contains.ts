@@ -65,8 +65,14 @@ function matchEnd(answer: string, first: number, text: string, start: number): n
   }
 }
 
+/** Whether a word can end between two word characters: in a script with no spaces, unless both are numerals. */
+function mayBreak(text: string, at: number): boolean {
+  const around = text.slice(at - 1, at + 1);
+  return NO_BREAKS.test(around) && !/^[〇零一二两三四五六七八九十百千万亿]{2}$/.test(around);
+}
+
 function startsWord(text: string, at: number): boolean {
-  if (at > 0 && isWordAt(text, at - 1)) return NO_BREAKS.test(text.slice(at - 1, at + 1));
+  if (at > 0 && isWordAt(text, at - 1)) return mayBreak(text, at);
   if (!isDigit(text.charAt(at))) return true;
   const before = text.slice(Math.max(0, at - 2), at);
   return !NUMBER_BEFORE.test(before) || /^,\d{4}/.test(text.slice(at - 1, at + 4));
@@ -74,7 +80,7 @@ function startsWord(text: string, at: number): boolean {
 
 function endsWord(text: string, end: number): boolean {
   // Korean writes its particles onto the word.
-  if (isWordAt(text, end)) return NO_BREAKS.test(text.slice(end - 1, end + 1)) || HANGUL.test(text.charAt(end));
+  if (isWordAt(text, end)) return mayBreak(text, end) || HANGUL.test(text.charAt(end));
   return !(isDigit(text.charAt(end - 1)) && NUMBER_AFTER.test(text.slice(end, end + 12)));
 }
 

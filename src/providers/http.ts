@@ -4,7 +4,7 @@ import type { Reply, SentRequest } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import { isObject, merge } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
-import { jsonOf, statusFailure } from '../http/classify.js';
+import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
 import { encode, endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl, withParams } from './address.js';
 import { readDate } from './dates.js';
 import { notJson, readHits, textOf, unreadable, valueAt } from './hits.js';
@@ -22,7 +22,7 @@ const settings = {
   hits: z
     .strictObject({
       path: z.string().optional(),
-      url: z.string().default('url'),
+      url: z.string().optional(),
       title: z.string().optional(),
       text: z.string().optional(),
       date: z.string().default('date'),
@@ -70,35 +70,47 @@ function checkTemplates(spec: ProviderSpec, own: Own): void {
     throw new InputError(`Provider "${spec.name}" never sends the query. Put "{{query}}" in its url or body.`);
 }
 
-function read(reply: Reply, fields: Own['hits'], askedAt: number): SearchReading {
+const USUAL_TEXTS = ['text', 'snippet', 'content', 'description'];
+
+/** A field that is misspelt, or a text under a name that we do not know, would otherwise score as a provider that finds nothing. */
+function unreadField(list: unknown[], fields: Own['hits']): string | undefined {
+  const absent = (path: string): boolean => list.every((item) => valueAt(item, path) === undefined);
+  const first = Object.entries(list.find(isObject) ?? {});
+  const unused = first.filter(
+    ([key]) => ![fields.url ?? 'url', fields.title ?? 'title', fields.id, fields.date].includes(key),
+  );
+  const [prose] =
+    unused.find(([, value]) => typeof value === 'string' && /\S\s+\S+\s+\S/.test(value.slice(0, 200))) ?? [];
+  // A lone result may simply lack a field.
+  const misspelt = [fields.text, fields.url].find(
+    (path) => path !== undefined && absent(path) && (list.length > 1 || (path === fields.text && prose)),
+  );
+  if (misspelt) return `No result has the field "${misspelt}". The first has: ${first.map(([key]) => key).join(', ')}.`;
+  if (fields.text === undefined && prose && USUAL_TEXTS.every(absent))
+    return `No result has a text field. Set "hits: { text: ${prose} }" and run "searchproof rescore".`;
+}
+
+function toHit(item: unknown, fields: Own['hits']): Hit | null {
+  const at = (path: string): string => textOf(valueAt(item, path));
+  const [url, title, id] = [at(fields.url ?? 'url') || at('link'), at(fields.title ?? 'title'), at(fields.id)];
+  const text = fields.text === undefined ? at(USUAL_TEXTS.find(at) ?? 'text') : at(fields.text);
+  if (!url && !title && !text && !id) return null;
+  return { url, title, text, date: readDate(valueAt(item, fields.date)), id: id || undefined };
+}
+
+function read(reply: Reply, fields: Own['hits']): SearchReading {
   const failure = statusFailure(reply);
   if (failure) return { ok: false, failure };
   const json = jsonOf(reply);
   if (json === undefined) return notJson(reply);
   const path = fields.path ?? (Array.isArray(json) ? '' : 'results');
-  const list = valueAt(json, path);
-  const textPaths = fields.text === undefined ? ['text', 'snippet', 'content', 'description'] : [fields.text];
-  const textIn = (item: unknown): unknown =>
-    textPaths.map((at) => valueAt(item, at)).find((value) => value !== undefined);
-  const reading = readHits(list, path, (item): Hit | null => {
-    const [url, title] = [textOf(valueAt(item, fields.url)), textOf(valueAt(item, fields.title ?? 'title'))];
-    const [text, id] = [textOf(textIn(item)), textOf(valueAt(item, fields.id))];
-    if (!url && !title && !text && !id) return null;
-    return { url, title, text, date: readDate(valueAt(item, fields.date), askedAt), ...(id ? { id } : {}) };
-  });
-  // A misspelt field would otherwise score as a provider that finds nothing.
-  if (
-    reading.ok &&
-    fields.text !== undefined &&
-    Array.isArray(list) &&
-    list.length > 1 &&
-    list.every((item) => textIn(item) === undefined)
-  ) {
-    return unreadable(
-      `No result has the field "${fields.text}". The first has: ${Object.keys(list[0] ?? {}).join(', ')}.`,
-    );
-  }
-  return reading;
+  const found = valueAt(json, path);
+  // Some languages write an empty list as null.
+  const list = found === null ? [] : found;
+  if (valueAt(json, 'error') && !(Array.isArray(list) && list.length > 0))
+    return unreadable(`The reply reports an error: ${reasonOf(reply)}`);
+  const fault = Array.isArray(list) && unreadField(list, fields);
+  return fault ? unreadable(fault) : readHits(list, path, (item) => toHit(item, fields));
 }
 
 /** Any JSON search API, described in the settings. */

@@ -127,5 +127,10 @@ export function decide({ band, headline, providers, pairs, hardPairs }: Field): 
     tied.length === 0
       ? `Choose ${pick.name} (${figure}): ${losses}.`
       : `Choose ${pick.name} (${figure}): it is tied on quality with ${listOf(tied)}, and ${why}${losses && `; ${losses}`}. ${tieNote(pick.name, among(pairs, left))}`;
-  return { band, pick: pick.name, tied, reason: reason + pending };
+  const better = among(pairs, graded).flatMap(({ a, b, winner }) =>
+    winner && winner !== pick.name && [a, b].includes(pick.name) ? winner : [],
+  );
+  const caveat =
+    better.length > 0 ? ` On the whole set it is beaten by ${listOf(better)}, but the hard queries decide first.` : '';
+  return { band, pick: pick.name, tied, reason: reason + caveat + pending };
 }

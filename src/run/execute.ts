@@ -4,6 +4,7 @@ import type { Query } from '../core/query.js';
 import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Contender } from '../stages/contenders.js';
+import { allDone } from '../stages/model-call.js';
 import type { Session, Setup } from '../stages/session.js';
 import { OpenTrial } from '../stages/trial.js';
 
@@ -59,7 +60,7 @@ export function localExecutor(session: Session, protocol: Protocol, scoringId: s
 
     async prepare() {
       try {
-        for (const stage of protocol.stages) await stage.before?.(session);
+        await allDone(protocol.stages.map(async (stage) => stage.before?.(session)));
       } catch (error) {
         return holdOf(error);
       }

@@ -13,7 +13,7 @@ import { chosenProviders } from './inputs.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, designOf, runIdentity, scoringFor } from './scoring.js';
-import { queriesOfRun } from './stored.js';
+import { queriesOfRun, withDesign } from './stored.js';
 
 /** Starts a run, or goes on with the unfinished one that has the same identity. */
 export async function startRun(
@@ -42,7 +42,11 @@ export async function startRun(
       stages: described.evidence,
     });
     const identity = runIdentity(design, setup);
-    const warnings = [...loaded.warnings, ...adviseOn(set.queries, queries, today), ...described.warnings];
+    // Research is scored by its citations, so its rows need no criteria.
+    const advice = adviseOn(set.queries, queries, today).filter(
+      ({ code }) => protocol.name !== 'research' || !['no_criterion', 'no_unanswerable'].includes(code),
+    );
+    const warnings = [...loaded.warnings, ...advice, ...described.warnings];
     const { retryErrors: retriesErrors = false, resubmit: resubmits = false } = options;
 
     const work = async (): Promise<RunResult> => {
@@ -62,7 +66,7 @@ export async function startRun(
         design: { ...design, earlierSetVersion: scorings[0]?.setVersion },
       };
       const draft = {
-        setup: resumed ? { ...setup, queries: queriesOfRun(run, set) } : setup,
+        setup: resumed ? { ...setup, config: withDesign(config, run.design), queries: queriesOfRun(run, set) } : setup,
         protocol,
         run,
         set,

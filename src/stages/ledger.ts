@@ -84,7 +84,9 @@ export class Ledger {
     const unseen = fresh && call.purpose === 'search' && call.step === 'search';
     const earlier = unseen ? [] : await store.exchanges.of(runId, scope, call.step);
     const errors = earlier.filter(({ outcome }) => outcome === 'error');
-    const final = earlier.find(({ outcome }) => outcome === 'ok') ?? errors.at(-1);
+    const successes = earlier.filter(({ outcome }) => outcome === 'ok');
+    // Of two workers' duplicates the first counts; a reply bought by --retry-errors replaces one that could not be read.
+    const final = successes.find(({ round }) => round === successes.at(-1)?.round) ?? errors.at(-1);
     if (final) {
       const reading = readAttempt(call, final.attempt);
       if (reading.ok || replayOnly || this.#stands(final)) {

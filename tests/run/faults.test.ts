@@ -124,6 +124,45 @@ describe('a provider that fails', () => {
     expect(report.verdicts[0].pick).toBeNull();
   });
 
+  it('ends one query in an error when only that one is forbidden, and stops when the key is withdrawn', async () => {
+    const queries = numberedQueries(30);
+    const forbidding = (forbids) => {
+      let seen = 0;
+      return (request, response) =>
+        forbids(numberOf(request), ++seen) ? send(response, 403, {}) : results(numberOf(request));
+    };
+    const settings = { concurrency: 1 };
+    const firewall = await runAgainst(
+      forbidding((number) => number === 7),
+      { queries, settings },
+    );
+    expect(firewall.tried.trials).toMatchObject({ answered: 29, error: 1 });
+    const withdrawn = await runAgainst(
+      forbidding((_, seen) => seen > 10),
+      { queries, settings, code: 3 },
+    );
+    expect(withdrawn.tried.trials).toMatchObject({ answered: 10, error: 0, pending: 20 });
+  });
+
+  it('keeps a password out of the store when Basic credentials are echoed, and an ordinary word in', async () => {
+    const server = await serve(({ headers }) => ({
+      results: [{ url: 'https://a.example', text: `products ${headers.authorization}` }],
+    }));
+    const providers = [
+      {
+        use: 'http',
+        url: `${server.url.replace('//', '//bob:${PW}@')}/?q={{query}}`,
+        params: { partition_key: 'products' },
+      },
+    ];
+    const user = project(
+      { 'q.jsonl': [{ query: 'q', answers: ['products'] }], 'searchproof.yaml': { providers } },
+      { PW: 'a-long-password' },
+    );
+    expect((await user.json(['run', 'q.jsonl'])).providers[0].metrics['ar@1'].value).toBe(1);
+    expect(user.filesWith(server.requests[0].headers.authorization.slice(14, 26))).toEqual([]);
+  });
+
   it('keeps an echoed key out of every file and output, however it is escaped', async () => {
     const echoes = [KEY, encodeURIComponent(KEY), KEY.replace('/', '\\/'), KEY.replace('+', '\\u002B')].join(' ');
     const { user, stdout, stderr, calls } = await runAgainst(
