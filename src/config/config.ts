@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError, type Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
+import type { Qrels } from '../providers/trec.js';
 import { check, type Path } from './issues.js';
 import { type ProviderEntry, readProviderEntry } from './providers.js';
 import { DEFAULT_STORE, type Settings, settingsSchema } from './schema.js';
@@ -17,6 +18,8 @@ export interface Config extends Omit<Source, 'raw'> {
   secrets: string[];
   /** Variables that are named but not set. They matter only to the command that uses their setting. */
   missing: Expansion['missing'];
+  /** Set while `verify` works a stored scoring out again. Then nothing is sent or started, and these stand in for files. */
+  replay?: { texts: Record<string, string>; qrels: Qrels; scoredAt: number };
 }
 
 /** @throws InputError if a setting under `path` names a variable that is not set. */

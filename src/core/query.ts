@@ -38,6 +38,9 @@ export interface QuerySet {
   queries: Query[];
 }
 
+/** Ends the version of a set that came from a bundle without its texts. */
+export const WITHHELD_SET = '-withheld';
+
 /** A field's values as text, for filters and slices. A list counts under each of its items. */
 export function fieldValues(query: Query, field: string): string[] {
   const values: unknown[] = [Object.hasOwn(query, field) ? query[field] : undefined].flat();

@@ -84,6 +84,14 @@ export interface EarlyStop {
   through: number;
 }
 
+/** What it takes, beside the method, to work a scoring out again with no file and no key. */
+export interface Recipe {
+  /** As in searchproof.yaml. */
+  settings: JsonObject;
+  /** The agent's prompts. */
+  texts: Record<string, string>;
+}
+
 /** One way of reading a run. Reports use the latest. */
 export interface Scoring {
   id: string;
@@ -102,6 +110,7 @@ export interface Scoring {
   method: JsonObject;
   /** The full text of the prompts and guidelines that `method` names. */
   texts: Record<string, string>;
+  recipe?: Recipe;
   versions: { searchproof: string; node: string };
 }
 

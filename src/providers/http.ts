@@ -90,15 +90,15 @@ function unreadField(list: unknown[], fields: Own['hits']): string | undefined {
     return `No result has a text field. Set "hits: { text: ${prose} }" and run "searchproof rescore".`;
 }
 
-function toHit(item: unknown, fields: Own['hits']): Hit | null {
+function toHit(item: unknown, fields: Own['hits'], askedAt: number): Hit | null {
   const at = (path: string): string => textOf(valueAt(item, path));
   const [url, title, id] = [at(fields.url ?? 'url') || at('link'), at(fields.title ?? 'title'), at(fields.id)];
   const text = fields.text === undefined ? at(USUAL_TEXTS.find(at) ?? 'text') : at(fields.text);
   if (!url && !title && !text && !id) return null;
-  return { url, title, text, date: readDate(valueAt(item, fields.date)), id: id || undefined };
+  return { url, title, text, date: readDate(valueAt(item, fields.date), askedAt), id: id || undefined };
 }
 
-function read(reply: Reply, fields: Own['hits']): SearchReading {
+function read(reply: Reply, fields: Own['hits'], askedAt: number): SearchReading {
   const failure = statusFailure(reply);
   if (failure) return { ok: false, failure };
   const json = jsonOf(reply);
@@ -110,7 +110,7 @@ function read(reply: Reply, fields: Own['hits']): SearchReading {
   if (valueAt(json, 'error') && !(Array.isArray(list) && list.length > 0))
     return unreadable(`The reply reports an error: ${reasonOf(reply)}`);
   const fault = Array.isArray(list) && unreadField(list, fields);
-  return fault ? unreadable(fault) : readHits(list, path, (item) => toHit(item, fields));
+  return fault ? unreadable(fault) : readHits(list, path, (item) => toHit(item, fields, askedAt));
 }
 
 /** Any JSON search API, described in the settings. */

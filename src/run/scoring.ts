@@ -3,15 +3,18 @@ import { InputError } from '../core/errors.js';
 import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import { VERSION } from '../core/package.js';
-import type { ProviderRecord, RunDesign, Scoring } from '../core/run.js';
+import type { ProviderRecord, Recipe, RunDesign, Scoring } from '../core/run.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Setup } from '../stages/session.js';
 import type { Description } from '../stages/stage.js';
+import { recipeOf } from './bundle/recipe.js';
 import type { Job } from './plan.js';
 import { guidelines } from './review/guidelines.js';
 
+type Described = Required<Description> & { recipe: Recipe };
+
 /** What all the protocol's stages say about this setup. */
-export async function describeStages(protocol: Protocol, setup: Setup): Promise<Required<Description>> {
+export async function describeStages(protocol: Protocol, setup: Setup): Promise<Described> {
   const all: Required<Description> = { evidence: {}, method: {}, texts: {}, warnings: [] };
   for (const stage of [...protocol.stages, guidelines]) {
     const { evidence, method, texts, warnings = [] } = (await stage.describe?.(setup)) ?? {};
@@ -20,7 +23,7 @@ export async function describeStages(protocol: Protocol, setup: Setup): Promise<
     Object.assign(all.texts, texts);
     all.warnings.push(...warnings);
   }
-  return all;
+  return { ...all, recipe: await recipeOf(setup, all) };
 }
 
 /** The settings of a run that change its evidence, under the names that the user knows. */
@@ -67,7 +70,7 @@ export function seriesOf(design: RunDesign, setVersion: string, { method, texts 
 /** A scoring of the run as set up: `latest` again, if that is unfinished and reads the evidence the same way. */
 export function scoringFor(
   { run, setup, protocol, set, retriesErrors }: Pick<Job, 'run' | 'setup' | 'protocol' | 'set' | 'retriesErrors'>,
-  { method, texts }: Required<Description>,
+  { method, texts, recipe }: Described,
   latest?: Scoring,
 ): Scoring {
   const series = seriesOf(run.design, set.version, { method, texts });
@@ -79,6 +82,7 @@ export function scoringFor(
     !latest.complete &&
     !retriesErrors &&
     latest.series === series &&
+    digest(latest.recipe ?? {}) === digest(recipe) &&
     readings(latest.providers) === readings(providers)
   ) {
     return { ...latest, providers };
@@ -99,6 +103,7 @@ export function scoringFor(
     ),
     method,
     texts,
+    recipe,
     versions: { searchproof: VERSION, node: process.versions.node },
   };
 }

@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.js';
 import { InputError } from '../core/errors.js';
-import type { Query, QuerySet } from '../core/query.js';
+import { type Query, type QuerySet, WITHHELD_SET } from '../core/query.js';
 import type { Run, RunDesign } from '../core/run.js';
 import { count, shorten } from '../core/words.js';
 
@@ -21,6 +21,8 @@ export function withDesign(config: Config, design: RunDesign): Config {
 
 /** The run's queries, in its order, with the criteria that `set` has for them. Their texts must be those that were asked. */
 export function queriesOfRun(run: Run, asked: QuerySet, set: QuerySet = asked): Query[] {
+  if (asked.version.endsWith(WITHHELD_SET))
+    throw new InputError(`Run ${run.id} came from a bundle that withholds its texts, so it can only be reported.`);
   const texts = new Map(asked.queries.map(({ id, query }) => [id, query]));
   const rows = new Map(set.queries.map((query) => [query.id, query]));
   const changed = run.design.queryIds.filter((id) => rows.get(id)?.query !== texts.get(id));

@@ -50,7 +50,7 @@ export async function openContender(
   stored?: ProviderRecord,
 ): Promise<Contender> {
   const { kind, spec, storable, asked, path } = entry;
-  const live = stored === undefined;
+  const live = stored === undefined && !config.replay;
   if (live) requireVariables(config, path);
   const provider = kind.create(spec, {
     folder: config.folder,

@@ -44,6 +44,8 @@ export interface LedgerOptions {
   round: number;
   /** False in a rescore, which never calls a provider. */
   live: boolean;
+  /** The calls that are only read from the store, whatever they ask for: all in a replay, pages in a rescore of an imported run. */
+  sealed?: 'all' | 'pages';
   /** This process made the run, so no trial has an exchange that it has not seen. */
   fresh: boolean;
 }
@@ -79,8 +81,9 @@ export class Ledger {
   }
 
   async #answer<T>(scope: Scope, call: Call<T>): Promise<Answered<T>> {
-    const { store, runId, redactor, abandon, live, fresh } = this.options;
-    const replayOnly = call.replayOnly ?? (!live && call.purpose === 'search');
+    const { store, runId, redactor, abandon, live, fresh, sealed } = this.options;
+    const closed = sealed === 'all' || (sealed === 'pages' && call.purpose === 'page');
+    const replayOnly = closed || (call.replayOnly ?? (!live && call.purpose === 'search'));
     const unseen = fresh && call.purpose === 'search' && call.step === 'search';
     const earlier = unseen ? [] : await store.exchanges.of(runId, scope, call.step);
     const errors = earlier.filter(({ outcome }) => outcome === 'error');
@@ -96,7 +99,9 @@ export class Ledger {
     if (replayOnly)
       throw new Pending(
         'not_collected',
-        'Some calls were never made, and a rescore calls no provider. Finish the run with "searchproof run".',
+        closed
+          ? `Some pages were never fetched, and a rescore fetches none that a bundle names. To allow it, use "searchproof run --continue ${runId}".`
+          : 'Some calls were never made, and a rescore calls no provider. Finish the run with "searchproof run".',
       );
     if (call.once && !final) await this.#refuseUnconfirmed(scope, call, earlier);
 

@@ -63,15 +63,15 @@ export class Session implements Setup {
     const capUsd = setup.config.settings.budget_usd;
     const own =
       shared || capUsd === undefined ? null : new LocalBudget(capUsd, await store.exchanges.chargedUsd(runId));
-    const round = (await store.runs.events(runId)).filter(({ kind }) => kind === 'retry_errors').length;
-    return new Session(setup, options, shared?.budget ?? own, round);
+    const kinds = (await store.runs.events(runId)).map(({ kind }) => kind);
+    return new Session(setup, options, shared?.budget ?? own, kinds);
   }
 
   private constructor(
     setup: Setup,
     private readonly options: SessionOptions,
     readonly budget: Budget | null,
-    round: number,
+    eventKinds: string[],
   ) {
     ({ config: this.config, queries: this.queries, contenders: this.contenders, live: this.live } = setup);
     ({ store: this.store, runId: this.runId, scoringId: this.scoringId } = options);
@@ -87,7 +87,8 @@ export class Session implements Setup {
       redactor: this.redactor,
       budget,
       abandon: this.#abandon.signal,
-      round,
+      round: eventKinds.filter((kind) => kind === 'retry_errors').length,
+      sealed: this.config.replay ? 'all' : !this.live && eventKinds.includes('imported') ? 'pages' : undefined,
       live: this.live,
       fresh,
     });

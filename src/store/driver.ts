@@ -28,6 +28,7 @@ export function isConnectionLost(error: unknown): boolean {
 
 /** Runs `work` in a transaction, and again if the connection was lost in it. So it must be harmless to commit twice. */
 export async function atomically<T>(db: Database, work: (db: Database) => Promise<T>): Promise<T> {
+  if (db.isTransaction) return work(db);
   for (;;) {
     let cause: unknown;
     try {

@@ -3,7 +3,7 @@ import type { Database } from './driver.js';
 import type { Tables } from './schema.js';
 import { chunks, type GroupWriter } from './writer.js';
 
-function toJudgment({ run_id, query_id, label, ...rest }: Tables['judgments']): Judgment {
+function toJudgment({ run_id, query_id, label, only_for: _, ...rest }: Tables['judgments']): Judgment {
   return { ...rest, runId: run_id, queryId: query_id, label: JSON.parse(label) };
 }
 
@@ -11,31 +11,41 @@ function oldestFirst(a: Judgment, b: Judgment): number {
   return a.at - b.at || (a.id < b.id ? -1 : 1);
 }
 
-/** Labels by models and people, shared by all runs. Lists come oldest first. */
+/** Labels by models and people, shared by all runs. Those from a bundle are seen only by its run, named as `reader`. Lists come oldest first. */
 export class Judgments {
   constructor(
     private readonly db: Database,
     private readonly writer: GroupWriter,
   ) {}
 
-  add({ runId, queryId, label, ...rest }: Judgment): Promise<void> {
-    return this.writer.write('judgments', { ...rest, run_id: runId, query_id: queryId, label: JSON.stringify(label) });
+  add({ runId, queryId, label, ...rest }: Judgment, onlyFor = ''): Promise<void> {
+    return this.writer.write('judgments', {
+      ...rest,
+      run_id: runId,
+      query_id: queryId,
+      label: JSON.stringify(label),
+      only_for: onlyFor,
+    });
   }
 
-  async about(subjects: readonly string[]): Promise<Judgment[]> {
+  async about(subjects: readonly string[], reader = ''): Promise<Judgment[]> {
     const found: Judgment[] = [];
     for (const some of chunks(subjects)) {
-      const rows = await this.db.selectFrom('judgments').selectAll().where('subject', 'in', some).execute();
+      const rows = await this.#seenBy(reader).where('subject', 'in', some).execute();
       found.push(...rows.map(toJudgment));
     }
     return found.sort(oldestFirst);
   }
 
-  async list({ source, kind, runId }: Partial<Pick<Judgment, 'source' | 'kind' | 'runId'>>): Promise<Judgment[]> {
-    const select = this.db
-      .selectFrom('judgments')
-      .selectAll()
-      .where((row) => row.and({ source, kind, run_id: runId }));
+  async list(
+    { source, kind, runId }: Partial<Pick<Judgment, 'source' | 'kind' | 'runId'>>,
+    reader = '',
+  ): Promise<Judgment[]> {
+    const select = this.#seenBy(reader).where((row) => row.and({ source, kind, run_id: runId }));
     return (await select.execute()).map(toJudgment).sort(oldestFirst);
+  }
+
+  #seenBy(reader: string) {
+    return this.db.selectFrom('judgments').selectAll().where('only_for', 'in', ['', reader]);
   }
 }

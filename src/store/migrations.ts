@@ -62,8 +62,9 @@ const version1: Migration = async (db, { bytesType }) => {
     facts: text,
     detail: text,
   });
-  await table(db, 'judgments', ['id'], {
+  await table(db, 'judgments', ['id', 'only_for'], {
     id: text,
+    only_for: text,
     kind: text,
     subject: text,
     judge: text,

@@ -61,6 +61,8 @@ export interface Tables {
     run_id: string;
     query_id: string;
     label: JsonText;
+    /** The one run that sees it, if it came from a bundle; else empty. */
+    only_for: string;
     at: number;
   };
   pacers: { name: string; next_at: number };

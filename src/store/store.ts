@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { BusyError, InputError } from '../core/errors.js';
-import type { Driver, Unlock } from './driver.js';
+import { atomically, type Driver, type Unlock } from './driver.js';
 import { Exchanges } from './exchanges.js';
 import { Explore } from './explore.js';
 import { Judgments } from './judgments.js';
@@ -51,6 +51,14 @@ export class Store {
     } finally {
       await unlock();
     }
+  }
+
+  /** Keeps all that `work` writes to the store that it is given, or nothing. It must not use this one meanwhile. */
+  allOrNothing<T>(work: (store: Store) => Promise<T>): Promise<T> {
+    return atomically(this.driver.db, async (db) => {
+      const inside = new Store({ ...this.driver, db });
+      return work(inside).finally(() => inside.#writer.drain());
+    });
   }
 
   /** Whether the database answers within two seconds. */

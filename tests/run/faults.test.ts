@@ -48,6 +48,14 @@ describe('a provider that fails', () => {
       6,
     ],
     [
+      'a text under an unknown name',
+      () => ({ results: [{ url: 'u', body: 'It is so.' }] }),
+      'unreadable',
+      /text: body/,
+      3,
+    ],
+    ['an error inside a 200', () => ({ results: null, error: 'index down' }), 'unreadable', /index down/, 3],
+    [
       'HTML in a 200',
       (_, response) => send(response, 200, '<html>Log in</html>', { 'content-type': 'text/html' }),
       'unreadable',
