@@ -6,7 +6,6 @@ import type { SearchReading } from './provider.js';
 
 /** The value at a dotted path such as `data.results` or `items[0].link`. An empty path is the value itself. */
 export function valueAt(value: unknown, path: string): unknown {
-  if (isObject(value) && /^\w+$/.test(path)) return value[path];
   let found = value;
   for (const step of path.split(/[.[\]]/)) {
     if (step === '' || step === '$') continue;
