@@ -146,6 +146,15 @@ describe('a comparison of saved reports', () => {
     expect((await cli(['report'])).stdout).toMatch(/full +3 +1 +1 +1/);
   });
 
+  it('reads rows from a spreadsheet, with their sources and cost', async () => {
+    const { json, write, site, settings } = await setUp();
+    write('rows.csv', `query_id,report,sources,cost_usd\na,It is old [2].,${site.url}/gone; ${site.url}/fleet,$0.30\n`);
+    write('searchproof.yaml', { ...settings, providers: [{ use: 'file', path: 'rows.csv' }] });
+    const [{ metrics, trials }] = (await json(['run'])).providers;
+    expect(trials).toMatchObject({ answered: 1, error: 1 });
+    expect(valuesOf(metrics)).toMatchObject({ url_validity_of_all: 1, consulted_count: 1, search_cost_usd: 0.3 });
+  });
+
   it("takes people's word on claims and pages", async () => {
     const { json, write, path, settings } = await setUp();
     write('searchproof.yaml', { ...settings, models: { judge: (await serveClaimJudge()).model('j') } });

@@ -32,7 +32,11 @@ export function draftIn(body: JsonObject): Draft | undefined {
   }
   const text = TEXT_FIELDS.map((name) => body[name]).find((value) => typeof value === 'string');
   if (text === undefined) return undefined;
-  const numbered = [body.sources ?? body.citations ?? []].flat().flatMap((item, at) => {
+  const listed = body.sources ?? body.citations ?? [];
+  // A spreadsheet holds the whole list in one cell.
+  const items =
+    typeof listed === 'string' ? (listed.match(/https?:\/\/.+?(?=[,;|]?(?:[\s"]|$)|[,;|]http|'[,\]])/g) ?? []) : listed;
+  const numbered = [items].flat().flatMap((item, at) => {
     const label = textAt(item, 'marker').replace(/\D/g, '') || String(at + 1);
     return sourcesIn([isObject(item) ? item : { url: textOf(item) }]).map((source) => ({ ...source, label }));
   });

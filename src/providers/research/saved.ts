@@ -10,7 +10,7 @@ import { jsonReply, timedAttempt } from '../in-process.js';
 import type { Provider } from '../provider.js';
 import { isReportFile, readReportFile, readReportRows } from './saved-file.js';
 import { draftIn } from './saved-reply.js';
-import { numberAt, textAt } from './vendor.js';
+import { textAt } from './vendor.js';
 
 /** Each query's saved report, by the query's id. */
 async function reportsFor(path: string, queries: Query[]): Promise<Map<string, JsonObject>> {
@@ -74,7 +74,8 @@ export function savedReports(path: string): Provider {
         const body = jsonOf(reply);
         const draft = isObject(body) ? draftIn(body) : undefined;
         if (!draft) return unreadable('No report was saved for this query.');
-        return { ok: true, state: { status: 'done', draft }, cost: { listUsd: numberAt(body, 'cost_usd') ?? null } };
+        const usd = textAt(body, 'cost_usd').match(/^\s*\$?(\d*\.?\d+)\s*$/)?.[1];
+        return { ok: true, state: { status: 'done', draft }, cost: { listUsd: usd ? Number(usd) : null } };
       },
     },
   };
