@@ -56,7 +56,8 @@ export class Job {
     for (;;) {
       const step = earlier.length === 0 ? 'search' : `turn ${earlier.length + 1}`;
       const { reading, attempt } = await this.#call(step, { kind: 'submit', query, earlier: [...earlier] });
-      if (reading.ok || attempt.reply?.status === 200) this.#startedAt ||= attempt.startedAt;
+      if (reading.ok || (!this.researcher.saved && (attempt.reply?.status ?? 300) < 300))
+        this.#startedAt ||= attempt.startedAt;
       if (!reading.ok) return reading;
       turnsMs += attempt.latencyMs;
       const state = reading.value;
@@ -174,6 +175,8 @@ export class Job {
     const reading = this.researcher.read(reply, request);
     if (!reading.ok) return reading;
     const { state, cost } = reading;
+    const { usd_per_1k } = this.trial.contender.spec;
+    if (this.researcher.saved && usd_per_1k !== undefined) cost.listUsd ??= usd_per_1k / 1000;
     if (!isOver(state) || this.#settled)
       return { ok: true, value: state, cost: { listUsd: 0, heldUsd: starts ? this.#heldUsd : 0 } };
     return {
