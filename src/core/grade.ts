@@ -51,9 +51,13 @@ export interface Trace {
   namedRank?: number;
   /** The start of the model's answer. */
   said?: string;
+  /** For an agent, `pages` are all that it read. `unreadRank`: the answer's best rank in a search, if that is below what it reads. */
+  agent?: { searches: number; failed: number; unreadRank?: number };
 }
 
 export interface GradeFacts {
+  /** The provider names documents and has no text, as a TREC run does. */
+  idsOnly?: boolean;
   grading?: Grading;
   trace?: Trace;
 }

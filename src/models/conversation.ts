@@ -2,6 +2,7 @@ import type { Reply, SentRequest } from '../core/exchange.js';
 import { digest } from '../core/json.js';
 import type { Model } from './model.js';
 import { type SdkCall, type SdkModel, sdkModel, vendorOptions } from './sdk.js';
+import { filledIn } from './sparse.js';
 
 export type Message = Exclude<SdkCall['prompt'][number], { role: 'system' }>;
 type AssistantMessage = Extract<Message, { role: 'assistant' }>;
@@ -86,6 +87,12 @@ export function requestFor(model: Model, conversation: Conversation): Promise<Se
   });
 }
 
+/** The temperature that requests carry. The SDK leaves it out for models that refuse one. */
+export async function temperatureSent(model: Model): Promise<number | undefined> {
+  const request = await requestFor(model, { system: '', messages: [userMessage('')] }).catch(() => undefined);
+  return request && !request.body?.includes('"temperature":') ? undefined : model.temperature;
+}
+
 function parsed(input: string): unknown {
   try {
     return JSON.parse(input);
@@ -109,7 +116,8 @@ function turnOf({ content }: Awaited<ReturnType<SdkModel['doGenerate']>>, body: 
 
 /** What the model said in a reply. @throws if the reply is not in the vendor's format. */
 export async function saidIn(model: Model, conversation: Conversation, { body }: Reply): Promise<Said> {
-  const client = await sdkModel(model, async () => new Response(body.toString()));
+  const whole = filledIn(model.wire, JSON.parse(new TextDecoder().decode(body)));
+  const client = await sdkModel(model, async () => Response.json(whole));
   const result = await client.doGenerate(sdkCall(model, conversation));
   const content = turnOf(result, body);
   return {

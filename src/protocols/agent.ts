@@ -11,10 +11,11 @@ export const agent: Protocol = {
   stages: [acting, scoringAnswers, citing, grading],
   headline: () => 'accuracy',
   async trial(trial) {
-    const { answer, fault = '' } = await runAgent(trial);
+    const { record, searches } = await runAgent(trial);
+    const { answer, fault = '' } = record;
     if (answer === null && !trial.facts.failure) return { ungraded: fault };
     if (answer) await checkAnswerCitations(trial, answer);
-    await traceSearches(trial);
+    await traceSearches(trial, searches);
     return scoreAnswer(trial);
   },
 };

@@ -5,7 +5,7 @@ import { checkAnswerCitations, citing } from '../stages/citations.js';
 import { grading } from '../stages/grade.js';
 import { traceAnswer } from '../stages/grade-trace.js';
 import { dateHits, dating } from '../stages/pages-dates.js';
-import { judgeRecall, recall } from '../stages/recall.js';
+import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
 
@@ -20,13 +20,14 @@ export const lookup: Protocol = {
   headline: () => 'accuracy',
   async trial(trial) {
     const hits = await search(trial);
+    if (lacksText(trial)) return { ungraded: NO_TEXT };
     await dateHits(trial);
     const answered = trial.facts.failure ? { answer: '', read: [] } : await answerFromHits(trial, hits);
     if (trial.detail.answer) await checkAnswerCitations(trial, trial.detail.answer);
     if (!trial.contender.record.baseline) {
       if (!trial.facts.failure) trial.measure('snippet_tokens', snippetTokens(hits));
       await judgeRecall(trial, hits);
-      await traceAnswer(trial, 'read' in answered ? answered.read : undefined);
+      await traceAnswer(trial, 'read' in answered ? answered.read : undefined, { recalled: true });
     }
     return 'ungraded' in answered ? answered : scoreAnswer(trial);
   },

@@ -1,8 +1,7 @@
-import { onlyAnId } from '../judges/passage.js';
 import { grading, isGraded } from '../stages/grade.js';
 import { traceAnswer } from '../stages/grade-trace.js';
 import { dateHits, dating } from '../stages/pages-dates.js';
-import { judgeRecall, recall } from '../stages/recall.js';
+import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
 
@@ -14,11 +13,8 @@ export const retrieval: Protocol = {
   async trial(trial) {
     const hits = await search(trial);
     await dateHits(trial);
-    const onlyIds = hits.length > 0 && hits.every(onlyAnId);
-    const outcome = onlyIds
-      ? { ungraded: 'The saved results have no text to judge. Set "qrels" to grade them by their ids.' }
-      : await judgeRecall(trial, hits);
-    if (isGraded(trial.session)) await traceAnswer(trial);
+    const outcome = lacksText(trial) ? { ungraded: NO_TEXT } : await judgeRecall(trial, hits);
+    if (isGraded(trial.session)) await traceAnswer(trial, undefined, { recalled: true });
     return outcome;
   },
 };

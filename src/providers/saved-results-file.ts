@@ -17,7 +17,14 @@ export interface Saved {
   error?: string;
 }
 
-export type SavedFor = (query: Query) => Saved | undefined;
+type SavedFor = (query: Query) => Saved | undefined;
+
+export interface SavedFile {
+  savedFor: SavedFor;
+  fingerprint: string;
+  /** It is a TREC run, which has no text. */
+  idsOnly?: boolean;
+}
 
 const FIX = 'Write one row for each query: { "query_id": …, "hits": [{ "url": …, "title": …, "text": … }] }.';
 
@@ -74,7 +81,7 @@ async function readRows(file: string, name: string | undefined): Promise<SavedFo
 }
 
 /** Reads a TREC run, or rows of results, whichever the file holds. */
-export async function readSaved(file: string, name?: string): Promise<{ savedFor: SavedFor; fingerprint: string }> {
+export async function readSaved(file: string, name?: string): Promise<SavedFile> {
   const text = await readText(file);
   const fingerprint = digest(text);
   if (/\.(nd)?jsonl?$/i.test(file) || /^\s*[[{]/.test(text))
@@ -84,5 +91,5 @@ export async function readSaved(file: string, name?: string): Promise<{ savedFor
     const documents = byTrecId(topics, id);
     return documents && { hits: documents.flatMap((document) => hitOf(document) ?? []) };
   };
-  return { savedFor, fingerprint };
+  return { savedFor, fingerprint, idsOnly: true };
 }

@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.js';
 import { jsonOf } from '../http/classify.js';
 import { unreadable } from './hits.js';
 import type { Provider } from './provider.js';
-import type { SavedFor } from './saved-results-file.js';
+import type { SavedFile } from './saved-results-file.js';
 
 const stored = z.object({
   hits: z.array(
@@ -17,12 +17,13 @@ const stored = z.object({
     }),
   ),
   error: z.string().optional(),
+  ids_only: z.boolean().optional(),
 });
 
 /** Results that were collected elsewhere. They are copied into the store, so a rescore needs no file. */
 export function savedResults(path: string, name?: string): Provider {
   const endpoint = `file:${basename(path)}`;
-  let savedFor: SavedFor | undefined;
+  let file: SavedFile | undefined;
   return {
     endpoint,
     price: null,
@@ -33,8 +34,7 @@ export function savedResults(path: string, name?: string): Provider {
     async open({ queries, live }) {
       if (!live) return {};
       const { readSaved } = await import('./saved-results-file.js');
-      const file = await readSaved(path, name);
-      savedFor = file.savedFor;
+      file = await readSaved(path, name);
       if (queries.some(file.savedFor)) return { fingerprint: file.fingerprint };
       throw new InputError({
         file: path,
@@ -45,9 +45,9 @@ export function savedResults(path: string, name?: string): Provider {
     search: {
       untimed: true,
       async send({ row, results }) {
-        if (!savedFor) throw new Error('The saved results are not open.');
-        const { hits = [], error } = savedFor(row) ?? {};
-        const body = Buffer.from(JSON.stringify({ hits: hits.slice(0, results), error }));
+        if (!file) throw new Error('The saved results are not open.');
+        const { hits = [], error } = file.savedFor(row) ?? {};
+        const body = Buffer.from(JSON.stringify({ hits: hits.slice(0, results), error, ids_only: file.idsOnly }));
         const request = { method: 'READ', url: endpoint, body: JSON.stringify({ query_id: row.id, results }) };
         const reply = { status: 200, headers: { 'content-type': 'application/json' }, body };
         return { request, startedAt: Date.now(), latencyMs: 0, reply, fault: null };
@@ -55,7 +55,7 @@ export function savedResults(path: string, name?: string): Provider {
       read(reply) {
         const { data } = stored.safeParse(jsonOf(reply));
         if (!data) return unreadable('The stored results are damaged.');
-        if (data.error === undefined) return { ok: true, hits: data.hits };
+        if (data.error === undefined) return { ok: true, hits: data.hits, idsOnly: data.ids_only };
         return { ok: false, failure: { kind: 'refused', message: `The saved search had failed: ${data.error}` } };
       },
     },

@@ -55,14 +55,20 @@ export function noteSearches(trial: OpenTrial, searches: Searched[]): void {
 }
 
 /** Notes what the agent's hits held: likely answer keys, and where the answer was. There are too many to ask a model about each. */
-export async function traceSearches(trial: OpenTrial): Promise<void> {
-  const { session, query, detail } = trial;
-  // A provider that was never asked is not to blame.
-  if (!detail.agent?.transcript.some(({ kind }) => kind === 'search')) return;
+export async function traceSearches(trial: OpenTrial, searches: Searched[]): Promise<void> {
+  const { session, query, facts, detail, contender } = trial;
+  if (contender.record.baseline) return;
+  const { read_results: read, max_hit_characters } = session.config.settings;
   flagLeaks(trial, detail.hits);
-  if (query.answers?.length) detail.answerRank = rankByRules(query.answers, detail.hits);
   await traceAnswer(
     trial,
-    detail.hits.map((hit) => readable(hit, session.config.settings.max_hit_characters)),
+    detail.hits.map((hit) => readable(hit, max_hit_characters)),
   );
+  if (!facts.trace) return;
+  const ranks = searches.flatMap(({ hits }) => rankByRules(query.answers ?? [], hits) ?? []);
+  facts.trace.agent = {
+    searches: searches.length,
+    failed: searches.filter(({ failure }) => failure).length,
+    ...(read !== undefined && ranks.length > 0 && Math.min(...ranks) > read && { unreadRank: Math.min(...ranks) }),
+  };
 }

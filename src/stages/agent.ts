@@ -6,7 +6,7 @@ import { digest, type JsonObject } from '../core/json.js';
 import type { Trial } from '../core/trial.js';
 import { builtInAgent } from './agent-loop.js';
 import { loadAgent, ownAgent } from './agent-own.js';
-import { noteSearches, searcherFor } from './agent-searches.js';
+import { noteSearches, type Searched, searcherFor } from './agent-searches.js';
 import { noteAnswer, sourcesMatter } from './answer.js';
 import { allDone } from './model-call.js';
 import { answerModel, describeModel, estimateModel, typicalHitTokens } from './models.js';
@@ -51,7 +51,7 @@ async function act(trial: OpenTrial, earlier: Trial | undefined): ReturnType<typ
 }
 
 /** Lets the agent work on the trial's query, and measures what that took. In a rescore, it reads what the agent did. */
-export async function runAgent(trial: OpenTrial): Promise<AgentRecord> {
+export async function runAgent(trial: OpenTrial): Promise<{ record: AgentRecord; searches: Searched[] }> {
   const { store, scoringId } = trial.session;
   const earlier = await storedTrial(trial);
   const { record, searches } = await act(trial, earlier);
@@ -65,7 +65,7 @@ export async function runAgent(trial: OpenTrial): Promise<AgentRecord> {
   }
   // Kept at once, so that a run that is stopped while it judges loses nothing.
   if (!earlier && scoringId !== null) await store.trials.save(scoringId, trial.close());
-  return record;
+  return { record, searches };
 }
 
 async function describeAgent({ config, queries }: Setup): Promise<JsonObject> {
@@ -80,7 +80,7 @@ async function describeAgent({ config, queries }: Setup): Promise<JsonObject> {
   if (agent !== undefined)
     return { agent: `${basename(agent)} (${(await loadAgent(config)).fingerprint.slice(0, 8)})`, ...limits };
   const { method } = await describePrompts(config, 'agent', 'answer-cite', 'answer-unaided');
-  return { answer_model: describeModel(answerModel(config)), ...limits, ...method };
+  return { answer_model: await describeModel(answerModel(config)), ...limits, ...method };
 }
 
 function estimateAgent(config: Config, searches: number): Estimate {
@@ -119,4 +119,5 @@ export const acting: Stage = {
       estimateAgent(setup.config, calls),
     ];
   },
+  capacity: ({ config, live }) => (live && config.settings.agent === undefined ? answerModel(config).concurrency : 0),
 };

@@ -85,7 +85,7 @@ export async function answerFromHits(
 export const answering: Stage = {
   async describe({ config }) {
     const { read_results, max_hit_characters } = config.settings;
-    const answer_model = describeModel(answerModel(config));
+    const answer_model = await describeModel(answerModel(config));
     const { method, texts } = await describePrompts(config, 'answer', 'answer-cite', 'answer-unaided');
     return { method: { answer_model, ...(read_results && { read_results }), max_hit_characters, ...method }, texts };
   },

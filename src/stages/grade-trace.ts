@@ -8,6 +8,7 @@ import { answerFinder } from '../judges/contains.js';
 import { pageOf } from '../judges/copies.js';
 import { allDone } from './model-call.js';
 import { readPage, readsPages, storedPage } from './pages.js';
+import { rankByRules } from './recall.js';
 import type { Session } from './session.js';
 import type { OpenTrial } from './trial.js';
 
@@ -33,12 +34,14 @@ async function pageTexts(session: Session, hits: Hit[]): Promise<string[]> {
 
 /**
  * Notes where the trial's results held the answer, so that a report can tell why it was missed.
- * It follows `judgeRecall`. `read` is what the answering model saw of the hits.
+ * `read` is what the answering model saw of the hits. Unless `judgeRecall` has `recalled` it, the rules look for the answer.
  */
-export async function traceAnswer(trial: OpenTrial, read?: readonly Hit[]): Promise<void> {
+export async function traceAnswer(trial: OpenTrial, read?: readonly Hit[], { recalled = false } = {}): Promise<void> {
   const { query, detail, facts } = trial;
   if (query.unanswerable) return;
-  const { hits, answer, answerRank } = detail;
+  const { hits, answer } = detail;
+  if (!recalled && query.answers?.length) detail.answerRank = rankByRules(query.answers, hits);
+  const { answerRank } = detail;
   const trace: Trace = { pages: hits.map(pageHash), answerRank, read: read?.length };
   facts.trace = trace;
   if (answer) trace.said = shorten(answer, SAID_LENGTH);

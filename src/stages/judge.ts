@@ -159,7 +159,7 @@ export async function describeJudging(config: Config, ...prompts: string[]): Pro
   if (judges.length === 0) return {};
   const { method, texts } = await describePrompts(config, ...prompts);
   const { max_hit_characters } = config.settings;
-  return { method: { judge: judges.map(describeModel), max_hit_characters, ...method }, texts };
+  return { method: { judge: await Promise.all(judges.map(describeModel)), max_hit_characters, ...method }, texts };
 }
 
 /** What each judge will be asked for one trial. */

@@ -4,6 +4,7 @@ import { type ModelEntry, modelEntry } from '../config/models.js';
 import { InputError } from '../core/errors.js';
 import type { Purpose } from '../core/exchange.js';
 import { digest } from '../core/json.js';
+import { temperatureSent } from '../models/conversation.js';
 import { MODEL_VENDORS, type Model } from '../models/model.js';
 import { priceOf } from '../models/price.js';
 import { VENDORS } from '../models/vendors.js';
@@ -119,7 +120,9 @@ export const judgeModels = perConfig((config): Model[] => {
 });
 
 /** A model and the settings that change its replies, for a run's method. */
-export function describeModel({ name, temperature, reasoningEffort, identity }: Model): string {
+export async function describeModel(model: Model): Promise<string> {
+  const { name, reasoningEffort, identity } = model;
+  const temperature = await temperatureSent(model);
   const effort = reasoningEffort ? `, reasoning effort ${reasoningEffort}` : '';
   return `${name} (temperature ${temperature ?? 'default'}${effort}, setup ${identity})`;
 }

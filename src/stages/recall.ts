@@ -5,6 +5,7 @@ import { answerFinder } from '../judges/contains.js';
 import { GRADES, type Grade } from '../judges/criteria.js';
 import { fence, readable } from '../judges/fence.js';
 import { findLeaks } from '../judges/leaks.js';
+import { onlyAnId } from '../judges/passage.js';
 import { checkCanaries } from './canaries.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from './judge.js';
 import { fenceTask } from './judge-answer.js';
@@ -15,6 +16,14 @@ import type { OpenTrial, Outcome } from './trial.js';
 
 const HOW_TO_GRADE =
   'Add literal "answers" to the rows or set models.judge, then run "searchproof rescore --queries FILE": no search is repeated.';
+
+export const NO_TEXT =
+  'The saved results have no text to read or judge. Use "protocol: retrieval" with "qrels" to grade them by their ids.';
+
+/** Saved results may be bare ids. Then a query that they lack is no more gradable by its text than the others. */
+export function lacksText({ facts, detail: { hits } }: OpenTrial): boolean {
+  return facts.idsOnly === true || (hits.length > 0 && hits.every(onlyAnId));
+}
 
 /** The depths at which answer recall is reported. */
 function recallDepths(results: number): number[] {

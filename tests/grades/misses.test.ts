@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { loadReportData } from '../../src/report/build.js';
 import { missesOf } from '../../src/report/grades/misses.js';
-import { serveModel } from '../support/model.js';
+import { grade, serveModel } from '../support/model.js';
+import { searcher } from '../support/model-run.js';
 import { send, serve } from '../support/server.js';
 import { codesOf, hit, saved } from './support.js';
 
@@ -10,10 +11,14 @@ const right = hit('right.example/page', 'It lies in Oslo.');
 
 /** A model that repeats a city that it reads, unless the text confuses it. */
 async function lookup(queries, providers, settings = {}, files = {}) {
-  const llm = await serveModel(({ user }) =>
-    user.includes('confusing') ? 'Bergen' : (user.match(/Oslo|Tromsø/)?.[0] ?? "I don't know."),
-  );
-  const base = { protocol: 'lookup', read_results: 2, max_hit_characters: 200, models: { answer: llm.model('a') } };
+  const llm = await serveModel((turn) => {
+    const read = [turn.user, ...turn.toolResults].join('');
+    if (turn.model === 'judge') return grade(/<answer>\nOslo|Canberra\./.test(read) ? 'Complete' : 'Irrelevant');
+    if (turn.tools && turn.toolResults.length === 0 && !read.includes('idle')) return searcher(turn);
+    return read.includes('confusing') ? 'Bergen' : (read.match(/Oslo|Tromsø/)?.[0] ?? "I don't know.");
+  });
+  const models = { answer: llm.model('a'), judge: settings.protocol === 'cards' ? llm.model('judge') : undefined };
+  const base = { protocol: 'lookup', read_results: 2, max_hit_characters: 200, models };
   const folder = saved(queries, providers, { ...base, ...settings }, files);
   const report = await folder.run();
   const misses = await folder.inStore(async (store, run) => missesOf(await loadReportData(store, run)));
@@ -24,19 +29,32 @@ async function lookup(queries, providers, settings = {}, files = {}) {
 const where = (id, more) => ({ id, query: `Where is ${id}?`, answers: ['Oslo'], ...more });
 
 describe('why an answer was wrong', () => {
+  const planted = {
+    call_failed: { error: 'The server is down.' },
+    not_retrieved: [filler],
+    ranked_low: [filler, hit('more.example', 'Still nothing.'), right],
+    snippet_lacked_fact: [hit('www.right.example/page/', 'Accept our cookies.')],
+    cut_off: [hit('long.example', `${'Words go on. '.repeat(30)}It lies in Oslo.`)],
+    misread: [hit('odd.example', 'A confusing page says Oslo.')],
+    unknown: [filler],
+  };
+  const ids = Object.keys(planted);
+  const queries = ids.map((id) => where(id, id === 'unknown' ? { answers: ['yes'] } : {}));
+  const good = Object.fromEntries(ids.map((id) => [id, [right]]));
+
+  it.each(['agent', 'cards'])('gives each planted miss its cause under %s', async (protocol) => {
+    const card = protocol === 'cards' ? { scoring_card: 'COMPLETENESS CRITERIA: Does it name the city?' } : {};
+    const rows = queries.map((query) => ({ ...query, ...card }));
+    const { causes } = await lookup(rows, { planted, good }, { protocol });
+    expect(causes).toMatchObject(Object.fromEntries(ids.map((id) => [`${id} planted`, id])));
+  });
+
+  it('blames no provider where the agent never searched', async () => {
+    const { report } = await lookup([where('idle')], { a: { idle: [right] } }, { protocol: 'agent' });
+    expect(report.misses).toMatchObject([{ misses: 1, provider_faults: 0, causes: { unknown: 1 } }]);
+  });
+
   it.each([false, true])('gives each planted miss its cause (grade_results: %s)', async (grade_results) => {
-    const planted = {
-      call_failed: { error: 'The server is down.' },
-      not_retrieved: [filler],
-      ranked_low: [filler, hit('more.example', 'Still nothing.'), right],
-      snippet_lacked_fact: [hit('www.right.example/page/', 'Accept our cookies.')],
-      cut_off: [hit('long.example', `${'Words go on. '.repeat(30)}It lies in Oslo.`)],
-      misread: [hit('odd.example', 'A confusing page says Oslo.')],
-      unknown: [filler],
-    };
-    const ids = Object.keys(planted);
-    const queries = ids.map((id) => where(id, id === 'unknown' ? { answers: ['yes'] } : {}));
-    const good = Object.fromEntries(ids.map((id) => [id, [right]]));
     const { folder, report, causes } = await lookup(queries, { planted, good }, { grade_results });
     expect(causes).toEqual({
       ...Object.fromEntries(ids.map((id) => [`${id} planted`, id])),

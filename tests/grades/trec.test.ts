@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseQrels, parseRun } from '../../src/providers/trec.js';
+import { serveModel } from '../support/model.js';
 import { describeWithData, sharedData } from '../support/needs.js';
 import { project } from '../support/project.js';
 import { codesOf, hit, saved, valuesOf } from './support.js';
@@ -142,5 +143,24 @@ describe('export --format trec', () => {
         expect(valuesOf(after, name)[metric]).toBe(valuesOf(before, name)[metric]);
     }
     expect(valuesOf(after, 'a')['recall@3']).toBe(0.25);
+  });
+});
+
+describe('a TREC run over rows with answers', () => {
+  const queries = ['a', 'b'].map((id) => ({ id, query: `Where is ${id}?`, answers: ['Oslo'] }));
+  const files = { 'bm25.run': 'a Q0 d1 1 2.5 bm25\n', qrels: 'a 0 d1 3\nb 0 d2 3\n' };
+  const providers = [{ name: 'bm25', use: 'file', path: 'bm25.run' }];
+
+  it('has no answer recall, even for a topic that it lacks', async () => {
+    const values = valuesOf(await saved(queries, {}, { providers, qrels: 'qrels' }, files).run(), 'bm25');
+    expect(values['hit@3']).toBe(0.5);
+    expect(values).not.toHaveProperty('ar@3');
+  });
+
+  it('is ungraded under lookup, where the model would have nothing to read', async () => {
+    const llm = await serveModel(() => 'I do not know.');
+    const report = await saved(queries, {}, { providers, models: { answer: llm.model('a') } }, files).run();
+    expect(report.providers[0].trials.ungraded).toBe(2);
+    expect(llm.asked).toEqual([]);
   });
 });

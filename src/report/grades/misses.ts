@@ -42,6 +42,15 @@ function whereItWas(rank: number, { trace }: TrialFacts): Miss {
   return { cause: 'misread', evidence: `Result ${rank} held the answer, and the model read it.` };
 }
 
+/** What else can have kept the answer from an agent, when nothing that it read held it. */
+function whyAgentLacked({ trace }: TrialFacts): Miss | undefined {
+  const { searches = 0, failed = 0, unreadRank } = trace?.agent ?? {};
+  if (unreadRank)
+    return { cause: 'ranked_low', evidence: `Result ${unreadRank} of a search held the answer, below read_results.` };
+  const evidence = `${failed} of ${searches} searches failed, and the rest returned nothing.`;
+  return failed > 0 && trace?.pages.length === 0 ? { cause: 'call_failed', evidence } : undefined;
+}
+
 /** `goodPages`: what shows, for a page's hash, that the page has the answer. */
 function whyAbsent({ trace, grading }: TrialFacts, goodPages: Map<string, string>): Miss {
   const pages = trace?.pages ?? [];
@@ -79,14 +88,15 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
   }
   const missOf = ({ facts }: TrialSummary, rank: Rank): Miss => {
     if (facts.failure) return { cause: 'call_failed', evidence: shorten(facts.failure.message, 200) };
-    const { cutRank } = facts.trace ?? {};
+    const { cutRank, agent } = facts.trace ?? {};
+    if (agent?.searches === 0) return { cause: 'unknown', evidence: 'The agent made no search.' };
     if (cutRank && rank !== undefined && (rank === null || rank >= cutRank)) {
       const evidence = `Result ${cutRank} held the answer, past the cap on what the model reads (max_hit_characters).`;
       return { cause: 'cut_off', evidence };
     }
     if (rank === undefined)
       return { cause: 'unknown', evidence: 'Nobody has judged whether each result held the answer.' };
-    return rank === null ? whyAbsent(facts, goodPages) : whereItWas(rank, facts);
+    return rank === null ? (whyAgentLacked(facts) ?? whyAbsent(facts, goodPages)) : whereItWas(rank, facts);
   };
   return trials.flatMap((trial, index): [string, Miss][] =>
     trial.score === null || trial.score >= 1 ? [] : [[keyOf(trial), missOf(trial, ranks[index])]],
@@ -95,7 +105,8 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
 
 /** One cause for each trial that fell short on the headline, by the trial's key. A baseline has none. */
 export function missesOf(data: RunData): Map<string, Miss> {
-  if (!data.trials.some(({ facts }) => facts.trace)) return new Map();
+  const answers = ['accuracy', 'card_score'].includes(data.scoring.headline);
+  if (!answers && !data.trials.some(({ facts }) => facts.trace)) return new Map();
   const traced = data.trials.filter(({ facts }) => facts.trace || facts.failure);
   const { relevantGrade } = scaleOf(data);
   return new Map(
