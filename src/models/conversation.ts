@@ -1,7 +1,7 @@
 import type { Reply, SentRequest } from '../core/exchange.js';
 import { digest } from '../core/json.js';
 import type { Model } from './model.js';
-import { type SdkCall, type SdkModel, sdkModel, vendorOptions } from './sdk.js';
+import { generate, type SdkCall, type SdkResult, vendorOptions } from './sdk.js';
 import { filledIn } from './sparse.js';
 
 export type Message = Exclude<SdkCall['prompt'][number], { role: 'system' }>;
@@ -81,9 +81,7 @@ export function requestFor(model: Model, conversation: Conversation): Promise<Se
       resolve({ method: 'POST', url: String(url), headers, body: String(init?.body) });
       throw new Error('The request is sent elsewhere.');
     };
-    sdkModel(model, capture)
-      .then((client) => client.doGenerate(sdkCall(model, conversation)))
-      .catch(reject);
+    generate(model, sdkCall(model, conversation), capture).catch(reject);
   });
 }
 
@@ -101,7 +99,7 @@ function parsed(input: string): unknown {
   }
 }
 
-function turnOf({ content }: Awaited<ReturnType<SdkModel['doGenerate']>>, body: Buffer): AssistantMessage['content'] {
+function turnOf({ content }: SdkResult, body: Buffer): AssistantMessage['content'] {
   return content.flatMap((part, index): AssistantMessage['content'] => {
     const providerOptions = part.providerMetadata;
     if (part.type === 'text' || part.type === 'reasoning')
@@ -117,8 +115,7 @@ function turnOf({ content }: Awaited<ReturnType<SdkModel['doGenerate']>>, body: 
 /** What the model said in a reply. @throws if the reply is not in the vendor's format. */
 export async function saidIn(model: Model, conversation: Conversation, { body }: Reply): Promise<Said> {
   const whole = filledIn(model.wire, JSON.parse(new TextDecoder().decode(body)));
-  const client = await sdkModel(model, async () => Response.json(whole));
-  const result = await client.doGenerate(sdkCall(model, conversation));
+  const result = await generate(model, sdkCall(model, conversation), async () => Response.json(whole));
   const content = turnOf(result, body);
   return {
     text: withoutThinking(content.map((part) => (part.type === 'text' ? part.text : '')).join('')),

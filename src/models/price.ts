@@ -5,8 +5,14 @@ import { isObject, type JsonObject } from '../core/json.js';
 import type { Model, Wire } from './model.js';
 import { VENDORS } from './vendors.js';
 
+let list: typeof Prices | undefined;
+
 /** The list is large, so only a command that uses a model loads it. */
-const prices = (): typeof Prices => createRequire(import.meta.url)('@pydantic/genai-prices');
+function prices(): typeof Prices {
+  const loaded: typeof Prices = list ?? createRequire(import.meta.url)('@pydantic/genai-prices');
+  list = loaded;
+  return loaded;
+}
 
 const USAGE_FORMATS: Record<Wire, [provider: string, flavor: string]> = {
   responses: ['openai', 'responses'],

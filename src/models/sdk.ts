@@ -1,11 +1,12 @@
 import type { LanguageModel } from 'ai';
 import type { Model } from './model.js';
 
-export type SdkModel = Extract<LanguageModel, { specificationVersion: 'v3' }>;
+type SdkModel = Extract<LanguageModel, { specificationVersion: 'v3' }>;
 export type SdkCall = Parameters<SdkModel['doGenerate']>[0];
+export type SdkResult = Awaited<ReturnType<SdkModel['doGenerate']>>;
+type Fetch = typeof globalThis.fetch;
 
-/** The AI SDK's client for a model. It reaches nothing but `fetch`. */
-export async function sdkModel(model: Model, fetch: typeof globalThis.fetch): Promise<SdkModel> {
+async function createClient(model: Model, fetch: Fetch): Promise<SdkModel> {
   const { id, key, baseUrl: baseURL } = model;
   const settings = { baseURL, apiKey: key ?? 'none', fetch };
   switch (model.wire) {
@@ -25,6 +26,22 @@ export async function sdkModel(model: Model, fetch: typeof globalThis.fetch): Pr
       return createOpenAICompatible({ ...settings, apiKey: key, name: 'server' })(id);
     }
   }
+}
+
+// A client takes longer to build than to use, so a model has one. Each call's signal tells it which fetch is meant.
+const clients = new WeakMap<Model, Promise<SdkModel>>();
+const fetches = new WeakMap<AbortSignal, Fetch>();
+
+const fetchOfCall: Fetch = (url, init) =>
+  (init?.signal && fetches.get(init.signal)?.(url, init)) ?? Promise.reject(new Error('The SDK may fetch nothing.'));
+
+/** Has the AI SDK make one call. It reaches nothing but `fetch`. */
+export async function generate(model: Model, call: SdkCall, fetch: Fetch): Promise<SdkResult> {
+  const client = clients.get(model) ?? createClient(model, fetchOfCall);
+  clients.set(model, client);
+  const { signal } = new AbortController();
+  fetches.set(signal, fetch);
+  return (await client).doGenerate({ ...call, abortSignal: signal });
 }
 
 /** Reasoning effort, under each vendor's name for it. */

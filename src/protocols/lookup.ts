@@ -4,6 +4,7 @@ import { scoreAnswer, scoringAnswers } from '../stages/answer-score.js';
 import { checkAnswerCitations, citing } from '../stages/citations.js';
 import { grading } from '../stages/grade.js';
 import { traceAnswer } from '../stages/grade-trace.js';
+import { allDone } from '../stages/model-call.js';
 import { dateHits, dating } from '../stages/pages-dates.js';
 import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
@@ -22,13 +23,15 @@ export const lookup: Protocol = {
     const hits = await search(trial);
     if (lacksText(trial)) return { ungraded: NO_TEXT };
     await dateHits(trial);
-    const answered = trial.facts.failure ? { answer: '', read: [] } : await answerFromHits(trial, hits);
-    if (trial.detail.answer) await checkAnswerCitations(trial, trial.detail.answer);
-    if (!trial.contender.record.baseline) {
-      if (!trial.facts.failure) trial.measure('snippet_tokens', snippetTokens(hits));
-      await judgeRecall(trial, hits);
-      await traceAnswer(trial, 'read' in answered ? answered.read : undefined, { recalled: true });
-    }
+    const { facts, detail, contender } = trial;
+    const searched = !contender.record.baseline;
+    if (searched && !facts.failure) trial.measure('snippet_tokens', snippetTokens(hits));
+    const [answered] = await allDone([
+      facts.failure ? { answer: '', read: [] } : answerFromHits(trial, hits),
+      searched && judgeRecall(trial, hits),
+    ]);
+    if (detail.answer) await checkAnswerCitations(trial, detail.answer);
+    if (searched) await traceAnswer(trial, 'read' in answered ? answered.read : undefined, { recalled: true });
     return 'ungraded' in answered ? answered : scoreAnswer(trial);
   },
 };

@@ -29,6 +29,13 @@ export async function fenceTask(session: Session, query: Query): Promise<string>
     .join('\n');
 }
 
+/** The rules' grade; null if the row gives them nothing to go by. A link counts only where the gold answer is one. */
+export function answerByRules(query: Query, answer: string): { label: Grade; reason: string } | null {
+  const wantsAddress = query.answers?.some((gold) => /[a-z\d]\.[a-z]{2}|:\/\//.test(gold));
+  const verdict = rulesVerdict(query, wantsAddress ? answer : withoutAddresses(answer));
+  return verdict && { label: verdict.correct ? 'CORRECT' : 'INCORRECT', reason: verdict.reason };
+}
+
 /**
  * Judges one answer: by the model judges if there are any, else by the rules. `evidence` is fenced
  * text to check the answer against, where the criteria state no fact.
@@ -41,10 +48,8 @@ export async function judgeAnswer(
 ): Promise<Verdict<Grade>> {
   const subject = answerSubject(query, answer, session.runId);
   if (judgeModels(session.config).length === 0) {
-    const wantsAddress = query.answers?.some((gold) => /[a-z\d]\.[a-z]{2}|:\/\//.test(gold));
-    const prose = wantsAddress ? answer : withoutAddresses(answer);
-    const { correct, reason = NEEDS_A_JUDGE } = rulesVerdict(query, prose) ?? {};
-    return { subject, label: correct === undefined ? null : correct ? 'CORRECT' : 'INCORRECT', reason, reply: {} };
+    const { label = null, reason = NEEDS_A_JUDGE } = answerByRules(query, answer) ?? {};
+    return { subject, label, reason, reply: {} };
   }
   const material = [await fenceTask(session, query), evidence, fence('answer', answer)].filter(Boolean).join('\n');
   return judge(session, { kind: 'answer', prompt: 'judge', material, labels: GRADES, query, subject });

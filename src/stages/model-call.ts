@@ -93,7 +93,9 @@ export async function askModel(caller: Caller, model: Model, asking: Asking): Pr
 }
 
 /** As Promise.all, but it leaves no call in flight behind when one of them is left pending. */
-export async function allDone<T>(work: Promise<T>[]): Promise<T[]> {
+export async function allDone<Work extends readonly unknown[] | []>(
+  work: Work,
+): Promise<{ -readonly [At in keyof Work]: Awaited<Work[At]> }> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }

@@ -14,7 +14,7 @@ async function lookup(queries, providers, settings = {}, files = {}) {
   const llm = await serveModel((turn) => {
     const read = [turn.user, ...turn.toolResults].join('');
     if (turn.model === 'judge') return grade(/<answer>\nOslo|Canberra\./.test(read) ? 'Complete' : 'Irrelevant');
-    if (turn.tools && turn.toolResults.length === 0 && !read.includes('idle')) return searcher(turn);
+    if (turn.tools && turn.toolResults.length === 0) return searcher(turn);
     return read.includes('confusing') ? 'Bergen' : (read.match(/Oslo|Tromsø/)?.[0] ?? "I don't know.");
   });
   const models = { answer: llm.model('a'), judge: settings.protocol === 'cards' ? llm.model('judge') : undefined };
@@ -47,11 +47,6 @@ describe('why an answer was wrong', () => {
     const rows = queries.map((query) => ({ ...query, ...card }));
     const { causes } = await lookup(rows, { planted, good }, { protocol });
     expect(causes).toMatchObject(Object.fromEntries(ids.map((id) => [`${id} planted`, id])));
-  });
-
-  it('blames no provider where the agent never searched', async () => {
-    const { report } = await lookup([where('idle')], { a: { idle: [right] } }, { protocol: 'agent' });
-    expect(report.misses).toMatchObject([{ misses: 1, provider_faults: 0, causes: { unknown: 1 } }]);
   });
 
   it.each([false, true])('gives each planted miss its cause (grade_results: %s)', async (grade_results) => {

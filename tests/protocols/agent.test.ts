@@ -48,9 +48,10 @@ describe('the agent protocol', () => {
   });
 
   it('warns when the agent answers without searching, and blames no provider for it', async () => {
-    const { run, stored } = await agentBench({ models: { writer: () => 'A guess.' } });
-    expect(codesOf(await run())).toContain('agent_did_not_search');
-    expect((await stored())[0].facts.trace).toBeUndefined();
+    const { run } = await agentBench({ models: { writer: () => 'A guess.' } });
+    const report = await run();
+    expect(codesOf(report)).toContain('agent_did_not_search');
+    expect(report.misses[0]).toMatchObject({ provider_faults: 0, causes: { unknown: report.misses[0].misses } });
   });
 
   it('fails an agent that never answers, even if all its calls are malformed', async () => {

@@ -1,10 +1,9 @@
 import type { Config } from '../../config/config.js';
 import { type Passage, passageSubject, ruleGrader, rulesCanGrade } from '../../judges/passage.js';
-import { rulesVerdict } from '../../judges/rules.js';
 import { estimateClaims, judgeClaim } from '../../stages/claims.js';
 import { judgePassage } from '../../stages/grade-judge.js';
 import { estimateJudging } from '../../stages/judge.js';
-import { estimateAnswerJudging, judgeAnswer } from '../../stages/judge-answer.js';
+import { answerByRules, estimateAnswerJudging, judgeAnswer } from '../../stages/judge-answer.js';
 import type { Session } from '../../stages/session.js';
 import type { Estimate } from '../../stages/stage.js';
 import type { LabelledRow } from './labelled.js';
@@ -24,10 +23,7 @@ const answer: Judging = {
   prompt: 'judge',
   estimate: (config, { query, text }) => estimateAnswerJudging(config, query, text.length),
   byModel: (session, { query, text }) => judgeAnswer(session, query, text),
-  byRules({ query, text }) {
-    const verdict = rulesVerdict(query, text);
-    return verdict && { label: verdict.correct ? 'CORRECT' : 'INCORRECT', reason: verdict.reason };
-  },
+  byRules: ({ query, text }) => answerByRules(query, text),
 };
 
 const passageIn = ({ url, text }: LabelledRow): Passage => ({ url, title: '', text });
