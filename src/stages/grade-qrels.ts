@@ -17,7 +17,7 @@ export interface QrelsFile {
 async function load(config: Config, path: string): Promise<QrelsFile> {
   requireVariables(config, ['qrels']);
   const file = resolve(config.folder, path);
-  const topics = parseQrels(file, await readText(file));
+  const topics = config.replay?.qrels ?? parseQrels(file, await readText(file));
   let topGrade = 0;
   for (const grades of topics.values()) for (const grade of grades.values()) topGrade = Math.max(topGrade, grade);
   const hashes = [...topics].map(([topic, grades]) => digest([topic, [...grades].map(String).sort()]));

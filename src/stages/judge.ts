@@ -109,12 +109,17 @@ async function voteOf<Label extends string>(
   const system = [prompt.text, question.guidelines, replyFormat(question)].filter(Boolean).join('\n\n');
   const input = digest([model.identity, system, question.material]);
   return inTurn(session, input, async () => {
-    const earlier = (await store.judgments.about([subject])).find(
-      (judgment) => judgment.label.input === input && (!query.time_sensitive || judgment.runId === runId),
-    )?.label;
-    const label = labels.find((known) => known === earlier?.value);
-    if (label !== undefined && isObject(earlier?.reply))
-      return { label, reason: String(earlier.reply.reason ?? ''), reply: earlier.reply };
+    const same = (await store.judgments.about([subject], runId)).filter(({ label }) => label.input === input);
+    const earlier = same.find((it) => it.runId === runId) ?? (query.time_sensitive ? undefined : same[0]);
+    const label = labels.find((known) => known === earlier?.label.value);
+    if (label !== undefined && isObject(earlier?.label.reply)) {
+      // The run keeps a copy, so that its bundle holds every judgment that it rests on.
+      if (earlier.runId !== runId) {
+        const copy = { id: newId(), runId, queryId: query.id, label: { ...earlier.label, reusedFrom: earlier.runId } };
+        await store.judgments.add({ ...earlier, ...copy });
+      }
+      return { label, reason: String(earlier.label.reply.reason ?? ''), reply: earlier.label.reply };
+    }
 
     const vote = await askJudge(session, model, system, question);
     if (vote.label === null) return vote;

@@ -22,7 +22,9 @@ const VERSION_LINE = /^<!-- version (\d+) -->\s*/;
 
 const tidy = (text: string): string => text.replace(/\r\n?/g, '\n').replace(VERSION_LINE, '').trim();
 
-async function readPrompt({ settings, folder, locate }: Config, name: string): Promise<Prompt> {
+async function readPrompt({ settings, folder, locate, replay }: Config, name: string): Promise<Prompt> {
+  const stored = replay?.texts[`${name.replaceAll('-', '_')}_prompt`];
+  if (stored !== undefined) return { name, version: 'stored', text: stored };
   const known = readdirSync(packagePath('prompts')).map((file) => file.replace(/\.md$/, ''));
   const unknown = Object.keys(settings.prompts).find((key) => !known.includes(key));
   if (unknown !== undefined)

@@ -39,8 +39,8 @@ export function guidelinesVersion({ texts }: Pick<Scoring, 'texts'>): string {
 }
 
 /** Every person's judgment in the store, oldest first. */
-export async function loadEntries({ store }: RunData): Promise<Entry[]> {
-  return (await store.judgments.list({ source: 'person' })).flatMap(({ label, ...rest }) => {
+export async function loadEntries({ store, run }: RunData): Promise<Entry[]> {
+  return (await store.judgments.list({ source: 'person' }, run.id)).flatMap(({ label, ...rest }) => {
     const read = act.safeParse(label);
     return read.success ? { ...rest, act: read.data } : [];
   });
