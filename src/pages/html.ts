@@ -8,8 +8,8 @@ import { htmlToText } from './markup.js';
 const CHROME =
   'script, style, template, noscript, svg, nav, aside, footer, dialog, select, button, [role=navigation], [role=banner], [role=contentinfo], [role=dialog]';
 /** Readability's time grows much faster than the page does. */
-const READABLE = { elements: 15_000, depth: 100 };
-const BUILDABLE = { elements: 150_000, depth: 1000 };
+const READABLE = { characters: 500_000, elements: 15_000, depth: 100 };
+const BUILDABLE = { elements: 60_000, depth: 1000 };
 /** An article that holds less of the page's prose than this has probably lost a part, such as a table or a second column. */
 const LEAST_SHARE = 0.6;
 
@@ -67,6 +67,9 @@ export function readHtml(html: string, context: DateContext): PageContent {
     document.querySelector('meta[property="og:title"]')?.getAttribute('content') ||
     document.querySelector('h1')?.textContent;
   const published = publishedOf(document, context);
-  const text = mainText(document, elements <= READABLE.elements && depth <= READABLE.depth);
+  const text = mainText(
+    document,
+    whole.text.length <= READABLE.characters && elements <= READABLE.elements && depth <= READABLE.depth,
+  );
   return { title: title?.replace(/\s+/g, ' ').trim() ?? '', text: text || whole.text, published };
 }

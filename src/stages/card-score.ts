@@ -32,7 +32,7 @@ export async function takeCard({ session, query, facts, detail }: OpenTrial): Pr
   const written = cardOfRow(query);
   if (!written) return undefined;
   const subject = cardSubject(query, written);
-  const corrected = await correctedCard(session.store, subject);
+  const corrected = await correctedCard(session, subject);
   const card = corrected && canGrade(corrected) ? corrected : written;
   facts.card = cardHash(card);
   facts.judged = [

@@ -3,7 +3,8 @@ import { normalise } from './written.js';
 
 const UNSEEN = /^(script|style|template|noscript|svg|title|select|textarea|button|code|pre|rt)$/;
 const INLINE = /^(a|span|b|i|u|em|strong|small|font|time|abbr|sup|sub|label|cite|bdi|mark|img|meta|[\w]+-time)$/;
-const LONGEST = 400_000;
+const LONGEST = 150_000;
+const MOST_HEADINGS = 1000;
 
 /** A page's visible text, one block to a line, and where each element lies in it. */
 export interface Flow {
@@ -29,7 +30,8 @@ export function flowOf(root: Element): Flow {
     if (gap !== '\n') gap = edge;
     for (const node of element.childNodes) {
       if (isElement(node)) walk(node);
-      const piece = node.nodeType === 3 ? normalise(node.textContent?.slice(0, LONGEST) ?? '').trim() : '';
+      const piece =
+        node.nodeType === 3 && length <= LONGEST ? normalise(node.textContent?.slice(0, LONGEST) ?? '').trim() : '';
       if (!piece && node.nodeType === 3) gap ||= ' ';
       if (!piece) continue;
       owners.push({ start: length + 1, element });
@@ -63,9 +65,8 @@ export function headlineOf(document: Document): Element | undefined {
   ];
   const title = new Set(pairsOf(titles.join(' ').slice(0, 600)));
   let best: { element: Element; score: number } | undefined;
-  for (const element of document.querySelectorAll(
-    'h1, h2, h3, [class*=title], [class*=headline], [itemprop~=headline]',
-  )) {
+  const headings = document.querySelectorAll('h1, h2, h3, [class*=title], [class*=headline], [itemprop~=headline]');
+  for (const element of [...headings].slice(0, MOST_HEADINGS)) {
     const text = element.textContent?.trim() ?? '';
     if (!text || text.length > 300 || element.closest('nav, aside, footer, [class*=readcrumb]')) continue;
     const own = pairsOf(text);

@@ -1,3 +1,4 @@
+import { memo } from '../../core/collections.js';
 import { calendarOf, dayOf, ERA_NAMES, eraYear, toGregorian } from './calendars.js';
 import { monthNamed } from './months.js';
 
@@ -42,6 +43,13 @@ const YEAR = '(?<y>[12]\\d{3})(?!\\d)';
 const CLOCK = '(?:\\d\\d?:\\d\\d(?::\\d\\d)? ?(?:[ap]m)?(?: [a-z]{3,4})?,? )?';
 const START = '(?<![\\d:]|\\d[.,/-])';
 
+/** A page of figures is not searched to its end. */
+const MOST_MATCHES = 3000;
+
+// These patterns are slow to compile, and most commands need none of them.
+const compiled = new Map<string, RegExp>();
+const patternOf = (form: string): RegExp => memo(compiled, form, () => new RegExp(form, 'giu'));
+
 /** Earlier forms win where two overlap. */
 const FORMS = [
   `(?<era>${ERA_NAMES})? ?(?<!\\d)(?<y>\\d{1,4}|元)\\s?[年년]\\s?(?<m>\\d\\d?)\\s?[月월]\\s?(?<d>\\d\\d?)\\s?[日일]?`,
@@ -54,20 +62,22 @@ const FORMS = [
   `(?<!\\d)${YEAR}(?:\\. gada| ж\\.| жылғы)${GAP}(?<d>\\d\\d?)${GAP}(?<name>${WORD})`,
   `${START}(?<!\\p{L})(?<a>\\d\\d?)(?<s>[/.])(?<b>\\d\\d?)\\k<s>(?<yy>\\d\\d)(?![\\d]|[./]\\d)`,
   `${START}${DAY}[. -]{1,2}(?<name>${WORD}(?:\\.${WORD})?)\\.?[ -]['’]?(?<yy>\\d\\d)(?![\\d:.]| ?[ap]m)`,
-].map((form) => new RegExp(form, 'giu'));
+];
 
 const YEARLESS_FORMS = [
   '(?<![\\d年년] ?)(?<m>\\d\\d?)[月월] ?(?<d>\\d\\d?)[日일]',
   `${START}${DAY}[. ]{1,2}(?:de )?(?<name>${WORD})`,
   `(?<![\\p{L}\\p{M}])(?<name>${WORD})[. ]{1,2}${DAY}(?![\\d:])`,
-].map((form) => new RegExp(form, 'giu'));
+];
 
 /** The dates in a text that may lack their year, each with its one reading in a leap year. */
 export function yearlessIn(text: string, habits: Habits): Written[] {
-  return YEARLESS_FORMS.flatMap((form) => [...text.matchAll(form)]).flatMap(({ 0: words, index, groups }) => {
-    const [date] = readingsOf({ ...groups, y: '2000' }, habits);
-    return date ? { readings: [date], start: index, end: index + words.length } : [];
-  });
+  return YEARLESS_FORMS.flatMap((form) => [...text.matchAll(patternOf(form))]).flatMap(
+    ({ 0: words, index, groups }) => {
+      const [date] = readingsOf({ ...groups, y: '2000' }, habits);
+      return date ? { readings: [date], start: index, end: index + words.length } : [];
+    },
+  );
 }
 
 function readingsOf(parts: Record<string, string | undefined>, { language, dayFirst }: Habits): (string | null)[] {
@@ -91,9 +101,9 @@ function readingsOf(parts: Record<string, string | undefined>, { language, dayFi
 export function datesIn(text: string, habits: Habits): Written[] {
   const found: Written[] = [];
   const taken = new Uint8Array(text.length);
-  for (const form of FORMS) {
+  for (const form of FORMS.map(patternOf)) {
     form.lastIndex = 0;
-    for (let match = form.exec(text); match; match = form.exec(text)) {
+    for (let match = form.exec(text), tries = 0; match && tries++ < MOST_MATCHES; match = form.exec(text)) {
       const [start, end] = [match.index, form.lastIndex];
       const readings = [...new Set(readingsOf(match.groups ?? {}, habits))].filter((date) => date !== null);
       if (readings.length === 0 || taken.subarray(start, end).includes(1)) {
