@@ -13,7 +13,10 @@ const guidelinesOf = perSession(async ({ store, runId }) => {
 /** A person's correction of a card, from any run. As in reports, a settled one counts, else the first grader's latest. */
 export async function correctedCard(session: Session, subject: string): Promise<Card | undefined> {
   const guidelines = await guidelinesOf(session);
-  const acts = (await session.store.judgments.about([subject])).filter(({ source }) => source === 'person');
+  const { store, runId, config } = session;
+  const acts = (await store.judgments.about([subject], runId)).filter(
+    ({ source, at }) => source === 'person' && at <= (config.replay?.scoredAt ?? Infinity),
+  );
   const undone = new Set(acts.map(({ label }) => label.of));
   const standing = groupBy(
     acts.filter(({ id, label }) => !undone.has(id) && label.guidelines === guidelines),
