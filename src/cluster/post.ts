@@ -1,6 +1,8 @@
+import { checkConfig } from '../config/config.js';
 import type { Source } from '../config/source.js';
 import { InputError } from '../core/errors.js';
 import type { Query } from '../core/query.js';
+import type { Redactor } from '../http/redact.js';
 import { protocolNamed } from '../protocols/choose.js';
 import { obeyCancel } from '../run/cancel.js';
 import { requireSameProviders } from '../run/continue.js';
@@ -12,11 +14,13 @@ import { Session, type Setup } from '../stages/session.js';
 import type { Store } from '../store/store.js';
 import { sharedLimits } from './limits.js';
 import type { Task } from './queues.js';
-import { configFrom, snapshotSchema } from './snapshot.js';
+import { sourceFrom } from './snapshot.js';
 
 export interface Workplace extends Pick<Source, 'env' | 'folder'> {
   store: Store;
   url: string;
+  /** Knows the keys in the worker's environment. */
+  redactor: Redactor;
 }
 
 /** A worker's part in one distributed command: the same session and stages as a local run. */
@@ -26,7 +30,7 @@ export interface Post {
   queries: Map<string, Query>;
 }
 
-/** Whether the command that handed out these tasks has ended, or a later one has taken over. */
+/** Whether the command that handed out these tasks has ended, or its run was removed. */
 export async function isOver(
   store: Store,
   { runId, dispatchId }: Pick<Task, 'runId' | 'dispatchId'>,
@@ -46,7 +50,7 @@ export async function openPost(place: Workplace, { runId, dispatchId }: Task): P
   const scoring = (await store.runs.scorings(runId)).find(({ id }) => id === event?.scoringId);
   if (!run || !event || !scoring) throw new InputError(`Run ${runId} is no longer in the store.`);
 
-  const config = withDesign(configFrom(snapshotSchema.parse(event.data), place, place.url), run.design);
+  const config = withDesign(checkConfig(sourceFrom(event.data, place), { store: place.url }), run.design);
   const queries = queriesOfRun(run, await store.sets.get(scoring.setVersion));
   const protocol = protocolNamed(run.design.protocol);
   const contenders = await allOpen(

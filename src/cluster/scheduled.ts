@@ -1,23 +1,87 @@
-import { type Job, WaitingError } from 'bullmq';
+import { DelayedError, type Job } from 'bullmq';
 import type { Config } from '../config/config.js';
 import { BusyError, messageOf } from '../core/errors.js';
-import type { Report } from '../report/types.js';
+import type { Run } from '../core/run.js';
+import { continueRun } from '../run/continue.js';
+import type { RunOptions } from '../run/options.js';
+import type { Venue } from '../run/perform.js';
 import { startRun } from '../run/start.js';
 import type { Schedule } from '../store/schedules.js';
+import { followUp, type Outcome } from './follow-up.js';
+import { configWithoutKeys } from './keys.js';
 import type { Workplace } from './post.js';
-import { configFrom, snapshotSchema, withoutNeedOfKeys } from './snapshot.js';
+import { sourceFrom } from './snapshot.js';
 import { workersOf } from './venue.js';
-import { postToWebhook } from './webhook.js';
 import type { Log } from './worker.js';
 
-/** Compares a run with the last of its series, and says what came of that. */
-async function followUp(
-  { store, env }: Workplace,
-  config: Config,
-  { name, webhook }: Schedule,
-  { run }: Report,
-): Promise<string> {
-  return 'complete';
+const AGAIN_MS = 1000;
+
+interface Firing {
+  place: Workplace;
+  name: string;
+  id: string;
+  /** When the pattern called for it. */
+  dueAt: number;
+  log: Log;
+  draining: AbortSignal;
+}
+
+/** Goes on with the run that a worker's end cut short, or makes a new one. */
+async function runFor({ place, name, id, log, draining }: Firing, schedule: Schedule, config: Config): Promise<Run> {
+  const { store, url } = place;
+  const onWarning: RunOptions['onWarning'] = (warning) => log('warn', 'run_warning', { schedule: name, ...warning });
+  const options = { approve: () => true, onWarning, signal: draining };
+  const workers = workersOf(store, url, onWarning);
+  const venue: Venue = {
+    ...workers,
+    async executor(session, job) {
+      await store.schedules.update(name, { underWay: { firing: id, runId: job.run.id } });
+      return workers.executor(session, job);
+    },
+  };
+
+  const begun = schedule.underWay && (await store.runs.get(schedule.underWay.runId));
+  if (!begun) {
+    const loaded = { set: await store.sets.get(schedule.setVersion), warnings: [] };
+    const { report } = await startRun(store, config, loaded, { ...options, new: true }, venue);
+    return store.runs.find(report?.run.id);
+  }
+  if (!(await store.runs.latestScoring(begun.id)).complete)
+    await store.exclusively(begun.id, () => continueRun(store, config, begun, undefined, options, venue));
+  return begun;
+}
+
+/** Gives whether the firing is over. It is not if this worker began to drain. */
+async function fire(firing: Firing): Promise<boolean> {
+  const { place, name, id, dueAt, log, draining } = firing;
+  const { store, url } = place;
+  const schedule = await store.schedules.get(name);
+  if (!schedule || schedule.last?.firing === id) return true;
+  if (schedule.last && !schedule.underWay && dueAt <= Date.parse(schedule.last.at)) return skip(firing);
+  if (draining.aborted) return false;
+
+  log('info', schedule.underWay ? 'schedule_resumed' : 'schedule_fired', { schedule: name });
+  let run: Run | undefined;
+  let outcome: Outcome;
+  try {
+    const config = configWithoutKeys(sourceFrom(schedule.snapshot, place), { store: url });
+    run = await runFor(firing, schedule, config);
+    if (draining.aborted && !(await store.runs.latestScoring(run.id)).complete) return false;
+    outcome = await followUp(place, config, schedule, run);
+  } catch (error) {
+    if (error instanceof BusyError) throw error;
+    outcome = { text: `Failed: ${place.redactor.text(messageOf(error))}`, alarming: true };
+  }
+  const last = { firing: id, at: new Date().toISOString(), runId: run?.id ?? null, outcome: outcome.text };
+  await store.schedules.update(name, { last, underWay: null });
+  const level = !run ? 'error' : outcome.alarming ? 'warn' : 'info';
+  log(level, 'schedule_ended', { schedule: name, run: last.runId, outcome: last.outcome });
+  return true;
+}
+
+function skip({ name, log }: Firing): true {
+  log('warn', 'schedule_skipped', { schedule: name, reason: 'It came due while its last run was under way.' });
+  return true;
 }
 
 /** Makes one firing's run, with all workers doing its trials. */
@@ -27,51 +91,17 @@ export async function fireSchedule(
   log: Log,
   draining: AbortSignal,
 ): Promise<void> {
-  const { store, url } = place;
+  const { store } = place;
   const { name } = job.data;
-  const firing = job.id ?? '';
-
-  const fire = async (): Promise<void> => {
-    const schedule = (await store.schedules.list()).find((known) => known.name === name);
-    if (!schedule || schedule.last?.firing === firing) return;
-    log('info', 'schedule_fired', { schedule: name });
-    let runId: string | null = null;
-    let outcome: string;
-    try {
-      const config = configFrom(
-        snapshotSchema.parse(schedule.snapshot),
-        { ...place, env: withoutNeedOfKeys(place.env) },
-        url,
-      );
-      const onWarning = (warning: { code: string }): void => log('warn', 'run_warning', { schedule: name, ...warning });
-      // A firing that a worker's end cut short comes back as the same job, and goes on with its run.
-      const options = { new: job.attemptsStarted <= 1, approve: () => true, onWarning, signal: draining };
-      const { report } = await startRun(
-        store,
-        config,
-        { set: await store.sets.get(schedule.setVersion), warnings: [] },
-        options,
-        workersOf(store, url, onWarning),
-      );
-      if (!report || (draining.aborted && !report.run.complete)) return await handBack(job);
-      runId = report.run.id;
-      outcome = await followUp(place, config, schedule, report);
-    } catch (error) {
-      if (error instanceof WaitingError) throw error;
-      outcome = `failed: ${messageOf(error)}`;
-    }
-    await store.schedules.update({ ...schedule, last: { firing, at: new Date().toISOString(), runId, outcome } });
-    log(runId ? 'info' : 'error', 'schedule_ended', { schedule: name, run: runId, outcome });
-  };
-
-  await store.exclusively(`schedule ${name}`, fire).catch((error: unknown) => {
-    if (!(error instanceof BusyError)) throw error;
-    log('warn', 'schedule_skipped', { schedule: name, reason: 'Its last run is still under way.' });
-  });
-}
-
-/** Leaves the firing to another worker. */
-async function handBack(job: Job): Promise<never> {
-  await job.moveToWait(job.token);
-  throw new WaitingError();
+  const firing = { place, name, id: job.id ?? '', dueAt: job.opts.prevMillis ?? Date.now(), log, draining };
+  const over = await store
+    .exclusively(`schedule ${name}`, () => fire(firing))
+    .catch(async (error: unknown) => {
+      if (!(error instanceof BusyError)) throw error;
+      // This very firing may have come back before the server has noticed that its worker is gone.
+      return (await store.schedules.get(name))?.underWay?.firing !== firing.id && skip(firing);
+    });
+  if (over) return;
+  await job.moveToDelayed(Date.now() + AGAIN_MS, job.token);
+  throw new DelayedError();
 }

@@ -1,5 +1,5 @@
 import { findStore } from '../config/config.js';
-import type { Place } from '../config/source.js';
+import { type Place, readSource } from '../config/source.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
 import { isLoopback } from '../providers/address.js';
@@ -9,8 +9,9 @@ import { loadQueries } from '../run/run.js';
 import { startRun } from '../run/start.js';
 import type { Schedule } from '../store/schedules.js';
 import { type Store, withStore } from '../store/store.js';
+import { configWithoutKeys } from './keys.js';
 import { openQueue, requirePostgres, SCHEDULE_QUEUE } from './queues.js';
-import { loadDispatchConfig, snapshotOf } from './snapshot.js';
+import { snapshotOf } from './snapshot.js';
 
 export interface ScheduleOptions extends Place {
   cron: string;
@@ -25,6 +26,8 @@ export interface ScheduleListing {
   cron: string;
   time_zone: string;
   next: string | null;
+  /** The run that is being made now. */
+  running: string | null;
   last: { at: string; run: string | null; outcome: string } | null;
 }
 
@@ -59,13 +62,15 @@ function webhookFrom(given: string | undefined): string | null {
   );
 }
 
-async function listingOf({ name, cron, timeZone, last }: Schedule, queue: ScheduleQueue): Promise<ScheduleListing> {
+async function listingOf(schedule: Schedule, queue: ScheduleQueue): Promise<ScheduleListing> {
+  const { name, cron, timeZone, underWay, last } = schedule;
   const next = (await queue.getJobScheduler(name))?.next;
   return {
     name,
     cron,
     time_zone: timeZone,
     next: next ? new Date(next).toISOString() : null,
+    running: underWay?.runId ?? null,
     last: last && { at: last.at, run: last.runId, outcome: last.outcome },
   };
 }
@@ -73,7 +78,7 @@ async function listingOf({ name, cron, timeZone, last }: Schedule, queue: Schedu
 /** Stores today's settings and query set, to be run at the times of a cron pattern. Gives the plan of one such run too. */
 export async function addSchedule(options: ScheduleOptions): Promise<{ schedule: ScheduleListing; plan: Plan }> {
   const { cron } = options;
-  const config = await loadDispatchConfig(options);
+  const config = configWithoutKeys(await readSource(options), options);
   const [timeZone, webhook] = [zoneNamed(options.timeZone ?? 'UTC'), webhookFrom(options.webhook)];
   const badPattern = (why: string): InputError =>
     new InputError(`"${cron}" is not a cron pattern (${why}). "0 6 * * 1" is every Monday at 06:00.`);
@@ -102,15 +107,17 @@ export async function addSchedule(options: ScheduleOptions): Promise<{ schedule:
       '';
     if (taken.includes(name))
       throw new InputError(`There is already a schedule "${name}". Remove it first, or choose another --name.`);
-    const schedule: Schedule = { name, cron, timeZone, snapshot, setVersion: loaded.set.version, webhook, last: null };
+    const setVersion = loaded.set.version;
+    const schedule: Schedule = { name, cron, timeZone, snapshot, setVersion, webhook, underWay: null, last: null };
     await store.sets.save(loaded.set, new Date().toISOString());
     await store.schedules.add(schedule);
     try {
-      await queue.upsertJobScheduler(
+      const first = await queue.upsertJobScheduler(
         name,
         { pattern: cron, tz: timeZone },
         { name: 'run', data: { name }, opts: { removeOnComplete: true, removeOnFail: true } },
       );
+      if (!first) throw new Error('that time never comes');
     } catch (error) {
       await store.schedules.remove(name);
       throw badPattern(messageOf(error));

@@ -1,3 +1,4 @@
+import { readSource } from '../config/source.js';
 import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import type { Warning } from '../core/run.js';
@@ -9,9 +10,10 @@ import { runWith } from '../run/run.js';
 import type { Session } from '../stages/session.js';
 import type { Store } from '../store/store.js';
 import { Dispatcher } from './dispatcher.js';
+import { configWithoutKeys } from './keys.js';
 import { sharedLimits } from './limits.js';
 import { requirePostgres, type Task } from './queues.js';
-import { loadDispatchConfig, snapshotOf } from './snapshot.js';
+import { snapshotOf } from './snapshot.js';
 
 const WATCH_MS = 2000;
 /** Enough tasks are kept in the queue for at least this many workers, since more may join. */
@@ -106,7 +108,7 @@ export function workersOf(store: Store, url: string, onWarning?: (warning: Warni
 }
 
 export async function runDistributed(options: RunOptions): Promise<RunResult> {
-  const config = await loadDispatchConfig(options);
+  const config = configWithoutKeys(await readSource(options), options, options.only);
   requirePostgres(config.store, 'run --distributed');
   snapshotOf(
     config,

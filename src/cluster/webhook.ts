@@ -1,9 +1,11 @@
 import type { Config } from '../config/config.js';
+import { expand } from '../config/variables.js';
 import { RUN_SCOPE } from '../core/exchange.js';
 import { statusFailure } from '../http/classify.js';
-import { requireHttpUrl } from '../providers/address.js';
+import { holdOf } from '../run/execute.js';
 import { withToolSession } from '../run/tool.js';
-import type { Store } from '../store/store.js';
+import type { Session } from '../stages/session.js';
+import type { Workplace } from './post.js';
 
 const TIMEOUT_MS = 15_000;
 
@@ -12,40 +14,38 @@ function plain(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-/** Posts `{ text }`, as Slack's incoming webhooks take it, once for each run. Gives why that if it did. */
-export function postToWebhook(
-  store: Store,
-  config: Config,
-  url: string,
-  runId: string,
-  text: string,
-): Promise<string | undefined> {
-  requireHttpUrl(url, 'webhook');
-  const setup = {
-    config: { ...config, secrets: [...config.secrets, url, new URL(url).pathname] },
-    queries: [],
-    contenders: [],
-    live: true,
-  };
-  return withToolSession(store, setup, { identity: `webhook ${runId}` }, async (session) => {
-    const request = {
-      method: 'POST',
-      url,
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ text: plain(text) }),
-    };
-    const { reading } = await session.ledger.call(RUN_SCOPE, {
-      purpose: 'notice',
-      step: 'post',
-      gate: session.gate('webhook', { name: 'The webhook', concurrency: 1 }),
-      retries: 3,
-      worstUsd: 0,
-      send: (signal) => session.http.send(request, { timeoutMs: TIMEOUT_MS, signal }),
-      read(reply) {
-        const failure = statusFailure(reply);
-        return failure ? { ok: false, failure } : { ok: true, value: null, cost: { listUsd: 0 } };
-      },
-    });
-    return reading.ok ? undefined : reading.failure.message;
+async function post(session: Session, url: string, text: string): Promise<string | undefined> {
+  const body = JSON.stringify({ text: plain(text) });
+  const request = { method: 'POST', url, headers: { 'content-type': 'application/json' }, body };
+  const { reading } = await session.ledger.call(RUN_SCOPE, {
+    purpose: 'notice',
+    step: 'post',
+    gate: session.gate('webhook', { name: 'The webhook', concurrency: 1, keyHint: 'Check its address.' }),
+    retries: 3,
+    worstUsd: 0,
+    send: (signal) => session.http.send(request, { timeoutMs: TIMEOUT_MS, signal }),
+    read(reply) {
+      const failure = statusFailure(reply);
+      return failure ? { ok: false, failure } : { ok: true, value: null, cost: { listUsd: 0 } };
+    },
   });
+  return reading.ok ? undefined : reading.failure.message;
+}
+
+/** Posts `{ text }`, as Slack's incoming webhooks take it, once for each run. Gives the cause if that failed. */
+export async function postToWebhook(
+  { store, env }: Workplace,
+  config: Config,
+  webhook: string,
+  { runId, text }: { runId: string; text: string },
+): Promise<string | undefined> {
+  const url = String(expand(webhook, env).value);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    return `${webhook} is not set to an http(s) address on the worker that made the run.`;
+  const { pathname, search } = new URL(url);
+  const secrets = [...config.secrets, url, pathname, search];
+  const setup = { config: { ...config, secrets }, queries: [], contenders: [], live: true };
+  return withToolSession(store, setup, { identity: `webhook ${runId}` }, (session) =>
+    post(session, url, text).catch((error: unknown) => holdOf(error).message),
+  );
 }

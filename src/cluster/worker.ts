@@ -97,7 +97,7 @@ export async function work({ region, concurrency, signal, onReady, ...options }:
     options.log(level, event, JSON.parse(redactor.text(JSON.stringify(fields ?? {}))));
 
   await withStore(url, { create: true }, async (store) => {
-    const place = { store, url, env, folder };
+    const place = { store, url, env, folder, redactor };
     const posts = new Posts(place, log);
     const tasks = [...new Set(['', region ?? ''])].map((name) =>
       openWorker<Task, Receipt>(taskQueue(name), url, concurrency, ({ data }) => posts.handle(data)),

@@ -17,6 +17,9 @@ const SCHEMA = 'searchproof';
 /** How long a server may be away, as in a restart, before work stops. */
 const OUTAGE_MS = 120_000;
 const RETRY_MS = 250;
+/** By default the server would keep the locks of a machine that lost power for two hours. */
+const NOTICE_A_LOST_MACHINE =
+  'set tcp_keepalives_idle = 20; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 4';
 
 /** A URL without its password and parameters, for messages. */
 export function labelOf(url: string): string {
@@ -75,6 +78,7 @@ async function tryAdvisoryLock(url: string, name: string): Promise<Unlock | null
     const next = new pg.Client({ connectionString: url, keepAlive: true });
     client = next.on('error', () => {});
     await next.connect();
+    await next.query(NOTICE_A_LOST_MACHINE);
     const { rows } = await next.query('select pg_try_advisory_lock(hashtextextended($1, 0)) as taken', [
       `${SCHEMA} ${name}`,
     ]);

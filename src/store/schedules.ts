@@ -12,6 +12,8 @@ export interface Schedule {
   setVersion: string;
   /** Where a regression is posted: a variable by name. */
   webhook: string | null;
+  /** The firing whose run has begun and not ended. Whichever worker fires next goes on with that run. */
+  underWay: { firing: string; runId: string } | null;
   /** The latest firing that ended, and what came of it. */
   last: { firing: string; at: string; runId: string | null; outcome: string } | null;
 }
@@ -29,12 +31,18 @@ export class Schedules {
   }
 
   /** Does nothing if it has been removed meanwhile. */
-  async update(schedule: Schedule): Promise<void> {
+  async update(name: string, changes: Partial<Pick<Schedule, 'underWay' | 'last'>>): Promise<void> {
+    const schedule = await this.get(name);
+    if (!schedule) return;
     await this.db
       .updateTable('schedules')
-      .set({ content: JSON.stringify(schedule) })
-      .where('name', '=', schedule.name)
+      .set({ content: JSON.stringify({ ...schedule, ...changes }) })
+      .where('name', '=', name)
       .execute();
+  }
+
+  async get(name: string): Promise<Schedule | undefined> {
+    return (await this.list()).find((schedule) => schedule.name === name);
   }
 
   async list(): Promise<Schedule[]> {

@@ -47,14 +47,16 @@ export function addSchedule(program: Command): void {
       const listings = await listSchedules(placeOf(command));
       if (json) return showJson(listings);
       if (listings.length === 0) return say('No schedules. Add one with "searchproof schedule add".');
-      const rows = listings.map(({ name, cron, time_zone, next, last }) => [
+      const rows = listings.map(({ name, cron, time_zone, next, running, last }) => [
         name,
         cron,
         time_zone,
         next ?? 'never',
-        last ? `${last.run ?? last.at}: ${last.outcome}` : 'none yet',
+        running ? `${running} (under way)` : (last?.run ?? 'none'),
       ]);
-      show({ kind: 'table', columns: ['Name', 'Pattern', 'Time zone', 'Next', 'Last'], rows });
+      show({ kind: 'table', columns: ['Name', 'Pattern', 'Time zone', 'Next', 'Latest run'], rows });
+      for (const { name, last } of listings)
+        if (last) show({ kind: 'text', text: `${name}, ended ${last.at}: ${last.outcome}` });
     });
 
   schedule
