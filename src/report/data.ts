@@ -1,7 +1,8 @@
 import { byText } from '../core/collections.js';
+import { RUN_SCOPE } from '../core/exchange.js';
 import type { Query } from '../core/query.js';
 import { isSkipped, type ProviderRecord, type Run, type RunEvent, type Scoring, trialKeys } from '../core/run.js';
-import { blankTrial, keyOf, type TrialSummary } from '../core/trial.js';
+import { blankTrial, keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { StoredSet } from '../store/sets.js';
 import type { Store } from '../store/store.js';
 
@@ -26,6 +27,37 @@ export function asReported<T extends TrialSummary>(trial: T): T {
   return trial.facts.pooled === false ? { ...trial, state: 'pending', score: null } : trial;
 }
 
+/** Each stored trial goes straight to its place, and shares its key's strings with the others: a large run is held only once. */
+async function loadTrials(
+  store: Store,
+  { design }: Run,
+  scoring: Scoring,
+  providers: ProviderRecord[],
+): Promise<TrialSummary[]> {
+  const { queryIds } = design;
+  const lanes = trialKeys(design, providers, { id: '' });
+  const positions = new Map(queryIds.map((id, position) => [id, position]));
+  const laneOf = new Map(lanes.map((key, lane) => [keyOf(key), lane]));
+  const keyAt = (index: number): TrialKey => {
+    const { provider, repeat, region } = lanes[index % lanes.length] ?? RUN_SCOPE;
+    return { queryId: queryIds[Math.floor(index / lanes.length)] ?? '', provider, repeat, region };
+  };
+  const found = new Array<TrialSummary | undefined>(queryIds.length * lanes.length).fill(undefined);
+  for await (const page of store.trials.pages(scoring.id)) {
+    for (const trial of page) {
+      const [position, lane] = [positions.get(trial.queryId), laneOf.get(keyOf({ ...trial, queryId: '' }))];
+      if (position === undefined || lane === undefined) continue;
+      const index = position * lanes.length + lane;
+      found[index] = asReported(Object.assign(trial, keyAt(index)));
+    }
+  }
+  return found.map((trial, index) => {
+    if (trial) return trial;
+    const key = keyAt(index);
+    return blankTrial(key, isSkipped(scoring, key.provider, Math.floor(index / lanes.length)) ? 'skipped' : 'pending');
+  });
+}
+
 export async function loadRunData(store: Store, run: Run, chosen?: Scoring): Promise<RunData> {
   const scoring = chosen ?? (await store.runs.latestScoring(run.id));
   const set = await store.sets.get(scoring.setVersion);
@@ -34,14 +66,7 @@ export async function loadRunData(store: Store, run: Run, chosen?: Scoring): Pro
   const providers = scoring.providers.toSorted(
     (a, b) => byText(a.band, b.band) || byText(a.name.toLowerCase(), b.name.toLowerCase()) || byText(a.name, b.name),
   );
-  const stored = new Map((await store.trials.summaries(scoring.id)).map((trial) => [keyOf(trial), trial]));
-  const trials = [...queries.values()].flatMap((query, position) =>
-    trialKeys(run.design, providers, query).map((key) =>
-      asReported(
-        stored.get(keyOf(key)) ?? blankTrial(key, isSkipped(scoring, key.provider, position) ? 'skipped' : 'pending'),
-      ),
-    ),
-  );
+  const trials = await loadTrials(store, run, scoring, providers);
   const events = (await store.runs.events(run.id)).filter(
     ({ scoringId }) => scoringId === null || scoringId === scoring.id,
   );

@@ -1,4 +1,4 @@
-import { groupBy, memo } from '../core/collections.js';
+import { memo } from '../core/collections.js';
 import type { Measure, TrialState, TrialSummary } from '../core/trial.js';
 import { anytimeShare } from '../stats/betting.js';
 import { sum } from '../stats/describe.js';
@@ -24,21 +24,35 @@ class Column {
   readonly #parts: number[] = [];
   readonly #wholes: number[] = [];
   #zeroOrOne = true;
+  #part = 0;
+  #whole = 0;
+  #last: string | undefined;
+  #repeats = 0;
 
-  /** Adds one query, as the mean of its repeats. */
-  add(measures: Measure[]): void {
-    let [part, whole] = [0, 0];
-    for (const measure of measures) {
-      this.#zeroOrOne &&= measure === 0 || measure === 1;
-      part += typeof measure === 'number' ? measure : measure[0];
-      whole += typeof measure === 'number' ? 1 : measure[1];
+  /** A query's measures must come one after another. They are averaged. */
+  add(queryId: string, measure: Measure): void {
+    const part = typeof measure === 'number' ? measure : measure[0];
+    const whole = typeof measure === 'number' ? 1 : measure[1];
+    this.#zeroOrOne &&= measure === 0 || measure === 1;
+    if (queryId !== this.#last) {
+      this.#endQuery();
+      this.#last = queryId;
     }
-    if (whole === 0) return;
-    this.#parts.push(part / measures.length);
-    this.#wholes.push(whole / measures.length);
+    this.#part += part;
+    this.#whole += whole;
+    this.#repeats++;
+  }
+
+  #endQuery(): void {
+    if (this.#whole > 0) {
+      this.#parts.push(this.#part / this.#repeats);
+      this.#wholes.push(this.#whole / this.#repeats);
+    }
+    this.#part = this.#whole = this.#repeats = 0;
   }
 
   metric(name: string, seed: number, anytime: boolean): Metric {
+    this.#endQuery();
     const n = this.#parts.length;
     if (n === 0) return UNKNOWN;
     const isShare = unitOf(name) === 'share';
@@ -52,7 +66,7 @@ class Column {
   }
 }
 
-/** Every measure that these trials carry, and the headline, each with the query as its unit. `anytime` gives shares the intervals that hold after early stopping. */
+/** Every measure that these trials carry, and the headline, each with the query as its unit. The trials must be in the order of the queries. `anytime` gives shares the intervals that hold after early stopping. */
 export function measuredMetrics(
   trials: readonly TrialSummary[],
   headline: string,
@@ -61,15 +75,11 @@ export function measuredMetrics(
 ): Record<string, Metric> {
   const columns = new Map<string, Column>();
   const scores = new Column();
-  const done = trials.filter(({ state }) => state !== 'pending' && state !== 'skipped');
-  for (const own of groupBy(done, ({ queryId }) => queryId).values()) {
-    const measured = groupBy(
-      own.flatMap(({ facts }) => Object.entries(facts.measures)),
-      ([name]) => name,
-    );
-    for (const [name, values] of measured)
-      memo(columns, name, () => new Column()).add(values.map(([, value]) => value));
-    scores.add(own.flatMap(({ score }) => score ?? []));
+  const newColumn = (): Column => new Column();
+  for (const { queryId, state, score, facts } of trials) {
+    if (state === 'pending' || state === 'skipped') continue;
+    for (const name in facts.measures) memo(columns, name, newColumn).add(queryId, facts.measures[name] ?? 0);
+    if (score !== null) scores.add(queryId, score);
   }
   const ordered = [...columns.set(headline, scores)].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
   return Object.fromEntries(ordered.map(([name, column]) => [name, column.metric(name, seed, anytime)]));

@@ -111,6 +111,8 @@ export async function perform(store: Store, job: Job, controls: Controls, venue?
   if (job.resubmits) await note('resubmit', null);
 
   const holds = work.length > 0 ? await carryOut(store, job, work, controls, venue) : [];
+  // The report needs the memory.
+  work.length = 0;
   if (holds.length === 0) await store.runs.saveScoring({ ...scoring, complete: true });
   else await note('stopped', scoring.id, { holds: holds.slice(0, 20) });
   return { plan, report: await buildReport(store, run) };

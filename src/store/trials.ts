@@ -47,6 +47,11 @@ export class Trials {
   /** In no particular order. */
   async summaries(scoringId: string): Promise<TrialSummary[]> {
     const summaries: TrialSummary[] = [];
+    for await (const page of this.pages(scoringId)) summaries.push(...page);
+    return summaries;
+  }
+
+  async *pages(scoringId: string): AsyncGenerator<TrialSummary[]> {
     const first = this.#of(scoringId)
       .select(SUMMARY)
       .orderBy('query_id')
@@ -56,9 +61,9 @@ export class Trials {
       .limit(PAGE);
     for (let page = first; ; ) {
       const rows = await page.execute();
-      for (const row of rows) summaries.push(toSummary(row));
+      yield rows.map(toSummary);
       const last = rows[PAGE - 1];
-      if (!last) return summaries;
+      if (!last) return;
       const { queryId, provider, repeat, region } = scopeOf(last);
       page = first.where(({ eb, refTuple, tuple }) =>
         eb(refTuple(...KEY), '>', tuple(queryId, provider, repeat, region)),
