@@ -27,6 +27,9 @@ export interface Query {
   hard?: boolean;
   /** Used to build the agent, so left out. */
   tuning?: boolean;
+  /** For news indexes that look up events: the company, and the kind of event. */
+  company_domain?: string;
+  pattern?: string;
   [field: string]: unknown;
 }
 

@@ -66,9 +66,7 @@ export function costMetrics(
   return {
     list_usd_per_1k: exact(listPer1k, n),
     search_cost_usd: exact(search, n),
-    ...(spends.some(({ billed }) => billed) && {
-      search_list_cost_usd: exact(sumKnown(spends.map(({ searchListUsd }) => searchListUsd)), n),
-    }),
+    search_list_cost_usd: exact(price && sumKnown(spends.map(({ searchListUsd }) => searchListUsd)), n),
     ...(credits.length > 0 && { search_credits: exact(sum(credits), n) }),
     ...(answer !== 0 && { answer_cost_usd: exact(answer, n) }),
     total_cost_usd: exact(total, n),

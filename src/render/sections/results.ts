@@ -87,6 +87,9 @@ export function trialsSection({ providers }: Report): Section {
 }
 
 export function costSection({ providers, judging_cost_usd }: Report): Section {
+  const billsDiffer = providers.some(
+    ({ metrics }) => metrics.search_cost_usd?.value !== metrics.search_list_cost_usd?.value,
+  );
   const blocks = [
     ...metricTable(providers, [
       'latency_p50_ms',
@@ -97,7 +100,7 @@ export function costSection({ providers, judging_cost_usd }: Report): Section {
     ]),
     ...metricTable(providers, [
       'search_cost_usd',
-      'search_list_cost_usd',
+      ...(billsDiffer ? ['search_list_cost_usd'] : []),
       'search_credits',
       'answer_cost_usd',
       'total_cost_usd',
