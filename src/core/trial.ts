@@ -24,6 +24,8 @@ export interface Spend {
   searchUsd: number | null;
   searchListUsd: number | null;
   answerUsd: number | null;
+  /** A reply gave its own figure. */
+  billed?: boolean;
   credits?: number;
 }
 

@@ -57,6 +57,7 @@ export class OpenTrial {
     if (purpose !== 'search') return;
     spend.searchUsd = sumKnown([spend.searchUsd, paidUsd(cost)]);
     spend.searchListUsd = sumKnown([spend.searchListUsd, cost.listUsd]);
+    if (cost.billedUsd !== undefined) spend.billed = true;
     if (cost.credits !== undefined) spend.credits = (spend.credits ?? 0) + cost.credits;
   }
 }
