@@ -26,8 +26,9 @@ function note(trial: Pick<Trial, 'facts' | 'detail'>, verdict: Verdict<Grade>, b
   const { facts, detail } = trial;
   const { subject, label, reason, votes } = verdict;
   const split = new Set(votes?.filter((vote) => vote !== null)).size > 1;
+  const queued = split || label === null;
   const others = (facts.judged ?? []).filter(({ kind }) => kind !== 'answer');
-  facts.judged = [{ kind: 'answer', subject, label, votes, ...(split && { queued: true }) }, ...others];
+  facts.judged = [{ kind: 'answer', subject, label, votes, ...(queued && { queued }) }, ...others];
   facts.answerBasis = label === null ? undefined : basis;
   detail.answerReason = reason;
   return label === null ? { ungraded: reason } : { score: Number(label === 'CORRECT') };

@@ -39,7 +39,7 @@ function checkQrels({ config, queries }: Setup, qrels: QrelsFile): Warning[] {
 function waitingWarning(waiting: number, qrels: QrelsFile | undefined): Warning[] {
   const queries = count(waiting, 'query', 'queries');
   const why = qrels ? `${qrels.name} does not judge ${queries}` : `No judge can grade the results of ${queries}`;
-  const message = `${why}. Those results are collected, and stay ungraded until a person grades them with "searchproof review --kind passages".`;
+  const message = `${why}. Those results are collected, and stay ungraded until a person grades them with "searchproof review --kind passages --queue".`;
   return waiting > 0 ? [{ code: 'awaiting_grades', message }] : [];
 }
 

@@ -10,7 +10,7 @@ import { perSession, type Session } from './session.js';
 import type { Estimate } from './stage.js';
 
 export const NEEDS_A_JUDGE =
-  'The rules judge needs literal answers. Add "answers" to the row or set models.judge, then run "searchproof rescore": no search is repeated.';
+  'The rules judge needs literal answers. Add "answers" to the row or set models.judge, then run "searchproof rescore": no search is repeated. Or grade the answers yourself, with "searchproof review --queue".';
 
 /** The day on which the run began. Models are told that one, so that a resume or a rescore asks the same. */
 export const runDate = perSession(async ({ store, runId }) => (await store.runs.get(runId))?.createdAt.slice(0, 10));

@@ -15,7 +15,7 @@ import type { Stage } from './stage.js';
 import type { OpenTrial, Outcome } from './trial.js';
 
 const HOW_TO_GRADE =
-  'Add literal "answers" to the rows or set models.judge, then run "searchproof rescore --queries FILE": no search is repeated.';
+  'Add literal "answers" to the rows or set models.judge, then run "searchproof rescore --queries FILE": no search is repeated. To grade by hand instead, set "grade_results: true" and rescore.';
 
 export const NO_TEXT =
   'The saved results have no text to read or judge. Use "protocol: retrieval" with "qrels" to grade them by their ids.';

@@ -139,6 +139,14 @@ describe('criteria that state no fact', () => {
   });
 });
 
+it('gives the evidence where the judge knows only CORRECT and INCORRECT, and so cannot say what criteria state', async () => {
+  const referee = (turn) => (isCanary(turn) ? fairJudge(turn) : grade('CORRECT'));
+  const queries = [{ query: 'question 0', correct_looks_like: 'the current CFO' }];
+  const report = await (await bench({ queries, models: { writer: reader, referee } })).run();
+  expect(valuesOf(report, 'alpha')).toMatchObject({ accuracy: 1, 'ar@1': 1 });
+  expect(report.judged_against).toEqual({ gold: 0, card: 0, evidence: 1 });
+});
+
 it('leaves an answer to people when there is neither a fact nor any evidence', async () => {
   const { run, stored } = await bench({
     queries: [{ query: 'question 0' }],
@@ -182,7 +190,8 @@ it('lets people grade what no judge could, and a failed search then counts too',
     models: { writer: reader },
   });
   expect((await run()).providers.map(({ trials }) => trials.ungraded)).toEqual([1, 1]);
-  const [{ subject }] = (await stored())[0].facts.judged;
+  const [{ subject, queued }] = (await stored())[0].facts.judged;
+  expect(queued).toBe(true);
   const report = await inStore(async (store, latest) => {
     await (await Review.open(store, latest)).record({ grader: 'a', kind: 'answer' }, [{ subject, value: 'CORRECT' }]);
     return buildReport(store, latest);

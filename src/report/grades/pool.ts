@@ -89,7 +89,7 @@ export function unjudgedWarnings({ trials }: RunData): Warning[] {
     },
     waiting.length > 0 && {
       code: 'unjudged',
-      message: `Nobody has graded ${listOf(waiting)}. Their trials are left out of the graded figures until "searchproof review --kind passages" has covered them.`,
+      message: `Nobody has graded ${listOf(waiting)}. Their trials are left out of the graded figures until "searchproof review --kind passages --queue" has covered them.`,
     },
   ].filter((warning) => warning !== false);
 }
