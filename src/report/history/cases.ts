@@ -1,10 +1,10 @@
-import { groupBy, sumKnown } from '../../core/collections.js';
+import { groupBy, memo, sumKnown } from '../../core/collections.js';
 import type { ProviderRecord } from '../../core/run.js';
 import { keyOf, type TrialSummary } from '../../core/trial.js';
 import { sum } from '../../stats/describe.js';
 import type { RunData } from '../data.js';
-import { headlineTrials, scoresOf } from '../scores.js';
-import type { Case, Try } from './rules.js';
+import { headlineTrials } from '../scores.js';
+import { type Case, scoreOf, type Try } from './rules.js';
 
 /** A provider with less than this share of the runner-up's graded queries would leave too few for the rest. */
 const KEPT_PACE = 0.9;
@@ -51,8 +51,9 @@ function triesOf(trials: TrialSummary[], { price }: ProviderRecord, failed: Map<
       unusable: failure !== undefined || trial.state === 'empty' || declined === true,
     };
   };
-  const graded = trials.filter(({ score }) => score !== null);
-  return new Map([...groupBy(graded, ({ queryId }) => queryId)].map(([id, own]) => [id, own.map(tryOf)]));
+  const tries = new Map<string, Try[]>();
+  for (const trial of trials) if (trial.score !== null) memo(tries, trial.queryId, () => []).push(tryOf(trial));
+  return tries;
 }
 
 /** One field for each band that has two providers to combine. */
@@ -61,6 +62,7 @@ export async function fieldsOf(data: RunData): Promise<Field[]> {
   const bands = [...groupBy(rivals, ({ band }) => band)].filter(([, records]) => records.length > 1);
   if (bands.length === 0) return [];
   const [trials, failed] = [headlineTrials(data), await failedTimes(data)];
+  const onePass = data.run.design.repeats === 1 || data.run.design.reportRepeats !== 'mean';
   return bands.map(([band, records]) => {
     const all = records.map((record) => ({ record, tries: triesOf(trials.get(record.name) ?? [], record, failed) }));
     const [, runnerUp = 0] = all.map(({ tries }) => tries.size).sort((a, b) => b - a);
@@ -73,7 +75,7 @@ export async function fieldsOf(data: RunData): Promise<Field[]> {
       providers: kept.map(({ record }) => record),
       leftOut: all.filter((one) => !kept.includes(one)).map(({ record }) => record.name),
       cases,
-      binary: kept.every(({ record }) => scoresOf(trials.get(record.name) ?? []).binary),
+      binary: onePass && cases.every(({ tries }) => tries.every((own) => Number.isInteger(scoreOf(own)))),
     };
   });
 }

@@ -32,7 +32,12 @@ export interface Routes {
 
 export type Chain = readonly [first: number, second: number];
 
-export const scoreOf = (tries: readonly Try[] = []): number => sum(tries.map(({ score }) => score)) / tries.length;
+export function scoreOf(tries: readonly Try[] = []): number {
+  let total = 0;
+  for (const { score } of tries) total += score;
+  return total / tries.length;
+}
+
 const plus = (a: number | null, b: number | null): number | null => (a === null || b === null ? null : a + b);
 
 /** The place of the highest value; the first of equals. */
@@ -87,10 +92,13 @@ export function followRoutes({ byType, otherwise }: Routes, { type, tries }: Cas
 
 /** Where the first is unusable, the second's result stands, better or worse, and both are paid and waited for. */
 export function followChain([first, second]: Chain, { tries }: Case): Try[] {
+  const firsts = tries[first] ?? [];
   const backups = tries[second] ?? [];
-  return (tries[first] ?? []).map((own, pass) => {
+  if (!firsts.some(({ unusable }) => unusable)) return firsts;
+  return firsts.map((own, pass) => {
     const backup = own.unusable && backups[pass % backups.length];
-    return backup ? { ...backup, usd: plus(own.usd, backup.usd), ms: plus(own.ms, backup.ms) } : own;
+    if (!backup) return own;
+    return { score: backup.score, usd: plus(own.usd, backup.usd), ms: plus(own.ms, backup.ms), unusable: backup.unusable };
   });
 }
 
