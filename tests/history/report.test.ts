@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { sectionsOf } from '../../src/render/outline.js';
 import { byWorth, hasRoom } from '../../src/report/history/chosen.js';
 import { chooseRoutes, crossFit, followChain, followRoutes } from '../../src/report/history/rules.js';
+import { answerIn, study } from '../people/study.js';
 import { DECLINE, fairJudge, reader } from '../support/model-run.js';
 import { providerIn } from '../support/project.js';
 import { httpProvider, numberedQueries, results, send } from '../support/server.js';
@@ -190,5 +191,14 @@ describe('the trust lines', () => {
     expect(trustIn(report, 'origin').message).toContain('support log (120)');
     folder.write('queries.jsonl', [{ ...queries[0], answers: ['nothing'] }, ...queries.slice(1)]);
     expect(trustIn(await folder.rescore({ queries: folder.path('queries.jsonl') }), 'origin').status).toBe('weak');
+  });
+
+  it("trust the judge once people's spot check agrees with it, and no longer when they disagree", async () => {
+    const run = await study(30);
+    const likeTheRules = (item) => (answerIn(item).includes('answer') ? 'CORRECT' : 'INCORRECT');
+    await run.grade({ grader: 'ann' }, 20, likeTheRules);
+    expect(trustIn(await run.report(), 'judge')).toMatchObject({ status: 'good', message: expect.stringContaining('100.0% of 20 random answers') });
+    await run.grade({ grader: 'ann' }, 10, (item) => (likeTheRules(item) === 'CORRECT' ? 'INCORRECT' : 'CORRECT'));
+    expect(trustIn(await run.report(), 'judge')).toMatchObject({ status: 'weak', message: expect.stringContaining('too little agreement') });
   });
 });

@@ -11,7 +11,14 @@ import { headlineTrials, type Scores, scoresOf } from '../scores.js';
 import { scoreChanges } from './changes.js';
 import { notesOn } from './diff-notes.js';
 import type { DiffSide, ProviderDiff, RunDiff } from './diff-types.js';
-import { type Difference, matchProviders, matchQueries, reconfigured, settingDifferences } from './differences.js';
+import {
+  type Difference,
+  matchProviders,
+  matchQueries,
+  PATIENCE,
+  reconfigured,
+  settingDifferences,
+} from './differences.js';
 import { measureChanges, operatingChanges, type Side } from './figures.js';
 
 export { previousRun } from './earlier.js';
@@ -57,7 +64,7 @@ export function diffData(base: RunData, next: RunData): RunDiff {
   const differences = settingDifferences(base, next);
   const metric = comparableMetric(base, next, differences);
   const whole = !differences.some(({ changes_scores }) => changes_scores);
-  const failuresLeftOut = differences.some(({ setting }) => setting === 'timeout_seconds' || setting === 'retries');
+  const failuresLeftOut = differences.some(({ setting }) => PATIENCE.test(setting));
   const matched = matchQueries(base, next);
   const nextIds = new Map([...matched].map(([id, earlier]) => [earlier.id, id]));
   const [baseTrials, nextTrials] = [headlineTrials(base), headlineTrials(next)];

@@ -13,8 +13,11 @@ export interface Difference {
   changes_scores: boolean;
 }
 
-/** These leave the expected score of an unchanged query as it was. Failed calls and cards are dealt with apart. */
-const HARMLESS = /^(query_set|repeats|regions?|stop_when_decided|timeout_seconds|retries|cards|card_stale_after_days)$/;
+/** These leave the expected score of an unchanged query as it was. Rebuilt cards are disclosed apart. */
+const HARMLESS = /^(query_set|repeats|regions?|stop_when_decided|report_repeats|cards|card_stale_after_days)$/;
+
+/** These decide only how often a call counts as failed. */
+export const PATIENCE: RegExp = /^(timeout_seconds|retries|research_timeout_minutes)$/;
 
 function settingsOf({ run: { design }, scoring }: RunData): JsonObject {
   return {
@@ -47,7 +50,7 @@ export function settingDifferences(base: RunData, next: RunData): Difference[] {
     // A prompt that only some rows need comes and goes with those rows.
     const cameWithRows =
       edited && /_prompt$|^publication_dates$/.test(setting) && (difference.base === null || difference.next === null);
-    return { ...difference, changes_scores: !(HARMLESS.test(setting) || setting === 'report_repeats' || cameWithRows) };
+    return { ...difference, changes_scores: !(HARMLESS.test(setting) || PATIENCE.test(setting) || cameWithRows) };
   });
 }
 

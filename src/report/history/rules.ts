@@ -98,7 +98,12 @@ export function followChain([first, second]: Chain, { tries }: Case): Try[] {
   return firsts.map((own, pass) => {
     const backup = own.unusable && backups[pass % backups.length];
     if (!backup) return own;
-    return { score: backup.score, usd: plus(own.usd, backup.usd), ms: plus(own.ms, backup.ms), unusable: backup.unusable };
+    return {
+      score: backup.score,
+      usd: plus(own.usd, backup.usd),
+      ms: plus(own.ms, backup.ms),
+      unusable: backup.unusable,
+    };
   });
 }
 
