@@ -197,8 +197,14 @@ describe('the trust lines', () => {
     const run = await study(30);
     const likeTheRules = (item) => (answerIn(item).includes('answer') ? 'CORRECT' : 'INCORRECT');
     await run.grade({ grader: 'ann' }, 20, likeTheRules);
-    expect(trustIn(await run.report(), 'judge')).toMatchObject({ status: 'good', message: expect.stringContaining('100.0% of 20 random answers') });
+    expect(trustIn(await run.report(), 'judge')).toMatchObject({
+      status: 'good',
+      message: expect.stringContaining('100.0% of 20 random answers'),
+    });
     await run.grade({ grader: 'ann' }, 10, (item) => (likeTheRules(item) === 'CORRECT' ? 'INCORRECT' : 'CORRECT'));
-    expect(trustIn(await run.report(), 'judge')).toMatchObject({ status: 'weak', message: expect.stringContaining('too little agreement') });
+    expect(trustIn(await run.report(), 'judge')).toMatchObject({
+      status: 'weak',
+      message: expect.stringContaining('too little agreement'),
+    });
   });
 });
