@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { verdict, withRig } from './support/rig.mjs';
 
 const DELAY_MS = 200;
-const SLOW_MS = 1000;
+const SLOW_MS = 800;
 const CONCURRENCY = 8;
 const TARGET = { most: 1.15 };
 
@@ -53,7 +53,7 @@ export default () =>
     const models = { answer: model(DELAY_MS, 'answerer', 64), judge: model(DELAY_MS, 'judge', 128) };
     for (const protocol of ['lookup', 'agent']) {
       const fastEnds = async (urls) => {
-        setUp(160, urls, { concurrency: CONCURRENCY, protocol, models });
+        setUp(100, urls, { concurrency: 4, protocol, models });
         const started = Date.now();
         await cli('run', '--json');
         return callsIn(folder).find(({ target }) => target === 'p0').ended - started;

@@ -91,7 +91,10 @@ async function scorePooled(session: Session, query: Query, trials: Trial[]): Pro
   return allDone(
     trials.map(async (stored): Promise<Trial> => {
       const { answer } = stored.detail;
-      if (!answer || stored.facts.failure) return stored;
+      // It may have been ungraded for want of evidence, which an added provider has now brought.
+      if (answer === '' || stored.facts.failure)
+        return { ...stored, state: gradedState(stored), score: 0, facts: { ...stored.facts, ungraded: undefined } };
+      if (answer === undefined) return stored;
       const evidence = stated
         ? undefined
         : `<evidence>\n${fenceHits(evidenceFor(answer), { characters, urls: true, dates: true })}\n</evidence>`;

@@ -6,7 +6,7 @@ import { Review } from '../../src/run/review/review.js';
 import { between, grade } from '../support/model.js';
 import { bench, codesOf, fairJudge, isCanary, reader, valuesOf } from '../support/model-run.js';
 import { providerIn } from '../support/project.js';
-import { numberedQueries, numberOf, results, send } from '../support/server.js';
+import { httpProvider, numberedQueries, numberOf, results, send } from '../support/server.js';
 
 /** A judge that passes its canaries and judges recall fairly, but does this with answers. */
 const onAnswers = (script) => (turn, response) =>
@@ -155,6 +155,20 @@ it('leaves an answer to people when there is neither a fact nor any evidence', a
   });
   await run();
   expect(await stored()).toMatchObject([{ state: 'ungraded', facts: { judged: [{ kind: 'answer', label: null }] } }]);
+});
+
+it('counts a failed search once an added provider has brought evidence', async () => {
+  const { run, change, search } = await bench({
+    queries: [{ query: 'question 0', correct_looks_like: 'the current CFO' }],
+    providers: ['down'],
+    find: (request, response) => (request.path === '/down' ? send(response, 500, {}) : results(0)),
+    models: { writer: reader, referee: onAnswers(() => grade('CORRECT')) },
+  });
+  const first = await run();
+  expect(providerIn(first, 'down').trials.ungraded).toBe(1);
+  change({ providers: ['down', 'alpha'].map((name) => httpProvider(name, search, { usd_per_1k: 5 })) });
+  const report = await run({ continue: first.run.id });
+  expect([valuesOf(report, 'alpha').accuracy, valuesOf(report, 'down').accuracy]).toEqual([1, 0]);
 });
 
 describe('a panel', () => {
