@@ -5,7 +5,7 @@ import { numberedQueries, numberOf, results } from '../support/server.js';
 it.each(['lookup', 'agent'])(
   'under %s, one provider finishes while another has not answered once',
   async (protocol) => {
-    let release;
+    let release = () => {};
     const released = new Promise((resolve) => {
       release = resolve;
     });
