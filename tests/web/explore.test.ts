@@ -15,7 +15,7 @@ describeInBrowser('exploring a run', (visit) => {
     await folder.run();
     const page = await visit((await startApp(folder)).url);
     await page.getByRole('link', { name: /UTC$/ }).click();
-    await page.getByRole('heading', { name: 'Choose zebrafind' }).waitFor();
+    await page.getByRole('heading', { name: 'zebrafind comes out ahead' }).waitFor();
     expect(await page.locator('svg.chart').count()).toBe(3);
     expect(await accessibilityFaults(page)).toEqual([]);
 

@@ -26,7 +26,7 @@ describeInBrowser('the package', (visit) => {
     onTestFinished(() => server.kill());
 
     const page = await visit(`${String((await once(server.stdout, 'data'))[0]).trim()}/runs/latest`);
-    await page.getByRole('heading', { name: /^Choose / }).waitFor();
+    await page.getByText(/^Choose /).waitFor();
     const saving = page.waitForEvent('download');
     await page.getByRole('link', { name: 'Download report' }).click();
     expect(readFileSync(await (await saving).path(), 'utf8')).toContain('class="leaderboard"');

@@ -9,10 +9,10 @@ import { Item } from './item.js';
 import { useTurns } from './sitting.js';
 
 export const PILE_WORDS: { pile: Pile; title: string; empty: string }[] = [
-  { pile: 'sample', title: 'Random order', empty: 'Nothing is left for you to grade.' },
+  { pile: 'sample', title: 'At random', empty: 'Nothing is left for you to grade.' },
   {
     pile: 'queue',
-    title: 'Needs a person',
+    title: 'Waiting',
     empty: 'Nothing waits for a person. What no judge could decide comes here.',
   },
   {

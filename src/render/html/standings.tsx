@@ -23,8 +23,26 @@ export function ranked({ providers, run }: Report): ProviderReport[] {
   return providers.toSorted((a, b) => score(b) - score(a));
 }
 
-function heading({ pick }: Verdict, alone: boolean): string {
-  return pick === null ? 'No pick' : alone ? `Only ${pick} was tested` : `Choose ${pick}`;
+/** What each headline measures, for a reader who has not met it. K stands for its depth. */
+const MEANINGS: Record<string, string> = {
+  'ar@K': 'the share of queries where one of the first K results holds the answer',
+  'hit@K': 'the share of queries where one of the first K results is good enough, and from an acceptable source',
+  accuracy: 'the share of queries that were answered correctly',
+  card_score: "how well the answers met each query's scoring card, on average",
+  claims_supported: 'the share of checked claims that the cited pages bear out',
+  url_validity: 'the share of cited pages that exist, of those that could be decided',
+};
+
+function meaningOf(headline: string): string {
+  const [, depth = ''] = headline.split('@');
+  const meaning = MEANINGS[headline.replace(/@\d+$/, '@K')]?.replace('K', depth);
+  return meaning ? `${labelOf(headline)} is ${meaning}. ` : '';
+}
+
+function heading({ pick, tied }: Verdict, alone: boolean): string {
+  if (pick === null) return 'No winner can be named';
+  if (alone) return `Only ${pick} was tested`;
+  return tied.length > 0 ? `A tie on quality, and ${pick} is the pick` : `${pick} comes out ahead`;
 }
 
 function standingOf({ name, baseline }: ProviderReport, verdict: Verdict | undefined): string | null {
@@ -126,8 +144,8 @@ export function Standings({ report }: { report: Report }): VNode {
         );
       })}
       <p class="note">
-        The mark is the measured score, and the line is where the true score probably lies. Lines may overlap though one
-        provider is really ahead: the verdict compares them query by query.
+        {meaningOf(run.headline)}The mark is the measured score, and the line is where the true score probably lies.
+        Lines may overlap though one provider is really ahead: the verdict compares them query by query.
       </p>
     </section>
   );
