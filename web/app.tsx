@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Brand } from '../src/render/html/brand.js';
 import { type Place, pageUrl, usePlace } from './address.js';
 import { LOCKED } from './api.js';
+import { ChangesPage } from './pages/changes.js';
 import { CitationsPage } from './pages/citations.js';
 import { ExchangePage } from './pages/exchange.js';
 import { QueriesPage } from './pages/queries.js';
@@ -19,6 +20,7 @@ const VIEWS: { view: string; tab: string; Page: FunctionComponent<Place> }[] = [
   { view: 'query', tab: 'Queries', Page: QueryPage },
   { view: 'citations', tab: 'Queries', Page: CitationsPage },
   { view: 'exchanges', tab: 'Queries', Page: ExchangePage },
+  { view: 'changes', tab: 'Changes', Page: ChangesPage },
   { view: 'review', tab: 'Grade', Page: ReviewPage },
 ];
 const TABS = VIEWS.filter(({ tab }, index) => tab !== VIEWS[index - 1]?.tab);

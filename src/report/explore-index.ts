@@ -50,6 +50,8 @@ export interface ExplainedTrial extends TrialSummary {
 interface Entry {
   query: Query;
   trials: TrialSummary[];
+  /** Each provider's, in their order. */
+  scores: (number | undefined)[];
   /** What a search looks through. */
   words: string;
 }
@@ -70,18 +72,19 @@ function hasValue(query: Query, field: string, value: string): boolean {
 /** A run's queries, ready to be filtered and paged. */
 export class QueryIndex {
   readonly #entries: Entry[];
-  readonly #scores: Map<string, Map<string, number>>;
   readonly #misses = new Map<TrialSummary, Miss>();
   readonly #facets: Pick<QueryList, 'providers' | 'types' | 'causes'>;
 
   constructor(data: RunData) {
     const trials = groupBy(data.trials, ({ queryId }) => queryId);
+    const counted = countedTrials(data);
+    const scores = data.providers.map(({ name }) => scoresOf(counted.get(name) ?? []).byQuery);
     this.#entries = [...data.queries.values()].map((query) => ({
       query,
       trials: trials.get(query.id) ?? [],
+      scores: scores.map((own) => own.get(query.id)),
       words: fold([query.id, query.query, ...(query.answers ?? [])].join('\n')),
     }));
-    this.#scores = new Map([...countedTrials(data)].map(([name, own]) => [name, scoresOf(own).byQuery]));
     const misses = missesOf(data);
     for (const trial of misses.size > 0 ? data.trials : []) {
       const miss = misses.get(keyOf(trial));
@@ -108,12 +111,13 @@ export class QueryIndex {
 
   list(filter: TrialFilter, wanted = 1): QueryList {
     const selected = this.#select(filter);
+    const passes = this.#test(filter);
     const pages = Math.max(1, Math.ceil(selected.length / QUERIES_PER_PAGE));
     const page = Math.min(wanted, pages);
     return {
       ...this.#facets,
       queries: selected.length,
-      trials: selected.reduce((total, { matching }) => total + matching.length, 0),
+      trials: selected.reduce((total, { trials }) => total + trials.filter(passes).length, 0),
       page,
       pages,
       rows: selected.slice((page - 1) * QUERIES_PER_PAGE, page * QUERIES_PER_PAGE).map((entry) => this.#row(entry)),
@@ -131,48 +135,52 @@ export class QueryIndex {
     );
   }
 
-  #scoresOn(queryId: string, provider?: string): number[] {
-    const scores = provider === undefined ? [...this.#scores.values()] : [this.#scores.get(provider)];
-    return scores.map((own) => own?.get(queryId)).filter((score) => score !== undefined);
-  }
-
   /** How far `better` is above `worse`. One that is not named stands for the best or the worst of all. */
-  #gap(queryId: string, better?: string, worse?: string): number {
-    return Math.max(-1, ...this.#scoresOn(queryId, better)) - Math.min(2, ...this.#scoresOn(queryId, worse));
+  #gap({ scores }: Entry, better?: string, worse?: string): number {
+    let [high, low] = [-1, 2];
+    scores.forEach((score, at) => {
+      const name = this.#facets.providers[at];
+      if (score !== undefined && (better ?? name) === name) high = Math.max(high, score);
+      if (score !== undefined && (worse ?? name) === name) low = Math.min(low, score);
+    });
+    return high - low;
   }
 
-  #select(filter: TrialFilter): (Entry & { matching: TrialSummary[] })[] {
-    const { provider, state, outcome, cause, field, value, better, worse, sort } = filter;
-    const terms = fold(filter.search ?? '').split(/\s+/);
-    const asked = ({ query, words }: Entry): boolean =>
-      terms.every((term) => words.includes(term)) &&
-      (field === undefined || value === undefined || hasValue(query, field, value)) &&
-      ((better ?? worse) === undefined || (!query.unanswerable && this.#gap(query.id, better, worse) > 0));
-    const passes = (trial: TrialSummary): boolean =>
+  #test({ provider, state, outcome, cause }: TrialFilter): (trial: TrialSummary) => boolean {
+    return (trial) =>
       (provider === undefined || trial.provider === provider) &&
       (state === undefined || trial.state === state) &&
       (outcome === undefined || (trial.score !== null && OUTCOMES[outcome](trial.score))) &&
       (cause === undefined || this.#hasCause(trial, cause));
-    const selected = this.#entries
-      .filter(asked)
-      .map(({ query, trials, words }) => ({ query, trials, words, matching: trials.filter(passes) }))
-      .filter(({ matching }) => matching.length > 0);
+  }
+
+  #select(filter: TrialFilter): Entry[] {
+    const { field, value, better, worse, sort } = filter;
+    const terms = fold(filter.search ?? '').match(/\S+/g) ?? [];
+    const passes = this.#test(filter);
+    const selected = this.#entries.filter(
+      (entry) =>
+        terms.every((term) => entry.words.includes(term)) &&
+        (field === undefined || value === undefined || hasValue(entry.query, field, value)) &&
+        ((better ?? worse) === undefined || (!entry.query.unanswerable && this.#gap(entry, better, worse) > 0)) &&
+        entry.trials.some(passes),
+    );
     if (sort === undefined) return selected;
-    const slowest = (trials: TrialSummary[]): number =>
-      trials.reduce((most, { facts }) => Math.max(most, ...facts.latenciesMs), -1);
+    const slowest = ({ trials }: Entry): number =>
+      trials.reduce((most, trial) => (passes(trial) ? Math.max(most, ...trial.facts.latenciesMs) : most), -1);
     return selected
-      .map((entry) => ({ entry, weight: sort === 'slowest' ? slowest(entry.matching) : this.#gap(entry.query.id) }))
+      .map((entry) => ({ entry, weight: sort === 'slowest' ? slowest(entry) : this.#gap(entry) }))
       .sort((a, b) => b.weight - a.weight)
       .map(({ entry }) => entry);
   }
 
-  #row({ query: { id, query, type, hard, unanswerable }, trials }: Entry): QueryRow {
+  #row({ query: { id, query, type, hard, unanswerable }, trials, scores }: Entry): QueryRow {
     const standings = [...groupBy(trials, (trial) => trial.provider)].map(([provider, own]) => {
       const level = own[0]?.facts.level;
       const latencies = own.flatMap(({ facts }) => facts.latenciesMs);
       return {
         provider,
-        score: this.#scores.get(provider)?.get(id) ?? null,
+        score: scores[this.#facets.providers.indexOf(provider)] ?? null,
         states: [...new Set(own.map(({ state }) => state))],
         level: own.every(({ facts }) => facts.level === level) ? level : undefined,
         causes: [...new Set(own.flatMap((trial) => this.#causesOf(trial)))],

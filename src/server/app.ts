@@ -6,6 +6,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import { ownSiteOnly, signIn, tokenHolders } from './access.js';
 import { type Env, missing } from './context.js';
 import { type Log, requestLog } from './log.js';
+import { changeRoutes } from './routes/changes.js';
 import { exchangeRoutes } from './routes/exchanges.js';
 import { queryRoutes } from './routes/queries.js';
 import { reviewRoutes } from './routes/review.js';
@@ -50,6 +51,7 @@ function api({ open, token }: AppOptions): Hono<Env> {
     })
     .route('/runs/:run', runRoutes)
     .route('/runs/:run', queryRoutes)
+    .route('/runs/:run/changes', changeRoutes)
     .route('/runs/:run/exchanges', exchangeRoutes)
     .route('/runs/:run/review', reviewRoutes);
 }

@@ -1,4 +1,5 @@
 import { memo } from '../core/collections.js';
+import { fieldValues } from '../core/query.js';
 import type { Run } from '../core/run.js';
 import { reportOn, withPeoplesWork } from '../report/build.js';
 import { loadRunData, type RunData } from '../report/data.js';
@@ -12,9 +13,20 @@ const REST = 5;
 /** A trial is rewritten soon after its query's last call, which changes no count. So long after, all is in. */
 const SETTLED_MS = 3000;
 
+/** The queries' fields that have few enough values to make groups, beside those that every report is sliced by. */
+function groupingFields({ queries }: RunData): string[] {
+  const all = [...queries.values()];
+  const fields = [...new Set(all.flatMap(Object.keys))].filter((field) => !['type', 'hard', 'answers'].includes(field));
+  return fields.filter((field) => {
+    const values = all.flatMap((query) => fieldValues(query, field));
+    return values.length > 0 && new Set(values).size <= Math.min(50, values.length / 2);
+  });
+}
+
 /** One reading of a run, with people's labels as they stood, and what is worked out from it on demand. */
 export class Snapshot {
   #index: QueryIndex | undefined;
+  #fields: string[] | undefined;
   readonly #reports = new Map<string, Promise<Report>>();
 
   constructor(readonly data: RunData) {}
@@ -22,6 +34,11 @@ export class Snapshot {
   get index(): QueryIndex {
     this.#index ??= new QueryIndex(this.data);
     return this.#index;
+  }
+
+  get fields(): string[] {
+    this.#fields ??= groupingFields(this.data);
+    return this.#fields;
   }
 
   report(by?: string): Promise<Report> {

@@ -111,6 +111,30 @@ describeInBrowser('exploring a run', (visit) => {
     expect(await page.textContent('#verdict')).not.toContain('Provisional');
   });
 
+  it('draws the trend of a series, and leads from a regression to a query that flipped', async () => {
+    let broken = false;
+    const folder = await scene({
+      queries: typedQueries(40),
+      find: (request) => results(numberOf(request), !(broken && request.path === '/yakfind' && numberOf(request) < 20)),
+    });
+    await folder.run();
+    const page = await visit(`${(await startApp(folder)).url}/runs/latest/changes`);
+    await page.getByText('No other run to compare with').waitFor();
+    broken = true;
+    await folder.run();
+    await page.getByRole('link', { name: 'Report' }).click();
+    await page.locator('#history svg.chart').waitFor();
+    expect(await page.locator('.part').last().getAttribute('id')).toBe('trust');
+    expect(await accessibilityFaults(page)).toEqual([]);
+
+    await page.getByRole('link', { name: 'Changes' }).click();
+    await page.getByText(/Regression. yakfind/).waitFor();
+    expect(await page.locator('#flips tbody tr').count()).toBe(20);
+    expect(await accessibilityFaults(page)).toEqual([]);
+    await page.getByRole('link', { name: 'wrong' }).first().click();
+    await page.getByRole('region', { name: 'yakfind' }).getByText('Still nothing.').waitFor();
+  });
+
   it('asks for the token of a shared server once', async () => {
     const token = 'a-token-of-enough-length';
     const app = await startApp(await scene(), [], { env: { SEARCHPROOF_TOKEN: token } });

@@ -16,14 +16,13 @@ import { Around } from './surroundings.js';
 function LeftOut({ report: { providers, run } }: { report: Report }): VNode {
   const trials = sum(providers.flatMap((provider) => Object.values(provider.trials)));
   return (
-    <section id="left-out" class="part">
-      <h2>What this file leaves out</h2>
+    <footer id="left-out" class="part">
       <p class="note">
-        Its figures cover all {count(trials, 'trial')}. The trials themselves are left out: the queries, results,
+        The figures in this file cover all {count(trials, 'trial')}. The trials themselves are left out: the queries, results,
         answers and raw exchanges. Whoever holds the store can read them with <code>searchproof serve</code>, or write
         them out with <code>searchproof export {run.id}</code>.
       </p>
-    </section>
+    </footer>
   );
 }
 

@@ -8,6 +8,7 @@ import type { ReportPage } from './page-data.js';
 import { Standings } from './standings.js';
 import { Within } from './surroundings.js';
 import { Tradeoffs } from './tradeoffs.js';
+import { Trend } from './trend.js';
 
 interface Part {
   id: string;
@@ -48,7 +49,12 @@ function partsOf({ report, sections, latencies }: ReportPage): Part[] {
     ...(latencies.length > 0 ? [{ id: 'latency', title: 'Latency', body: <Latencies spreads={latencies} /> }] : []),
   ];
   const shown = [...IN_STANDINGS, ...leading.map(({ id }) => id)];
-  return [...leading, ...sections.filter(({ id }) => !shown.includes(id)).map(plainPart)];
+  const { history, run } = report;
+  const withTrend = (part: Part): Part =>
+    part.id === 'history' && history
+      ? { ...part, body: [<Trend key="trend" history={history} headline={run.headline} />, part.body] }
+      : part;
+  return [...leading, ...sections.filter(({ id }) => !shown.includes(id)).map(plainPart).map(withTrend)];
 }
 
 export function PartView({ id, title, body }: Part): VNode {
@@ -64,7 +70,7 @@ interface ReportViewProps {
   page: ReportPage;
   /** Controls that stand under the table of contents. */
   tools?: ComponentChildren;
-  /** A closing section. */
+  /** A footer. */
   children?: ComponentChildren;
 }
 

@@ -1,9 +1,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { fieldValues } from '../../core/query.js';
 import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
 import { renderReport } from '../../render/render.js';
-import type { RunData } from '../../report/data.js';
 import { progressOf, type RunProgress } from '../../report/explore-progress.js';
 import { listRuns, type RunListing } from '../../report/listing.js';
 import { type Env, parametersOf } from '../context.js';
@@ -23,16 +21,6 @@ export type ProgressReply = RunProgress;
 
 const slicing = z.object({ by: z.string().max(200).optional() });
 
-/** Those with few enough values to make groups. */
-function groupingFields({ queries }: RunData): string[] {
-  const all = [...queries.values()];
-  const fields = [...new Set(all.flatMap(Object.keys))].filter((field) => !['type', 'hard', 'answers'].includes(field));
-  return fields.filter((field) => {
-    const values = all.flatMap((query) => fieldValues(query, field));
-    return values.length > 0 && new Set(values).size <= Math.min(50, values.length / 2);
-  });
-}
-
 export const listRoutes = new Hono<Env>().get('/', async (context) => {
   const { store } = context.var;
   return context.json({ palette: await paletteOf(store), runs: await listRuns(store) } satisfies RunsReply);
@@ -44,7 +32,7 @@ export const runRoutes = new Hono<Env>()
     const { store, snapshots, run } = context.var;
     const snapshot = await snapshots.of(run);
     const page = reportPage(await snapshot.report(parametersOf(context, slicing).by), snapshot.data);
-    const reply: ReportReply = { ...page, palette: await paletteOf(store), fields: groupingFields(snapshot.data) };
+    const reply: ReportReply = { ...page, palette: await paletteOf(store), fields: snapshot.fields };
     return context.json<object>(reply);
   })
   .get('/report.html', async (context) => {

@@ -1,0 +1,27 @@
+import { expect, it } from 'vitest';
+import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
+import { scene, typedQueries } from '../web/scene.js';
+import { served } from './support.js';
+
+describeWithPostgres('the API on Postgres', () => {
+  const postgres = ownPostgres();
+
+  it('explores a run, and follows a grade', async () => {
+    const store = await postgres.database();
+    const folder = await scene({ queries: typedQueries(5), settings: { store, grade_results: true } });
+    await folder.run();
+    const { latest, ask } = await served(folder, { store });
+    expect((await ask('/readyz')).status).toBe(200);
+    expect(await latest('progress')).toMatchObject({ complete: true, idleMs: expect.any(Number) });
+    expect((await latest('queries?state=error')).rows.map(({ id }) => id)).toEqual(['q4']);
+    const { exchanges } = await latest('query?id=q4');
+    const failed = exchanges.find(({ provider }) => provider === 'yakfind');
+    expect((await latest(`exchanges/${failed.id}`)).reply).toMatchObject({ status: 500, text: '{"error":"out of order"}' });
+
+    const before = (await latest('report')).report;
+    const { subject } = (await latest('review/next?grader=ana')).item;
+    await latest('review/marks', { body: { grader: 'ana', mark: { subject, value: '1' } } });
+    expect((await latest('report')).report).not.toEqual(before);
+    for (const path of ['query?id=%00', 'exchanges/%00']) expect((await ask(`/api/runs/latest/${path}`)).status).toBe(404);
+  });
+});
