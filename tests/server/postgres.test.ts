@@ -16,12 +16,16 @@ describeWithPostgres('the API on Postgres', () => {
     expect((await latest('queries?state=error')).rows.map(({ id }) => id)).toEqual(['q4']);
     const { exchanges } = await latest('query?id=q4');
     const failed = exchanges.find(({ provider }) => provider === 'yakfind');
-    expect((await latest(`exchanges/${failed.id}`)).reply).toMatchObject({ status: 500, text: '{"error":"out of order"}' });
+    expect((await latest(`exchanges/${failed.id}`)).reply).toMatchObject({
+      status: 500,
+      text: '{"error":"out of order"}',
+    });
 
     const before = (await latest('report')).report;
     const { subject } = (await latest('review/next?grader=ana')).item;
     await latest('review/marks', { body: { grader: 'ana', mark: { subject, value: '1' } } });
     expect((await latest('report')).report).not.toEqual(before);
-    for (const path of ['query?id=%00', 'exchanges/%00']) expect((await ask(`/api/runs/latest/${path}`)).status).toBe(404);
+    for (const path of ['query?id=%00', 'exchanges/%00'])
+      expect((await ask(`/api/runs/latest/${path}`)).status).toBe(404);
   });
 });

@@ -48,7 +48,8 @@ function Flips({ run, base, flips, flipped }: NonNullable<ChangesReply['diff']> 
       </Table>
       {flipped > flips.length && (
         <p class="note">
-          {count(flipped - flips.length, 'more is', 'more are')} left out. <code>searchproof diff --json</code> lists all.
+          {count(flipped - flips.length, 'more is', 'more are')} left out. <code>searchproof diff --json</code> lists
+          all.
         </p>
       )}
     </>
@@ -59,13 +60,13 @@ function Flips({ run, base, flips, flipped }: NonNullable<ChangesReply['diff']> 
 export function ChangesPage({ run, parameters: { base } }: Place): VNode {
   useTitle('Changes');
   return (
-    <Loaded from={useLoading<ChangesReply>(apiUrl(run, 'changes', { base }))} run={run}>
+    <Loaded from={useLoading<ChangesReply>(apiUrl(run, 'changes', { base }))}>
       {({ others, diff }) =>
         others.length === 0 ? (
           <Empty title="No other run to compare with">
             <p>
-              Providers change. Run the same test on another day with <code>searchproof run</code>, and this page shows who
-              got better or worse, and on which queries.
+              Providers change. Run the same test on another day with <code>searchproof run</code>, and this page shows
+              who got better or worse, and on which queries.
             </p>
           </Empty>
         ) : (
@@ -80,11 +81,15 @@ export function ChangesPage({ run, parameters: { base } }: Place): VNode {
                 onChange={(id) => go(pageUrl(run, 'changes', { base: id }))}
               />
             </div>
-            {!diff && <p class="blank">No earlier run has the same queries and settings. Choose any other to compare with.</p>}
+            {!diff && (
+              <p class="blank">No earlier run has the same queries and settings. Choose any other to compare with.</p>
+            )}
             {diff?.sections.map((section) => (
               <PartView key={section.id} {...plainPart(section)} />
             ))}
-            {diff && diff.flipped > 0 && <PartView id="flips" title="Queries that flipped" body={<Flips run={run} {...diff} />} />}
+            {diff && diff.flipped > 0 && (
+              <PartView id="flips" title="Queries that flipped" body={<Flips run={run} {...diff} />} />
+            )}
           </div>
         )
       }

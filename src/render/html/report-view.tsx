@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import type { TrialFilter } from '../../report/explore-filter.js';
 import type { Section } from '../document.js';
 import { BlockView } from './blocks.js';
 import { Duels } from './duels.js';
@@ -19,20 +20,19 @@ interface Part {
 /** Sections that the first screen draws in its own way. */
 const IN_STANDINGS = ['verdict', 'headline'];
 
-/** The field that marks the queries of a section's block, where it is about only some. */
-function flagOf(id: string, block: number): string | undefined {
-  return id === 'unanswerable' ? id : id === 'pairs' && block > 0 ? 'hard' : undefined;
+/** The trials that a section's block is about. Null where its figures rest on other runs too. */
+function scopeOf(id: string, block: number): TrialFilter | null {
+  if (id === 'unanswerable') return { field: id, value: 'true' };
+  if (id === 'pairs' && block > 0) return { field: 'hard', value: 'true' };
+  return id === 'history' ? null : {};
 }
 
 export function plainPart({ id, title, blocks }: Section): Part {
-  const body = blocks.map((block, index) => {
-    const field = flagOf(id, index);
-    return (
-      <Within key={index} trials={field ? { field, value: 'true' } : {}}>
-        <BlockView block={block} label={title} />
-      </Within>
-    );
-  });
+  const body = blocks.map((block, index) => (
+    <Within key={index} trials={scopeOf(id, index)}>
+      <BlockView block={block} label={title} />
+    </Within>
+  ));
   return { id, title, body };
 }
 
@@ -54,7 +54,13 @@ function partsOf({ report, sections, latencies }: ReportPage): Part[] {
     part.id === 'history' && history
       ? { ...part, body: [<Trend key="trend" history={history} headline={run.headline} />, part.body] }
       : part;
-  return [...leading, ...sections.filter(({ id }) => !shown.includes(id)).map(plainPart).map(withTrend)];
+  return [
+    ...leading,
+    ...sections
+      .filter(({ id }) => !shown.includes(id))
+      .map(plainPart)
+      .map(withTrend),
+  ];
 }
 
 export function PartView({ id, title, body }: Part): VNode {

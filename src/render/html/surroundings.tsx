@@ -25,12 +25,10 @@ export function Behind({ trials, children }: { trials: TrialFilter | undefined; 
   );
 }
 
-/** Narrows the links of the figures inside to these trials. */
-export function Within({ trials, children }: { trials: TrialFilter; children: ComponentChildren }): VNode {
-  const { linkTo, ...rest } = useContext(Around);
-  return (
-    <Around.Provider value={{ ...rest, linkTo: linkTo && ((filter) => linkTo({ ...trials, ...filter })) }}>
-      {children}
-    </Around.Provider>
-  );
+/** Narrows the links of the figures inside to these trials, or with null takes the links away. */
+export function Within({ trials, children }: { trials: TrialFilter | null; children: ComponentChildren }): VNode {
+  const around = useContext(Around);
+  const { linkTo: wider } = around;
+  const linkTo = wider && trials ? (filter: TrialFilter): string => wider({ ...trials, ...filter }) : undefined;
+  return <Around.Provider value={{ ...around, linkTo }}>{children}</Around.Provider>;
 }

@@ -36,8 +36,20 @@ export function Trend({ history, headline }: { history: NonNullable<Report['hist
         label={`${labelOf(headline)} in each of ${runs.length} runs. The table below has the figures.`}
         options={{
           width: 560,
-          x: { domain: [-0.25, runs.length - 0.75], label: oneDay ? 'Run, by time (UTC)' : 'Run, by month and day', ticks: dated, tickFormat: dateOf },
-          y: { domain: [ticks[0], ticks.at(-1)], label: labelOf(headline), ticks, tickFormat: asPercent, tickSize: 0, grid: true },
+          x: {
+            domain: [-0.25, runs.length - 0.75],
+            label: oneDay ? 'Run, by time (UTC)' : 'Run, by month and day',
+            ticks: dated,
+            tickFormat: dateOf,
+          },
+          y: {
+            domain: [ticks[0], ticks.at(-1)],
+            label: labelOf(headline),
+            ticks,
+            tickFormat: asPercent,
+            tickSize: 0,
+            grid: true,
+          },
           marks,
         }}
       />
