@@ -6,7 +6,7 @@ import type { Standing } from '../../src/report/explore-index.js';
 export const spaced = (name: string): string => name.replaceAll('_', ' ');
 
 const CAUSES = new Map<string, string>(
-  Object.entries({ ...CAUSE_LABELS, provider: "Provider's fault", ours: 'Our fault' }),
+  Object.entries({ ...CAUSE_LABELS, provider: "Provider's fault", ours: 'Our fault', unknown: 'Cause unknown' }),
 );
 
 /** The cause of a miss or the kind of a failure, in words. */

@@ -21,8 +21,8 @@ export function Hits({ trial: { facts, detail }, holds }: { trial: Trial; holds:
     <ol class="hits">
       {detail.hits.map(({ url, title, text, date }, index) => {
         const graded = facts.grading?.hits[index];
-        const { reason, published = detail.published?.[index]?.date ?? date?.slice(0, 10) } =
-          detail.gradeNotes?.[index] ?? {};
+        const { reason, published = detail.published?.[index]?.date } = detail.gradeNotes?.[index] ?? {};
+        const dated = published ? `published ${published}` : date && `listed as ${date.slice(0, 10)}`;
         const answering = graded?.by === 'person' ? graded.statesAnswer : detail.answerRank === index + 1;
         return (
           <li key={index} class={answering && !holds(text) && !holds(title) ? 'answering' : undefined}>
@@ -32,7 +32,7 @@ export function Hits({ trial: { facts, detail }, holds }: { trial: Trial; holds:
               </Outside>
             </h4>
             <small class="url source" title={url}>
-              {[published, url.replace(/^https?:\/\//, '')].filter(Boolean).join(' · ')}
+              {[dated, url.replace(/^https?:\/\//, '')].filter(Boolean).join(' · ')}
             </small>
             {answering && <span class="tag good">✓ holds the answer</span>}
             {facts.leaks?.some(({ rank }) => rank === index + 1) && (

@@ -23,13 +23,13 @@ export const PILE_WORDS: { pile: Pile; title: string; empty: string }[] = [
 ];
 
 function Tally({ graded, items, sampled, spot_check }: ReviewProgress): VNode {
-  const checking = sampled < spot_check;
+  const checking = sampled < spot_check && spot_check < items;
   return (
     <>
       <progress value={checking ? sampled : graded} max={checking ? spot_check : items} aria-label="Your progress" />
       <span>
         {checking
-          ? `${sampled} of the ${spot_check} that check the judge`
+          ? `${sampled} of a first ${spot_check} at random`
           : `${graded.toLocaleString('en-US')} of ${items.toLocaleString('en-US')} graded by you`}
       </span>
     </>

@@ -108,6 +108,18 @@ function BlockTable({ columns, rows: all, label }: { columns: string[]; rows: Ce
   );
 }
 
+const TONES: Record<string, string> = { good: 'good', weak: 'middling' };
+
+/** A name such as "Size (weak)" gets its rating as a tag. */
+function Term({ name }: { name: string }): VNode {
+  const [, topic = name, rating] = name.match(/^(.+) \((good|weak|unknown)\)$/) ?? [];
+  return (
+    <>
+      {topic} {rating && <span class={`tag ${TONES[rating] ?? ''}`}>{rating}</span>}
+    </>
+  );
+}
+
 function Facts({ rows }: { rows: [string, string][] }): VNode {
   const { palette } = useContext(Around);
   return (
@@ -115,7 +127,7 @@ function Facts({ rows }: { rows: [string, string][] }): VNode {
       <dl class="facts">
         {rows.slice(0, MOST_ROWS).map(([name, value]) => (
           <div key={name}>
-            <dt>{palette.includes(name) ? <Provider name={name} /> : name}</dt>
+            <dt>{palette.includes(name) ? <Provider name={name} /> : <Term name={name} />}</dt>
             <dd>{value}</dd>
           </div>
         ))}
