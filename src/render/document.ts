@@ -52,10 +52,11 @@ export function formatValue(metric: string, value: number | null | undefined): s
   }
 }
 
-/** A figure, and for a share its interval: "81.0% (76–85)". The interval is rounded outwards. */
+/** A figure, and for a share its interval: "81.0% (76–85)". The interval is rounded outwards. One that does not apply is a dash. */
 export function formatMetric(name: string, metric: Metric | undefined): string {
-  const value = formatValue(name, metric?.value);
-  if (unitOf(name) !== 'share' || !metric || metric.low === null || metric.high === null) return value;
+  if (!metric) return '–';
+  const value = formatValue(name, metric.value);
+  if (unitOf(name) !== 'share' || metric.low === null || metric.high === null) return value;
   return `${value} (${Math.floor(metric.low * 100 + 1e-9)}–${Math.ceil(metric.high * 100 - 1e-9)})`;
 }
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { count, shorten } from '../../src/core/words.js';
+import type { Section } from '../../src/render/document.js';
 import { Provider } from '../../src/render/html/provider.js';
 import { PartView, plainPart } from '../../src/render/html/report-view.js';
 import { Table } from '../../src/render/html/table.js';
@@ -56,6 +57,8 @@ function Flips({ run, base, flips, flipped }: NonNullable<ChangesReply['diff']> 
   );
 }
 
+const findingsFirst = (section: Section): Section => ({ ...section, blocks: section.blocks.toReversed() });
+
 /** This run against an earlier one. */
 export function ChangesPage({ run, parameters: { base } }: Place): VNode {
   useTitle('Changes');
@@ -85,7 +88,7 @@ export function ChangesPage({ run, parameters: { base } }: Place): VNode {
               <p class="blank">No earlier run has the same queries and settings. Choose any other to compare with.</p>
             )}
             {diff?.sections.map((section) => (
-              <PartView key={section.id} {...plainPart(section)} />
+              <PartView key={section.id} {...plainPart(section.id === 'diff' ? findingsFirst(section) : section)} />
             ))}
             {diff && diff.flipped > 0 && (
               <PartView id="flips" title="Queries that flipped" body={<Flips run={run} {...diff} />} />

@@ -10,7 +10,9 @@ import { Table } from './table.js';
 
 /** A page stays small whatever the size of the run. */
 const MOST_ROWS = 300;
-const FIGURE = /^([-+−<$]*\.?\d[\d.,]*[^a-z]*(to[^a-z]*|of[^a-z]*)?(ms|s|min|days?)?|unknown|[–—-]?)$/i;
+const WORDS_OF_FIGURES = /\b(ms|s|min|days?|to|of|unknown)\b/g;
+
+const isFigure = (text: string): boolean => !/\p{L}/u.test(text.replace(WORDS_OF_FIGURES, ''));
 
 const rich = (cell: Cell | undefined): RichCell => (typeof cell === 'object' ? cell : { text: cell ?? '' });
 
@@ -40,7 +42,7 @@ function BlockTable({ columns, rows: all, label }: { columns: string[]; rows: Ce
   const kinds = columns.map(
     (name, at): Column => ({
       name,
-      numeric: at > 0 && rows.every((row) => FIGURE.test(cellText(row[at] ?? ''))),
+      numeric: at > 0 && rows.every((row) => isFigure(cellText(row[at] ?? ''))),
       drawn: rows.some((row) => rich(row[at]).bar),
       provider: at > 0 && palette.includes(name) ? name : undefined,
     }),

@@ -18,11 +18,11 @@ const GAP = 10;
 
 const meet = (a: Box, b: Box): boolean => a.left < b.right && b.left < a.right && Math.abs(a.y - b.y) < LINE;
 
-/** Puts each name beside its point, in pixels, where it covers no other. One with no room is left to the legend. */
-export function placeLabels(points: Offer[], width: number): (Placing | undefined)[] {
+/** Puts each name beside its point, in pixels, where it covers no other. If one has no room, there are none: a legend is clearer. */
+export function placeLabels(points: Offer[], width: number): Placing[] {
   // A name that sits just above or below another point would be taken for that point's.
   const taken: Box[] = points.flatMap(({ x, y }) => [-8, 8].map((dy) => ({ left: x - 6, right: x + 6, y: y + dy })));
-  return points.map(({ name, x, y }) => {
+  const placings = points.flatMap(({ name, x, y }): Placing | [] => {
     const length = name.length * LETTER;
     for (const dy of [-8, 9]) {
       for (const dx of [GAP, -GAP]) {
@@ -33,6 +33,7 @@ export function placeLabels(points: Offer[], width: number): (Placing | undefine
         return { dx, dy, textAnchor: dx > 0 ? 'start' : 'end' };
       }
     }
-    return undefined;
+    return [];
   });
+  return placings.length === points.length ? placings : [];
 }

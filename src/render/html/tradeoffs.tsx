@@ -113,7 +113,7 @@ function Tradeoff({ providers, headline, axis }: { providers: ProviderReport[]; 
           marks,
         }}
       />
-      {placings.includes(undefined) && <Legend names={offers.map(({ name }) => name)} />}
+      {placings.length === 0 && <Legend names={offers.map(({ name }) => name)} />}
       <figcaption>{caption}</figcaption>
     </figure>
   );
