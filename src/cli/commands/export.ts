@@ -1,6 +1,15 @@
 import { type Command, Option } from 'commander';
+import { InputError } from '../../core/errors.js';
+import type { Run } from '../../core/run.js';
+import type { Store } from '../../store/store.js';
 import type { RunData } from '../../report/data.js';
 import { usingStore } from '../options.js';
+
+interface Flags {
+  format: string;
+  output?: string;
+  withhold?: boolean;
+}
 
 async function exportTrec(data: RunData, output: string | undefined): Promise<void> {
   const [{ namesFolder, trecRuns, writeTrecFolder }, { emit, say }] = await Promise.all([
@@ -11,26 +20,43 @@ async function exportTrec(data: RunData, output: string | undefined): Promise<vo
   for (const file of await writeTrecFolder(data, output)) say(`Wrote ${file}`);
 }
 
+async function exportFolder(store: Store, run: Run, { output = `bundle-${run.id}`, withhold }: Flags): Promise<void> {
+  if (output === '-') throw new InputError('A bundle is a folder. Name one with -o.');
+  const [{ exportBundle }, { WITHHELD_NOTICE }, { say }] = await Promise.all([
+    import('../../run/bundle/export.js'),
+    import('../../run/bundle/pages.js'),
+    import('../output.js'),
+  ]);
+  const withheld = await exportBundle(store, run, output, { withhold });
+  say(`Wrote ${output}`);
+  say(withheld ? WITHHELD_NOTICE : 'It holds your queries, gold answers and every reply. --withhold leaves those out.');
+}
+
 export function addExport(program: Command): void {
   program
     .command('export')
-    .description("write out a run's trials")
+    .description("write out a run's trials, or all its evidence")
     .argument('[run]', 'a run id (default: the latest)')
     .addOption(
-      new Option('--format <format>', 'jsonl has a row for each trial; trec has runs and qrels')
-        .choices(['jsonl', 'trec'])
+      new Option('--format <format>', 'jsonl has a row for each trial; trec has runs and qrels; bundle is a folder that others can verify')
+        .choices(['jsonl', 'trec', 'bundle'])
         .default('jsonl'),
     )
-    .option('-o, --output <path>', 'write to a file; for trec, a folder gets a run for each provider and the qrels')
+    .option('-o, --output <path>', 'write to a file, or a bundle to a folder; for trec, a folder gets a run for each provider and the qrels')
+    .option('--withhold', 'leave gold answers and all texts out of a bundle')
     .action(
-      async (id: string | undefined, { format, output }: { format: string; output?: string }, command: Command) => {
+      async (id: string | undefined, flags: Flags, command: Command) => {
+ const { format, output, withhold } = flags;
+ if (withhold && format !== 'bundle') throw new InputError('--withhold goes with --format bundle.');
         const [{ loadReportData }, { exportLines }, { emit }] = await Promise.all([
           import('../../report/build.js'),
           import('../../report/rows.js'),
           import('../output.js'),
         ]);
         await usingStore(command, async (store) => {
-          const data = await loadReportData(store, await store.runs.find(id));
+          const run = await store.runs.find(id);
+if (format === 'bundle') return exportFolder(store, run, flags);
+const data = await loadReportData(store, run);
           if (format === 'trec') return exportTrec(data, output);
           await emit(exportLines(data), output);
         });
