@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
-import type { Store } from '../../store/store.js';
 import type { RunData } from '../../report/data.js';
+import type { Store } from '../../store/store.js';
 import { usingStore } from '../options.js';
 
 interface Flags {
@@ -38,28 +38,32 @@ export function addExport(program: Command): void {
     .description("write out a run's trials, or all its evidence")
     .argument('[run]', 'a run id (default: the latest)')
     .addOption(
-      new Option('--format <format>', 'jsonl has a row for each trial; trec has runs and qrels; bundle is a folder that others can verify')
+      new Option(
+        '--format <format>',
+        'jsonl has a row for each trial; trec has runs and qrels; bundle is a folder that others can verify',
+      )
         .choices(['jsonl', 'trec', 'bundle'])
         .default('jsonl'),
     )
-    .option('-o, --output <path>', 'write to a file, or a bundle to a folder; for trec, a folder gets a run for each provider and the qrels')
+    .option(
+      '-o, --output <path>',
+      'write to a file, or a bundle to a folder; for trec, a folder gets a run for each provider and the qrels',
+    )
     .option('--withhold', 'leave gold answers and all texts out of a bundle')
-    .action(
-      async (id: string | undefined, flags: Flags, command: Command) => {
- const { format, output, withhold } = flags;
- if (withhold && format !== 'bundle') throw new InputError('--withhold goes with --format bundle.');
-        const [{ loadReportData }, { exportLines }, { emit }] = await Promise.all([
-          import('../../report/build.js'),
-          import('../../report/rows.js'),
-          import('../output.js'),
-        ]);
-        await usingStore(command, async (store) => {
-          const run = await store.runs.find(id);
-if (format === 'bundle') return exportFolder(store, run, flags);
-const data = await loadReportData(store, run);
-          if (format === 'trec') return exportTrec(data, output);
-          await emit(exportLines(data), output);
-        });
-      },
-    );
+    .action(async (id: string | undefined, flags: Flags, command: Command) => {
+      const { format, output, withhold } = flags;
+      if (withhold && format !== 'bundle') throw new InputError('--withhold goes with --format bundle.');
+      const [{ loadReportData }, { exportLines }, { emit }] = await Promise.all([
+        import('../../report/build.js'),
+        import('../../report/rows.js'),
+        import('../output.js'),
+      ]);
+      await usingStore(command, async (store) => {
+        const run = await store.runs.find(id);
+        if (format === 'bundle') return exportFolder(store, run, flags);
+        const data = await loadReportData(store, run);
+        if (format === 'trec') return exportTrec(data, output);
+        await emit(exportLines(data), output);
+      });
+    });
 }

@@ -17,6 +17,7 @@ export function addImport(program: Command): void {
       console.log(`Imported run ${runId}.`);
       say(`"searchproof report ${runId}" shows it. If someone else made it, check it with "searchproof verify".`);
       if (withheld) say('Its texts are withheld, so it cannot be rescored or continued.');
-      else if (!complete) say('It is unfinished: "searchproof run" with the same queries and settings goes on with it.');
+      else if (!complete)
+        say('It is unfinished: "searchproof run" with the same queries and settings goes on with it.');
     });
 }

@@ -14,7 +14,8 @@ export interface Leeway {
 }
 
 /** Versions of Node can differ in the last bits of a float. */
-export const isClose = (a: number, b: number): boolean => Math.abs(a - b) <= 1e-9 * Math.max(Math.abs(a), Math.abs(b)) + 1e-13;
+export const isClose = (a: number, b: number): boolean =>
+  Math.abs(a - b) <= 1e-9 * Math.max(Math.abs(a), Math.abs(b)) + 1e-13;
 
 const fieldOf = (value: object, key: string): unknown => Object.getOwnPropertyDescriptor(value, key)?.value;
 
@@ -22,12 +23,19 @@ function* walk(stated: unknown, derived: unknown, path: string, leeway: Leeway):
   if (Array.isArray(stated) && Array.isArray(derived)) {
     for (let at = 0; at < Math.max(stated.length, derived.length); at++) {
       const item: unknown = derived[at];
-      yield* walk(stated[at], item, `${path}[${isObject(item) && typeof item.name === 'string' ? item.name : at}]`, leeway);
+      yield* walk(
+        stated[at],
+        item,
+        `${path}[${isObject(item) && typeof item.name === 'string' ? item.name : at}]`,
+        leeway,
+      );
     }
   } else if (isObject(stated) && isObject(derived)) {
     for (const key of Object.keys(leeway.additions ? stated : { ...stated, ...derived }))
       yield* walk(fieldOf(stated, key), fieldOf(derived, key), path ? `${path}.${key}` : key, leeway);
-  } else if (typeof stated === 'number' && typeof derived === 'number' ? !isClose(stated, derived) : stated !== derived) {
+  } else if (
+    typeof stated === 'number' && typeof derived === 'number' ? !isClose(stated, derived) : stated !== derived
+  ) {
     yield { path, stated, derived };
   }
 }
@@ -40,6 +48,8 @@ export function differences(stated: unknown, derived: unknown, leeway: Leeway): 
 
 /** `source` is what the value was derived from, as in "the trials give". */
 export function describeDifference({ path, stated, derived }: Difference, source: string): string {
-  const [was, is] = [stated, derived].map((value) => (value === undefined ? undefined : shorten(JSON.stringify(value), 80)));
+  const [was, is] = [stated, derived].map((value) =>
+    value === undefined ? undefined : shorten(JSON.stringify(value), 80),
+  );
   return `${path} is ${was ?? 'missing'}, but ${source} ${is ?? 'none'}.`;
 }

@@ -47,7 +47,9 @@ async function requireSameFigures(store: Store, run: Run, report: Report): Promi
   const full = await coreReport(await loadReportData(store, run));
   const [changed] = differences(figuresOf(full), figuresOf(report), { additions: true });
   if (changed)
-    throw new InputError(`Withholding the texts of run ${run.id} would change a figure (${changed.path}), so nothing was written.`);
+    throw new InputError(
+      `Withholding the texts of run ${run.id} would change a figure (${changed.path}), so nothing was written.`,
+    );
 }
 
 /** Writes a run into a folder that is new, empty or an earlier bundle. Gives whether its texts are withheld. */

@@ -14,15 +14,22 @@ const NEWLINE = 10;
 const DEEPEST = { folders: 2, json: 200 };
 
 /** The size of each file, by its path. Links are never followed. */
-export async function listFiles(root: string, parts: string[] = [], sizes = new Map<string, number>()): Promise<Map<string, number>> {
+export async function listFiles(
+  root: string,
+  parts: string[] = [],
+  sizes = new Map<string, number>(),
+): Promise<Map<string, number>> {
   const names = await readdir(join(root, ...parts)).catch((error: unknown) => Promise.reject(fileError(root, error)));
   for (const name of names.filter((each) => !isHidden(each)).sort()) {
     const file = [...parts, name].join('/');
     const stats = await lstat(join(root, file));
     if (stats.isDirectory() && parts.length < DEEPEST.folders) await listFiles(root, [...parts, name], sizes);
-    else if (!stats.isFile()) throw new Damaged({ file, message: 'This is not a plain file. A bundle holds no links.' });
-    else if (stats.size > MOST.fileBytes) throw new Damaged({ file, message: 'This is larger than any file of a bundle.' });
-    else if (sizes.set(file, stats.size).size > MOST.files) throw new Damaged({ file, message: 'There are too many files.' });
+    else if (!stats.isFile())
+      throw new Damaged({ file, message: 'This is not a plain file. A bundle holds no links.' });
+    else if (stats.size > MOST.fileBytes)
+      throw new Damaged({ file, message: 'This is larger than any file of a bundle.' });
+    else if (sizes.set(file, stats.size).size > MOST.files)
+      throw new Damaged({ file, message: 'There are too many files.' });
   }
   return sizes;
 }
@@ -46,7 +53,10 @@ function parse<T>(bytes: Buffer, shape: z.ZodType<T>, place: Place): T {
     throw new InputError({ ...place, message: 'This bundle is in a newer format.', fix: 'Upgrade searchproof.' });
   if (fits(shape, value)) return value;
   const [issue] = shape.safeParse(value).error?.issues ?? [];
-  throw new Damaged({ ...place, message: `${issue?.path.join('.') || 'The content'} is malformed: ${issue?.message}.` });
+  throw new Damaged({
+    ...place,
+    message: `${issue?.path.join('.') || 'The content'} is malformed: ${issue?.message}.`,
+  });
 }
 
 async function* linesOf(root: string, file: string): AsyncGenerator<Buffer> {
@@ -90,7 +100,8 @@ export class Folder {
     const faults: Problem[] = [];
     for (const file of new Set([...listed.keys(), ...this.sizes.keys()])) {
       if (file === MANIFEST) continue;
-      if (!this.sizes.has(file)) faults.push({ file, message: 'The manifest lists this file, and it is not in the bundle.' });
+      if (!this.sizes.has(file))
+        faults.push({ file, message: 'The manifest lists this file, and it is not in the bundle.' });
       else if (!listed.has(file)) faults.push({ file, message: 'This file was added: the manifest does not list it.' });
       else if ((await this.#hash(file)) !== listed.get(file))
         faults.push({ file, message: 'This file was altered: its hash is not the one in the manifest.' });

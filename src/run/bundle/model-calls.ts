@@ -48,7 +48,10 @@ function isPriced(model: Model, { attempt, costUsd }: Exchange): boolean {
  * judgment is what a judge replied. Gives the queries on which one call has two outcomes, either of which a trial may have used.
  */
 export async function checkModelCalls(bundle: Bundle, configs: Config[], findings: Findings): Promise<Set<string>> {
-  const models = configs.flatMap((config) => [...(hasAnswerModel(config) ? [answerModel(config)] : []), ...judgeModels(config)]);
+  const models = configs.flatMap((config) => [
+    ...(hasAnswerModel(config) ? [answerModel(config)] : []),
+    ...judgeModels(config),
+  ]);
   const identities = [...new Set(models.map(({ identity }) => identity))];
   const salts = [undefined, ...bundle.scorings.map(({ id }) => id)];
   const [votes, outcomes, twofold] = [new Set<string>(), new Map<string, string>(), new Set<string>()];
@@ -70,7 +73,8 @@ export async function checkModelCalls(bundle: Bundle, configs: Config[], finding
     const masked = named.length === 0 && body.includes('[redacted]');
     const asked = models.filter(({ identity }) => masked || named.includes(identity));
     if (asked.length === 0) fault('This request was altered: it is not the one that its step names.');
-    else if (!asked.some((model) => isPriced(model, exchange))) fault(`costUsd is ${exchange.costUsd}, which is not what this reply cost.`);
+    else if (!asked.some((model) => isPriced(model, exchange)))
+      fault(`costUsd is ${exchange.costUsd}, which is not what this reply cost.`);
     if (purpose !== 'judge' || outcome !== 'ok') continue;
     const replies = textsIn(attempt.reply?.body.toString() ?? '').flatMap((text) => objectsIn(text));
     const inputs = masked ? [`any for ${queryId}`] : named.flatMap((identity) => inputsOf(identity, body));
@@ -90,8 +94,11 @@ export async function checkModelCalls(bundle: Bundle, configs: Config[], finding
     }
   }
   if (calls > 0)
-    findings.recomputed.push(`The cost of ${count(calls, 'call')} to models, and ${count(judgments, 'judgment')} from the judges' replies.`);
-  if (reused > 0) findings.unverified.push(`${count(reused, 'judgment')} reused from other runs, whose raw replies are not here.`);
+    findings.recomputed.push(
+      `The cost of ${count(calls, 'call')} to models, and ${count(judgments, 'judgment')} from the judges' replies.`,
+    );
+  if (reused > 0)
+    findings.unverified.push(`${count(reused, 'judgment')} reused from other runs, whose raw replies are not here.`);
   if (labels > 0) findings.unverified.push(`${count(labels, 'label')} that people gave.`);
   return twofold;
 }

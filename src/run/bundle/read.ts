@@ -61,7 +61,8 @@ export async function readBundle(folder: Folder): Promise<Bundle> {
     const seen = new Map<string, Place>();
     places.set(name, seen);
     for await (const [row, place] of folder.rows(name, shape)) {
-      if (!belongs(row)) throw new Damaged({ ...place, message: `This is no part of the run that ${RUN_FILE} describes.` });
+      if (!belongs(row))
+        throw new Damaged({ ...place, message: `This is no part of the run that ${RUN_FILE} describes.` });
       if (idOf && seen.size === seen.set(idOf(row), place).size)
         throw new Damaged({ ...place, message: 'This repeats an earlier line.' });
       yield row;

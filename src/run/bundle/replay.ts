@@ -47,7 +47,12 @@ async function pooled(session: Session, protocol: Protocol, query: Query, given:
 }
 
 /** Runs the protocol again on one query's stored exchanges, and gives the trials that do not come out as stated. */
-export async function replayQuery(session: Session, query: Query, stated: Trial[], leeway: Leeway): Promise<Mismatch[]> {
+export async function replayQuery(
+  session: Session,
+  query: Query,
+  stated: Trial[],
+  leeway: Leeway,
+): Promise<Mismatch[]> {
   const protocol = protocolNamed(session.config.settings.protocol ?? 'retrieval');
   const wantsPool = needsPool(session, protocol, query);
   const mismatches: Mismatch[] = [];

@@ -94,7 +94,8 @@ export const queryShape: z.ZodType<Query> = z.looseObject({
   query: z.string().max(LIMITS.queryBytes),
   acceptable_sources: z.union([list, z.string()]).optional(),
   scoring_card: z.union([z.string(), object]).optional(),
-  ...z.object({ type: z.string(), notes: z.string(), correct_looks_like: z.string(), expires: z.string() }).partial().shape,
+  ...z.object({ type: z.string(), notes: z.string(), correct_looks_like: z.string(), expires: z.string() }).partial()
+    .shape,
   ...z.object({ answers: list, answer_must_contain: list, reference_urls: list }).partial().shape,
   ...z.object({ recency_aware: z.boolean(), time_sensitive: z.boolean(), unanswerable: z.boolean() }).partial().shape,
   ...z.object({ hard: z.boolean(), tuning: z.boolean() }).partial().shape,
@@ -137,7 +138,9 @@ type WrittenExchange = z.output<typeof exchangeShape>;
 export function exchangeToWrite({ attempt, ...rest }: Exchange): WrittenExchange {
   if (!attempt.reply) return { ...rest, attempt };
   const { body } = attempt.reply;
-  const written = isUtf8(body) ? { body: body.toString() } : { body: body.toString('base64'), encoding: 'base64' as const };
+  const written = isUtf8(body)
+    ? { body: body.toString() }
+    : { body: body.toString('base64'), encoding: 'base64' as const };
   return { ...rest, attempt: { ...attempt, reply: { ...attempt.reply, ...written } } };
 }
 

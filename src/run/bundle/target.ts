@@ -21,7 +21,9 @@ async function requireReplaceable(root: string): Promise<void> {
   const earlier = await Folder.open(root).catch(() => undefined);
   const own = [...(earlier?.sizes.keys() ?? [])].find((file) => file !== MANIFEST && !earlier?.manifest.files[file]);
   if (earlier && own === undefined) return;
-  const message = earlier ? `This holds ${own}, which is no part of a bundle.` : 'This folder is not empty, and not a bundle.';
+  const message = earlier
+    ? `This holds ${own}, which is no part of a bundle.`
+    : 'This folder is not empty, and not a bundle.';
   throw new InputError({ file: root, message: `${message} It was left as it is.`, fix: 'Name a new folder with -o.' });
 }
 
@@ -89,9 +91,11 @@ export class Target {
     await this.writeManifest();
     for (const name of await shown(root)) if (name !== MANIFEST) await rm(join(root, name), { recursive: true });
     // The manifest moves first, so that a folder which is left half filled can be exported to again.
-    for (const name of new Set([MANIFEST, ...(await shown(staging))])) await rename(join(staging, name), join(root, name));
+    for (const name of new Set([MANIFEST, ...(await shown(staging))]))
+      await rename(join(staging, name), join(root, name));
     // Git would otherwise change the line ends on Windows, and with them the hashes.
-    if (!existsSync(join(root, '.gitattributes'))) await writeFile(join(root, '.gitattributes'), '* -text\n', { flag: 'wx' });
+    if (!existsSync(join(root, '.gitattributes')))
+      await writeFile(join(root, '.gitattributes'), '* -text\n', { flag: 'wx' });
   }
 
   discard(): Promise<void> {

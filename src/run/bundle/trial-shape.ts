@@ -36,7 +36,13 @@ const grading = z.object({
 const facts = z.object({
   measures: z.record(text.regex(/^[a-z][\w@]*$/), z.union([number, pair])),
   latenciesMs: z.array(number),
-  spend: z.object({ searchUsd: amount, searchListUsd: amount, answerUsd: amount, billed: maybeFlag, credits: maybeNumber }),
+  spend: z.object({
+    searchUsd: amount,
+    searchListUsd: amount,
+    answerUsd: amount,
+    billed: maybeFlag,
+    credits: maybeNumber,
+  }),
   ...z
     .object({
       failure: z.object({
@@ -86,7 +92,13 @@ const agent = z.object({
         input_tokens: amount,
         output_tokens: amount,
       }),
-      z.object({ kind: z.literal('search'), objective: text, latency_ms: number, urls: z.array(text), failure: maybeText }),
+      z.object({
+        kind: z.literal('search'),
+        objective: text,
+        latency_ms: number,
+        urls: z.array(text),
+        failure: maybeText,
+      }),
     ]),
   ),
   answer: text.nullable(),
@@ -104,7 +116,14 @@ const citations = z.object({
   text,
   marks: z.array(z.object({ ...span, page: amount, label: maybeText, covers: maybeFlag })),
   pages: z.array(
-    source.extend({ finalUrl: text.nullable(), status, reason: text, domain: text.nullable(), links: number, subject: maybeText }),
+    source.extend({
+      finalUrl: text.nullable(),
+      status,
+      reason: text,
+      domain: text.nullable(),
+      links: number,
+      subject: maybeText,
+    }),
   ),
   consulted: z.array(source),
   citedAsWhole: maybeFlag,

@@ -21,7 +21,12 @@ function nameOf({ queryId, provider, repeat, region }: TrialKey): string {
 }
 
 /** The method that readers are shown must be the one that the trials are replayed with. */
-async function checkMethod({ run: { design } }: Bundle, scoring: Scoring, session: Session, { faults }: Findings): Promise<void> {
+async function checkMethod(
+  { run: { design } }: Bundle,
+  scoring: Scoring,
+  session: Session,
+  { faults }: Findings,
+): Promise<void> {
   const protocol = protocolNamed(design.protocol);
   const method = {};
   for (const stage of protocol.stages) Object.assign(method, (await stage.describe?.(session))?.method);
@@ -47,10 +52,12 @@ async function checkCanaries(bundle: Bundle, session: Session, raised: Warning[]
 }
 
 function noteLimits({ run: { design }, scorings }: Bundle, { method, stops }: Scoring, { unverified }: Findings): void {
-  if (design.stages.agent) unverified.push("What the user's own agent asked, answered and spent: its code is never run.");
+  if (design.stages.agent)
+    unverified.push("What the user's own agent asked, answered and spent: its code is never run.");
   if (method.qrels) unverified.push('The grades that come from qrels: that file is not in the bundle.');
   if (stops.length > 0) unverified.push('The points at which early stopping dropped providers.');
-  if (scorings.length > 1) unverified.push(`The trials of ${count(scorings.length - 1, 'earlier scoring')}, which give no figure.`);
+  if (scorings.length > 1)
+    unverified.push(`The trials of ${count(scorings.length - 1, 'earlier scoring')}, which give no figure.`);
 }
 
 /** Derives the latest scoring's trials again from the exchanges and judgments that `store` has loaded. */
@@ -60,7 +67,11 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Leeway, 
   const table = `trials/${latest.number}`;
   const qrels = latest.method.qrels === undefined ? new Map() : await qrelsIn(bundle.trials(latest));
   const setups = scorings.map((scoring) => ({ scoring, config: replayConfig(run, scoring, qrels) }));
-  const twofold = await checkModelCalls(bundle, setups.map(({ config }) => config), findings);
+  const twofold = await checkModelCalls(
+    bundle,
+    setups.map(({ config }) => config),
+    findings,
+  );
   const raised: Warning[] = [];
   const session = await replaySession(store, run, latest, replayConfig(run, latest, qrels), (it) => raised.push(it));
   const runsAgent = run.design.protocol === 'agent' && !run.design.stages.agent;
@@ -73,7 +84,10 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Leeway, 
     const calls = (await store.exchanges.of(run.id, trial)).map(({ id }) => bundle.placeOf('exchanges', id));
     const lines = calls.slice(0, 4).map(({ file, line }) => `${file}:${line}`);
     const evidence = lines.length > 0 ? ` See ${listOf(lines)}.` : '';
-    findings.faults.push({ ...bundle.placeOf(table, keyOf(trial)), message: `${nameOf(trial)}: ${message}${evidence}` });
+    findings.faults.push({
+      ...bundle.placeOf(table, keyOf(trial)),
+      message: `${nameOf(trial)}: ${message}${evidence}`,
+    });
   };
   try {
     for (const { scoring, config } of setups.filter(({ config }) => runsAgent && hasAnswerModel(config)).reverse()) {
@@ -98,7 +112,9 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Leeway, 
   } finally {
     await Promise.all([session, ...agents.map((agent) => agent.session)].map((each) => each.close()));
   }
-  findings.recomputed.push(`The hits, answers, latency, cost and score of ${count(replayed, 'trial')}, from the raw exchanges and the judgments.`);
+  findings.recomputed.push(
+    `The hits, answers, latency, cost and score of ${count(replayed, 'trial')}, from the raw exchanges and the judgments.`,
+  );
   noteLimits(bundle, latest, findings);
   if (unfinished > 0) findings.unverified.push(`${count(unfinished, 'pending trial')}, left out of the scores.`);
   if (excused.size > 0)

@@ -19,6 +19,9 @@ import { checkTrials } from './trials.js';
 const NO_SIGNATURE =
   'That the exchanges are what was really sent and received, and when, and the prices: no vendor signs its replies.';
 
+/** The parts of a report that are sentences. */
+const WORDING = /^(warnings|trust)\b|\.(reason|evidence)$/;
+
 function pageFault(file: string, stated: string | undefined, derived: string): Problem[] {
   if (stated === derived) return [];
   if (stated === undefined) return [{ file, message: 'The bundle lacks this file.' }];
@@ -34,7 +37,9 @@ async function checkPages(folder: Folder, bundle: Bundle, report: Report, findin
     const faults = pageFault(file, await folder.text(file), text);
     if (searchproof === VERSION || file.startsWith('prompts/')) findings.faults.push(...faults);
     else if (faults.length > 0)
-      findings.unverified.push(`${file}, which searchproof ${searchproof} wrote and this version writes differently. Go by ${REPORT_FILE}.`);
+      findings.unverified.push(
+        `${file}, which searchproof ${searchproof} wrote and this version writes differently. Go by ${REPORT_FILE}.`,
+      );
   }
   for (const file of folder.unread().filter((name) => name in folder.manifest.files))
     findings.faults.push({ file, message: 'No export writes this file.' });
@@ -42,7 +47,10 @@ async function checkPages(folder: Folder, bundle: Bundle, report: Report, findin
 
 async function recompute(folder: Folder, findings: Findings): Promise<void> {
   const bundle = await readBundle(folder);
-  const writers = new Set([folder.manifest.searchproof, ...bundle.scorings.map(({ versions }) => versions.searchproof)]);
+  const writers = new Set([
+    folder.manifest.searchproof,
+    ...bundle.scorings.map(({ versions }) => versions.searchproof),
+  ]);
   writers.delete(VERSION);
   const leeway = { additions: writers.size > 0 };
   if (writers.size > 0)
@@ -60,11 +68,16 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
         findings.faults.push({ file: RUN_FILE, message: `The run cannot be replayed as described: ${error.message}` });
       });
     }
+    const reworded = new Set<string>();
     const stated = await folder.json(REPORT_FILE, z.record(z.string(), z.unknown()));
     for (const difference of differences(stated, report, leeway)) {
       if (leeway.additions && difference.stated === undefined) continue;
-      findings.faults.push({ file: REPORT_FILE, message: describeDifference(difference, 'the trials give') });
+      const message = describeDifference(difference, 'the trials give');
+      if (leeway.additions && WORDING.test(difference.path)) reworded.add(difference.path.replace(/\W.*/, ''));
+      else findings.faults.push({ file: REPORT_FILE, message });
     }
+    if (reworded.size > 0)
+ findings.unverified.push(`The sentences under ${listOf([...reworded])} in ${REPORT_FILE}, which this version words differently.`);
     findings.recomputed.push('Every figure, test and verdict of the report, from the trials.');
     await checkPages(folder, bundle, report, findings);
   });

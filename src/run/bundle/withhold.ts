@@ -1,10 +1,10 @@
-import { digest, isObject, type JsonObject } from '../../core/json.js';
 import type { Exchange } from '../../core/exchange.js';
+import { digest, isObject, type JsonObject } from '../../core/json.js';
 import type { Judgment } from '../../core/judgment.js';
 import { type Query, WITHHELD_SET } from '../../core/query.js';
 import type { RunEvent, Scoring } from '../../core/run.js';
 import type { Trial, TrialFacts } from '../../core/trial.js';
-import { cardHash, readCard } from '../../judges/card-format.js';
+import { canGrade, cardHash, cardOfRow, readCard } from '../../judges/card-format.js';
 import { guidelinesVersion } from '../../report/people/labels.js';
 import { pageHash } from '../../stages/grade-trace.js';
 import { type Contents, isWithheld } from './contents.js';
@@ -20,10 +20,13 @@ const cardFor = (hash: string): string => `QUERY INTENT: withheld ${hash}\nCOMPL
 const guidelinesFor = (version: string): string => `[withheld ${version}]`;
 const hidden = (text: string | undefined): string | undefined => text && WITHHELD;
 
-function query({ id, type, hard, unanswerable, tuning, time_sensitive, recency_aware, answers }: Query): Query {
+function query(row: Query): Query {
+ const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware, answers } = row;
+ const card = cardOfRow(row);
   // The causes of misses depend on whether the answer is one of these, but not on which.
   const choices = answers?.some((answer) => YES_OR_NO.test(answer)) ? ['yes', 'no'] : undefined;
-  return { id, query: WITHHELD, type, hard, unanswerable, tuning, time_sensitive, recency_aware, answers: choices };
+  const flags = { hard, unanswerable, tuning, time_sensitive, recency_aware };
+  return { id, query: WITHHELD, type, origin, ...flags, answers: choices, scoring_card: card && cardFor(cardHash(card)) };
 }
 
 function facts(given: TrialFacts): TrialFacts {
@@ -36,7 +39,11 @@ function facts(given: TrialFacts): TrialFacts {
     ungraded: hidden(given.ungraded),
     leaks: leaks?.map(({ rank, sign, url }) => ({ rank, sign, url: addressFor(digest(url, 8)) })),
     grading: grading && { ...grading, fault: hidden(grading.fault) },
-    trace: trace && { ...trace, said: undefined, pages: trace.pages.map((page) => pageHash({ url: addressFor(page) })) },
+    trace: trace && {
+      ...trace,
+      said: undefined,
+      pages: trace.pages.map((page) => pageHash({ url: addressFor(page) })),
+    },
     card: card && cardHash(readCard(cardFor(card))),
   };
 }
@@ -59,7 +66,8 @@ function judgment({ label: given, ...rest }: Judgment): Judgment {
   const { action, value, flags, drawn, of, guidelines, text } = given;
   if (rest.source !== 'person') return { ...rest, label: { value } };
   const texts: Scoring['texts'] = guidelines === 'none' ? {} : { guidelines: guidelinesFor(String(guidelines)) };
-  const card = typeof text === 'string' ? cardFor(cardHash(readCard(text))) : undefined;
+  const corrected = typeof text === 'string' ? readCard(text) : undefined;
+ const card = corrected && (canGrade(corrected) ? cardFor(cardHash(corrected)) : WITHHELD);
   return { ...rest, label: { action, value, flags, drawn, of, guidelines: guidelinesVersion({ texts }), text: card } };
 }
 
