@@ -13,14 +13,21 @@ const target = join(root, 'tests/fixtures/v1');
 const folder = mkdtempSync(join(tmpdir(), 'searchproof-'));
 const cli = async (...args) =>
   (await promisify(execFile)(process.execPath, [join(root, 'dist/cli.js'), ...args], { cwd: folder, env: {} })).stdout;
-const textOf = (content) => (typeof content === 'string' ? content : [content].flat().map((it) => `${JSON.stringify(it)}\n`).join(''));
+const textOf = (content) =>
+  typeof content === 'string'
+    ? content
+    : [content]
+        .flat()
+        .map((it) => `${JSON.stringify(it)}\n`)
+        .join('');
 
 const server = await standIn();
 try {
   rmSync(target, { recursive: true, force: true });
   mkdirSync(target, { recursive: true });
   for (const protocol of PROTOCOLS) {
-    for (const [name, content] of Object.entries(server.files(protocol, { queries: 2 }))) writeFileSync(join(folder, name), textOf(content));
+    for (const [name, content] of Object.entries(server.files(protocol, { queries: 2 })))
+      writeFileSync(join(folder, name), textOf(content));
     writeFileSync(join(target, `${protocol}.json`), await cli('run', '--yes', '--json'));
     await cli('export', '--format', 'bundle', '-o', join(target, protocol));
   }

@@ -11,42 +11,55 @@ const LABELS = {
   cards: ['card', { value: 'wrong', text: 'QUERY INTENT: Other.\nCOMPLETENESS CRITERIA: Is it Ingrid Sæther?' }],
   research: ['claim', { value: 'contradicted' }],
 };
-const figures = ({ providers, pairs, verdicts, slices }) => [providers.map(({ metrics }) => metrics), pairs, verdicts, slices];
+const figures = ({ providers, pairs, verdicts, slices }) => [
+  providers.map(({ metrics }) => metrics),
+  pairs,
+  verdicts,
+  slices,
+];
 
 describe('a bundle', () => {
-  it.each(PROTOCOLS)('of a %s run verifies and gives the same report, also with its texts withheld', async (protocol) => {
-    const { author, server, files, first } = await finished(protocol);
-    await author.label(...LABELS[protocol]);
-    const report = await author.report();
-    expect(figures(report)).not.toEqual(figures(first));
-    const calls = server.requests.length;
+  it.each(PROTOCOLS)(
+    'of a %s run verifies and gives the same report, also with its texts withheld',
+    async (protocol) => {
+      const { author, server, files, first } = await finished(protocol);
+      await author.label(...LABELS[protocol]);
+      const report = await author.report();
+      expect(figures(report)).not.toEqual(figures(first));
+      const calls = server.requests.length;
 
-    const bundle = await author.export();
-    expect(await faultsOf(bundle)).toBe('');
-    const reader = user();
-    expect(await reader.import(bundle)).toMatchObject({ added: true });
-    expect(await reader.import(bundle)).toMatchObject({ added: false });
-    expect(await reader.report()).toEqual(report);
-    const written = filesIn(bundle);
-    expect(JSON.parse(written['report.json'])).toEqual(JSON.parse(JSON.stringify(report)));
-    expect(filesIn(await reader.export())).toEqual(written);
-    for (const unwanted of [KEY, author.folder, 'base64']) expect(Object.values(written).join()).not.toContain(unwanted);
+      const bundle = await author.export();
+      expect(await faultsOf(bundle)).toBe('');
+      const reader = user();
+      expect(await reader.import(bundle)).toMatchObject({ added: true });
+      expect(await reader.import(bundle)).toMatchObject({ added: false });
+      expect(await reader.report()).toEqual(report);
+      const written = filesIn(bundle);
+      expect(JSON.parse(written['report.json'])).toEqual(JSON.parse(JSON.stringify(report)));
+      expect(filesIn(await reader.export())).toEqual(written);
+      for (const unwanted of [KEY, author.folder, 'base64'])
+        expect(Object.values(written).join()).not.toContain(unwanted);
 
-    const bare = await author.export('bare', { withhold: true });
-    expect(await verifyBundle(bare)).toMatchObject({ faults: [], unverified: [expect.stringContaining('withholds'), expect.any(String)] });
-    const everything = Object.values(filesIn(bare)).join();
-    for (const { query, answers } of files['queries.jsonl'])
-      for (const text of [query, ...answers, 'warehouse', '/pages/']) expect(everything).not.toContain(text);
-    const outsider = user();
-    await outsider.import(bare);
-    expect(figures(await outsider.report())).toEqual(figures(report));
-    await expect(outsider.rescore()).rejects.toThrow('can only be reported');
-    expect(server.requests).toHaveLength(calls);
-  });
+      const bare = await author.export('bare', { withhold: true });
+      expect(await verifyBundle(bare)).toMatchObject({
+        faults: [],
+        unverified: [expect.stringContaining('withholds'), expect.any(String)],
+      });
+      const everything = Object.values(filesIn(bare)).join();
+      for (const { query, answers } of files['queries.jsonl'])
+        for (const text of [query, ...answers, 'warehouse', '/pages/']) expect(everything).not.toContain(text);
+      const outsider = user();
+      await outsider.import(bare);
+      expect(figures(await outsider.report())).toEqual(figures(report));
+      await expect(outsider.rescore()).rejects.toThrow('can only be reported');
+      expect(server.requests).toHaveLength(calls);
+    },
+  );
 
   it('verifies after errors, a retry, a rescore and judgments reused from another run', async () => {
     let failing = false;
-    const intercept = ({ path }, response) => failing && path === '/search/beta' && response.writeHead(400).end(Buffer.of(0xff, 0));
+    const intercept = ({ path }, response) =>
+      failing && path === '/search/beta' && response.writeHead(400).end(Buffer.of(0xff, 0));
     const { author, files } = await finished('agent', { intercept });
     failing = true;
     const { run } = await author.run({ new: true });
@@ -64,8 +77,17 @@ describe('a bundle', () => {
   });
 
   it('verifies with qrels, own prompts, checked citations and a budget that ran out', async () => {
-    const settings = { qrels: 'grades.qrels', prompts: { answer: 'mine.md' }, check_citations: true, budget_usd: 0.1, concurrency: 1 };
-    const more = { 'grades.qrels': 'arvellin-ceo 0 elsewhere 3\narvellin-buyer 0 other 0\n', 'mine.md': 'Answer in brief.' };
+    const settings = {
+      qrels: 'grades.qrels',
+      prompts: { answer: 'mine.md' },
+      check_citations: true,
+      budget_usd: 0.1,
+      concurrency: 1,
+    };
+    const more = {
+      'grades.qrels': 'arvellin-ceo 0 elsewhere 3\narvellin-buyer 0 other 0\n',
+      'mine.md': 'Answer in brief.',
+    };
     const { author, first } = await finished('lookup', { settings, more, queries: 12 });
     expect(first.run.complete).toBe(false);
     const bundle = await author.export();
@@ -74,16 +96,28 @@ describe('a bundle', () => {
   });
 
   it('goes through the command line, and holds no path of this machine', async () => {
-    const author = user({ 'queries.jsonl': [{ query: 'ferry', answers: ['Ada'] }], 'corpus.jsonl': [{ id: 'a', text: 'Ada has a ferry.' }] });
-    author.write('searchproof.yaml', { queries: author.path('queries.jsonl'), providers: [{ use: 'local', corpus: author.path('corpus.jsonl') }] });
+    const author = user({
+      'queries.jsonl': [{ query: 'ferry', answers: ['Ada'] }],
+      'corpus.jsonl': [{ id: 'a', text: 'Ada has a ferry.' }],
+    });
+    author.write('searchproof.yaml', {
+      queries: author.path('queries.jsonl'),
+      providers: [{ use: 'local', corpus: author.path('corpus.jsonl') }],
+    });
     await author.run();
     expect((await author.cli(['export', '--format', 'bundle', '-o', 'out'])).code).toBe(0);
     expect(Object.values(filesIn(author.path('out'))).join()).not.toContain(author.folder);
-    expect(await author.cli(['verify', 'out'])).toMatchObject({ code: 0, stdout: expect.stringContaining('out verifies') });
+    expect(await author.cli(['verify', 'out'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('out verifies'),
+    });
     expect((await author.cli(['import', 'out', '--store', 'other.db'])).stdout).toContain('Imported run');
 
     author.write('out/report.md', 'We won.');
-    expect(await author.cli(['verify', 'out'])).toMatchObject({ code: 1, stdout: expect.stringContaining('report.md: This file was altered') });
+    expect(await author.cli(['verify', 'out'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('report.md: This file was altered'),
+    });
     expect((await author.cli(['import', 'out', '--store', 'third.db'])).code).toBe(2);
     expect((await author.cli(['verify', '.'])).code).toBe(2);
   });
@@ -104,7 +138,11 @@ describeWithPostgres('a run that moves to Postgres and back', () => {
     const settings = files['searchproof.yaml'];
     team.write('searchproof.yaml', { ...settings, providers: [{ ...settings.providers[0], name: 'gamma' }] });
     const grown = await team.run({ continue: first.run.id });
-    expect(grown.providers.map(({ name, trials }) => [name, trials.answered])).toEqual([['alpha', 4], ['beta', 4], ['gamma', 4]]);
+    expect(grown.providers.map(({ name, trials }) => [name, trials.answered])).toEqual([
+      ['alpha', 4],
+      ['beta', 4],
+      ['gamma', 4],
+    ]);
     expect(await team.import(bundle)).toMatchObject({ added: false });
     const [back, home] = [await team.export(), user()];
     expect(await faultsOf(back)).toBe('');

@@ -33,9 +33,12 @@ export function user(files, store) {
     label: (kind, label) =>
       inStore(async (open) => {
         const review = await Review.open(open, await open.runs.find());
-        const sitting = { kind, grader: 'ada', pile: 'random' };
+        const sitting = { kind, grader: 'ada' };
         const items = await review.next(sitting, 3);
-        await review.record(sitting, items.map(({ subject }) => ({ subject, ...label })));
+        await review.record(
+          sitting,
+          items.map(({ subject }) => ({ subject, ...label })),
+        );
       }),
   };
 }

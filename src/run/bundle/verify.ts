@@ -77,7 +77,9 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
       else findings.faults.push({ file: REPORT_FILE, message });
     }
     if (reworded.size > 0)
- findings.unverified.push(`The sentences under ${listOf([...reworded])} in ${REPORT_FILE}, which this version words differently.`);
+      findings.unverified.push(
+        `The sentences under ${listOf([...reworded])} in ${REPORT_FILE}, which this version words differently.`,
+      );
     findings.recomputed.push('Every figure, test and verdict of the report, from the trials.');
     await checkPages(folder, bundle, report, findings);
   });

@@ -21,12 +21,20 @@ const guidelinesFor = (version: string): string => `[withheld ${version}]`;
 const hidden = (text: string | undefined): string | undefined => text && WITHHELD;
 
 function query(row: Query): Query {
- const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware, answers } = row;
- const card = cardOfRow(row);
+  const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware, answers } = row;
+  const card = cardOfRow(row);
   // The causes of misses depend on whether the answer is one of these, but not on which.
   const choices = answers?.some((answer) => YES_OR_NO.test(answer)) ? ['yes', 'no'] : undefined;
   const flags = { hard, unanswerable, tuning, time_sensitive, recency_aware };
-  return { id, query: WITHHELD, type, origin, ...flags, answers: choices, scoring_card: card && cardFor(cardHash(card)) };
+  return {
+    id,
+    query: WITHHELD,
+    type,
+    origin,
+    ...flags,
+    answers: choices,
+    scoring_card: card && cardFor(cardHash(card)),
+  };
 }
 
 function facts(given: TrialFacts): TrialFacts {
@@ -67,7 +75,7 @@ function judgment({ label: given, ...rest }: Judgment): Judgment {
   if (rest.source !== 'person') return { ...rest, label: { value } };
   const texts: Scoring['texts'] = guidelines === 'none' ? {} : { guidelines: guidelinesFor(String(guidelines)) };
   const corrected = typeof text === 'string' ? readCard(text) : undefined;
- const card = corrected && (canGrade(corrected) ? cardFor(cardHash(corrected)) : WITHHELD);
+  const card = corrected && (canGrade(corrected) ? cardFor(cardHash(corrected)) : WITHHELD);
   return { ...rest, label: { action, value, flags, drawn, of, guidelines: guidelinesVersion({ texts }), text: card } };
 }
 
