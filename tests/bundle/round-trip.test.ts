@@ -81,18 +81,31 @@ describe('a bundle', () => {
       qrels: 'grades.qrels',
       prompts: { answer: 'mine.md' },
       check_citations: true,
-      budget_usd: 0.1,
+      budget_usd: 0.25,
       concurrency: 1,
     };
-    const more = {
-      'grades.qrels': 'arvellin-ceo 0 elsewhere 3\narvellin-buyer 0 other 0\n',
+    const more = (queries, { url }) => ({
+      'grades.qrels': queries
+        .map(({ id }) => `${id} 0 ${url}/pages/${id.split('-')[0]}-about 3\n${id} 0 elsewhere 2\n`)
+        .join(''),
       'mine.md': 'Answer in brief.',
-    };
-    const { author, first } = await finished('lookup', { settings, more, queries: 12 });
+    });
+    const { author, first } = await finished('lookup', { settings, more, queries: 30 });
     expect(first.run.complete).toBe(false);
+    expect(first.providers[0].metrics['ndcg@2'].n).toBeGreaterThan(0);
     const bundle = await author.export();
     expect(await faultsOf(bundle)).toBe('');
     expect(filesIn(bundle)['prompts/1/answer_prompt.md']).toBe('Answer in brief.\n');
+  });
+
+  it('verifies a run that the rules judged, with repeats, and that stopped when it was decided', async () => {
+    const settings = { models: {}, grade_results: false, stop_when_decided: true, repeats: 2, concurrency: 1 };
+    const intercept = ({ path }, response) => path === '/search/beta' && response.end('{"results": []}');
+    const { author, first } = await finished('retrieval', { settings, intercept, queries: 60 });
+    expect(first.providers[1].trials.skipped).toBeGreaterThan(0);
+    const { faults, unverified } = await verifyBundle(await author.export());
+    expect(faults).toEqual([]);
+    expect(unverified.join()).toContain('early stopping');
   });
 
   it('goes through the command line, and holds no path of this machine', async () => {

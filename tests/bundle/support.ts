@@ -46,7 +46,8 @@ export function user(files, store) {
 export async function finished(protocol, { intercept, more, ...options } = {}) {
   const server = await standIn({ intercept });
   onTestFinished(server.close);
-  const files = { ...server.files(protocol, options), ...more };
+  const usual = server.files(protocol, options);
+  const files = { ...usual, ...more?.(usual['queries.jsonl'], server) };
   const author = user(files);
   return { server, files, author, first: await author.run() };
 }

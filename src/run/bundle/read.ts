@@ -35,6 +35,8 @@ function faultOfHead(head: Head): string | undefined {
     return 'The query sets are not those that the scorings use.';
   if (isWithheld(head) && !given.every((version) => version.endsWith(WITHHELD_SET)))
     return 'Only some of the query sets are withheld.';
+  if (!run.design.stopWhenDecided && scorings.some(({ stops }) => stops.length > 0))
+    return 'A provider was stopped early, in a run that does not stop early.';
   const names = scorings.map(({ providers }) => providers.map(({ name }) => name));
   if ([queryIds, regions, scorings.map(({ id }) => id), ...names].some(repeats))
     return 'A query, a region, a scoring or a provider is listed twice.';

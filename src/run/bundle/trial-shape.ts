@@ -64,6 +64,8 @@ const facts = z.object({
         pages: z.array(text),
         answerRank: amount.optional(),
         said: maybeText,
+        agent: z.object({ searches: number, failed: number, unreadRank: maybeNumber }).optional(),
+        idsOnly: maybeFlag,
         ...z.object({ read: number, cutRank: number, fetchedRank: number, namedRank: number }).partial().shape,
       }),
       citations: z.object({

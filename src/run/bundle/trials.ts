@@ -2,6 +2,7 @@ import { isSkipped, type Scoring, trialKeys, type Warning } from '../../core/run
 import { keyOf, type TrialKey } from '../../core/trial.js';
 import { count, listOf } from '../../core/words.js';
 import { protocolNamed } from '../../protocols/choose.js';
+import { grading } from '../../stages/grade.js';
 import { hasAnswerModel } from '../../stages/models.js';
 import type { Session } from '../../stages/session.js';
 import type { Store } from '../../store/store.js';
@@ -29,7 +30,10 @@ async function checkMethod(
 ): Promise<void> {
   const protocol = protocolNamed(design.protocol);
   const method = {};
-  for (const stage of protocol.stages) Object.assign(method, (await stage.describe?.(session))?.method);
+  // A run can stop before it reaches any query that its qrels judge.
+  const unreached = scoring.method.qrels !== undefined && session.config.replay?.qrels.size === 0;
+  for (const stage of protocol.stages.filter((each) => each !== grading || !unreached))
+    Object.assign(method, (await stage.describe?.(session))?.method);
   const derived = {
     headline: protocol.headline(session),
     series: seriesOf(design, scoring.setVersion, scoring),
