@@ -46,8 +46,10 @@ export interface Outlet {
   signal: AbortSignal;
 }
 
+/** `idsOnly`: the source names documents and has no text, whether or not it found any. */
 export type SearchReading =
-  { ok: true; hits: Hit[]; dropped?: number; billedUsd?: number; credits?: number } | { ok: false; failure: Failure };
+  | { ok: true; hits: Hit[]; dropped?: number; idsOnly?: boolean; billedUsd?: number; credits?: number }
+  | { ok: false; failure: Failure };
 
 export interface Searcher {
   /** Makes one attempt. A failure to get a reply is a result, not an exception. */

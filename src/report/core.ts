@@ -36,11 +36,7 @@ function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
 }
 
 /** The paired tests on the trials that pass `keep`. */
-export function pairsOn(
-  data: RunData,
-  trials: Map<string, TrialSummary[]>,
-  keep: (trial: TrialSummary) => boolean,
-): Pair[] {
+function pairsOn(data: RunData, trials: Map<string, TrialSummary[]>, keep: (trial: TrialSummary) => boolean): Pair[] {
   const scores = new Map(data.providers.map(({ name }) => [name, scoresOf((trials.get(name) ?? []).filter(keep))]));
   const { stopWhenDecided, seed } = data.run.design;
   return stopWhenDecided ? comparePairsAnytime(scores) : comparePairs(scores, seed);

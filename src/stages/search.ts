@@ -12,6 +12,7 @@ export interface Found {
   hits: Hit[];
   /** Results that were malformed and left out. */
   dropped: number;
+  idsOnly?: boolean;
 }
 
 function prices({ record, provider, spec }: Contender): { usd: number | null; worstUsd: number | null } {
@@ -43,8 +44,12 @@ export function searchCall(
     read(reply, attempt): Reading<Found> {
       const reading = searcher.read(reply, request, attempt);
       if (!reading.ok) return reading;
-      const { hits, dropped = 0, billedUsd, credits } = reading;
-      return { ok: true, value: { hits: hits.slice(0, results), dropped }, cost: { listUsd, billedUsd, credits } };
+      const { hits, dropped = 0, idsOnly, billedUsd, credits } = reading;
+      return {
+        ok: true,
+        value: { hits: hits.slice(0, results), dropped, idsOnly },
+        cost: { listUsd, billedUsd, credits },
+      };
     },
   };
 }
@@ -59,6 +64,7 @@ export async function search(trial: OpenTrial): Promise<Hit[]> {
   }
   if (!contender.provider.search?.untimed) facts.latenciesMs.push(attempt.latencyMs);
   if (reading.value.dropped > 0) facts.droppedHits = reading.value.dropped;
+  if (reading.value.idsOnly) facts.idsOnly = true;
   detail.hits = reading.value.hits;
   return detail.hits;
 }

@@ -121,6 +121,20 @@ export class Exchanges {
     return rows.map(scopeOf);
   }
 
+  /** How long each trial's failed attempts at searching took together. */
+  async failedSearchTimes(runId: string): Promise<(Scope & { ms: number })[]> {
+    const scope = ['query_id', 'provider', 'repeat', 'region'] as const;
+    const rows = await this.db
+      .selectFrom('exchanges')
+      .select(({ fn }) => [...scope, fn.sum('latency_ms').as('ms')])
+      .where('run_id', '=', runId)
+      .where('purpose', '=', 'search')
+      .where('outcome', '!=', 'ok')
+      .groupBy(scope)
+      .execute();
+    return rows.map((row) => ({ ...scopeOf(row), ms: Math.round(Number(row.ms)) }));
+  }
+
   /** Calls that were sent and never answered, as far as the store knows. */
   async unanswered(runId: string, scope?: Scope): Promise<Intent[]> {
     const rows = await unansweredIntents(this.db, runId)

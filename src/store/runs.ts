@@ -40,6 +40,27 @@ export class Runs {
     return (await select.execute()).map(toRun);
   }
 
+  /** The finished runs whose latest scoring is in this series, newest first. */
+  async ofSeries(series: string): Promise<Pick<Run, 'id' | 'createdAt'>[]> {
+    const later = this.db
+      .selectFrom('scorings')
+      .select(({ fn }) => ['run_id', fn.max('number').as('number')])
+      .groupBy('run_id')
+      .as('latest');
+    const members = this.db
+      .selectFrom('scorings')
+      .innerJoin(later, (join) =>
+        join.onRef('latest.run_id', '=', 'scorings.run_id').onRef('latest.number', '=', 'scorings.number'),
+      )
+      .select('scorings.run_id')
+      .where('series', '=', series)
+      .where('complete', '=', 1);
+    return this.#newestFirst('comparison')
+      .select(['id', 'created_at as createdAt'])
+      .where('id', 'in', members)
+      .execute();
+  }
+
   async get(id: string): Promise<Run | undefined> {
     const row = await this.db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
     return row && toRun(row);

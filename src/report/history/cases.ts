@@ -21,14 +21,8 @@ export interface Field {
 
 /** How long each failed trial kept its caller waiting, which its facts do not say. */
 async function failedTimes({ store, run, trials }: RunData): Promise<Map<string, number>> {
-  const times = new Map<string, number>();
-  for (const queryId of new Set(trials.filter(({ facts }) => facts.failure).map((trial) => trial.queryId))) {
-    for (const exchange of await store.explore.exchangesOf(run.id, queryId)) {
-      if (exchange.purpose !== 'search' || exchange.outcome === 'ok') continue;
-      times.set(keyOf(exchange), (times.get(keyOf(exchange)) ?? 0) + Math.round(exchange.latencyMs));
-    }
-  }
-  return times;
+  if (!trials.some(({ facts }) => facts.failure)) return new Map();
+  return new Map((await store.exchanges.failedSearchTimes(run.id)).map((row) => [keyOf(row), row.ms]));
 }
 
 function waitOf({ facts: { latenciesMs, measures, failure } }: TrialSummary, failedMs?: number): number | null {

@@ -2,20 +2,10 @@ import { InputError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import type { Store } from '../../store/store.js';
 
-/** The finished runs whose latest scoring is in this series, newest first. */
-export async function runsOfSeries(store: Store, series: string): Promise<Pick<Run, 'id' | 'createdAt'>[]> {
-  const runs: Run[] = [];
-  for (const run of await store.runs.list()) {
-    const scoring = await store.runs.latestScoring(run.id);
-    if (scoring.complete && scoring.series === series) runs.push(run);
-  }
-  return runs;
-}
-
 /** The last finished run before this one that shares a provider with it: of its series, unless `anySeries`. */
 export async function previousRun(store: Store, run: Run, { anySeries = false } = {}): Promise<Run | undefined> {
   const own = await store.runs.latestScoring(run.id);
-  const candidates = anySeries ? await store.runs.list() : await runsOfSeries(store, own.series);
+  const candidates = anySeries ? await store.runs.list() : await store.runs.ofSeries(own.series);
   for (const { id } of candidates.filter(({ createdAt }) => createdAt < run.createdAt)) {
     const { complete, providers } = await store.runs.latestScoring(id);
     const shares = providers.some(({ name, identity }) =>

@@ -1,6 +1,5 @@
 import type { ReportPart } from '../part.js';
 import { fieldsOf } from './cases.js';
-import { runsOfSeries } from './earlier.js';
 import { type Policy, policiesOf } from './policies.js';
 import type { History } from './series.js';
 import { trustOf } from './trust.js';
@@ -16,7 +15,7 @@ export interface HistoryFields {
 
 export const historyPart: ReportPart<HistoryFields> = async (data, report) => {
   const { store, run, scoring } = data;
-  const others = (await runsOfSeries(store, scoring.series)).filter(({ id }) => id !== run.id);
+  const others = (await store.runs.ofSeries(scoring.series)).filter(({ id }) => id !== run.id);
   // Loaded late, because it reads other runs through the module that lists this part.
   const history = others.length > 0 ? await (await import('./series.js')).historyOf(data, report, others) : undefined;
   const policies = policiesOf(await fieldsOf(data), {

@@ -30,9 +30,15 @@ export function sizeLine({ providers, pairs, run, early_stopping }: CoreReport):
       'good',
       `${graded}: enough to decide, so the run stopped early. The scores themselves are rough.`,
     );
-  const names = new Set(rivals.map(({ name }) => name));
+  // The decision is between each band's best two; a pair with a far worse provider differs more, and needs no help.
+  const ranked = rivals.toSorted(
+    (a, b) => (b.metrics[run.headline]?.value ?? 0) - (a.metrics[run.headline]?.value ?? 0),
+  );
+  const finals = [...groupBy(ranked, ({ band }) => band).values()].map((own) =>
+    own.slice(0, 2).map(({ name }) => name),
+  );
   const gaps = pairs
-    .filter(({ a, b }) => names.has(a) && names.has(b))
+    .filter(({ a, b }) => finals.some((names) => names.includes(a) && names.includes(b)))
     // Two more disagreements than were seen, so that a pair with none does not seem to need no queries.
     .map(({ n, a_only, b_only }) => detectableGap(n, Math.sqrt((a_only + b_only + 2) / (n + 2)), pairs.length));
   const gap = gaps.length > 0 ? Math.max(...gaps) : detectableGap(least, Math.sqrt(DISAGREEMENT));
