@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { addFoundPage } from '../../src/report/grades/found.js';
 import { verifyBundle } from '../../src/run/bundle/verify.js';
 import { KEY, PROTOCOLS } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
@@ -106,6 +109,23 @@ describe('a bundle', () => {
     const { faults, unverified } = await verifyBundle(await author.export());
     expect(faults).toEqual([]);
     expect(unverified.join()).toContain('early stopping');
+  });
+
+  it('splits a large table over files, and keeps a page that a person found', async () => {
+    const padding = 'x'.repeat(12_000_000);
+    const intercept = ({ path }, response, { body }) =>
+      path.startsWith('/search/') && response.end(JSON.stringify({ ...JSON.parse(body), padding }));
+    const { author, first } = await finished('retrieval', { settings: { models: {} }, intercept, queries: 2 });
+    const page = { queryId: 'arvellin-ceo', url: 'https://found.example/ingrid', grader: 'ada', text: 'Ingrid Sæther' };
+    await author.inStore(async (store) => addFoundPage(store, await store.runs.find(), page));
+    const report = await author.report();
+    expect(figures(report)).not.toEqual(figures(first));
+    const bundle = await author.export();
+    expect(existsSync(join(bundle, 'exchanges.2.jsonl'))).toBe(true);
+    expect(await faultsOf(bundle)).toBe('');
+    const bare = filesIn(await author.export('bare', { withhold: true }));
+    expect(Object.values(bare).join()).not.toMatch(/ingrid/i);
+    expect(figures(JSON.parse(bare['report.json']))).toEqual(figures(report));
   });
 
   it('goes through the command line, and holds no path of this machine', async () => {
