@@ -35,6 +35,7 @@ const program = new Command('searchproof')
   .option('-c, --config <file>', 'the settings file (default: searchproof.yaml, if there is one)')
   .option('--store <path-or-url>', 'the store, in place of the one in the settings')
   .configureHelp({ showGlobalOptions: true })
+  .addHelpText('after', '\nStart with "searchproof demo", then "searchproof init".')
   .exitOverride();
 
 // A command's file only declares it. Its action imports what it needs, so that --help stays quick.

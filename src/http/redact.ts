@@ -25,6 +25,7 @@ function spellingsOf(character: string): string {
     bytes.map((byte) => `%(?:25)?${anyCase(byte)}`).join(''),
     `\\\\{1,2}u${anyCase(code.toString(16).padStart(4, '0'))}`,
     `&#(?:0*${code}|[xX]0*${anyCase(code.toString(16))});`,
+    ...({ '\n': ['n'], '\r': ['r'], '\t': ['t'] }[character] ?? []).map((letter) => `\\\\{1,2}${letter}`),
     ...({ ' ': ['\\+'], '&': ['&amp;'], '"': ['&quot;'], '<': ['&lt;'], '>': ['&gt;'] }[character] ?? []),
   ];
   return `(?:${spellings.join('|')})`;

@@ -24,6 +24,7 @@ export function providerReports(
   totals: CallTotals[],
 ): ProviderReport[] {
   const { seed } = data.run.design;
+  const unanswerable = (queryId: string): boolean => data.queries.get(queryId)?.unanswerable === true;
   const all = groupBy(data.trials, ({ provider }) => provider);
   return data.providers.map((record) => {
     const { name, band, use, mode, endpoint, configuration, price, caveats, baseline = false } = record;
@@ -41,7 +42,7 @@ export function providerReports(
       metrics: {
         ...quality,
         ...latencyMetrics(trials, seed),
-        ...costMetrics(record, trials, quality[data.scoring.headline] ?? UNKNOWN),
+        ...costMetrics(record, trials, quality[data.scoring.headline] ?? UNKNOWN, unanswerable),
       },
       use,
       mode,

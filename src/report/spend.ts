@@ -50,6 +50,7 @@ export function costMetrics(
   { price }: ProviderRecord,
   trials: readonly TrialSummary[],
   headline: Metric,
+  scoredApart: (queryId: string) => boolean = () => false,
 ): Record<string, Metric> {
   const spends = trials.map(({ facts }) => facts.spend);
   const n = new Set(
@@ -60,7 +61,7 @@ export function costMetrics(
   const search = priced ? sumKnown(spends.map(({ searchUsd }) => searchUsd)) : null;
   const answer = sumKnown(spends.map(({ answerUsd }) => answerUsd));
   const total = sumKnown([search, answer]);
-  const successes = sum(trials.map(({ score }) => score ?? 0));
+  const successes = sum(trials.map(({ queryId, score }) => (scoredApart(queryId) ? 0 : (score ?? 0))));
   const listPer1k = price?.usdPer1k ?? null;
   const credits = spends.flatMap((spend) => spend.credits ?? []);
   return {

@@ -12,7 +12,7 @@ import { startRun } from './start.js';
 export type { RunOptions, RunResult };
 
 const NO_QUERIES =
-  'There are no queries. Name a file, as in "searchproof run queries.jsonl", or set "queries" in searchproof.yaml.';
+  'There are no queries. Name a file, as in "searchproof run queries.jsonl", or set "queries" in searchproof.yaml. To see an example first, run "searchproof demo".';
 
 /** The query set that the options or the settings name. */
 export async function loadQueries(config: Config, options: Pick<RunOptions, 'queries' | 'map'>): Promise<LoadedSet> {

@@ -36,7 +36,7 @@ function queriesRow({ source, version, first_seen, rows, asked, left_out }: Meth
 }
 
 function providerRow({ name, endpoint, configuration, price, caveats }: ProviderReport): Row {
-  const { name: _, notes, ...settings } = configuration;
+  const { name: _name, api_key: _key, base_url: _address, notes, ...settings } = configuration;
   const cost = price
     ? `${dollars(price.usd_per_1k)} per 1,000 (${[price.source, price.date].filter(Boolean).join(', ')})`
     : 'unknown';

@@ -91,13 +91,10 @@ export function costSection({ providers, judging_cost_usd }: Report): Section {
     ({ metrics }) => metrics.search_cost_usd?.value !== metrics.search_list_cost_usd?.value,
   );
   const blocks = [
-    ...metricTable(providers, [
-      'latency_p50_ms',
-      'latency_p95_ms',
-      'latency_mean_ms',
-      'list_usd_per_1k',
-      'search_usd_per_1k_correct',
-    ]),
+    ...metricTable(
+      providers.filter(({ baseline }) => !baseline),
+      ['latency_p50_ms', 'latency_p95_ms', 'latency_mean_ms', 'list_usd_per_1k', 'search_usd_per_1k_correct'],
+    ),
     ...metricTable(providers, [
       'search_cost_usd',
       ...(billsDiffer ? ['search_list_cost_usd'] : []),
