@@ -24,7 +24,7 @@ export function byTrecId<T>(entries: Map<string, T> | undefined, id: string): T 
 }
 
 function numberIn(field: string | undefined): number | undefined {
-  return field !== undefined && /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(field) ? Number(field) : undefined;
+  return field !== undefined && /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(field) ? Number(field) : undefined;
 }
 
 /** Hands over each line that is not blank or a comment. `read` gives what is wrong with it, if anything. */
