@@ -22,7 +22,7 @@ export function Hits({ trial: { facts, detail }, holds }: { trial: Trial; holds:
       {detail.hits.map(({ url, title, text, date }, index) => {
         const graded = facts.grading?.hits[index];
         const { reason, published = detail.published?.[index]?.date } = detail.gradeNotes?.[index] ?? {};
-        const dated = published ? `published ${published}` : date && `listed as ${date.slice(0, 10)}`;
+        const dated = published ? `published ${published}` : date && `provider says ${date.slice(0, 10)}`;
         const answering = graded?.by === 'person' ? graded.statesAnswer : detail.answerRank === index + 1;
         return (
           <li key={index} class={answering && !holds(text) && !holds(title) ? 'answering' : undefined}>
