@@ -11,7 +11,7 @@ export interface Place {
   parameters: Record<string, string>;
 }
 
-export function withParameters(path: string, parameters: Parameters = {}): string {
+function withParameters(path: string, parameters: Parameters = {}): string {
   const given = Object.entries(parameters).filter(
     ([, value]) => value !== undefined && value !== '' && value !== false,
   );
