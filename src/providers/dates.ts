@@ -34,10 +34,14 @@ export function readDate(value: unknown, askedAt?: number): string | null {
     return isoOf(askedAt - units * (UNIT_MS[unit.toLowerCase()] ?? 0));
   }
   if (!/\d{4}/.test(text) || !DATE_LIKE.test(text)) return null;
-  if (/^\d{4}-\d\d-\d\d$/.test(text)) return isoOf(Date.parse(text)) && text;
+  // Date.parse takes 30 February for a day in March.
+  const day = text.match(/^\d{4}-\d\d-\d\d(?!\d)/)?.[0];
+  if (day && !isoOf(Date.parse(day))?.startsWith(day)) return null;
+  if (day === text) return day;
   return isoOf(Date.parse(ZONED.test(text) ? text : `${text}${/\dT\d/.test(text) ? 'Z' : ' UTC'}`));
 }
 
 function isoOf(ms: number): string | null {
-  return Number.isNaN(new Date(ms).getTime()) ? null : new Date(ms).toISOString();
+  const year = new Date(ms).getUTCFullYear();
+  return year >= 1000 && year <= 9999 ? new Date(ms).toISOString() : null;
 }

@@ -41,7 +41,7 @@ async function withRow(text: string, read: RecordFile, row: JsonObject): Promise
     const added = Object.keys(row).filter((name) => !names.includes(name));
     const lines = ended.split(eol);
     const head = lines[line - 1] ?? '';
-    if (added.length > 0) lines[line - 1] = [head.replace(/[\s,;|]+$/, ''), ...added].join(delimiter);
+    if (added.length > 0) lines[line - 1] = [head.replace(/(?<![\s,;|])[\s,;|]+$/, ''), ...added].join(delimiter);
     const cells = [...names, ...added].map((name): [string, unknown] => [name, row[name]]);
     return [lines.join(eol) + tableLine(cells, delimiter) + eol];
   }

@@ -122,7 +122,9 @@ export function adviseOn(all: Query[], asked: Query[], today: string, listed = 5
     ),
     ...about(
       'thin_types',
-      [...types].filter(([type, rows]) => type !== undefined && rows.length < THIN),
+      [...types].filter(
+        ([type, rows]) => type !== undefined && rows.length < THIN && !rows.every((row) => row.unanswerable),
+      ),
       ([type, rows]) => `${type} (${rows.length})`,
       (n, list) =>
         `${count(n, 'type is', 'types are')} thin, with fewer than ${THIN} queries, too few to compare providers on: ${list}.`,

@@ -21,7 +21,7 @@ export const quoted = (value: unknown): string => shorten(JSON.stringify(value),
 export const isBlank = (value: unknown): boolean =>
   value === undefined ||
   value === null ||
-  (typeof value === 'string' && /^\s*(null|none|nan|#?n\/a|[-–—])?\s*$/i.test(value));
+  (typeof value === 'string' && /^(null|none|nan|#?n\/a|[-–—])?$/i.test(value.trim()));
 
 /** True or false for yes, TRUE, 1 and the like. Undefined for anything else. */
 export function readFlag(value: unknown): boolean | undefined {
@@ -89,7 +89,7 @@ export function readUrls(value: unknown): string[] {
   const texts = [literal(value)].flat().map((item) => (isObject(item) ? item.url : item));
   const urls = texts.flatMap((text) =>
     typeof text === 'string'
-      ? text.split(/[\s,;|]+(?=https?:\/\/)|\s+/).filter((part) => /^https?:\/\/./i.test(part))
+      ? text.split(/(?<![\s,;|])[\s,;|]+(?=https?:\/\/)|\s+/).filter((part) => /^https?:\/\/./i.test(part))
       : [],
   );
   return [...new Set(urls)];

@@ -4,7 +4,7 @@ import { serialDate } from './formats/number-format.js';
 export type DateOrder = 'day first' | 'month first';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
-const TIME = /(?:T|,? +)\d{1,2}:\d\d.*$/i;
+const TIME = /(?:T|,?(?<! ) +)\d{1,2}:\d\d.*$/is;
 const YEAR_LAST = /^(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)$/;
 
 const dayPart = (value: unknown): string => String(value).normalize('NFKC').trim().replace(TIME, '');

@@ -1,6 +1,8 @@
 import { valueEnd } from './formats/json-value.js';
 
-const TOKEN = /'([^'\\]*(?:\\.[^'\\]*)*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|\b(?:True|False|None|nan)\b|,(?=\s*[\]}])/gs;
+/** A quote that never closes takes the rest of the text, so that no later quote is tried again. */
+const TOKEN =
+  /'([^'\\]*(?:\\.[^'\\]*)*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|['"].*|\b(?:True|False|None|nan)\b|,(?=\s*[\]}])/gs;
 const WORDS: Record<string, string> = { True: 'true', False: 'false', None: 'null', nan: 'null', ',': '' };
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', "'": "'", '"': '"', '\\': '\\' };
 

@@ -19,10 +19,11 @@ export interface LoadedSet {
 /** Which column became which field. Nothing is said of a JSON file that has only the standard names. */
 export function describeMapping(file: string, format: string, { mapping, others }: RowReader): Warning[] {
   const pairs = [...mapping].map(([field, columns]) => ({ field, from: columns.map(({ name }) => name).join(', ') }));
-  if (format === 'JSON' && pairs.every(({ field, from }) => field === from)) return [];
+  const renamed = pairs.some(({ field, from }) => field !== from);
+  if (format === 'JSON' && !renamed) return [];
   const shown = pairs.map(({ field, from }) => (field === from ? field : `${field} ← ${from}`)).join('; ');
   const kept = others.length > 0 ? ` Kept as they are: ${shorten(others.join(', '), 200)}.` : '';
-  return [{ code: 'mapping', message: `Read ${basename(file)} as ${format}: ${shown}.${kept}` }];
+  return [{ code: 'mapping', message: `Read ${basename(file)} as ${format}${renamed ? `: ${shown}` : ''}.${kept}` }];
 }
 
 function refuse(problems: Problem[]): never {

@@ -33,7 +33,8 @@ function isJson(lines: string[], file: string): boolean {
 function isYaml(lines: string[], file: string): boolean {
   const [first = ''] = lines;
   if (/^(---\s*$|%YAML)/.test(first) || lines.every((line) => /^\s*- /.test(line))) return true;
-  const keyIn = (line: string): string | undefined => line.match(/^\s*(?:- +)?\{?\s*["']?([\w -]+)["']?:(\s|$)/)?.[1];
+  const keyIn = (line: string): string | undefined =>
+    line.match(/^\s*(?:- +)?(?:\{\s*)?["']?([\w-][\w -]{0,200})["']?:(\s|$)/)?.[1];
   if (keyIn(first) === undefined && !/^\s*-(\s|$)/.test(first)) return false;
   if (/\.ya?ml(\.gz)?$/i.test(file)) return true;
   const isKnown = (line: string): boolean => HEADER_KEYS.has(keyOf(keyIn(line) ?? ''));

@@ -35,7 +35,7 @@ export function valueEnd(text: string, start: number): number | 'broken' | 'more
 }
 
 const FRAGILE_NUMBER = /[:,[]\s*-?(\d{16}|\d+\.\d+0\s*[,\]}])/;
-const TOKEN = /("[^"\\\n]*(?:\\.[^"\\\n]*)*")(\s*:)?|\/\/.*|,(?=\s*[\]}])|\bNaN\b|-?\bInfinity\b|-?\d[\d.eE+-]*/g;
+const TOKEN = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)(\s*:)?|\/\/.*|,(?=\s*[\]}])|\bNaN\b|-?\bInfinity\b|-?\d[\d.eE+-]*/g;
 
 /** Drops comments and last commas, reads NaN as null, and keeps the digits of a long id or of an answer such as 3.10. */
 function mend(source: string): string {

@@ -1,3 +1,6 @@
+/** Excel's own limit. */
+const LONGEST_FORMAT = 255;
+
 /** The built-in number formats that change how a value reads (ECMA-376, 18.8.30). */
 export function builtInFormat(id: number): string {
   if ((id >= 14 && id <= 17) || id === 22 || (id >= 27 && id <= 31) || (id >= 50 && id <= 58)) return 'yyyy-mm-dd';
@@ -16,7 +19,7 @@ export function serialDate(serial: number): string {
 export function showNumber(value: number, format: string, daysBefore: number): string {
   const plain = String(Number(value.toPrecision(15)));
   if (format === 'General') return plain;
-  const [section = ''] = format.split(';');
+  const [section = ''] = format.slice(0, LONGEST_FORMAT).split(';');
   const code = section.replace(/"[^"]*"|\[[^\]]*\]|[\\_*].|General/gi, '');
   if (/[dy]|mmm/i.test(code)) return serialDate(value + daysBefore);
   if (/[hs]/i.test(code) && value < 1) return serialDate(value).slice(11).replace(/:00$/, '') || '00:00';

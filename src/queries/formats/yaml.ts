@@ -4,7 +4,7 @@ import { isObject } from '../../core/json.js';
 import { heldRows, takeItem } from './holder.js';
 import type { Reading } from './reading.js';
 
-const PARTED_NUMBER = /(?<=[[,]\s*)[$€£]?\d{1,3}(,\d{3})+\b/;
+const PARTED_NUMBER = /(?=[$€£\d])(?<=[[,]\s*)[$€£]?\d{1,3}(,\d{3})+\b/;
 
 /** A list of rows, an object that holds one, or a document for each row. */
 export function readYaml(text: string, reading: Reading): void {
