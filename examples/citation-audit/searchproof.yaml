@@ -1,6 +1,12 @@
-pages:
-  allow_hosts: [127.0.0.1] # only for the example's own site
-  look_up_with: false
-# With a judge, the claims are checked too:
-# models:
-#   judge: openai:gpt-5.6-terra
+# For real services, delete every line that mentions the stand-in, and put your keys in a .env file beside this one.
+queries: questions.txt
+providers:
+  - use: parallel-research
+    <<: &stand-in { base_url: "http://127.0.0.1:8787", api_key: stand-in-key, rate_per_second: 200 }
+  - use: exa-research:high
+    <<: *stand-in
+models:
+  judge:
+    use: openai:gpt-5.6-terra
+    <<: *stand-in
+pages: { allow_hosts: [127.0.0.1], rate_per_second: 200, look_up_with: false } # for the stand-in's site

@@ -1,16 +1,10 @@
-# A company-news board in two bands. The companies, their people and their news are all fictional.
-# For real vendors, delete the `<<` lines, set their keys and bring your own queries.
+# For real services, delete every line that mentions the stand-in, and put your keys in a .env file beside this one.
 queries: queries.jsonl
-protocol: retrieval
 budget_usd: 5
 providers:
   # Web search gets the question.
   - use: parallel:turbo
-    <<: &stand-in
-      base_url: ${STAND_IN_URL}
-      api_key: stand-in-key
-      rate_per_second: 200
-      notes: Answered by a stand-in, so this row says nothing about the vendor
+    <<: &stand-in { base_url: "http://127.0.0.1:8787", api_key: stand-in-key, rate_per_second: 200, notes: A scripted stand-in }
   - use: exa
     <<: *stand-in
   - use: brave:news

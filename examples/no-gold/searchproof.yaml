@@ -1,0 +1,14 @@
+# For real services, delete every line that mentions the stand-in, and put your keys in a .env file beside this one.
+queries: questions.txt
+providers:
+  - use: parallel:turbo
+    <<: &stand-in { base_url: "http://127.0.0.1:8787", api_key: stand-in-key, rate_per_second: 200 }
+  - use: exa
+    <<: *stand-in
+models:
+  answer:
+    use: openai:gpt-5.6-terra
+    <<: *stand-in
+  judge:
+    use: openrouter:anthropic/claude-sonnet-4.6
+    <<: *stand-in

@@ -1,0 +1,71 @@
+// Plays the agent, the answerer, the writer of cards and the judges, by matching text. It is no language model.
+import { factFor } from './facts.mjs';
+
+const between = (tag, text) => text.match(new RegExp(`<${tag}>\\n?(.*?)\\n?</${tag}>`, 's'))?.[1];
+const grade = (label, reason, more) => JSON.stringify({ grade: label, reason, ...more });
+
+function answer(fact, read) {
+  return fact && read.includes(fact.answer) ? fact.sentence : 'I could not find the answer.';
+}
+
+function card(query, fact, read) {
+  const source = fact && read.match(new RegExp(`http://\\S+/news/${fact.id}`))?.[0];
+  return `QUERY INTENT: ${query}
+QUERY TYPE: ${fact?.pattern ?? 'other'}
+RECENCY AWARE: no
+TEMPORAL INTENT: historical
+COMPLETENESS CRITERIA:
+- Does the answer ${source ? `name ${fact.answer}` : 'say that nothing was found'}?
+PARTIALNESS CRITERIA:
+- Does it describe the event without the name?
+IRRELEVANCE CRITERIA:
+- Is it about another company?
+FACTS:
+${source ? `- ${fact.sentence} ${source}` : ''}`;
+}
+
+function judgeClaim(claim, user) {
+  const fact = factFor(claim);
+  const quote = fact?.sentence;
+  if (!quote || !user.replace(claim, '').includes(quote)) return grade('not_found', 'The page does not say so.');
+  return grade(claim.includes(fact.answer) ? 'supported' : 'contradicted', `The page names ${fact.answer}.`, { quote });
+}
+
+function judge(system, user, fact) {
+  // Canberra is the answer to the question with which searchproof tries every judge.
+  const gold = fact?.answer ?? 'Canberra';
+  const given = between('answer', user) ?? between('result', user) ?? '';
+  const right = /unanswerable/.test(user) ? given.includes('could not find') : given.includes(gold);
+  const reason = right ? 'It meets the criteria.' : 'It does not meet the criteria.';
+  if (system.includes('"Complete"')) return grade(right ? 'Complete' : 'Irrelevant', reason, { questions: { C1: right } });
+  return grade(right ? 'CORRECT' : 'INCORRECT', reason);
+}
+
+function reply(system, user, results) {
+  const query = between('query', user) ?? '';
+  const fact = factFor(query);
+  const read = [user, ...results].join('\n');
+  if (between('sentences', user)) return '{"not_claims": []}';
+  if (between('claim', user)) return judgeClaim(between('claim', user), user);
+  if (system.includes('COMPLETENESS CRITERIA:')) return card(query, fact, read);
+  return system.includes('"grade"') ? judge(system, user, fact) : answer(fact, read);
+}
+
+/** A reply in the format of OpenAI's chat completions. Given tools, it searches once before it answers. */
+export function chat({ model, messages, tools }) {
+  const [[system], [user], results] = ['system', 'user', 'tool'].map((role) =>
+    messages
+      .filter((message) => message.role.replace('developer', 'system') === role)
+      .map(({ content }) => (typeof content === 'string' ? content : content.map(({ text }) => text).join(''))),
+  );
+  const searches = tools && results.length === 0;
+  const call = { name: 'search', arguments: JSON.stringify({ objective: between('query', user) }) };
+  const message = searches
+    ? { content: null, tool_calls: [{ id: 'call_1', type: 'function', function: call }] }
+    : { content: reply(system, user, results) };
+  return {
+    model,
+    choices: [{ index: 0, message: { role: 'assistant', ...message }, finish_reason: searches ? 'tool_calls' : 'stop' }],
+    usage: { prompt_tokens: 500, completion_tokens: 50, total_tokens: 550 },
+  };
+}
