@@ -17,17 +17,16 @@ const COMPANIES = [
 ];
 
 const TOPICS = [
-  { pattern: "receives_financing", asked: /round|invest|fund/i, words: "raised a funding round led by" },
-  { pattern: "acquires", asked: /acqui|buy|bought/i, words: "acquired" },
-  { pattern: "hires", asked: /finance chief|cfo/i, words: "gave the post of finance chief to" },
+  { type: "funding", pattern: "receives_financing", asked: /round|invest|fund/i, words: "raised a funding round led by" },
+  { type: "deals", pattern: "acquires", asked: /acqui|buy|bought/i, words: "acquired" },
+  { type: "people", pattern: "hires", asked: /finance chief|cfo/i, words: "gave the post of finance chief to" },
 ];
 
 export const FACTS = COMPANIES.flatMap(([company, ...answers]) =>
-  TOPICS.map(({ pattern, asked, words }, at) => ({
-    id: `${company.toLowerCase()}-${pattern}`,
+  TOPICS.map(({ words, ...topic }, at) => ({
+    id: `${company.toLowerCase()}-${topic.type}`,
     company,
-    pattern,
-    asked,
+    ...topic,
     answer: answers[at],
     sentence: `${company} ${words} ${answers[at]}.`,
   })),

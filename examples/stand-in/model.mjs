@@ -1,6 +1,9 @@
 // Plays the agent, the answerer, the writer of cards and the judges, by matching text. It is no language model.
 import { factFor } from './facts.mjs';
 
+/** What searchproof asks every judge first, to see that it works. */
+const CANARY = { answer: 'Canberra', sentence: 'Canberra is the capital of Australia.' };
+
 const between = (tag, text) => text.match(new RegExp(`<${tag}>\\n?(.*?)\\n?</${tag}>`, 's'))?.[1];
 const grade = (label, reason, more) => JSON.stringify({ grade: label, reason, ...more });
 
@@ -11,7 +14,7 @@ function answer(fact, read) {
 function card(query, fact, read) {
   const source = fact && read.match(new RegExp(`http://\\S+/news/${fact.id}`))?.[0];
   return `QUERY INTENT: ${query}
-QUERY TYPE: ${fact?.pattern ?? 'other'}
+QUERY TYPE: ${fact?.type ?? 'other'}
 RECENCY AWARE: no
 TEMPORAL INTENT: historical
 COMPLETENESS CRITERIA:
@@ -25,17 +28,15 @@ ${source ? `- ${fact.sentence} ${source}` : ''}`;
 }
 
 function judgeClaim(claim, user) {
-  const fact = factFor(claim);
-  const quote = fact?.sentence;
-  if (!quote || !user.replace(claim, '').includes(quote)) return grade('not_found', 'The page does not say so.');
+  const fact = factFor(claim) ?? CANARY;
+  const quote = fact.sentence;
+  if (!user.replace(claim, '').includes(quote)) return grade('not_found', 'The page does not say so.');
   return grade(claim.includes(fact.answer) ? 'supported' : 'contradicted', `The page names ${fact.answer}.`, { quote });
 }
 
-function judge(system, user, fact) {
-  // Canberra is the answer to the question with which searchproof tries every judge.
-  const gold = fact?.answer ?? 'Canberra';
+function judge(system, user, fact = CANARY) {
   const given = between('answer', user) ?? between('result', user) ?? '';
-  const right = /unanswerable/.test(user) ? given.includes('could not find') : given.includes(gold);
+  const right = /unanswerable/.test(user) ? given.includes('could not find') : given.includes(fact.answer);
   const reason = right ? 'It meets the criteria.' : 'It does not meet the criteria.';
   if (system.includes('"Complete"')) return grade(right ? 'Complete' : 'Irrelevant', reason, { questions: { C1: right } });
   return grade(right ? 'CORRECT' : 'INCORRECT', reason);

@@ -15,33 +15,36 @@ export interface AttendFlags {
   dryRun?: boolean;
 }
 
-/** Codes that inform rather than warn. */
+/** Codes that inform rather than warn. They are not said again when a run goes on, as its set is then settled. */
 const NOTES = new Set(['mapping', 'reading', 'detectable_gap', 'tuning', 'no_unanswerable', 'thin_types']);
 
+function heading({ continues, protocol, queries, trials }: Plan): string {
+  const size = count(queries, 'query', 'queries');
+  if (!continues && trials === 0) return `Plan: ${size}.`;
+  const lead = continues ? `Going on with run ${continues}` : 'Plan';
+  return `${lead}: ${protocol} protocol, ${size}, ${count(trials, 'trial')} to do.`;
+}
+
+function showCalls({ calls, usd, budgetUsd }: Plan, stream: NodeJS.WriteStream): void {
+  const rows = [...new Set(calls.map(({ purpose }) => purpose))]
+    .flatMap((purpose) => calls.filter((planned) => planned.purpose === purpose))
+    .map(({ target, purpose, calls, usd }) => [target, purpose, Math.ceil(calls).toLocaleString('en-US'), dollars(usd)]);
+  show({ kind: 'table', columns: ['Calls to', 'For', 'Calls', 'Estimated cost'], rows }, stream);
+  const known = calls.reduce((total, { usd }) => total + (usd ?? 0), 0);
+  const total = usd === null && known > 0 ? `${dollars(known)} plus the calls of unknown price` : dollars(usd);
+  const budget = budgetUsd === null ? '' : ` Budget: ${dollars(budgetUsd)}.`;
+  show({ kind: 'text', text: `Estimated cost: ${total}.${budget}` }, stream);
+}
+
+/** Notes, warnings, then the calls: so the cost stands right above the question whether to pay it. */
 export function showPlan(plan: Plan, stream: NodeJS.WriteStream): void {
-  const lead = plan.continues ? `Going on with run ${plan.continues}` : 'Plan';
-  const size = `${plan.protocol} protocol, ${count(plan.queries, 'query', 'queries')}, ${count(plan.trials, 'trial')} to do`;
-  if (plan.queries > 0) show({ kind: 'text', text: `${lead}: ${size}.` }, stream);
-  if (plan.calls.length > 0) {
-    const rows = plan.calls.map(({ target, purpose, calls, usd }) => [
-      target,
-      purpose,
-      Math.ceil(calls).toLocaleString('en-US'),
-      dollars(usd),
-    ]);
-    show({ kind: 'table', columns: ['Calls to', 'For', 'Calls', 'Estimated cost'], rows }, stream);
-    const known = plan.calls.reduce((total, { usd }) => total + (usd ?? 0), 0);
-    const total =
-      plan.usd === null && known > 0 ? `${dollars(known)} plus the calls of unknown price` : dollars(plan.usd);
-    show(
-      {
-        kind: 'text',
-        text: `Estimated cost: ${total}.${plan.budgetUsd === null ? '' : ` Budget: ${dollars(plan.budgetUsd)}.`}`,
-      },
-      stream,
-    );
-  }
-  for (const { code, message } of plan.warnings) say(`${NOTES.has(code) ? 'Note' : 'Warning'}: ${message}`);
+  const notes = plan.continues ? [] : plan.warnings.filter(({ code }) => NOTES.has(code));
+  const warnings = plan.warnings.filter(({ code }) => !NOTES.has(code));
+  for (const { message } of notes) say(`Note: ${message}`);
+  for (const { message } of warnings) say(`Warning: ${message}`);
+  if (notes.length + warnings.length > 0) say('');
+  if (plan.queries > 0) show({ kind: 'text', text: heading(plan) }, stream);
+  if (plan.calls.length > 0) showCalls(plan, stream);
 }
 
 /** Asks a yes-or-no question on the terminal. Anything but yes is no. */

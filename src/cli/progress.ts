@@ -5,6 +5,8 @@ import { say } from './output.js';
 const REDRAW_MS = 100;
 const PLAIN_LINE_MS = 5000;
 const BAR_WIDTH = 20;
+/** The share to be done before the time left is shown. The first trials also pay for starting up. */
+const ESTIMATE_AFTER = 0.05;
 
 function clock(ms: number): string {
   const seconds = Math.ceil(ms / 1000);
@@ -54,7 +56,7 @@ export class ProgressView {
       const label = this.#live
         ? `${shorten(name, nameWidth).padEnd(nameWidth)} ${'█'.repeat(filled).padEnd(BAR_WIDTH, '·')}`
         : name;
-      const left = done > 0 && done < total ? `, ${clock((elapsed / done) * (total - done))} left` : '';
+      const left = done >= Math.max(1, total * ESTIMATE_AFTER) && done < total ? `, ${clock((elapsed / done) * (total - done))} left` : '';
       return `${label} ${done}/${total}${errors > 0 ? `, ${errors} failed` : ''}${left}`;
     });
     lines.push(`${clock(elapsed)}, ${dollars(spentUsd)} spent at known prices`);

@@ -1,27 +1,50 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { listOf } from '../../core/words.js';
 import { placeOf } from '../options.js';
+
+async function copyExamples(): Promise<string[]> {
+  const [{ cpSync, existsSync }, { fileError, InputError }, { packagePath }] = await Promise.all([
+    import('node:fs'),
+    import('../../core/errors.js'),
+    import('../../core/package.js'),
+  ]);
+  const file = 'examples';
+  if (existsSync(file))
+    throw new InputError({ file, message: 'This already exists.', fix: 'Remove it, or work in another folder.' });
+  try {
+    cpSync(packagePath('examples'), file, { recursive: true, filter: (path) => !path.endsWith('.searchproof') });
+  } catch (error) {
+    throw fileError(file, error);
+  }
+  return [
+    'Wrote examples/. Start its stand-in with: node examples/stand-in/server.mjs',
+    `Then follow a guide: ${packagePath('docs', 'guides', 'README.md')}`,
+  ];
+}
 
 export function addInit(program: Command): void {
   program
     .command('init')
     .description('write commented settings, their JSON Schema and three sample queries')
     .option('--schema', 'write only the schema, as after an upgrade')
-    .action(async ({ schema }: { schema?: boolean }, command: Command) => {
+    .addOption(new Option('--examples', "write only the guides' runnable folders, to examples/").conflicts('schema'))
+    .action(async ({ schema, examples }: { schema?: boolean; examples?: boolean }, command: Command) => {
       const [{ writeSchema, writeStarterFiles }, { show }] = await Promise.all([
         import('../../run/providers-starter.js'),
         import('../output.js'),
       ]);
+      if (examples) return console.log((await copyExamples()).join('\n'));
       const { config } = placeOf(command);
       const file = config ?? 'searchproof.yaml';
       if (schema) return show({ kind: 'text', text: `Wrote ${await writeSchema(file)}.` });
       const { written, found } = await writeStarterFiles(file);
+      const run = `searchproof run${config ? ` -c ${config}` : ''}`;
       const lines = [
         `Wrote ${listOf(written)}.`,
         found.length > 0
           ? `Keys were found for ${listOf(found)}.`
           : "No vendor's key was found, so only wikipedia is switched on. Put keys in a .env file, and uncomment their vendors.",
-        `Put your own questions in the query file, then: searchproof run${config ? ` -c ${config}` : ''}`,
+        `Try the sample queries with "${run}", or your own file or spreadsheet with "${run} FILE".`,
       ];
       for (const text of lines) show({ kind: 'text', text });
     });

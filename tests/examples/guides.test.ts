@@ -1,0 +1,165 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { delimiter, join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { CLI, project, providerIn } from '../support/project.js';
+
+const GUIDES = join(import.meta.dirname, '../../docs/guides');
+const KEYS = 'PARALLEL_API_KEY EXA_API_KEY BRAVE_API_KEY SELTZ_API_KEY PREDICTLEADS_API_KEY PREDICTLEADS_API_TOKEN OPENAI_API_KEY OPENROUTER_API_KEY';
+
+const commandsOf = (guide) =>
+  [...readFileSync(join(GUIDES, `${guide}.md`), 'utf8').matchAll(/^```sh\n(.*?)\n```/gms)].flatMap(([, block]) =>
+    block.split('\n'),
+  );
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Presses the key that `grade` gives for each item that `review` shows. */
+function playGrader(child, grade) {
+  let screen = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (text) => {
+      screen += text;
+      if (!/\[q\] (stop|finish)/.test(screen)) return;
+      child.stdin.write(screen.includes('[q] finish') ? 'q' : grade(screen.replace(/\s+/g, ' ')));
+      screen = '';
+    });
+  }
+}
+
+/** An empty folder after "Before you start". Only the stand-in's port differs from a reader's. */
+async function newcomer() {
+  const user = project({ 'bin/searchproof': `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n` });
+  chmodSync(user.path('bin/searchproof'), 0o755);
+  let cwd = user.folder;
+  const start = (command) => {
+    const env = { PATH: [user.path('bin'), process.env.PATH].join(delimiter) };
+    const child = spawn('sh', ['-c', `exec ${command}`], { cwd, env });
+    onTestFinished(() => child.kill());
+    return child;
+  };
+  const type = async (command, grade) => {
+    if (command.startsWith('cd ')) {
+      cwd = join(cwd, command.slice(3));
+      return '';
+    }
+    const child = start(command);
+    let output = '';
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text) => {
+        output += text;
+      });
+    }
+    if (command.startsWith('searchproof review')) playGrader(child, grade);
+    expect((await once(child, 'close'))[0], `${command}\n${output}`).toBe(0);
+    return output.replace(/\s+/g, ' ');
+  };
+
+  const [copy, serve] = commandsOf('README');
+  await type(copy);
+  const port = await freePort();
+  for (const name of readdirSync(user.path('examples'), { recursive: true }).filter((name) => /\.\w+$/.test(name))) {
+    const file = join('examples', name);
+    user.write(file, readFileSync(user.path(file), 'utf8').replaceAll(':8787', `:${port}`));
+  }
+  await once(start(serve).stdout, 'data');
+  return { user, type };
+}
+
+/** Types a guide's commands. Gives what each printed, and the last run's report. */
+async function follow(guide, grade) {
+  const { user, type } = await newcomer();
+  const printed = [];
+  for (const command of commandsOf(guide)) printed.push([command, await type(command, grade)]);
+  const config = `examples/${guide}/searchproof.yaml`;
+  const report = JSON.parse((await user.cli(['report', '-c', config, '--format', 'json'])).stdout);
+  expect(report.run.complete).toBe(true);
+  expect(report.warnings.map(({ code }) => code)).not.toContain('canary_failed');
+  for (const { trials } of report.providers) expect(trials).toMatchObject({ error: 0, ungraded: 0 });
+  for (const { pick } of report.verdicts) expect(pick).toBeTruthy();
+
+  // "With real services": planned only, so nothing is sent.
+  user.write(config, readFileSync(user.path(config), 'utf8').replace(/^.*stand-in.*\n/gm, ''));
+  user.write(`examples/${guide}/.env`, KEYS.replace(/(\w+) ?/g, '$1=not-a-real-key\n'));
+  expect((await user.json(['run', '-c', config, '--dry-run'])).usd).toBeGreaterThan(0);
+
+  return { user, report, outputOf: (start) => printed.find(([command]) => command.startsWith(`searchproof ${start}`))[1] };
+}
+
+describe('the guides, typed as written', () => {
+  it('a first afternoon ends in a pick from a person’s grades alone', async () => {
+    const { report, outputOf } = await follow('first-afternoon', (screen) => (screen.includes('/news/') ? '3' : '1'));
+    expect(outputOf('run')).toContain('No pick');
+    for (const { metrics } of report.providers) {
+      expect(metrics['hit@3'].n).toBe(30);
+      expect(metrics['hit@3'].value).toBeGreaterThan(0.5);
+      expect(metrics['hit@3'].value).toBeLessThan(1);
+    }
+  });
+
+  it('a bake-off reads the spreadsheet, and its judge agrees with the spot check', async () => {
+    const grade = (screen) => (screen.includes('could not find') === screen.includes('exchange') ? 'y' : 'n');
+    const { user, report, outputOf } = await follow('agent-bake-off', grade);
+    expect(outputOf('run')).toMatch(/Note: .*Estimated cost: \S+ Budget: \S+ .*Verdict/);
+    expect(report.run.protocol).toBe('agent');
+    expect(providerIn(report, 'no-search').metrics.accuracy.value).toBe(0);
+    expect(providerIn(report, 'exa').metrics.accuracy.value).toBeGreaterThan(0.5);
+    expect((await user.cli(['report', '-c', 'examples/agent-bake-off/searchproof.yaml'])).stdout).toMatch(
+      /All providers +20 +100\.0%/,
+    );
+    expect(readFileSync(user.path('examples/agent-bake-off/report.html'), 'utf8')).toContain('What search adds');
+  });
+
+  it('a set with no gold answers gets cards, a verdict and a clean diff', async () => {
+    const { report, outputOf } = await follow('no-gold', () => 'n');
+    expect(outputOf('cards build')).toContain('Plan: 36 queries.');
+    expect(outputOf('review')).toContain('[not confirmed]');
+    expect(report.run.headline).toBe('card_score');
+    expect(providerIn(report, 'exa').metrics.card_score.n).toBeLessThan(36);
+    expect(outputOf('diff')).toContain('No provider dropped');
+  });
+
+  it('a citation audit finds the planted faults, and compares two research APIs', async () => {
+    const grade = (screen) => screen.match(screen.includes('Someone Else') ? /\[(\w)\] contradicted/ : /\[(\w)\] supported/)[1];
+    const { report, outputOf } = await follow('citation-audit', grade);
+    expect(outputOf('citations')).toMatch(/URL validity 66\.7% of 3/);
+    expect(outputOf('citations')).toContain('contradicted: "Quorvane acquired Pipwell Labs."');
+    expect(outputOf('citations').match(/could not check:/g)).toHaveLength(3);
+    expect(outputOf('report')).toMatch(/All providers 20 100\.0%/);
+    for (const { metrics } of report.providers) {
+      expect(metrics.claims_supported.value).toBeLessThan(1);
+      expect(metrics.url_validity.value).toBeLessThan(1);
+    }
+  });
+
+  it('a news board ranks inside its two bands, and a reader gets the same verdicts', async () => {
+    const { user, report, outputOf } = await follow('news-board');
+    expect(report.providers.map(({ band, name }) => `${band} ${name}`)).toEqual([
+      'news predictleads',
+      'news seltz',
+      'web brave:news',
+      'web exa',
+      'web parallel:turbo',
+    ]);
+    for (const { metrics } of report.providers) expect(metrics['ar@10'].value).toBeGreaterThan(0.5);
+    for (const { band, pick } of report.verdicts) expect(providerIn(report, pick).band).toBe(band);
+    expect([report.verdicts.length, report.pairs.length]).toEqual([2, 10]);
+    expect(providerIn(report, 'predictleads').caveats.join()).toContain('never saw the question');
+    for (const { reason } of report.verdicts) expect(outputOf('report --store')).toContain(reason);
+    expect(user.filesWith('stand-in-key')).not.toContainEqual(expect.stringContaining('site/'));
+  });
+
+  it('copying the examples never replaces a folder', async () => {
+    const user = project({ 'examples/mine.txt': 'mine' });
+    expect((await user.cli(['init', '--examples'])).code).toBe(2);
+    expect(readdirSync(user.path('examples'))).toEqual(['mine.txt']);
+  });
+});
