@@ -38,7 +38,8 @@ function judge(system, user, fact = CANARY) {
   const given = between('answer', user) ?? between('result', user) ?? '';
   const right = /unanswerable/.test(user) ? given.includes('could not find') : given.includes(fact.answer);
   const reason = right ? 'It meets the criteria.' : 'It does not meet the criteria.';
-  if (system.includes('"Complete"')) return grade(right ? 'Complete' : 'Irrelevant', reason, { questions: { C1: right } });
+  if (system.includes('"Complete"'))
+    return grade(right ? 'Complete' : 'Irrelevant', reason, { questions: { C1: right } });
   return grade(right ? 'CORRECT' : 'INCORRECT', reason);
 }
 
@@ -66,7 +67,9 @@ export function chat({ model, messages, tools }) {
     : { content: reply(system, user, results) };
   return {
     model,
-    choices: [{ index: 0, message: { role: 'assistant', ...message }, finish_reason: searches ? 'tool_calls' : 'stop' }],
+    choices: [
+      { index: 0, message: { role: 'assistant', ...message }, finish_reason: searches ? 'tool_calls' : 'stop' },
+    ],
     usage: { prompt_tokens: 500, completion_tokens: 50, total_tokens: 550 },
   };
 }

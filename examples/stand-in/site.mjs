@@ -22,5 +22,7 @@ export function servePage({ href, pathname }, response) {
   const page = PAGES.find(({ url }) => url === href);
   if (!page) return response.writeHead(pathname === '/members' ? 403 : 404).end();
   const head = `<title>${page.title}</title><meta property="article:published_time" content="2026-03-04">`;
-  response.writeHead(200, { 'content-type': 'text/html' }).end(`<html><head>${head}</head><body><p>${page.text}</p></body></html>`);
+  response
+    .writeHead(200, { 'content-type': 'text/html' })
+    .end(`<html><head>${head}</head><body><p>${page.text}</p></body></html>`);
 }

@@ -28,7 +28,12 @@ function heading({ continues, protocol, queries, trials }: Plan): string {
 function showCalls({ calls, usd, budgetUsd }: Plan, stream: NodeJS.WriteStream): void {
   const rows = [...new Set(calls.map(({ purpose }) => purpose))]
     .flatMap((purpose) => calls.filter((planned) => planned.purpose === purpose))
-    .map(({ target, purpose, calls, usd }) => [target, purpose, Math.ceil(calls).toLocaleString('en-US'), dollars(usd)]);
+    .map(({ target, purpose, calls, usd }) => [
+      target,
+      purpose,
+      Math.ceil(calls).toLocaleString('en-US'),
+      dollars(usd),
+    ]);
   show({ kind: 'table', columns: ['Calls to', 'For', 'Calls', 'Estimated cost'], rows }, stream);
   const known = calls.reduce((total, { usd }) => total + (usd ?? 0), 0);
   const total = usd === null && known > 0 ? `${dollars(known)} plus the calls of unknown price` : dollars(usd);

@@ -56,7 +56,10 @@ export class ProgressView {
       const label = this.#live
         ? `${shorten(name, nameWidth).padEnd(nameWidth)} ${'█'.repeat(filled).padEnd(BAR_WIDTH, '·')}`
         : name;
-      const left = done >= Math.max(1, total * ESTIMATE_AFTER) && done < total ? `, ${clock((elapsed / done) * (total - done))} left` : '';
+      const left =
+        done >= Math.max(1, total * ESTIMATE_AFTER) && done < total
+          ? `, ${clock((elapsed / done) * (total - done))} left`
+          : '';
       return `${label} ${done}/${total}${errors > 0 ? `, ${errors} failed` : ''}${left}`;
     });
     lines.push(`${clock(elapsed)}, ${dollars(spentUsd)} spent at known prices`);

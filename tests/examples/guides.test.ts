@@ -7,7 +7,8 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { CLI, project, providerIn } from '../support/project.js';
 
 const GUIDES = join(import.meta.dirname, '../../docs/guides');
-const KEYS = 'PARALLEL_API_KEY EXA_API_KEY BRAVE_API_KEY SELTZ_API_KEY PREDICTLEADS_API_KEY PREDICTLEADS_API_TOKEN OPENAI_API_KEY OPENROUTER_API_KEY';
+const KEYS =
+  'PARALLEL_API_KEY EXA_API_KEY BRAVE_API_KEY SELTZ_API_KEY PREDICTLEADS_API_KEY PREDICTLEADS_API_TOKEN OPENAI_API_KEY OPENROUTER_API_KEY';
 
 const commandsOf = (guide) =>
   [...readFileSync(join(GUIDES, `${guide}.md`), 'utf8').matchAll(/^```sh\n(.*?)\n```/gms)].flatMap(([, block]) =>
@@ -91,7 +92,11 @@ async function follow(guide, grade) {
   user.write(`examples/${guide}/.env`, KEYS.replace(/(\w+) ?/g, '$1=not-a-real-key\n'));
   expect((await user.json(['run', '-c', config, '--dry-run'])).usd).toBeGreaterThan(0);
 
-  return { user, report, outputOf: (start) => printed.find(([command]) => command.startsWith(`searchproof ${start}`))[1] };
+  return {
+    user,
+    report,
+    outputOf: (start) => printed.find(([command]) => command.startsWith(`searchproof ${start}`))[1],
+  };
 }
 
 describe('the guides, typed as written', () => {
@@ -128,7 +133,8 @@ describe('the guides, typed as written', () => {
   });
 
   it('a citation audit finds the planted faults, and compares two research APIs', async () => {
-    const grade = (screen) => screen.match(screen.includes('Someone Else') ? /\[(\w)\] contradicted/ : /\[(\w)\] supported/)[1];
+    const grade = (screen) =>
+      screen.match(screen.includes('Someone Else') ? /\[(\w)\] contradicted/ : /\[(\w)\] supported/)[1];
     const { report, outputOf } = await follow('citation-audit', grade);
     expect(outputOf('citations')).toMatch(/URL validity 66\.7% of 3/);
     expect(outputOf('citations')).toContain('contradicted: "Quorvane acquired Pipwell Labs."');
