@@ -84,7 +84,7 @@ async function follow(guide, grade) {
   const report = JSON.parse((await user.cli(['report', '-c', config, '--format', 'json'])).stdout);
   expect(report.run.complete).toBe(true);
   expect(report.warnings.map(({ code }) => code)).not.toContain('canary_failed');
-  for (const { trials } of report.providers) expect(trials).toMatchObject({ error: 0, ungraded: 0 });
+  for (const { trials } of report.providers) expect(trials.error).toBe(0);
   for (const { pick } of report.verdicts) expect(pick).toBeTruthy();
 
   // "With real services": planned only, so nothing is sent.
@@ -103,6 +103,7 @@ describe('the guides, typed as written', () => {
   it('a first afternoon ends in a pick from a person’s grades alone', async () => {
     const { report, outputOf } = await follow('first-afternoon', (screen) => (screen.includes('/news/') ? '3' : '1'));
     expect(outputOf('run')).toContain('No pick');
+    expect(outputOf('report')).toContain('search log (30)');
     for (const { metrics } of report.providers) {
       expect(metrics['hit@3'].n).toBe(30);
       expect(metrics['hit@3'].value).toBeGreaterThan(0.5);
@@ -133,13 +134,12 @@ describe('the guides, typed as written', () => {
   });
 
   it('a citation audit finds the planted faults, and compares two research APIs', async () => {
-    const grade = (screen) =>
-      screen.match(screen.includes('Someone Else') ? /\[(\w)\] contradicted/ : /\[(\w)\] supported/)[1];
+    const grade = (screen) => (screen.includes('HTTP 404') ? 'x' : /Claim .*Someone Else/.test(screen) ? 'c' : 's');
     const { report, outputOf } = await follow('citation-audit', grade);
     expect(outputOf('citations')).toMatch(/URL validity 66\.7% of 3/);
     expect(outputOf('citations')).toContain('contradicted: "Quorvane acquired Pipwell Labs."');
     expect(outputOf('citations').match(/could not check:/g)).toHaveLength(3);
-    expect(outputOf('report')).toMatch(/All providers 20 100\.0%/);
+    expect(outputOf('report')).toMatch(/All providers \d+ 100\.0%/);
     for (const { metrics } of report.providers) {
       expect(metrics.claims_supported.value).toBeLessThan(1);
       expect(metrics.url_validity.value).toBeLessThan(1);

@@ -57,7 +57,10 @@ function checkRow({ name, outcome, message, hits, latency_ms, cost_usd, credits 
   const [first] = hits;
   const shown = first ? [first.title, first.url, first.text].filter(Boolean) : [];
   return [
-    [name, `ok: ${count(hits.length, 'result')} in ${duration(latency_ms)}, ${cost}`],
+    [
+      name,
+      `ok${first ? `: ${count(hits.length, 'result')}` : ', but it found nothing'} in ${duration(latency_ms)}, ${cost}`,
+    ],
     ...shown.map((text): [string, string] => ['', shorten(text, 200)]),
   ];
 }

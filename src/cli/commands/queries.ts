@@ -58,6 +58,7 @@ export function addQueries(program: Command): void {
     .option('--id <id>', 'by default, derived from the text')
     .option('--type <type>', 'the kind of query, by which the report is sliced')
     .option('--notes <text>', 'such as where it failed')
+    .option('--origin <text>', 'where it came from, such as "support ticket"')
     .option('--expires <date>', 'retire the row after this date')
     .option('--hard', 'put it in the slice that decides first')
     .option('--unanswerable', 'the right outcome is to decline')

@@ -15,6 +15,7 @@ export interface AddFlags extends MapFlags {
   id?: string;
   type?: string;
   notes?: string;
+  origin?: string;
   expires?: string;
   hard?: boolean;
   unanswerable?: boolean;

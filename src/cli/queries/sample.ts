@@ -18,8 +18,16 @@ export async function sample(log: string, flags: SampleFlags): Promise<void> {
   say(`Drew ${drawn} from ${count(searches, 'search', 'searches')}, with seed ${flags.seed}.`);
   for (const { message } of sensitiveQueries(rows, rows.length)) say(`Warning: ${message}`);
   await putRows(
-    rows.map((row) => ({ ...row, answers: row.answers ?? [], correct_looks_like: row.correct_looks_like ?? '' })),
+    rows.map((row) => ({
+      ...row,
+      answers: row.answers ?? [],
+      correct_looks_like: row.correct_looks_like ?? '',
+      origin: 'search log',
+    })),
     flags,
   );
   say('Next: fill in "answers" or "correct_looks_like" for each row, then run "searchproof queries check".');
+  say(
+    'With no answers to hand, set "grade_results: true" and grade the results yourself, or run "searchproof cards build".',
+  );
 }
