@@ -28,6 +28,17 @@ function cites(mark: Mark, { start, end }: Span, prose: string): boolean {
   return !mark.covers || wordsIn(prose.slice(Math.max(start, mark.start), Math.min(end, mark.end))) > 0;
 }
 
+/** Gives the marks that touch each of a series of spans. Both go in the order of the text, so one pass serves. */
+function marksAlong(marks: readonly Mark[], slack = 0): (span: Span) => Mark[] {
+  let next = 0;
+  let open: Mark[] = [];
+  return ({ start, end }) => {
+    for (let mark = marks[next]; mark && mark.start <= end + slack; mark = marks[++next]) open.push(mark);
+    open = open.filter((mark) => mark.end >= start);
+    return [...open];
+  };
+}
+
 /**
  * The sentences and table rows of a report that could state a fact, each with the pages that it cites.
  * A citation holds for its own sentence. One that stands alone, as in "Source: …", holds for the block before it.
@@ -37,8 +48,9 @@ export function findClaims({ prose, marks, pages, citedAsWhole }: Cited): Claim[
   const lines = unwrappedLines(prose);
   let [heading, columns, before] = ['', '', ''];
   let block: Claim[] = [];
+  const marksOn = marksAlong(marks);
   for (const [at, line] of lines.entries()) {
-    const own = marks.filter(({ start, end }) => start <= line.end && end >= line.start);
+    const own = marksOn(line);
     const written = own.filter(({ covers }) => !covers);
     const isHeading = /^\s*#{1,6} |^\s*\*\*[^*.]+\*\*:?\s*$/.test(line.text) && line.text.length <= LONGEST_HEADING;
     const isRow = /^\s*\|/.test(line.text);
@@ -53,9 +65,11 @@ export function findClaims({ prose, marks, pages, citedAsWhole }: Cited): Claim[
     const body = { start: line.start, end: line.start + head, text: line.text.slice(0, head) };
     let startsBlock = /\n[^\n]*\n/.test(prose.slice(lines[at - 1]?.end ?? 0, line.start));
 
+    const marksNear = marksAlong(own, 1);
     for (const sentence of sentencesOf(body, written)) {
-      const text = plainText(prose, sentence, written);
-      const its = own.filter((mark) => cites(mark, sentence, prose));
+      const near = marksNear(sentence);
+      const text = plainText(prose, sentence, near);
+      const its = near.filter((mark) => cites(mark, sentence, prose));
       if (CREDIT.test(text) || wordsIn(text) === 0) {
         const bare = block.filter(({ cited }) => !cited);
         if (text.length <= LONGEST_CREDIT)

@@ -45,6 +45,12 @@ const sourcesOf = (entry: Reference): Source[] =>
     ? entry.links.map((link) => ({ url: link.url, title: link.title || titleOf(entry) }))
     : entry.links.slice(0, 1).map(({ url }) => ({ url, title: titleOf(entry) }));
 
+/** In an aside such as ([Publisher][1]), the name is part of the citation and not of the sentence. */
+function startOf({ start, end }: Span, text: string): number {
+  const name = /(?<=[(（]|\], )\[[^[\]\n\d^][^[\]\n]{0,200}\]$/.exec(text.slice(Math.max(0, start - 210), start));
+  return name && /^(?:[)）]|, \[)/.test(text.slice(end, end + 3)) ? start - name[0].length : start;
+}
+
 function stopsMidSentence(text: string, prose: string, marks: Span[]): boolean {
   const last = linesOf(prose).at(-1);
   if (!last || text.slice(last.end).trim() !== '' || marks.some(({ end }) => end >= text.trimEnd().length))
@@ -70,16 +76,21 @@ export function findCitations(draft: Draft): Cited {
   );
   const beside = groupBy(draft.numbered ?? [], ({ label }) => label);
   const labels = new Set([...entries.keys(), ...beside.keys()].flatMap((label) => label ?? []));
+  const markers = findMarkers(blank(visible, [...links, ...references]), references, labels);
+  // A list with no numbers is counted from the top, if the markers reach exactly to its end.
+  const unnumbered = entries.get(null) ?? [];
+  const highest = markers.reduce((most, { label }) => Math.max(most, Number(label)), 0);
+  const byPlace = labels.size === 0 && highest === unnumbered.length;
   const sourceOf = ({ label, start, entry }: Marker): Source | undefined => {
     // Where each section has a list of its own, a marker means the next one.
     const own = entry ?? entries.get(label)?.find((it) => it.start > start) ?? entries.get(label)?.at(-1);
-    return (own && sourcesOf(own)[0]) ?? beside.get(label)?.[0];
+    const found = own ?? (byPlace ? unnumbered[Number(label) - 1] : undefined);
+    return (found && sourcesOf(found)[0]) ?? beside.get(label)?.[0];
   };
-  const markers = findMarkers(blank(visible, [...links, ...references]), references, labels);
   const written = [
     ...links.map(({ start, end, url, title }) => ({ start, end, source: { url, title } })),
     ...markers.map((marker) => ({
-      start: marker.start,
+      start: startOf(marker, visible),
       end: marker.end,
       label: marker.label,
       source: sourceOf(marker),

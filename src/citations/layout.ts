@@ -34,7 +34,7 @@ export function reportStart(text: string): number {
 }
 
 const NOT_PROSE =
-  /^ {0,8}(`{3,}|~{3,})(?!markdown|md\b)[^\n`]*\n[\s\S]*?^ {0,8}\1|`(?!https?:\/\/[^\s`]+`)[^`\n]{1,500}`|<span style="display: ?none">.{0,5000}?<\/span>|<!--[\s\S]{0,5000}?-->|\$\$[^$]{1,2000}\$\$/gm;
+  /^ {0,8}(`{3,}|~{3,}(?!~))(?!markdown|md\b)[^\n`]*\n[\s\S]*?^ {0,8}\1|`(?!https?:\/\/[^\s`]+`)[^`\n]{1,500}`|<span style="display: ?none">.{0,5000}?<\/span>|<!--[\s\S]{0,5000}?-->|^ {0,3}\[[^\]\n]{1,100}\]: *<?\S+\.(?:png|jpe?g|gif|svg|webp)>? *$|\$\$[^$]{1,2000}\$\$/gm;
 
 /** Code, formulas and hidden text, where brackets and addresses cite nothing. */
 export function codeSpans(text: string): Span[] {
@@ -46,6 +46,7 @@ export function withLineBreaks(text: string): string {
   return text
     .replace(/(?<=[^\s#]) (?=#{2,6} \S)/g, '\n')
     .replace(/(?<=\b(?:References|Sources|Citations)[:*]{0,3}) (?=(?:\[1\]|1\.) [^\n]{0,400}?https?:)/g, '\n')
+    .replace(/^1\. https?:\S+(?: \d{1,3}\. https?:\S+)+/gm, (line) => line.replace(/ (?=\d)/g, '\n'))
     .replace(/^\[\d{1,3}\] .*/gm, (line) => line.replace(/ (?=\[\d{1,3}\] [^[]{0,300}?https?:)/g, '\n'));
 }
 

@@ -9,22 +9,30 @@ export interface Marker extends Span {
 }
 
 const PREFIX = String.raw`(?:(?:cite|citation|web|source|sources|ref|refs|doc|page|result)[:_ ] ?|\^)`;
-const NUMBERS = String.raw`${PREFIX}?\d{1,4}(?: ?[,;，、–—-] ?${PREFIX}?\d{1,4}){0,60}`;
+const NUMBERS = String.raw`${PREFIX}?\d{1,4}(?:(?: ?[,;，、–—-] ?|,? (?:and|&) |\\?\][–-]\\?\[)${PREFIX}?\d{1,4}){0,60}`;
 const BRACKETED = new RegExp(
-  String.raw`(?:\\?\[){1,2}(${NUMBERS})\^?(?:, pp?\. ?[\d–-]+)?(?:\\?\]){1,2}(?:\(#[^\s)]*\))?|[【［](${NUMBERS})(?::\d+)?(?:†[^】\n]{0,100})?[】］]|\((?:source|ref)s?[.:]? (${NUMBERS})\)`,
+  [
+    String.raw`(?:\^(?=\[))?(?:\\?\[){1,2} ?(${NUMBERS})\^?(?:[,:] pp?\. ?[\d–-]+)? ?(?:\\?\]){1,2}(?:\(#[^\s)]*\)|\^(?!\[))?`,
+    String.raw`[【［〔](${NUMBERS})(?::\d+)?(?:†[^】\n]{0,100})?[】］〕]`,
+    String.raw`\((?:source|ref)s?[.:]? (${NUMBERS})\)`,
+    String.raw`<sup><a [^<>]{0,200}>\[?(\d{1,3})\]?</a></sup>`,
+  ].join('|'),
   'gi',
 );
-const RAISED = new RegExp(`(?<!\\d|\\b\\p{L}{1,2})<sup>(${NUMBERS})</sup>`, 'gu');
+/** A raised number is a power after a unit, a variable or a small number, and a marker after anything else. */
+const NO_POWER = String.raw`(?<!(?<![\p{L}\d])(?:\p{L}|[kcmnμ]m|ft|mi|yd|\d{1,3}|\d{1,9}(?:[kcm]?m|ft))|\s|^)`;
+const RAISED = new RegExp(String.raw`${NO_POWER}(?:<sup>(${NUMBERS})</sup>|\^(${NUMBERS})\^)`, 'gu');
 /** Digits that are markers only by their place, as a word processor's export leaves footnotes. */
 const UNBRACKETED = [
-  /(?<=\p{L}{3}|[.,;:)”"])([⁰¹²³⁴-⁹]{1,3}(?:[,˒][⁰¹²³⁴-⁹]{1,3})*)/gu,
-  /(?<=(?:[\p{L}\p{M})\]*%”"’'][.,;:!?][”"*)]{0,3}|\b(?:19|20)\d\d\.(?=\d+(?: +\p{Lu}| *$)))|[。！？])(?<!\b(?:[Ff]igs?|[Nn]o|[Vv]ol|[Cc]h|[Ee]q|pp?|v|Rs|[A-Z])\.)(\d{1,3}(?:,\d{1,2}(?!\d))*)(?=\s|$)/gmu,
+  new RegExp(`${NO_POWER}(?<![⁰¹²³⁴-⁹⁻])([⁰¹²³⁴-⁹]{1,3}(?:[,˒⁻–-][⁰¹²³⁴-⁹]{1,3})*)`, 'gu'),
+  /(?<=(?:[\p{L}\p{M})\]*%”"’'][.,;:!?][”"*)]{0,3}|\b(?:19|20)\d\d\.(?=\d{1,3}(?: +\p{Lu}| *$)))|[。！？])(?<!\b(?:[Ff]igs?|[Nn]o|[Vv]ol|[Cc]h|[Ee]q|pp?|v|Rs|[A-Z])\.)(\d{1,3}(?:,\d{1,2}(?!\d))*)(?=\s|$)/gmu,
   /(?<=\p{L} )\((\d{1,3}(?:[,–-] ?\d{1,3})*)\)(?=[.,;])/gu,
 ];
-const NAMED = /\[(\^)?([\w:.-]{1,60})\]/g;
+/** In a reference link, [words][key], the key is the second bracket. */
+const NAMED = /\[(?<!!(?:\[[^\]\n]{0,300}\])?\[)(\^)?([^[\]\n]{1,100})\](?:\[\])?/g;
 const KEYED = /\b(\p{L}[\p{L}-]{0,40}\d{4}[\p{L}\d]{2,80})( pages? \d+(?:-\d+)?)?/gu;
 const AUTHOR_YEAR =
-  /(?<=[(;] ?)(\p{Lu}[\p{L}'’-]+)[^();\d\n]{0,60}?,? (\d{4}[a-z]?|n\.d\.)(?=[),;])|\b(\p{Lu}[\p{L}'’-]+)(?: et al\.)? \((\d{4}[a-z]?)\)/gu;
+  /(?<=[([;] ?)(\p{Lu}[\p{L}'’-]{1,40})[^()[\];\d\n]{0,60}?,? (\d{4}[a-z]?|n\.d\.)(?=[)\],;])|\b(\p{Lu}[\p{L}'’-]{1,40})(?: et al\.)? \((\d{4}[a-z]?)\)/gu;
 /** What ChatGPT leaves in text that is copied without its links. */
 const LOST = /\ue200cite\ue202([^\ue201]{1,300})\ue201|\bcite((?:turn\d+[a-z]+\d+)+)/g;
 const LONGEST_RANGE = 30;
@@ -32,10 +40,12 @@ const LONGEST_RANGE = 30;
 const spanOf = ({ 0: text, index }: RegExpExecArray): Span => ({ start: index, end: index + text.length });
 
 function numbersIn(list: string): number[] {
-  return [...list.normalize('NFKC').matchAll(/(\d+)(?: ?[–—-] ?(\d+))?/g)].flatMap(([, from, to = from]) => {
-    const length = Number(to) - Number(from) + 1;
-    return length < 1 || length > LONGEST_RANGE ? [Number.NaN] : Array.from({ length }, (_, at) => Number(from) + at);
-  });
+  return [...list.normalize('NFKC').matchAll(/(\d+)(?:[ \\\]]*[–—−-][ \\[]*(\d+))?/g)].flatMap(
+    ([, from, to = from]) => {
+      const length = Number(to) - Number(from) + 1;
+      return length < 1 || length > LONGEST_RANGE ? [Number.NaN] : Array.from({ length }, (_, at) => Number(from) + at);
+    },
+  );
 }
 
 function numbered(text: string, pattern: RegExp, isMarker: (number: number) => boolean): Marker[] {
@@ -47,8 +57,12 @@ function numbered(text: string, pattern: RegExp, isMarker: (number: number) => b
 
 function worded(text: string, references: readonly Reference[], labels: ReadonlySet<string>): Marker[] {
   const named = [...text.matchAll(NAMED)].flatMap((match) => {
-    const label = match[2]?.toLowerCase() ?? '';
-    return !/^\d+$/.test(label) && (match[1] || labels.has(label)) ? { ...spanOf(match), label } : [];
+    const key = match[2]?.toLowerCase() ?? '';
+    const keys = labels.has(key) ? [key] : key.split(/[,;] ?/);
+    const isMarker = match[1] ? !/[\s,]/.test(key) : keys.some((label) => labels.has(label));
+    return isMarker && !/^[\d\W]+$/.test(key.replace(/_/g, 'x'))
+      ? keys.map((label) => ({ ...spanOf(match), label }))
+      : [];
   });
   const keyed = [...text.matchAll(KEYED)].flatMap((match) => {
     const [, label = '', pages] = match;
@@ -78,7 +92,10 @@ export function findMarkers(text: string, references: readonly Reference[], labe
     ...numbered(text, RAISED, (number) => labels.size > 0 && number > 0),
   ];
   if (bracketed.length > 0) {
-    const others = worded(text, references, labels).filter(({ label }) => !/ (\d{4}[a-z]?|n\.d\.)$/.test(label));
+    const others = worded(text, references, labels).filter(
+      ({ label, start }) =>
+        !/ (\d{4}[a-z]?|n\.d\.)$/.test(label) && !bracketed.some((it) => it.start <= start && start < it.end),
+    );
     return [...bracketed, ...others];
   }
   // Otherwise the style that fits its list best is taken. Numbers far past the list are just numbers.

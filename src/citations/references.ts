@@ -18,12 +18,23 @@ const LIST_HEADING = new RegExp(
   `^(?:[\\dIVX]+[.)] )?(?:(?:key|main|primary|selected|cited|data|list of|notes and) )?(?:${NAMES})(?: (?:list|used|cited|consulted|(?:and|&) [\\p{L} ]{3,20}))?$`,
   'iu',
 );
-const BRACKET_LABEL = /^\s*(?:[-*+•] +)?\**(?:\\?\[){1,2}\^?([\w:.-]{1,60}?)(?:\\?\]){1,2}|^\s*【(\d{1,3})】/;
-const NUMBER_LABEL =
-  /^\s*(?:[-*+•] +|\| *)?\**(?:\(|<sup>)?(\d{1,3})(?:\\?[.)](?!\d)|[、:]|<\/sup>| *\||(?= +https?:))/;
+/** What may stand before an entry's label: a bullet or a table's edge, an anchor, and bold type. */
+const OPENING = String.raw`^\s*(?:[-*+•] +|\| *)?(?:<(?:a|span) [^<>]{0,100}>(?:</\w+>)? ?)?\**`;
+const WORD = '(?:(?:source|ref|reference|citation)\\.? )?';
+const BRACKET_LABEL = new RegExp(
+  String.raw`${OPENING}(?:(?:\\?\[){1,2}\^?${WORD}([\w:.-]{1,60}?)(?:\\?\]){1,2}|[【［〔](\d{1,3})[】］〕]|\[([^[\]]{1,100})\](?=: *<?https?:))`,
+  'i',
+);
+const NUMBER_LABEL = new RegExp(
+  String.raw`${OPENING}(?:(?:\(|<sup>)?${WORD}(\d{1,3})(?:\\?[.)](?!\d)|[、:]|</sup>| *\|| [–—-] |(?= +https?:))|([⁰¹²³⁴-⁹]{1,3}))`,
+  'i',
+);
+/** Markdown's own way to name a link or a note, which holds wherever it stands. */
+const DEFINITION = /^\s*\[[^[\]]+\]:/;
 const BULLET = /^\s*[-*+•|]/;
 const OPENS_WITH_MARKER = /^[\s*+•-]{0,8}\[[^\]]{0,20}\d\]/;
 const LONGEST_CAPTION = 80;
+const LONGEST_ENTRY = 10_000;
 
 const depthOf = (line: string): number => line.match(/^\s*(#{1,6}) /)?.[1]?.length ?? 0;
 
@@ -33,13 +44,17 @@ function isListHeading(line: string): boolean {
 }
 
 function bracketLabel(line: string): string | undefined {
-  const [whole = '', key, number] = line.match(BRACKET_LABEL) ?? [];
+  const [whole = '', ...keys] = line.match(BRACKET_LABEL) ?? [];
+  const key = keys.find(Boolean);
   // The text of an ordinary link is no label.
-  return line.charAt(whole.length) === '(' && !/^\d+$/.test(key ?? '') ? undefined : (key ?? number);
+  return line.charAt(whole.length) === '(' && !/^\d+$/.test(key ?? '') ? undefined : key;
 }
 
+/** A marker that is the subject of a sentence, as in "[1] says that…", opens no entry. */
+const isSentence = ({ text }: Line): boolean => /^\s*\[\d+\] \p{Ll}+ \p{Ll}+ /u.test(text);
+
 function entryOf(line: Line, links: Link[]): Reference {
-  const label = bracketLabel(line.text) ?? line.text.match(NUMBER_LABEL)?.[1] ?? null;
+  const label = bracketLabel(line.text) ?? line.text.match(NUMBER_LABEL)?.slice(1).join('').normalize('NFKC') ?? null;
   return { ...line, label: label?.toLowerCase() ?? null, links };
 }
 
@@ -67,9 +82,14 @@ function closingList(lines: Reference[], text: string): Reference[] {
   const numbered = list.filter(({ label }) => label !== null);
   const linked = list.filter(({ links }) => links.length > 0);
   if (numbered.length * 3 < list.length || linked.length * 2 < numbered.length) return [];
-  const pointedTo = /\d\\?[\]】]|<sup>|\p{L}\.\d{1,3}\s|[¹²³]/u.test(text.slice(0, list[0]?.start));
+  const pointedTo = /\d\\?[\]】]|<sup>|\p{L}\.\d{1,3}\s|[¹²³]|\^\d/u.test(text.slice(0, list[0]?.start));
   const onlyLinks = linked.every(({ text, links }) => text.length - (links[0]?.end ?? 0) + (links[0]?.start ?? 0) < 12);
   return pointedTo || onlyLinks ? list : [];
+}
+
+function isPointedTo(key: string, { start }: Span, text: string): boolean {
+  const at = key.length > 1 ? text.lastIndexOf(`[${key}]`, start - 1) : -1;
+  return at > 0 && /\p{L}/u.test(text.slice(text.lastIndexOf('\n', at) + 1, at));
 }
 
 /** Joins an entry that runs over several lines. */
@@ -103,12 +123,15 @@ export function findReferences(text: string, links: readonly Link[]): Reference[
       const list = listUnder(lines, at + 1, depthOf(line.text));
       if (list.length > 0) for (const entry of [line, ...list]) listed.add(entry);
     }
-    if (bracketLabel(line.text) === undefined) continue;
+    const key = bracketLabel(line.text);
+    // A word in brackets, such as [Update] or a ticked box, is a key only if the text points to it.
+    if (key === undefined || !(/\d/.test(key) || DEFINITION.test(line.text) || isPointedTo(key, line, text))) continue;
     const after = lines[at + 1];
     const addressBelow = after?.label === null && after.links[0]?.start === after.start + after.text.search(/\S/);
     const isLink = line.links[0]?.start === line.start + line.text.search(/\S/);
     if (addressBelow && (isLink || line.links.length === 0)) listed.add(line).add(after);
-    else if ((line.links.length > 0 && !isLink) || /^\s*\[\^[^\]]+\]:/.test(line.text)) listed.add(line);
+    else if ((line.links.length > 0 && !isLink && !isSentence(line)) || /^\s*\[\^[^\]]+\]:/.test(line.text))
+      listed.add(line);
   }
   if (listed.size === 0) return joined(closingList(lines, text));
   return joined(lines.filter((line) => listed.has(line)));
@@ -117,7 +140,12 @@ export function findReferences(text: string, links: readonly Link[]): Reference[
 /** What an entry calls its source. */
 export function titleOf({ text, links: [link] }: Reference): string {
   if (link?.title && !/^\[?\d+\]?$|^https?:/.test(link.title)) return link.title;
-  return unescaped(text.replace(/\[[^\n]{0,600}?\]\(\S+\)|<?https?:\/\/\S+/g, '').replace(BRACKET_LABEL, ''))
+  return unescaped(
+    text
+      .slice(0, LONGEST_ENTRY)
+      .replace(/\[[^\n]{0,600}?\]\([^\s[\]]+\)|<?https?:\/\/\S+/g, '')
+      .replace(BRACKET_LABEL, ''),
+  )
     .replace(NUMBER_LABEL, '')
     .replaceAll('*', '')
     .slice(0, 300)

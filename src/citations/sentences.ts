@@ -44,7 +44,10 @@ export function plainText(prose: string, { start, end }: Span, marks: readonly M
     // In a reference link, [words][1], the words stay.
     const before = prose.slice(at, mark.start);
     text += mark.label === undefined ? before : before.replace(/\[([^[\]]{1,300})\]$/, '$1');
-    const shown = mark.label === undefined ? (findLinks(prose.slice(mark.start, mark.end))[0]?.title ?? '') : '';
+    const written = prose.slice(mark.start, mark.end);
+    // So do those of one that is its own key, [words][].
+    const shown =
+      (mark.label === undefined ? findLinks(written)[0]?.title : written.match(/^\[(.+)\]\[\]$/)?.[1]) ?? '';
     const aside =
       /[(（.!?。\ue000][\s,;]*$/.test(text.slice(-8)) || /^\[?\d+\]?$|^https?:|^(source|link)$/i.test(shown);
     text += aside || shown === '' ? HELD : shown;
@@ -53,7 +56,11 @@ export function plainText(prose: string, { start, end }: Span, marks: readonly M
   return unescaped(text + prose.slice(at, end))
     .replace(/\s+/g, ' ')
     .replace(/ ?[(（[](?:(?:see|sources?):? )?\ue000[\ue000,; ]*[)）\]]| ?\ue000(?:[,; ]{0,2}\ue000)*/gi, '')
-    .replace(/!\[[^\]]{0,300}\]\([^)]{0,2000}\)|<\/?(?:b|i|em|strong|su[bp]|p|li|span)>|\*+|__|`/g, '')
+    .replace(
+      /!\[[^\]]{0,300}\]\([^)]{0,2000}\)|<\/?(?:b|i|em|strong|su[bp]|p|li|span|div)(?: [^<>]{0,200})?>|\*+|__|`/g,
+      '',
+    )
+    .replace(/ (?=[.,]$)/, '')
     .replace(/<br ?\/?>/g, ' ')
     .trim();
 }

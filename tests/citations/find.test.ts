@@ -36,6 +36,21 @@ describe('citation styles', () => {
     ['parentheses', `Cats purr (1). Dogs bark (2).${LIST}`],
     ['footnotes', `Cats purr[^cat]. Dogs bark[^2].\n\n[^cat]: ${A}\n[^2]: [Second](${B})`],
     ['reference links', `[Cats purr][c]. [Dogs bark][2].\n\n[c]: ${A}\n[2]: <${B}> "Second"`],
+    [
+      'reference links with words for keys',
+      `[Cats purr][cat study]. [Dogs bark][].\n\n[cat study]: ${A}\n[dogs bark]: ${B}`,
+    ],
+    ['reference links in asides', `Cats purr. ([Alpha][1]) Dogs bark ([Beta][2]).\n\n[1]: ${A} "A"\n[2]: ${B} "B"`],
+    ['carets', `Cats purr^1^. Dogs bark^[2]^.${LIST}`],
+    ['raised numbers in the list too', `Cats purr¹. Dogs bark².\n\n¹ ${A}\n² ${B}`],
+    ['sources by name', `Cats purr [Source 1]. Dogs bark [Source 2].\n\nSources:\n- Source 1: ${A}\n- Source 2: ${B}`],
+    ['a list with bullets', `Cats purr [1]. Dogs bark [2].\n\nSources:\n- ${A}\n- ${B}`],
+    ['a list with dashes', `Cats purr **[1]**. Dogs bark [ 2 ].\n\nCitations:\n1 - ${A}\n2 - ${B}`],
+    ['a numbered list on one line', `Cats purr [1]. Dogs bark [2].\n\nSources: 1. ${A} 2. ${B}`],
+    [
+      'anchors',
+      `Cats purr [1](#a). Dogs bark<sup><a href="#b">2</a></sup>.\n\n# References\n<a id="a"></a>[1] ${A}\n<a id="b"></a>[2] ${B}`,
+    ],
     ['links in asides', `Cats purr ([a.example](${A}#:~:text=purr)). Dogs bark. ([[1] B](${B}))`],
     ['links as words', `[Cats](${A}) purr. Dogs <a href="${B}">bark</a>.`],
     ['bare addresses', `Cats purr (${A}). Dogs bark. ${B}`],
@@ -71,6 +86,39 @@ describe('citation styles', () => {
     const cited = findCitations({ text: `Cats purr [1-3]. Dogs bark [2, 7].${LIST}` });
     expect(cited.marks.map(({ page }) => page)).toEqual([0, 1, null, 1, null]);
     expect(danglingLabels(cited)).toEqual(['3', '7']);
+  });
+
+  it.each(['[1]–[3]', '¹⁻³', '[1, 2 and 3]'])('reads %s as three markers', (marker) => {
+    expect(findCitations({ text: `Cats purr${marker}.${LIST}` }).marks.map(({ label }) => label)).toEqual([
+      '1',
+      '2',
+      '3',
+    ]);
+  });
+
+  it('tells a raised marker from a power', () => {
+    const text = `It grew in 2020¹. It has 5 m² and 10² cats in all. It is in the US².${LIST}`;
+    expect(claimsIn(text).map(([, url]) => url)).toEqual([A, undefined, B]);
+  });
+
+  it.each([
+    [`_${A}_`, A],
+    [`${A}—and more`, A],
+    [`${A}، ثم`, A],
+    [`见${A}.html获取详情`, `${A}.html`],
+    [`${A}?f[0]=a&g[x]=1.`, `${A}?f[0]=a&g[x]=1`],
+    [`(${A},${B})`, A, B],
+    [`[a](${A}_(b_(c)) 'title')`, `${A}_(b_(c))`],
+    [`[a](${A}/annual report.pdf)`, `${A}/annual%20report.pdf`],
+    ['www.a.example/x.', 'https://www.a.example/x'],
+    [`![logo][l]\n\n[l]: ${A}.png`],
+  ])('finds where the address ends in %s', (text, ...urls) => {
+    expect(findCitations({ text }).pages.map(({ url }) => url)).toEqual(urls);
+  });
+
+  it('takes a line that opens with a bracket for prose, unless it is a key', () => {
+    const text = `- [x] Cats purr a lot ${A}\n\n[Update] Dogs bark a lot ${B}`;
+    expect(claimsIn(text).map(([, url]) => url)).toEqual([A, B]);
   });
 
   it('takes no code, image, year, interval or thinking for a citation', () => {
@@ -193,7 +241,7 @@ describeWithData('real reports', () => {
 
   it('reads a list of sources beside the report, and finds the nine numbers past its end', async () => {
     const cited = await read('perplexity-sonar-apert');
-    expect(cited.pages.length + cited.consulted.length).toBe(48);
+    expect([cited.pages.length, cited.consulted.length]).toEqual([35, 13]);
     expect(danglingLabels(cited)).toEqual(['49', '50', '51', '52', '54', '56', '57', '59', '60']);
   });
 

@@ -11,7 +11,7 @@ function summary({ metrics, citations, dangling_markers, consulted, cut_off }: C
   const rows = {
     Citations: `${count(citations.length, 'page')}, cited in ${count(metrics.citation_links?.value ?? 0, 'place')}${listed > 0 ? `; ${listed} only listed` : ''}`,
     'Only consulted': consulted.length > 0 && count(consulted.length, 'page'),
-    'Markers that point nowhere': listOf(dangling_markers),
+    'Markers that point nowhere': listOf(dangling_markers.map((marker) => `[${marker}]`)),
     'URL validity':
       metrics.urls_undecided &&
       `${share('url_validity', 'decided')}; ${value('urls_undecided')} undecided; ${value('url_validity_of_all')} of all`,
