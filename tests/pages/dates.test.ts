@@ -26,6 +26,11 @@ describe('a date written under the headline', () => {
     ['en-US', '3/4/2021'],
     ['en-GB', '04/03/2021'],
     ['de', 'Ver&ouml;ffentlicht am 4.&nbsp;M&auml;rz 2021'],
+    ['en', 'Submitted by ann on Thu, 03/04/2021 - 10:15'],
+    ['en', 'Ann Marie Lind / Oslo 4 March 2021'],
+    ['ru', '10:15,04.03.2021'],
+    ['zh', '2021-03-0410:15:00'],
+    ['ja', '2021.03.04 公開 2022.05.09 更新'],
     ['de', 'Donnerstag, 04.03.21, 10:15 Uhr'],
     ['', '4. 3. 2021'],
     ['fr', 'Publié le 4 mars 2021 à 10h15'],
@@ -142,6 +147,27 @@ describe('among several dates', () => {
     expect(await dateOf(parts)).toBe('2021-03-04');
   });
 
+  it.each([
+    [
+      'a long closing note',
+      {
+        end: `<p>This entry was posted on Thursday, March 4th, 2021 and is filed under Boats. ${'You can follow any responses through the feed. '.repeat(3)}</p>`,
+      },
+    ],
+    ['a signature', { end: '<p>Ann Meier, 04.03.2021</p>' }],
+    [
+      'closing initials',
+      { end: '<p>Der Hafen hat einen zweiten Anleger eröffnet, teilte das Amt mit. (red, 4.3.2021)</p>' },
+    ],
+    ['RDFa', { end: '<span property="dc:date dc:created" content="2021-03-04T10:15:00+01:00">2 years ago</span>' }],
+    ['a Unix time', { under: '<span class="date" data-time="1614852900">2 years ago</span>' }],
+    ['a typed value', { head: linked({ '@type': 'Article', datePublished: { '@value': '2021-03-04' } }) }],
+    ['JSON in a meta tag', { head: `<meta name="page" content='{"pub_date":"2021-03-04T10:15:00Z"}'>` }],
+    ['its address', {}, 'https://example.com/n1/2021/0304/c1001.html'],
+  ])('the date is found in %s', async (_, parts, url) => {
+    expect(await dateOf(parts, url)).toBe('2021-03-04');
+  });
+
   it('says where the date was found', async () => {
     const sourceOf = async (parts, url) => (await published(page(parts), url)).source;
     expect(await sourceOf({ head: linked({ '@type': 'Article', datePublished: '2021-03-04' }) })).toBe(
@@ -166,6 +192,26 @@ describe('no date is better than a guess', () => {
     ['a bare banner', { top: '<div>Thursday, March 4, 2021</div>' }],
     ['a banner in the header', { top: '<header><time datetime="2021-03-04">4 March 2021</time></header>' }],
     ['a top bar', { top: '<div id="topbar"><span class="date">04.03.2021</span></div>' }],
+    ['a date above the menu', { top: '<div class="datum">04.03.2021</div><ul class="menu"><li>Start</li></ul>' }],
+    ['a banner with the weekday last', { lang: 'zh', top: '<div>2021年3月4日 星期四</div>' }],
+    ['the day on which it was built', { head: '<meta name="build-date" content="2021-03-04">' }],
+    ['a quotation of prices', { under: '<div>As of March 4, 2021 4:00 PM</div>' }],
+    ['a birthday', { under: '<p>Date of birth: 4 March 1999</p>' }],
+    ['an update named last', { under: '<p><time datetime="2021-03-04">4 March 2021</time> (last updated)</p>' }],
+    [
+      'teasers',
+      {
+        under: [4, 3, 2]
+          .map((day) => `<article><h2><a href="/${day}">Late</a></h2><time>${day} March 2021</time></article>`)
+          .join(''),
+      },
+    ],
+    [
+      "a customer's review",
+      {
+        end: '<div itemprop="review" itemtype="https://schema.org/Review"><meta itemprop="datePublished" content="2021-03-04"></div>',
+      },
+    ],
     ['the day of the visit', { top: '<div class="date">15 June 2026</div>' }],
     [
       'only a modified date',

@@ -7,9 +7,11 @@ const YEAR = '(?<y>(?:19|20)\\d\\d)';
 /** A date in folders of its own is the site's doing. One inside a name may be the subject's, or an id. */
 const FORMS: [RegExp, number][] = [
   [new RegExp(`/${YEAR}/(?<m>\\d\\d?|[a-z]{3,9})/(?<d>\\d\\d?)(?=/|$)`, 'i'), 8],
-  [new RegExp(`/${YEAR}(?<s>[-_.]?)(?<m>\\d\\d)[-_./]?(?<d>\\d\\d)(?=/)`), 6],
+  [new RegExp(`/${YEAR}[-_./]?(?<m>\\d\\d)[-_./]?(?<d>\\d\\d)(?=/)`), 6],
+  [new RegExp(`/(?<d>\\d\\d)/(?<m>\\d\\d)/${YEAR}(?=/)`), 3],
   [new RegExp(`/${YEAR}[-_/](?<m>\\d\\d?)[-_](?<d>\\d\\d?)(?!\\d)`), 5],
-  [new RegExp(`(?<!\\d)${YEAR}(?<s>[-_]?)(?<m>\\d\\d)\\k<s>(?<d>\\d\\d)(?!\\d)`), 4],
+  [new RegExp(`(?<!\\d)${YEAR}(?<s>[-_]?)(?<m>\\d\\d)\\k<s>(?<d>\\d\\d)(?!\\d)(?!(?<=/\\d{8})$)`), 4],
+  [new RegExp(`(?<!\\d)${YEAR}(?<m>\\d\\d)(?<d>\\d\\d)`), 2],
   [new RegExp(`(?<!\\d)(?<d>\\d\\d)(?<s>[-_./])(?<m>\\d\\d)\\k<s>${YEAR}(?!\\d)`), 2],
 ];
 

@@ -3,10 +3,10 @@ import { type Clue, wordsOf } from './clue.js';
 import { type Habits, machineDate } from './written.js';
 
 const PUBLISHED_NAME =
-  /publi(sh|cat)|pub ?(date|time)|\bissued?\b|(release|post|posted|display|article|story|citation|online|first|sailthru) ?(date|time)|date ?(posted|released)|\b[pd]?date of pub|^p(date|time)$/;
+  /publi(sh|cat)|pub ?(date|time)|\bissued?\b|^dc(terms)? (date )?available$|(release|post|posted|display|article|story|citation|online|first|sailthru) ?(date|time)|date ?(posted|released)|\b[pd]?date of pub|^p(date|time)$/;
 const CREATED_NAME = /creat(ed|ion|e (at|date|time))|^(\w+ )?date$|^(\w+ )?timestamp$/;
 const OTHER_NAME =
-  /modif|updat|revis|expir|\blast|\bend\b|\bstart|event|publisher|unpublish|copyright|current|today|server|valid/;
+  /modif|updat|revis|expir|\blast|\bend\b|\bstart|event|publisher|unpublish|copyright|current|today|server|valid|build|cache|generat|crawl|index|render|deploy|request|birth/;
 const MAIN_TYPE = /Article|Posting|Report|Review|Recipe|HowTo|PressRelease/i;
 /** The dates of these belong to something that the page shows or speaks of. */
 const OTHER_TYPE =
@@ -31,8 +31,25 @@ function* linkedData(node: unknown, depth = 0): Generator<Found> {
     uploadDate: 4,
     dateModified: 1,
   };
-  for (const [name, worth] of Object.entries(weights)) yield [name, [node[name]].flat()[0], worth];
+  for (const [name, worth] of Object.entries(weights)) {
+    const [value] = [node[name] ?? node[name.toLowerCase()]].flat();
+    yield [name, isObject(value) ? value['@value'] : value, worth];
+  }
   for (const key of ['@graph', 'mainEntity', 'mainEntityOfPage']) yield* linkedData(node[key], depth + 1);
+  // A page of several parts is a list of other pages.
+  if (isObject(node.hasPart)) yield* linkedData(node.hasPart, depth + 1);
+}
+
+function* inCode(code: string, linked: boolean): Generator<Found> {
+  const fields = [...code.matchAll(SCRIPT_FIELD)].filter(([, name = '']) => !OTHER_NAME.test(wordsOf(name)));
+  // A script with many dates describes many pages.
+  const alone = new Set(fields.map(([, , value]) => value?.slice(0, 10))).size <= 2;
+  for (const [index, [, name = '', value = '']] of fields.slice(0, 20).entries())
+    yield [
+      name,
+      value.replaceAll('\\', '').replace(/^(\d{10,13}),.*/, '$1'),
+      index > 0 ? 1 : linked ? 8 : alone ? 4 : 2,
+    ];
 }
 
 function* inScripts(document: Document): Generator<Found> {
@@ -47,15 +64,7 @@ function* inScripts(document: Document): Generator<Found> {
     } catch {
       // Broken JSON-LD is common, and is searched as any other script.
     }
-    const fields = [...code.matchAll(SCRIPT_FIELD)].filter(([, name = '']) => !OTHER_NAME.test(wordsOf(name)));
-    // A script with many dates describes many pages.
-    const alone = new Set(fields.map(([, , value]) => value?.slice(0, 10))).size <= 2;
-    for (const [index, [, name = '', value = '']] of fields.slice(0, 20).entries())
-      yield [
-        name,
-        value.replaceAll('\\', '').replace(/^(\d{10,13}),.*/, '$1'),
-        index > 0 ? 1 : linked ? 8 : alone ? 4 : 2,
-      ];
+    yield* inCode(code, linked);
   }
 }
 
@@ -63,9 +72,12 @@ function* inMetaTags(document: Document): Generator<Found> {
   for (const meta of document.querySelectorAll('meta')) {
     const names = ['property', 'name', 'http-equiv', 'itemprop'].flatMap((key) => meta.getAttribute(key) ?? []);
     const words = names.map((name) => wordsOf(name).trim());
-    const scope = meta.parentElement?.closest('[itemtype]')?.getAttribute('itemtype')?.split('/').at(-1) ?? '';
+    const item = meta.parentElement?.closest('[itemtype]');
+    const scope = item?.getAttribute('itemtype')?.split('/').at(-1) ?? '';
     const value = meta.getAttribute('content') ?? meta.getAttribute('value') ?? meta.getAttribute('datetime') ?? '';
-    if (OTHER_TYPE.test(scope) || value.length > 60 || meta.closest('aside')) continue;
+    if (OTHER_TYPE.test(scope) || /^(reviews?|comment)$/.test(item?.getAttribute('itemprop') ?? '')) continue;
+    if (value.startsWith('{')) yield* inCode(value, false);
+    if (value.length > 60 || meta.closest('aside')) continue;
     const named = (pattern: RegExp): boolean => words.some((name) => pattern.test(name) && !OTHER_NAME.test(name));
     const generated = meta.hasAttribute('http-equiv');
     yield [names[0] ?? '', value, named(PUBLISHED_NAME) ? 9 : named(CREATED_NAME) && !generated ? 5 : 1];

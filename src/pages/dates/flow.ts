@@ -64,6 +64,7 @@ export function headlineOf(document: Document): Element | undefined {
     document.querySelector('title')?.textContent,
   ];
   const title = new Set(pairsOf(titles.join(' ').slice(0, 600)));
+  const hasOwn = [...document.querySelectorAll('article h1, main h1')].some(({ textContent }) => textContent?.trim());
   let best: { element: Element; score: number } | undefined;
   const headings = document.querySelectorAll('h1, h2, h3, [class*=title], [class*=headline], [itemprop~=headline]');
   for (const element of [...headings].slice(0, MOST_HEADINGS)) {
@@ -76,14 +77,8 @@ export function headlineOf(document: Document): Element | undefined {
     const rank = { h1: 12, h2: 3 }[element.localName] ?? 0;
     const fit = (shared >= own.length * 0.7 ? shared : 0) + rank;
     // A heading in the site's own header is its name, unless the page has no other.
-    const score =
-      logo || home
-        ? 0
-        : element.closest('header') &&
-            !element.closest('article, main') &&
-            document.querySelector('article h1, main h1')
-          ? 0
-          : fit;
+    const siteName = hasOwn && element.closest('header') !== null && !element.closest('article, main');
+    const score = logo || home || siteName ? 0 : fit;
     if (score > (best?.score ?? 2)) best = { element, score };
   }
   return best?.element;

@@ -7,7 +7,7 @@ const stems = (spaced: string, attached = '(?!)'): RegExp =>
 const LABELS = {
   published: stems(
     `publish|publicat|publica[dç]|publicerad|publicerat|publiceret|publisert|publié|publikov|pubblica|posted|posté|postado|postat|written|issued|created|filed on|submitted|(?:press|news) release|release date
-    veröffentlich|veroeffentlich|erstell|geschrieben|verfasst|gepostet|erschienen|eingestellt|publiziert|(?:presse|medien)(?:mitteilung|information|meldung)|(?:artikel|beitrag|meldung|nachricht) vom
+    veröffentlich|veroeffentlich|erstell|geschrieben|verfasst|gepostet|erschienen|eingestellt|publiziert|(?:presse|medien)(?:mitteilung|information|meldung)|(?:artikel|beitrag|meldung|nachricht) vom|(?:beitrag|eintrag|artikel) wurde
     mis en ligne|paru le|écrit|rédigé|créé|escrito|scritto|gepubliceerd|geplaatst|udgivet|oprettet|julkaistu|avaldatud|paskelbta
     opublikowan|data publikacji|dodano|zveřejněn|vydáno|objavljen|közzétéve|megjelent|yayınlan|yayın tarihi|giriş|eklenme|diterbitkan|dipublikasi|đăng
     опубликов|опублік|публик|публік|објављен|δημοσι|פורסם|प्रकाशित|প্রকাশ`,
@@ -20,7 +20,7 @@ const LABELS = {
   ),
   /** The date of something else. These count only just before it. */
   other: stems(
-    `(?:retrieved|accessed|archived|abgerufen|consulté|founded|established|incorporated|born|died|gegründet|geboren|deadline|expires|effective|valid|until|since|bis|seit|termin|beginn|starts|ends|ended|ending|due|joined|when|wann|copyright|version(?! vom| of| du))(?![a-z])(?=.{0,14}$)`,
+    `(?:retrieved|accessed|archived|abgerufen|consulté|founded|established|incorporated|born|died|gegründet|geboren|deadline|expires|effective|valid|until|since|bis|seit|termin|beginn|starts|ends|ended|ending|due|joined|when|wann|birth|death|ipo|as of|generated|copyright|version(?! vom| of| du))(?![a-z])(?=.{0,14}$)`,
   ),
   today: stems(
     `(?:today|heute|aujourd|hoy|hoje|oggi|vandaag|dzisiaj|dziś|idag|i dag|bugün|current (?:date|time)|local time)(?![a-z])|сегодня|сьогодні`,

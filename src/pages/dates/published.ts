@@ -30,7 +30,10 @@ function habitsOf(document: Document, text: string, url = ''): Habits {
   ];
   if (dayFirst !== monthFirst) return { language, dayFirst };
   const abroad = /^https?:\/\/[^/]+\.(?!us|io|co|ai|tv|me|ca|ph|fm)[a-z]{2}(\/|$)/.test(url);
-  const known = abroad || !/^(en|en-us|en-ca|en-ph|)$/.test(language);
+  // Themes declare English, or nothing, whatever the language of the text.
+  const foreign =
+    text.length > 500 && (text.match(/\b(the|and|of|to|is|for|with)\b/gi)?.length ?? 0) < text.length / 400;
+  const known = abroad || (foreign && language !== 'en-us') || !/^(en|en-us|en-ca|en-ph|)$/.test(language);
   return { language, dayFirst: known || (language === 'en-us' ? false : undefined) };
 }
 

@@ -1,11 +1,16 @@
 import { wordsOf } from './clue.js';
 
 const ELSEWHERE =
-  /\b(comments?|commentlist|kommentare?|repl(y|ies)|side ?bar|related|recent|latest|popular|trending|recommend\w*|similar|more|teasers?|ticker|carousel|slider|menu|nav\w*|archives?|calendar|events?|tweet|twitter|references?|footnotes?|caption|prev\w*|next|rss|widget)\b/;
+  /\b(comments?|commentlist|kommentare?|repl(y|ies)|side ?bar|related|recent|latest|popular|trending|recommend\w*|similar|more|teasers?|ticker|carousel|slider|menu|nav\w*|archives?|events?|tweet|twitter|references?|footnotes?|caption|prev\w*|next|rss|widget)\b/;
 const BANNER =
-  /\b(today|current|clock|now|top ?bar|masthead|weather|(site|page|main|top) header|header top|(header|top) date|date (header|top) bar)\b/;
+  /\b(today|current|clock|now|top ?bar|masthead|weather|(site|main|top) header|header top|(header|top) date|date (header|top) bar)\b/;
 /** Page builders call everything a widget, and WordPress lists a post's tags among its classes. */
-const NOISE = /\S*(elementor|category-|tag-|has-|with-|no-|comments-(date|link|count))\S*/gi;
+const NOISE =
+  /(?<!\S)\S*(elementor|category-|tag-|has-|with-|no-|content-sidebar|sidebar-content|comments-(date|link|count))\S*/gi;
+/** An article's own byline, even where it is set in the margin. */
+const OWN_MARGIN = /\b(meta\w*|byline|info|details)\b/;
+
+const LONGEST_TEASER = 1500;
 
 /** What the markup around a date says of it. */
 export interface Setting {
@@ -25,6 +30,12 @@ function nameOf(element: Element): string {
   return wordsOf(`${names.join(' ').replace(NOISE, '')}${element.hasAttribute('pubdate') ? ' pubdate' : ''}`);
 }
 
+/** A teaser's heading leads to the story itself. */
+function linksFromHeading(article: Element): boolean {
+  const link = article.querySelector('h2, h3, h4')?.querySelector('a');
+  return /^[^#]/.test(link?.getAttribute('href') ?? '') && (article.textContent?.length ?? 0) < LONGEST_TEASER;
+}
+
 /** What also holds the headline is the page's layout, and says nothing against a date. */
 export function settingOf(element: Element, aroundHeadline: ReadonlySet<Element>): Setting {
   const setting: Setting = { names: [], inArticle: false, elsewhere: false, frame: undefined };
@@ -35,7 +46,11 @@ export function settingOf(element: Element, aroundHeadline: ReadonlySet<Element>
     if (tag === 'article' || tag === 'main' || /\b(h?entry|post|article|story)\b/.test(name))
       setting.inArticle ||= shared || aroundHeadline.size === 0 || tag === 'main';
     if (shared) continue;
-    if (/^(aside|nav|blockquote|figcaption)$/.test(tag) || ELSEWHERE.test(name)) setting.elsewhere = true;
+    const aside = tag === 'aside' && !(OWN_MARGIN.test(name) && at.closest('article'));
+    const calendar = /\bcalendar\b/.test(name) && !at.closest('article');
+    if (aside || calendar || /^(nav|blockquote|figcaption)$/.test(tag) || ELSEWHERE.test(name))
+      setting.elsewhere = true;
+    if (tag === 'article' && aroundHeadline.size > 0 && linksFromHeading(at)) setting.elsewhere = true;
     if (BANNER.test(name)) setting.frame = 'banner';
     else if (!/\b(entry|post|article|story|date)\b/.test(name) && !at.closest('article, main')) {
       if (tag === 'header' || /^ ?(header|banner)\b|\b(header|banner) *$/.test(name)) setting.frame ??= 'head';

@@ -1,63 +1,22 @@
 import { groupBy } from '../../core/collections.js';
-import { fold } from '../../core/scripts.js';
 import { pageKey } from '../../core/urls.js';
-import { addressClues, addressMonth } from './address.js';
+import { addressClues } from './address.js';
 import type { Clue } from './clue.js';
 import { type Flow, headlineOf } from './flow.js';
 import { BYLINE, type Label, labelOf } from './labels.js';
 import { settingOf } from './setting.js';
-import { datesIn, type Habits, machineDate, type Written, yearlessIn } from './written.js';
+import { type Sighting, sightings } from './sightings.js';
+import { type Habits, namesWeekday } from './written.js';
 
-const MOST_DATES = 400;
 const PUBLISHED =
   /publi(sh|cat)|\bpub ?(date|time)|posted|created|\b(entry|post|article|news|story|release|blog) ?(date|time)\b|\bdateline/;
 const MODIFIED = /updat|modif|edited|lastmod/;
 const DATED = /date(?!d)|\btime|datum|fecha|byline|\bmeta|author|submitted|\binfo/;
-const STAMPED =
-  'time[datetime], relative-time, abbr[title], [itemprop*=datePublished], [data-date], [data-timestamp], [data-published], [class*=date][title], [class*=time][title]';
-const STAMPS = ['datetime', 'content', 'data-published', 'data-date', 'data-timestamp', 'title'];
 /** A date that opens a paragraph after a place, as in "OSLO, 3 May 2021 – ". */
 const DATELINE = { before: /^[^.!?]{0,8}$|^.{0,60}[,(/–—-] ?(den |le |am )?$/u, after: /^ ?([–—:/|(.)]|-)/ };
 
-interface Sighting extends Written {
-  element: Element;
-  /** The attribute that it was read from, if it is not the visible text. */
-  stamp?: string;
-}
-
-function sightings(document: Document, flow: Flow, habits: Habits): Sighting[] {
-  const seen = datesIn(flow.text, habits)
-    .slice(0, MOST_DATES)
-    .flatMap((written): Sighting[] => {
-      const element = flow.elementAt(written.start);
-      return element ? [{ ...written, element }] : [];
-    });
-  for (const element of [...document.querySelectorAll(STAMPED)].slice(0, MOST_DATES)) {
-    const span = flow.spans.get(element);
-    const stamp = STAMPS.map((key) => element.getAttribute(key) ?? '').find((value) => machineDate(value, habits));
-    const date = stamp && machineDate(stamp, habits);
-    if (!span || !date || element.localName === 'meta') continue;
-    const written = seen.find(({ start }) => start >= span.start - 1 && start < span.end);
-    const end = Math.min(span.end, span.start + 60);
-    seen.push({ readings: [date], start: written?.start ?? span.start, end: written?.end ?? end, element, stamp });
-  }
-  return seen;
-}
-
-/** A day and month by the headline, where the page's markup or address holds that day with just one year. */
-function completed(document: Document, flow: Flow, habits: Habits, from: number, urls: string[]): Sighting[] {
-  const days = yearlessIn(flow.text.slice(from, from + 600), habits).slice(0, 3);
-  const markup = days.length > 0 ? document.body.outerHTML : '';
-  return days.flatMap(({ readings: [date = ''], start, end }) => {
-    const [, month, day] = date.split('-');
-    const inMarkup = markup.matchAll(new RegExp(`(?<!\\d)(20\\d\\d)([-/]?)${month}(?:\\2)${day}(?!\\d)`, 'g'));
-    const filed = urls.map(addressMonth).find((it) => it?.endsWith(`-${month}`));
-    const [year, ...others] = filed ? [filed.slice(0, 4)] : new Set([...inMarkup].map(([, it]) => it));
-    const element = flow.elementAt(from + start);
-    if (!year || others.length > 0 || !element) return [];
-    return { readings: [`${year}-${month}-${day}`], start: from + start, end: from + end, element };
-  });
-}
+/** Initials and a date that close a story, as in "(red, 3.5.2021)". */
+const SIGNED = /[.!?"”] ?\((?:[\p{L} ./-]{2,40}, ?){1,3}\0 ?\)$/u;
 
 /** The words on either side of a date, within its line. A label may also stand alone on the line above. */
 function wordsAround(
@@ -80,16 +39,17 @@ function wordsAround(
 const wordCount = (text: string): number =>
   (text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,3}|[\p{L}\p{M}]{3,12}/gu) ?? []).length;
 
-function verbIn(after: string): Label | undefined {
-  const label = labelOf(after);
+function verbIn(words = ''): Label | undefined {
+  const label = labelOf(words);
   return label === 'published' || label === 'modified' ? label : undefined;
 }
 
-function namesWeekday(text: string, { readings: [date = ''] }: Sighting, { language }: Habits): boolean {
-  const locales = ['en', /^[a-z]{2,3}(?![a-z\d])/.exec(language)?.[0] ?? 'en'];
-  return locales.some((locale) =>
-    fold(text).includes(fold(new Date(date).toLocaleDateString(locale, { weekday: 'long', timeZone: 'UTC' }))),
-  );
+/** Some languages put the verb last. Where a line opens with a date, each label belongs to the date before it. */
+function labelIn(lead: string, before: string, after: string): Label | undefined {
+  const trailing = verbIn(/^ ?\(?([^\d|·•()]{2,18})\)?$/.exec(after)?.[1]);
+  const [, own, next] = (before === '' && /^ ?(\D{2,10})\d[\d ./年月日-]+(\D{2,10})$/.exec(after)) || [];
+  if (verbIn(next) && verbIn(own)) return verbIn(own);
+  return (/^\d{4}/.test(before) ? trailing : undefined) ?? labelOf(lead) ?? trailing;
 }
 
 function linksAway(element: Element, { readings }: Sighting, urls: string[]): boolean {
@@ -107,26 +67,32 @@ export function shownClues(document: Document, flow: Flow, habits: Habits, urls:
   const head = (headline && flow.spans.get(headline)) ?? { start: 0, end: 0 };
   const aroundHeadline = new Set<Element>();
   for (let at = headline?.parentElement; at; at = at.parentElement) aroundHeadline.add(at);
-  const seen = sightings(document, flow, habits);
-  for (const sighting of completed(document, flow, habits, Math.max(0, head.start - 120), urls))
-    if (!seen.some(({ start, end }) => start < sighting.end && end > sighting.start)) seen.push(sighting);
+  const seen = sightings(document, flow, habits, Math.max(0, head.start - 120), urls);
   const shapeOf = ({ element }: Sighting): string =>
     [element, element.parentElement, element.parentElement?.parentElement]
       .map((it) => `${it?.localName}.${it?.classList[0]}`)
       .join();
   const alike = groupBy(seen, shapeOf);
 
+  const settings = new Map(seen.map(({ element }) => [element, settingOf(element, aroundHeadline)]));
+  const isListed = (sighting: Sighting): boolean =>
+    new Set(alike.get(shapeOf(sighting))?.map(({ readings }) => readings[0])).size > 2;
+  const rivals = seen.filter((it) => !settings.get(it.element)?.elsewhere && !isListed(it));
   const alone = new Set(seen.map(({ readings }) => readings[0])).size === 1;
+  const unrivalled = new Set(rivals.map(({ readings }) => readings[0])).size === 1;
+
+  const menus = [...document.querySelectorAll('nav, [role=navigation], ul[class*=menu], ul[id*=menu]')].flatMap(
+    (menu) => (/readcrumb/.test(menu.outerHTML.slice(0, 200)) ? [] : (flow.spans.get(menu) ?? [])),
+  );
 
   const weigh = (sighting: Sighting): number => {
     const { element, start, end, stamp } = sighting;
-    const { names, inArticle, elsewhere, frame } = settingOf(element, aroundHeadline);
+    const { names, inArticle, elsewhere, frame } = settings.get(element) ?? settingOf(element, aroundHeadline);
     const { before, after, lead } = wordsAround(flow, sighting, head.end);
     const words = wordCount(`${before} ${after}`);
-    // Some languages put the verb last.
-    const label = labelOf(lead) ?? (/^[^\d|·•(]{2,18}$/.test(after) ? verbIn(after) : undefined);
+    const label = labelIn(lead, before, after);
     const marked = names.find((name) => PUBLISHED.test(name) || MODIFIED.test(name)) ?? '';
-    const called = label === 'published' && words < 25;
+    const called = label === 'published' && (words < 25 || wordCount(before) < 8);
     if (label === 'modified' || label === 'other' || label === 'today') return 0;
     // Old blog themes mark the one date that a post shows as `updated`.
     const habit = alone && stamp === undefined && /\bupdated\b/.test(marked) && !/last|modif/.test(marked);
@@ -138,7 +104,15 @@ export function shownClues(document: Document, flow: Flow, habits: Habits, urls:
     const dateline =
       words > 8 && distance >= 0 && distance < 1500 && DATELINE.before.test(before) && DATELINE.after.test(after);
     const peers = alike.get(shapeOf(sighting)) ?? [];
-    const listed = new Set(peers.map(({ readings }) => readings[0])).size > 2;
+    const listed = isListed(sighting);
+    const signsOff =
+      follows &&
+      unrivalled &&
+      !listed &&
+      !frame &&
+      !elsewhere &&
+      distance > 400 &&
+      (words <= 3 ? /^[ ).]*$/.test(after) : SIGNED.test(`${before}\0${after}`));
     const signs: [holds: boolean, weight: number][] = [
       [called, 4],
       [label === 'dated', 2],
@@ -153,6 +127,7 @@ export function shownClues(document: Document, flow: Flow, habits: Habits, urls:
       [distance > 400 && distance < 1500, 1],
       [distance < -400, -1.5],
       [dateline, 3],
+      [signsOff, words <= 3 ? 3 : 6.5],
       [words > 1 && !called && !dateline && !BYLINE.test(lead) && /[.!?。]$/.test(after), -2],
       [words > 12 && !dateline && !called, -3],
       [!label && !marked && words > 1 && /\p{L}: ?$/u.test(before), -1.5],
@@ -164,9 +139,21 @@ export function shownClues(document: Document, flow: Flow, habits: Habits, urls:
           !inArticle &&
           !element.closest('h2, h3') &&
           (!follows || element.closest('header') !== null) &&
-          namesWeekday(before, sighting, habits),
+          namesWeekday(`${before} ${after}`, sighting.readings[0] ?? '', habits, 'long'),
         -3,
       ],
+      [
+        !called &&
+          !label &&
+          words <= 2 &&
+          headline === undefined &&
+          start < 40 &&
+          namesWeekday(before, sighting.readings[0] ?? '', habits, 'long'),
+        -1,
+      ],
+      [!called && names.slice(0, 2).some((name) => /\bevent (date|time)/.test(name)), -4],
+      [!called && !inArticle && menus.some((menu) => menu.start >= end && menu.end < head.start), -5],
+      [follows && distance < 80 && words > 1 && words <= 6 && after === '', 1],
       [alone, 0.75],
       [frame === 'foot', -2],
       [linksAway(element, sighting, urls), -2.5],

@@ -1,4 +1,5 @@
 import { memo } from '../../core/collections.js';
+import { fold } from '../../core/scripts.js';
 import { calendarOf, dayOf, ERA_NAMES, eraYear, toGregorian } from './calendars.js';
 import { monthNamed } from './months.js';
 
@@ -41,7 +42,7 @@ const MONTH = `(?<name>${WORD}(?:(?:\\.| ?/ ?| )${WORD}){0,2}?)`;
 const DAY = '(?<d>\\d\\d?)(?: ?(?:st|nd|rd|th|er|o|°)(?!\\p{L})|-?(?:го|е|ஆம்|শে|ই))?';
 const YEAR = '(?<y>[12]\\d{3})(?!\\d)';
 const CLOCK = '(?:\\d\\d?:\\d\\d(?::\\d\\d)? ?(?:[ap]m)?(?: [a-z]{3,4})?,? )?';
-const START = '(?<![\\d:]|\\d[.,/-])';
+const START = '(?<![\\d:]|(?<!\\d:\\d)\\d[.,/-])';
 
 /** A page of figures is not searched to its end. */
 const MOST_MATCHES = 3000;
@@ -53,7 +54,8 @@ const patternOf = (form: string): RegExp => memo(compiled, form, () => new RegEx
 /** Earlier forms win where two overlap. */
 const FORMS = [
   `(?<era>${ERA_NAMES})? ?(?<!\\d)(?<y>\\d{1,4}|元)\\s?[年년]\\s?(?<m>\\d\\d?)\\s?[月월]\\s?(?<d>\\d\\d?)\\s?[日일]?`,
-  `(?<!\\d)${YEAR}(?<s>[-/.]) ?(?<m>\\d\\d?)\\k<s> ?(?<d>\\d\\d?)(?!\\d|\\.\\d{3})`,
+  `(?<!\\d)${YEAR}(?<s>[-/.]) ?(?<m>\\d\\d?)\\k<s> ?(?<d>\\d\\d?)(?:(?<=\\d\\d)(?=\\d\\d:\\d\\d)|(?!\\d|\\.\\d{3}))`,
+  `(?<!\\d)${YEAR} (?<m>\\d\\d) ?/ ?(?<d>\\d\\d)(?![\\d/])`,
   `${START}(?<a>\\d\\d?) ?(?<s>[-/.|]) ?(?<b>\\d\\d?) ?\\k<s> ?${YEAR}`,
   `${START}(?<d>\\d\\d?),? (?:tháng|thg|th) ?(?<m>\\d\\d?)(?:,| năm)? ${YEAR}`,
   `${START}${DAY}${GAP}(?:(?:de|of|di) |d['’])?${MONTH}${GAP}(?:(?:del?|พ\\.ศ\\.) ?)?${YEAR}`,
@@ -97,6 +99,18 @@ function readingsOf(parts: Record<string, string | undefined>, { language, dayFi
   return order === undefined || !first || !second ? [first, second] : [order ? first : second];
 }
 
+/** Whether a text names the day of the week on which a date falls, in English or the page's language. */
+export function namesWeekday(text: string, date: string, { language }: Habits, weekday: 'long' | 'short'): boolean {
+  return ['en', /^[a-z]{2,3}(?![a-z\d])/.exec(language)?.[0] ?? 'en'].some((locale) => {
+    const name = new Date(date).toLocaleDateString(locale, { weekday, timeZone: 'UTC' });
+    return ` ${fold(text)}`.replace(/[^\p{L}\p{M}]/gu, ' ').includes(
+      ` ${fold(name)
+        .replace(/[^\p{L}\p{M}]/gu, ' ')
+        .trim()}`,
+    );
+  });
+}
+
 /** Every whole date in a normalised text, in order. */
 export function datesIn(text: string, habits: Habits): Written[] {
   const found: Written[] = [];
@@ -105,7 +119,10 @@ export function datesIn(text: string, habits: Habits): Written[] {
     form.lastIndex = 0;
     for (let match = form.exec(text), tries = 0; match && tries++ < MOST_MATCHES; match = form.exec(text)) {
       const [start, end] = [match.index, form.lastIndex];
-      const readings = [...new Set(readingsOf(match.groups ?? {}, habits))].filter((date) => date !== null);
+      const all = [...new Set(readingsOf(match.groups ?? {}, habits))].filter((date) => date !== null);
+      const before = text.slice(Math.max(0, start - 14), start);
+      const onThatDay = all.length > 1 ? all.filter((date) => namesWeekday(before, date, habits, 'short')) : [];
+      const readings = onThatDay.length === 1 ? onThatDay : all;
       if (readings.length === 0 || taken.subarray(start, end).includes(1)) {
         // What only looked like a date may end in the start of a real one.
         form.lastIndex = start + String.fromCodePoint(text.codePointAt(start) ?? 0).length;
