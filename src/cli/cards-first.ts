@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { type Config, loadConfig } from '../config/config.js';
-import { InputError } from '../core/errors.js';
+import { InputError, messageOf } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { count, dollars } from '../core/words.js';
+import { chooseProtocol } from '../protocols/choose.js';
 import { openCardFile } from '../run/card-file.js';
 import type { CardBuild, CardBuildOptions } from '../run/cards.js';
 import { queryFile } from '../run/inputs.js';
@@ -33,7 +34,7 @@ function tell({ file, apart, plan, built, toVerify, failed, pending, spentUsd }:
   if (built > 0 && apart) say(`Compare on them with "searchproof run ${nearby(file)}".`);
   if (toVerify > 0)
     say(
-      `For a financial figure or an unconfirmed fact, ${count(toVerify, 'card')} will wait in the run's review queue.`,
+      `For a financial figure or an unconfirmed fact, ${count(toVerify, 'card')} should be verified. Run "searchproof review --kind cards --queue".`,
     );
   const left = pending + failed.length;
   if (left > 0) say(`Still to build: ${count(left, 'card')}. Run the same command to go on.`);
@@ -62,6 +63,7 @@ function unlessBadInput(error: unknown): undefined {
 
 function mayWantCards(config: Config, options: RunOptions): boolean {
   const { protocol, qrels, grade_results } = config.settings;
+  if (chooseProtocol(config, []).name === 'research') return false;
   const file = queryFile(config, options.queries);
   const stats = file === undefined || !existsSync(file) ? undefined : statSync(file);
   if (!stats?.isFile()) return false;
@@ -72,8 +74,13 @@ function mayWantCards(config: Config, options: RunOptions): boolean {
 
 async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOptions | null> {
   const { buildCards } = await import('../run/cards.js');
-  const { plan } = (await buildCards({ ...options, approve: () => false }).catch(unlessBadInput)) ?? {};
-  const cost = plan ? `Estimated cost of ${count(plan.queries, 'card')}: ${dollars(plan.usd)}.` : 'That needs a model.';
+  let cost = '';
+  const planned = await buildCards({ ...options, approve: () => false }).catch((error: unknown) => {
+    cost = `Not yet, though: ${messageOf(error)}`;
+    return unlessBadInput(error);
+  });
+  const plan = planned?.plan;
+  if (plan) cost = `Estimated cost of ${count(plan.queries, 'card')}: ${dollars(plan.usd)}.`;
   say(`These queries have no answers or criteria. A research agent can write a scoring card for each. ${cost}`);
   if (plan && process.stdin.isTTY && !flags.yes && !flags.dryRun && (await confirm('Build the cards first?')))
     return after(await attendBuild(options, { yes: true }), options);
@@ -101,10 +108,19 @@ export async function cardsFirst(
   const cards = mayWantCards(config, options) ? await openCardFile(config, options).catch(unlessBadInput) : undefined;
   if (!cards) return options;
   const hasCards = cards.queries.some((query) => query.scoring_card);
-  if (hasCards && cards.apart && existsSync(cards.path))
+  if (hasCards && cards.apart && existsSync(cards.path)) {
+    const path = nearby(cards.path);
+    const hasOwn = cards.queries.some((query) => hasCriteria({ ...query, scoring_card: undefined }));
+    if (cards.mirrored && (config.settings.protocol === 'cards' || !hasOwn)) {
+      say(`Using the cards in ${path}.`);
+      return { ...options, queries: cards.path, map: undefined };
+    }
     say(
-      `This set's cards are in ${nearby(cards.path)}. To score with them, run "searchproof run ${nearby(cards.path)}".`,
+      cards.mirrored
+        ? `This set's cards are in ${path}. To score with them, run "searchproof run ${path}".`
+        : `${path} has cards, but for other queries than this set now holds. Run "searchproof cards build" to bring it up to date.`,
     );
+  }
   const wanting = config.settings.protocol === 'cards' ? !hasCards : !cards.queries.some(hasCriteria);
   return wanting ? offer(options, flags) : options;
 }

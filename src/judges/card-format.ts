@@ -18,7 +18,7 @@ function temporalIntentOf(text = ''): TemporalIntent | undefined {
 /** A month with no day counts from its first. */
 function dayIn(text = ''): string | null {
   const line = normalise(text.slice(0, 200)).trim();
-  if (/^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/.test(line)) return line;
+  if (/^\d{4}-\d\d-\d\d$/.test(line)) return new Date(line).toJSON()?.startsWith(line) ? line : null;
   const spellings = [line, `1 ${line}`, `${line}-01`];
   return (
     spellings.map((it) => datesIn(it, { language: 'en', dayFirst: undefined })[0]?.readings.sort()[0]).find(Boolean) ??

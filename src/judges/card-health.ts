@@ -1,9 +1,10 @@
 import type { Card } from '../core/card.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
+import type { Judged } from '../core/trial.js';
 import { count, listOf } from '../core/words.js';
 import { DAY_MS } from '../pages/dates/calendars.js';
-import { cardOfRow, missingSections } from './card-format.js';
+import { cardOfRow, cardSubject, missingSections } from './card-format.js';
 
 /** Even what is settled gets corrected, and companies get renamed. */
 const SETTLED_FOR_DAYS = 365;
@@ -33,6 +34,11 @@ export function hasFinancialFigure({
 
 export const needsAPerson = (card: Card): boolean =>
   hasFinancialFigure(card) || [card.notes, ...card.facts].some((text) => text?.includes(UNCONFIRMED));
+
+/** A card as something that people can grade. */
+export function cardItem(query: Query, card: Card): Judged {
+  return { kind: 'card', subject: cardSubject(query, card), label: null, ...(needsAPerson(card) && { queued: true }) };
+}
 
 /** A card that does not say how it ages is taken to age quickly. */
 export function isTimeSensitive(query: Query, { temporalIntent }: Card): boolean {

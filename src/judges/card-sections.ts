@@ -57,7 +57,7 @@ function fromText(text: string): Sections {
           '\n',
         );
   for (const line of unfolded.split(/\r\n?|\n/).map((raw) => raw.trimEnd())) {
-    if (/^\s*(```\w*|[-=_*]{3,}|[#* ]*scoring card[*: ]*)$/i.test(line)) continue;
+    if (/^(```\w*|[-=_*]{3,}|[#* ]*scoring card[*: ]*)$/i.test(line.trimStart())) continue;
     const found = headingOf(line);
     // A section comes once, so a later "As of …" is a line of another.
     const heading = found && (found.section === 'notes' || sections[found.section] === undefined) ? found : undefined;

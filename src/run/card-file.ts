@@ -17,6 +17,8 @@ export interface CardFile {
   queries: Query[];
   /** `path` is another file than the set's. */
   apart: boolean;
+  /** `path` holds exactly these queries. */
+  mirrored: boolean;
   /** Writes the rows with these cards, by id. */
   save(built: ReadonlyMap<string, Built>): Promise<void>;
 }
@@ -28,9 +30,7 @@ export interface CardPlace {
   output?: string;
 }
 
-async function withEarlierCards(queries: Query[], path: string): Promise<Query[]> {
-  if (!existsSync(path)) return queries;
-  const earlier = new Map((await loadQuerySet(path)).set.queries.map((row) => [row.id, row]));
+function withEarlierCards(queries: Query[], earlier: ReadonlyMap<string, Query>): Query[] {
   return queries.map((query) => {
     const row = earlier.get(query.id);
     if (!row?.scoring_card || row.query !== query.query) return query;
@@ -52,11 +52,15 @@ export async function openCardFile(config: Config, place: CardPlace): Promise<Ca
   const path = place.output ?? (rewritable ? file : `${file.replace(/\.\w+(\.gz)?$/, '')}.cards.jsonl`);
   formatFor(path);
   const apart = resolve(path) !== resolve(file);
-  const queries = apart ? await withEarlierCards(set.queries, path) : set.queries;
+  const kept = apart && existsSync(path) ? (await loadQuerySet(path)).set.queries : [];
+  const earlier = new Map(kept.map((row) => [row.id, row]));
+  const queries = withEarlierCards(set.queries, earlier);
   return {
     path,
     queries,
     apart,
+    mirrored:
+      !apart || (kept.length === queries.length && queries.every(({ id, query }) => earlier.get(id)?.query === query)),
     async save(built) {
       // `type` outranks a column such as `category`, so once one row has it, all must.
       const typed = queries.some(({ id, type }) => type === undefined && built.get(id)?.type);

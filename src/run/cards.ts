@@ -6,6 +6,7 @@ import type { Query } from '../core/query.js';
 import { Semaphore } from '../http/semaphore.js';
 import { cardOfRow, readCard } from '../judges/card-format.js';
 import { isTimeSensitive, needsAPerson } from '../judges/card-health.js';
+import { loadQuerySet } from '../queries/load.js';
 import { selectQueries } from '../queries/select.js';
 import { type Built, buildCard, estimateCard, researcherModel } from '../stages/card-build.js';
 import { allOpen, closeContenders, openContender } from '../stages/contenders.js';
@@ -14,6 +15,7 @@ import { loadPrompt } from '../stages/prompts.js';
 import type { Session, Setup } from '../stages/session.js';
 import { type Store, withStore } from '../store/store.js';
 import { type CardPlace, openCardFile } from './card-file.js';
+import { queueCards } from './card-queue.js';
 import { holdOf } from './execute.js';
 import { chosenProviders } from './inputs.js';
 import type { Controls } from './perform.js';
@@ -91,12 +93,15 @@ async function research(
 }
 
 /** The file is read again, since its owner may have changed it during a long build. */
-async function save(config: Config, place: CardPlace, asked: Query[], built: Map<string, Built>): Promise<void> {
+async function save(session: Session, place: CardPlace, built: Map<string, Built>): Promise<void> {
+  const { config, queries: asked, contenders } = session;
   if (built.size === 0) return;
   const file = await openCardFile(config, place);
   const texts = new Map(file.queries.map(({ id, query }) => [id, query]));
   const reworded = new Set(asked.filter(({ id, query }) => texts.get(id) !== query).map(({ id }) => id));
   await file.save(new Map([...built].filter(([id]) => !reworded.has(id))));
+  const { set } = await loadQuerySet(file.path, { map: file.apart ? {} : { ...config.settings.map, ...place.map } });
+  if (contenders[0]) await queueCards(session, set, contenders[0].record);
 }
 
 function isDue(query: Query, today: string, refresh = false): boolean {
@@ -137,7 +142,7 @@ export async function buildCards(options: CardBuildOptions): Promise<CardBuild> 
       pending: 0,
       spentUsd: 0,
     };
-    if (queries.length === 0 && options.output !== undefined) await file.save(new Map());
+    if (queries.length === 0 && (options.output !== undefined || !file.mirrored)) await file.save(new Map());
     if (queries.length === 0) return { ...result, approved: true };
     if (!((await options.approve?.(plan)) ?? !plan.paid)) return { ...result, approved: false };
 
@@ -146,7 +151,7 @@ export async function buildCards(options: CardBuildOptions): Promise<CardBuild> 
     const work = ['cards', model.identity, prompt.text, config.settings.results, providers];
     return await withStore(config.store, { create: true }, async (store) =>
       withToolSession(store, setup, { ...options, identity: await openIdentity(store, work) }, async (session) => {
-        const failed = await research(session, built, options).finally(() => save(config, options, queries, built));
+        const failed = await research(session, built, options).finally(() => save(session, options, built));
         const toVerify = [...built.values()].filter(({ scoring_card }) => needsAPerson(readCard(scoring_card))).length;
         const pending = queries.length - built.size - failed.length;
         if (pending === 0)

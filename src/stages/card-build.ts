@@ -25,7 +25,7 @@ import type { Session, Setup } from './session.js';
 import type { Estimate } from './stage.js';
 
 /** The fields that a card adds to its row. */
-export type Built = Required<Pick<Query, 'recency_aware'>> & Pick<Query, 'type'> & { scoring_card: string };
+export type Built = Pick<Query, 'recency_aware' | 'type'> & { scoring_card: string };
 
 /** For the estimate. About half of them are searches. */
 const TYPICAL_CALLS = 8;
@@ -151,15 +151,10 @@ export async function buildCard(session: Session, query: Query): Promise<Built |
     facts: written.facts.map((fact) => withStanding(fact, desk.shown)),
     notes: doubts.length > 0 ? `${doubts.join(' ')} ${UNCONFIRMED}` : undefined,
   };
-  const type =
-    query.type ??
-    (shorten(
-      draft.type
-        ?.trim()
-        .split('\n')[0]
-        ?.replace(/[*_.`]/g, '') ?? '',
-      40,
-    ).toLowerCase() ||
-      undefined);
-  return { scoring_card: writeCard(card), recency_aware: recent ?? temporalIntent === 'time-sensitive', type };
+  const [named = ''] = draft.type?.trim().split('\n') ?? [];
+  const type = query.type ?? (shorten(named.replace(/[*.`]|\b_+|_+\b/g, ''), 40).toLowerCase() || undefined);
+  const scoring_card = writeCard(card);
+  // A rebuild changes the card alone. A new `recency_aware` would change how answers are made, and no diff would hold.
+  if (query.scoring_card) return { scoring_card };
+  return { scoring_card, recency_aware: recent ?? temporalIntent === 'time-sensitive', type };
 }

@@ -4,8 +4,8 @@ import type { Hit } from '../core/hit.js';
 import { digest, isObject, type JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import { listOf } from '../core/words.js';
-import { canGrade, cardHash, cardOfRow, cardSubject, questionsOf, readCard, writeCard } from '../judges/card-format.js';
-import { cardWarnings, needsAPerson } from '../judges/card-health.js';
+import { canGrade, cardHash, cardOfRow, questionsOf, readCard, writeCard } from '../judges/card-format.js';
+import { cardItem, cardWarnings } from '../judges/card-health.js';
 import { fence } from '../judges/fence.js';
 import { correctedCard } from './card-edits.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from './judge.js';
@@ -31,14 +31,11 @@ IRRELEVANCE CRITERIA: Is it about another country?`,
 export async function takeCard({ session, query, facts, detail }: OpenTrial): Promise<Card | undefined> {
   const written = cardOfRow(query);
   if (!written) return undefined;
-  const subject = cardSubject(query, written);
-  const corrected = await correctedCard(session, subject);
+  const item = cardItem(query, written);
+  const corrected = await correctedCard(session, item.subject);
   const card = corrected && canGrade(corrected) ? corrected : written;
   facts.card = cardHash(card);
-  facts.judged = [
-    ...(facts.judged ?? []),
-    { kind: 'card', subject, label: null, ...(needsAPerson(written) && { queued: true }) },
-  ];
+  facts.judged = [...(facts.judged ?? []), item];
   detail.card = writeCard(card);
   return card;
 }

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readCard } from '../../src/judges/card-format.js';
+import { runToReview } from '../../src/run/card-queue.js';
+import { Review } from '../../src/run/review/review.js';
+import { withStore } from '../../src/store/store.js';
 import { fromJsonl } from '../support/project.js';
 import { card, codes, daysAgo, rows, world } from './world.js';
 
@@ -13,7 +16,7 @@ function researcher({ toolResults }, site) {
     { name: 'read_page', input: { url: `${site.url}/news`, looking_for: 'leads' } },
   ];
   if (toolResults.length === 0) return { calls };
-  return `Here is the card.\n**Query type:** Leadership\nRECENCY AWARE: yes\n${card({ asOf: '1999-01-01' })}
+  return `Here is the card.\n**Query type:** _New_Chief_\nRECENCY AWARE: yes\n${card({ asOf: '1999-01-01' })}
 FACTS:\n- Ada Roe leads it (${site.url}/news).\n- It is worth $9 billion. https://invented.example/a`;
 }
 
@@ -39,7 +42,7 @@ describe('cards build', () => {
     expect(llm.asked.at(-1).toolResults[1]).toContain('Ada Roe leads Fernwick.');
     const [first, second] = rowsIn(user);
     expect(first).toMatchObject({ ...queries[0], type: 'own', recency_aware: true });
-    expect(second.type).toBe('leadership');
+    expect(second.type).toBe('new_chief');
     expect(readCard(first.scoring_card)).toMatchObject({
       asOf: daysAgo(0),
       temporalIntent: 'time-sensitive',
@@ -47,6 +50,23 @@ describe('cards build', () => {
     });
     expect((await user.json(['cards', 'build'])).planned).toBe(0);
     expect((await user.json(['run', '--yes'])).cards.providers[0].complete).toBe(2);
+  });
+
+  it('queues a card with a financial figure at once, and the first run uses its correction', async () => {
+    const { user, llm } = await world({ queries: bare(2), researcher });
+    await user.json(['cards', 'build', '--yes']);
+    expect(await user.json(['runs'])).toEqual([]);
+    await withStore(user.path('.searchproof/store.db'), { create: false }, async (store) => {
+      const review = await Review.open(store, await runToReview(store, undefined, 'cards'));
+      const queue = { grader: 'ana', pile: 'queue' };
+      const waiting = await review.next(queue, 10);
+      expect(waiting).toHaveLength(2);
+      const text = waiting[0].fields[1].text.replace('$9 billion', '$7 million');
+      await review.record(queue, [{ subject: waiting[0].subject, value: 'verified', text }]);
+    });
+    const report = await user.json(['run', '--yes']);
+    expect(report.cards.providers[0].complete).toBe(2);
+    expect(llm.asked.some((turn) => turn.user.includes('$7 million'))).toBe(true);
   });
 
   it('stops at its budget with what is done, and goes on without paying twice', async () => {
@@ -92,6 +112,16 @@ describe('run', () => {
     expect(llm.asked).toEqual([]);
   });
 
+  it('uses the cards that were written beside a set with no criteria, while they are for the same queries', async () => {
+    const { user } = await world({ queries: 'question 0\nquestion 1\n', file: 'asked.txt', researcher });
+    await user.json(['cards', 'build', '--yes']);
+    expect((await user.json(['run', '--yes'])).run.protocol).toBe('cards');
+    user.write('asked.txt', 'question 0\n');
+    expect((await user.cli(['run', '--dry-run'])).stderr).toContain('for other queries');
+    await user.json(['cards', 'build', '--yes']);
+    expect(rowsIn(user, 'asked.cards.jsonl')).toHaveLength(1);
+  });
+
   it('warns of old cards, and rebuilds the time-sensitive ones on request', async () => {
     const queries = rows(2, (i) => ({
       scoring_card: card({ asOf: daysAgo(45), time: i ? 'evergreen' : 'time-sensitive' }),
@@ -103,5 +133,8 @@ describe('run', () => {
     expect(codes(after)).not.toContain('stale_cards');
     expect(rowsIn(user).map((row) => readCard(row.scoring_card).asOf)).toEqual([daysAgo(0), daysAgo(45)]);
     expect(after.method.settings.cards).not.toBe(before.method.settings.cards);
+    const runs = [before.run.id, after.run.id];
+    expect((await user.json(['diff', ...runs])).queries).toMatchObject({ shared: 2, cards_rebuilt: 1 });
+    expect((await user.cli(['diff', ...runs])).stdout).toMatch(/cards of 1 query were\s+rebuilt/);
   });
 });
