@@ -20,7 +20,9 @@ function contentOf(query: Query): string {
     const value = query[name];
     const isStandard = isField(name);
     if (value === undefined || (isStandard && value === false)) continue;
-    const key = isStandard ? name : name.trim().toLowerCase().replace(/\s+/g, '_');
+    const folded = name.trim().toLowerCase().replace(/\s+/g, '_');
+    // An extra column must not pass for the field of the same name.
+    const key = isStandard ? name : isField(folded) ? ` ${folded}` : folded;
     parts.push(JSON.stringify([key, isStandard && !isObject(value) ? value : plain(value)]));
   }
   return parts.sort().join();

@@ -46,3 +46,8 @@ it.each(['jsonl', 'json', 'csv', 'tsv', 'yaml', 'csv.gz'])(
   },
   120_000,
 );
+
+it('gives an extra column another version than the field that it resembles', () => {
+  const row = { id: 'a', query: 'Who?' };
+  expect(versionOf([{ ...row, Type: 'news' }])).not.toBe(versionOf([{ ...row, type: 'news' }]));
+});
