@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { postgresInstalled, startPostgres } from '../tests/cluster/postgres-server.mjs';
 import { CLI, verdict, withRig } from './support/rig.mjs';
 
 const CONCURRENCY = 4;
-const TRIALS_PER_WORKER = 400;
+const TRIALS_PER_WORKER = 200;
 
 function startWorker(cwd, env) {
   const worker = spawn(process.execPath, [CLI, 'worker', '--concurrency', String(2 * CONCURRENCY)], {
@@ -18,9 +19,7 @@ function startWorker(cwd, env) {
 }
 
 /** Trials a second from one worker and from four, against a 200 ms provider, from the command's start to its report. */
-export default async function () {
-  const store = process.env.BENCH_POSTGRES_URL;
-  if (!store) return console.log('  Skipped: set BENCH_POSTGRES_URL to a database that it may write to.');
+async function measure(store) {
   await withRig(async ({ folder, env, url, setUp, cli }) => {
     const rateOf = async (count) => {
       setUp(count * TRIALS_PER_WORKER, [url(200, 'a')], { store, concurrency: CONCURRENCY });
@@ -39,4 +38,12 @@ export default async function () {
       `${four.toFixed(1)} against ${one.toFixed(1)} trials a second, at concurrency ${CONCURRENCY} each.`,
     );
   });
+}
+
+export default async function () {
+  if (process.env.BENCH_POSTGRES_URL) return measure(process.env.BENCH_POSTGRES_URL);
+  if (!postgresInstalled)
+    return console.log('  Skipped: install PostgreSQL, or set BENCH_POSTGRES_URL to a database that it may write to.');
+  const server = await startPostgres({ fsync: true });
+  await measure(server.urlOf('postgres')).finally(server.stop);
 }

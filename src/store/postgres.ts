@@ -1,14 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  Kysely,
-  PostgresDialect,
-  type PostgresPool,
-  type PostgresPoolClient,
-  type PostgresQueryResult,
-  sql,
-} from 'kysely';
+import { Kysely, type PostgresCursor, PostgresDialect, type PostgresPool, type PostgresQueryResult, sql } from 'kysely';
 import pg from 'pg';
-import { InputError, messageOf, StoreError } from '../core/errors.js';
+import { codeOf, InputError, messageOf, StoreError } from '../core/errors.js';
 import { type Driver, isConnectionLost, type Unlock } from './driver.js';
 import type { Tables } from './schema.js';
 
@@ -17,6 +10,7 @@ const SCHEMA = 'searchproof';
 /** How long a server may be away, as in a restart, before work stops. */
 const OUTAGE_MS = 120_000;
 const RETRY_MS = 250;
+const TOO_MANY_CONNECTIONS = '53300';
 /** By default the server would keep the locks of a machine that lost power for two hours. */
 const NOTICE_A_LOST_MACHINE =
   'set tcp_keepalives_idle = 20; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 4';
@@ -26,7 +20,7 @@ export function labelOf(url: string): string {
   return url.replace(/^(\w+:\/\/[^:/@]*):.*@/, '$1@').replace(/\?.*$/, '');
 }
 
-/** A pool that waits out a restart, and repeats a statement that the restart cut off outside a transaction. */
+/** A pool that waits out a restart or a full server, and repeats a statement that the restart cut off outside a transaction. */
 function patientPool(pool: pg.Pool, label: string): PostgresPool {
   const prepared = new WeakSet<pg.PoolClient>();
   const connect = async (): Promise<pg.PoolClient> => {
@@ -39,7 +33,8 @@ function patientPool(pool: pg.Pool, label: string): PostgresPool {
         return client;
       } catch (error) {
         client?.release(true);
-        if (!isConnectionLost(error) || Date.now() > giveUpAt)
+        const passing = isConnectionLost(error) || codeOf(error) === TOO_MANY_CONNECTIONS;
+        if (!passing || Date.now() > giveUpAt)
           throw new StoreError(`Lost the connection to ${label}: ${messageOf(error)}.`);
       }
     }
@@ -49,14 +44,20 @@ function patientPool(pool: pg.Pool, label: string): PostgresPool {
     async connect() {
       let client: pg.PoolClient | null = await connect();
       let inTransaction = false;
-      const query = async (text: string, parameters: readonly unknown[]): Promise<PostgresQueryResult<unknown>> => {
+      function query<R>(text: string, parameters: readonly unknown[]): Promise<PostgresQueryResult<R>>;
+      function query<R>(cursor: PostgresCursor<R>): PostgresCursor<R>;
+      function query(text: string | PostgresCursor<unknown>, parameters: readonly unknown[] = []): unknown {
+        if (typeof text !== 'string') throw new Error('The store opens no cursors.');
+        return send(text, parameters);
+      }
+      const send = async (text: string, parameters: readonly unknown[]): Promise<pg.QueryResult> => {
         for (;;) {
           if (!client && inTransaction) throw new Error('Connection terminated in a transaction');
           client ??= await connect();
           try {
-            const { command, rowCount, rows } = await client.query(text, [...parameters]);
-            inTransaction ||= command === 'BEGIN';
-            return { command: command as PostgresQueryResult<unknown>['command'], rowCount: rowCount ?? 0, rows };
+            const result = await client.query(text, [...parameters]);
+            inTransaction ||= result.command === 'BEGIN';
+            return { ...result, rowCount: result.rowCount ?? 0 };
           } catch (error) {
             if (!isConnectionLost(error)) throw error;
             client.release(true);
@@ -64,8 +65,7 @@ function patientPool(pool: pg.Pool, label: string): PostgresPool {
           }
         }
       };
-      // Kysely's type also covers cursors, which we never open.
-      return { query, release: () => client?.release() } as PostgresPoolClient;
+      return { query, release: () => client?.release() };
     },
   };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
+import { addSchedule, listSchedules, removeSchedule } from '../../src/cluster/schedules.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
 import { project, until } from '../support/project.js';
 import { httpProvider, numberedQueries, numberOf, results, send, serve } from '../support/server.js';
@@ -47,20 +48,24 @@ describeWithPostgres('schedules', () => {
     expect(new Date(added.next).getUTCDay()).toBe(1);
 
     user.write('unbounded.yaml', { ...user.all, budget_usd: undefined });
+    expect(await user.cli(['schedule', 'add', '0 6 * * 1', '-c', 'unbounded.yaml'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('needs a budget'),
+    });
+    const config = user.path('searchproof.yaml');
     const mistakes = [
-      [['add', '0 6 * * 1', '-c', 'unbounded.yaml'], 'needs a budget'],
-      [['add', '0 6 * * 1', '--tz', 'Mars/Base'], 'not a time zone'],
-      [['add', '0 6 * * 1', '--name', 'weekly'], 'already'],
-      [['add', '0 6 * * 1', '--webhook', 'https://hooks.example/secret'], 'is a secret'],
-      [['add', '0 25 * * 1', '--name', 'late'], 'not a cron pattern'],
-      [['add', '0 6 30 2 *', '--name', 'never'], 'not a cron pattern'],
-      [['remove', 'weekyl'], 'Did you mean "weekly"'],
+      [{ timeZone: 'Mars/Base' }, 'not a time zone'],
+      [{ name: 'weekly' }, 'already'],
+      [{ webhook: 'https://hooks.example/secret' }, 'is a secret'],
+      [{ cron: '0 25 * * 1' }, 'not a cron pattern'],
+      [{ cron: '0 6 30 2 *' }, 'not a cron pattern'],
     ];
-    for (const [args, cause] of mistakes)
-      expect(await user.cli(['schedule', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+    for (const [options, cause] of mistakes)
+      await expect(addSchedule({ config, cron: '0 6 * * 1', ...options })).rejects.toThrow(cause);
+    await expect(removeSchedule({ config }, 'weekyl')).rejects.toThrow('Did you mean "weekly"');
     expect(await user.json(['schedule', 'list'])).toEqual([added]);
     expect((await user.cli(['schedule', 'remove', 'weekly'])).code).toBe(0);
-    expect(await user.json(['schedule', 'list'])).toEqual([]);
+    expect(await listSchedules({ config })).toEqual([]);
     expect(user.search.requests).toEqual([]);
   });
 

@@ -96,6 +96,17 @@ describeWithPostgres('workers', () => {
     expect(user.server.requests).toHaveLength(120);
   });
 
+  it('go on with a run whose command was killed, and ask nothing twice', async () => {
+    const user = await team(60, { concurrency: 2 }, {}, 100);
+    await user.hire([]);
+    const first = user.start(['run', '--distributed']);
+    await until(() => user.server.requests.length > 2);
+    first.child.kill('SIGKILL');
+    await first.done;
+    expect((await user.json(['run', '--distributed'])).providers[0].trials.answered).toBe(60);
+    expect(user.server.requests).toHaveLength(60);
+  });
+
   it('say which key they lack, and leave the trials pending', async () => {
     const user = await team(3, {});
     await startWorkers(user, [[]]);
