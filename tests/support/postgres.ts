@@ -15,7 +15,7 @@ async function query(url, text) {
 
 /** A real server of the suite's own, so that a test may restart it. */
 export function ownPostgres() {
-  let server;
+  let server = null;
   let databases = 0;
   beforeAll(async () => {
     server = await startPostgres();
