@@ -4,6 +4,10 @@ import { openEvents, openQueue, type Receipt, type Task, taskQueue } from './que
 
 const SWEEP_MS = 2000;
 const RETRY_MS = 500;
+/** Finished jobs are cleared once no other command can still be looking for them. */
+const KEPT_MS = 600_000;
+/** Every addition wakes every worker, so tasks are gathered for this long and added together. */
+const GATHER_MS = 60;
 const JOB_OPTIONS = { attempts: 5, backoff: { type: 'fixed', delay: 1000 } };
 
 /** Hands tasks to one region's workers, and waits for each to end. */
@@ -11,7 +15,8 @@ export class Dispatcher {
   readonly #queue;
   readonly #events;
   /** Wakes the task that waits for this job. */
-  readonly #waiting = new Map<string, () => void>();
+  readonly #waiting = new Map<string, (receipt?: Receipt) => void>();
+  #gathering: { tasks: Map<string, Task>; added: Promise<unknown> } | null = null;
 
   constructor(
     url: string,
@@ -20,7 +25,7 @@ export class Dispatcher {
   ) {
     this.#queue = openQueue<Task, Receipt>(taskQueue(region), url);
     this.#events = openEvents(taskQueue(region), url);
-    this.#events.on('completed', ({ jobId }) => this.#waiting.get(jobId)?.());
+    this.#events.on('completed', ({ jobId, returnvalue }) => this.#waiting.get(jobId)?.(returnvalue));
     stopped.addEventListener('abort', () => {
       for (const wake of this.#waiting.values()) wake();
     });
@@ -36,7 +41,7 @@ export class Dispatcher {
 
   /**
    * `jobId` names the work, so a task left over from a killed command is waited for rather than
-   * done twice at once. Events only hasten the wait; the job's own state decides, as it outlives a restart.
+   * done twice at once. A restart can lose the event that brings its receipt, so the job itself is looked at too.
    */
   async perform(jobId: string, task: Task): Promise<Receipt> {
     try {
@@ -45,14 +50,17 @@ export class Dispatcher {
         try {
           if (this.stopped.aborted) await this.#queue.remove(jobId).catch(() => {});
           this.stopped.throwIfAborted();
-          if (!added) await this.#queue.add(task.do, task, { jobId, ...JOB_OPTIONS });
+          if (!added) await this.#add(jobId, task);
           added = true;
-          await woken;
-          const job = await this.#queue.getJob(jobId);
+          const heard = await woken;
+          const job = heard ? undefined : await this.#queue.getJob(jobId);
           if (job && !job.finishedOn) continue;
-          await job?.remove();
-          if (job?.returnvalue?.dispatchId === task.dispatchId) return job.returnvalue;
-          if (job && !job.returnvalue && job.data.dispatchId === task.dispatchId)
+          const receipt = heard ?? job?.returnvalue;
+          const own = receipt?.dispatchId === task.dispatchId ? receipt : undefined;
+          // Work that is not done will be asked for again under the same id.
+          if (!own || own.hold) await this.#queue.remove(jobId);
+          if (own) return own;
+          if (job && !receipt && job.data.dispatchId === task.dispatchId)
             throw new Pending('interrupted', `A worker failed: ${job.failedReason}`);
           added = false;
         } catch (error) {
@@ -67,15 +75,31 @@ export class Dispatcher {
   }
 
   async close(): Promise<void> {
+    await this.#queue.clean(KEPT_MS, 0, 'completed').catch(() => {});
     await Promise.allSettled([this.#events.close(), this.#queue.close()]);
   }
 
-  #nextWake(jobId: string): Promise<void> {
+  #add(jobId: string, task: Task): Promise<unknown> {
+    if (!this.#gathering) {
+      const tasks = new Map<string, Task>();
+      const jobs = () => [...tasks].map(([id, data]) => ({ name: data.do, data, opts: { jobId: id, ...JOB_OPTIONS } }));
+      const added = sleep(GATHER_MS, this.stopped)
+        .finally(() => {
+          this.#gathering = null;
+        })
+        .then(() => this.#queue.addBulk(jobs()));
+      this.#gathering = { tasks, added };
+    }
+    this.#gathering.tasks.set(jobId, task);
+    return this.#gathering.added;
+  }
+
+  #nextWake(jobId: string): Promise<Receipt | undefined> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, SWEEP_MS);
-      this.#waiting.set(jobId, () => {
+      const timer = setTimeout(() => resolve(undefined), SWEEP_MS);
+      this.#waiting.set(jobId, (receipt) => {
         clearTimeout(timer);
-        resolve();
+        resolve(receipt);
       });
     });
   }

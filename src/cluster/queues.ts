@@ -51,7 +51,11 @@ export function openQueue<Data, Result>(name: string, url: string) {
 }
 
 export function openEvents(name: string, url: string) {
-  return new QueueEvents(name, { connection: connectionTo(url) }, createPostgresBackend).on('error', ignore);
+  return new QueueEvents<Receipt, PostgresQueueBackend, ReturnType<typeof connectionTo>>(
+    name,
+    { connection: connectionTo(url) },
+    createPostgresBackend,
+  ).on('error', ignore);
 }
 
 export function openWorker<Data, Result>(
