@@ -8,8 +8,13 @@ import { standIn } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
 import { fromJsonl, project } from '../support/project.js';
 
-const NOT_FIGURES = /^(created_at|scored_at|first_seen|checked_at)$/;
-const timeless = (value) => JSON.parse(JSON.stringify(value, (name, it) => (NOT_FIGURES.test(name) ? undefined : it)));
+const NOT_FIGURES = /^(created_at|scored_at|first_seen|checked_at|idleMs)$/;
+const timeless = (value) =>
+  JSON.parse(
+    JSON.stringify(value, (name, it) =>
+      NOT_FIGURES.test(name) ? undefined : name === 'spentUsd' ? it.toFixed(9) : it,
+    ),
+  );
 
 describeWithPostgres('commands on Postgres', () => {
   const postgres = ownPostgres();

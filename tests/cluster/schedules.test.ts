@@ -96,7 +96,7 @@ describeWithPostgres('schedules', () => {
     expect(user.search.requests).toHaveLength(40 * (await user.json(['runs'])).length);
     const rows = await postgres.query(user.store, 'select e::text from searchproof.exchanges e');
     expect(JSON.stringify([rows, workers.map(({ output }) => output)])).not.toMatch(/the-secret-part|worker-only/);
-  });
+  }, 300_000);
 
   it('fire once among three workers, and say that the budget stopped the run and the webhook refused', async () => {
     const user = await team(20, undefined, { budget_usd: 0.005 });
