@@ -33,6 +33,8 @@ const WALL_MARKUP = /_cf_chl_opt|cf-browser-verification|captcha-delivery\.com|p
 const MISSING = anyOf(
   "(page|article|content|file|document|post|story|url|product)( that)?( you('re| are| were)? (looking for|requested))? (was |is |has been |could |can)?(not (be )?found|n't be found|'t be found|does(n't| not) exist|no longer (exists|available)|not available|unavailable|removed)",
   "(can't|cannot|couldn't|could not) find (the|that|this) page",
+  "(can't|cannot|couldn't|could not) find what you('re| are| were) looking for",
+  'domain( name)? (is|may be) (for sale|parked)',
   'nothing (was )?found',
   '(seite )?(wurde )?nicht gefunden',
   'page (introuvable|non trouvée)',
@@ -50,6 +52,8 @@ const SAYS_MISSING = new RegExp(MISSING);
 const IS_MISSING = new RegExp(
   `^((oops|sorry|error|erreur|fehler|http|404)[ ,.!:]*)*(404|404 error|not found|(this |that |the )?${MISSING})[ .!]*(\\(?404\\)?)?$`,
 );
+const ERROR_PAGE = /\/(404|(page[-_]?)?not[-_]?found|error[-_]?404)(\.\w+|\/)?$/i;
+const FORWARD = /<meta\s[^<>]{0,200}?content=["']?\d{1,2} ?[;,] ?url=['"]?([^"'<>\s]{1,2000})/i;
 const HOME = /^\/([a-z]{2}([-_][a-z]{2})?(\/|$))?((index|default|home)(\.\w+)?\/?)?$/i;
 
 const plain = (text: string): string => fold(text).replaceAll('’', "'");
@@ -74,6 +78,13 @@ function landsOnHome(url: string, finalUrl: string): boolean {
   return !HOME.test(from.pathname) && HOME.test(to.pathname) && !namesPage;
 }
 
+/** Where a reply sends a browser in the end: a page with no text of its own may forward it once more. */
+function destinationOf(url: string, { redirects, body }: Reply, text: string): string {
+  const last = redirects?.at(-1) ?? url;
+  const next = text.length < 200 ? FORWARD.exec(body.toString('latin1', 0, 10_000))?.[1] : undefined;
+  return next !== undefined && URL.canParse(next, last) ? new URL(next, last).href : last;
+}
+
 /** What a reply says about the page that was asked for. */
 export function replyStanding(url: string, reply: Reply, { title, text, unread }: Parsed): Standing {
   const { status } = reply;
@@ -85,12 +96,16 @@ export function replyStanding(url: string, reply: Reply, { title, text, unread }
   if (short && (WALL_TITLE.test(plain(title)) || WALL_TEXT.test(notice) || (text.length < 300 && isChallenge(reply))))
     return { status: 'blocked', reason: 'A bot wall or a sign-in page stands before it.' };
   if (status >= 300) return { status: 'unknown', reason: http };
-  if (landsOnHome(url, reply.redirects?.at(-1) ?? url))
-    return { status: 'suspect', reason: 'The link leads to the home page.' };
+  const destination = destinationOf(url, reply, text);
+  if (landsOnHome(url, destination)) return { status: 'suspect', reason: 'The link leads to the home page.' };
+  const isErrorPage = (address: string): boolean => ERROR_PAGE.test(address.split(/[?#]/, 1)[0] ?? '');
+  if (isErrorPage(destination) && !isErrorPage(url))
+    return { status: 'suspect', reason: "The link leads to the site's error page." };
   const [heading = ''] = text.split('\n', 1);
   const headings = [...title.split(/ [|–—·:-] |: /), heading].map((part) => plain(part.slice(0, 200)).trim());
   if (
     (text.length <= 4 * NOTICE_LENGTH && headings.some((it) => IS_MISSING.test(it))) ||
+    (/^(404\W+)?page not found$/.test(headings[0] ?? '') && text.length <= 20 * NOTICE_LENGTH) ||
     (text.length < 400 && SAYS_MISSING.test(notice))
   )
     return {
