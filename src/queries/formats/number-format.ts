@@ -32,6 +32,6 @@ export function showNumber(value: number, format: string, daysBefore: number): s
     minimumFractionDigits: Math.min(10, decimals.length),
     maximumFractionDigits: 10,
   });
-  const currency = section.replace(/\[\$([^\]-]*)[^\]]*\]/, '$1').match(/[$€£¥₹]/)?.[0] ?? '';
+  const currency = section.replace(/\[\$([^\]-]*)(?:-[^\]]*)?\]/, '$1').match(/[$€£¥₹]/)?.[0] ?? '';
   return `${value < 0 ? '-' : ''}${currency}${digits}${percent ? '%' : ''}`;
 }
