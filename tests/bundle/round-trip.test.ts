@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { addFoundPage } from '../../src/report/grades/found.js';
+import { diffRuns } from '../../src/report/history/diff.js';
+import { runsToCompare } from '../../src/report/history/earlier.js';
 import { verifyBundle } from '../../src/run/bundle/verify.js';
 import { KEY, PROTOCOLS } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
@@ -20,8 +22,44 @@ const figures = ({ providers, pairs, verdicts, slices }) => [
   verdicts,
   slices,
 ];
+const disclosure = { topic: 'imported', status: 'unknown', message: expect.stringContaining('This run was imported') };
+const asImported = (report) => ({ ...report, trust: [...report.trust, disclosure] });
 
 describe('a bundle', () => {
+  it('is disclosed wherever its run is set beside one of your own', async () => {
+    const { author, files, first } = await finished('retrieval', { queries: 1 });
+    const reader = user(files);
+    await reader.import(await author.export());
+    const own = await reader.run();
+    expect(own.trust.at(-1).message).toMatch(`The results over time include 1 imported run: ${first.run.id}.`);
+    expect(own.trust.at(-1).message).not.toContain('This run');
+    const { notes } = await reader.inStore(async (store) => diffRuns(store, ...(await runsToCompare(store))));
+    expect(notes).toContainEqual({ code: 'imported', message: expect.stringContaining(first.run.id) });
+  });
+
+  it('survives a checkout on Windows, and is still caught when altered there', async () => {
+    const more = () => ({ 'mine.md': 'Answer\r\nbriefly.\r\n' });
+    const { author } = await finished('lookup', { settings: { prompts: { answer: 'mine.md' } }, more });
+    const bundle = await author.export();
+    for (const [file, text] of Object.entries(filesIn(bundle))) {
+      expect(text).not.toContain('\r');
+      author.write(`bundle/${file}`, text.replaceAll('\n', '\r\n'));
+    }
+    for (const litter of ['Thumbs.db', 'trials/desktop.ini', 'queries/.DS_Store'])
+      author.write(`bundle/${litter}`, 'x');
+    expect(await faultsOf(bundle)).toBe('');
+    expect(await user().import(bundle)).toMatchObject({ added: true });
+
+    author.write('bundle/report.md', filesIn(bundle)['report.md'].replace('50.0%', '90.0%'));
+    expect(await faultsOf(bundle)).toMatch(/report.md: This file was altered.*\nreport.md:\d\d+: This line/);
+  });
+
+  it.each(['events.jsonl', 'manifest.json'])('has one fault when it has lost %s', async (file) => {
+    const bundle = await (await finished('retrieval', { queries: 1 })).author.export();
+    rmSync(join(bundle, file));
+    expect(await faultsOf(bundle)).toBe(`${file}: The bundle lacks this file.`);
+  });
+
   it.each(PROTOCOLS)(
     'of a %s run verifies and gives the same report, also with its texts withheld',
     async (protocol) => {
@@ -36,7 +74,7 @@ describe('a bundle', () => {
       const reader = user();
       expect(await reader.import(bundle)).toMatchObject({ added: true });
       expect(await reader.import(bundle)).toMatchObject({ added: false });
-      expect(await reader.report()).toEqual(report);
+      expect(await reader.report()).toEqual(asImported(report));
       const written = filesIn(bundle);
       expect(JSON.parse(written['report.json'])).toEqual(JSON.parse(JSON.stringify(report)));
       expect(filesIn(await reader.export())).toEqual(written);

@@ -59,6 +59,11 @@ describe('verify', () => {
         ),
         /judgments.jsonl:\d+/,
       ],
+      [
+        'run.json',
+        json((it) => Object.assign(it.scorings[0].providers[0].configuration, { name: 'other' })),
+        /run.json: The run cannot be replayed/,
+      ],
       ['run.json', json((it) => it.run.design.queryIds.pop()), /no part of the run/],
       ['run.json', json((it) => Object.assign(it.scorings[0].providers[0].price, { usdPer1k: 1 })), /spend.searchUsd/],
       [
@@ -116,7 +121,7 @@ describe('a bundle from a stranger', () => {
     symlinkSync(join(bundle, 'events.jsonl'), join(linked, 'events.jsonl'));
     await expect(reader.import(linked)).rejects.toThrow('holds no links');
     await expect(reader.import(forged(bundle, { '../queries.jsonl': (text) => text }))).rejects.toThrow(
-      'not in the bundle',
+      'lacks this file',
     );
     const dispatch = JSON.stringify({
       runId: (await author.report()).run.id,

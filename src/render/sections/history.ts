@@ -13,6 +13,7 @@ const TOPICS: Record<TrustLine['topic'], string> = {
   reading: 'Results read',
   failures: 'Failures',
   another_day: 'Another day',
+  imported: 'Imported',
 };
 
 function seriesBlocks({ history }: Report): Block[] {

@@ -25,6 +25,7 @@ export function notesOn(
   const { base, next, metric, differences, queries, providers, providers_added, providers_removed } = diff;
   const { changed, added, removed, cards_rebuilt } = queries;
   const unfinished = [base, next].filter(({ complete }) => !complete).map(({ id }) => id);
+  const imported = [base, next].filter((side) => side.imported).map(({ id }) => id);
   const apart = Object.entries({
     'with other text or criteria': changed,
     'only in the new run': added,
@@ -43,6 +44,7 @@ export function notesOn(
       differences.some(({ changes_scores }) => changes_scores) &&
       `The changed settings could move the headline by themselves, so the runs are compared on ${nameOf(metric)}, which means the same in both.`,
     pending: unfinished.length > 0 && `Trials are still pending in ${listOf(unfinished)}, and are left out.`,
+    imported: imported.length > 0 && `Imported from a bundle, and taken as stated: ${listOf(imported)}.`,
     queries_differ: apart.length > 0 && `Left out: ${listOf(apart)}.`,
     cards_rebuilt:
       cards_rebuilt > 0 &&

@@ -9,6 +9,7 @@ export interface DiffSide {
   series: string;
   headline: string;
   complete: boolean;
+  imported: boolean;
 }
 
 export interface ProviderDiff {

@@ -20,6 +20,7 @@ import {
   settingDifferences,
 } from './differences.js';
 import { measureChanges, operatingChanges, type Side } from './figures.js';
+import { wasImported } from './imported.js';
 
 export { previousRun } from './earlier.js';
 export type { RunDiff };
@@ -40,9 +41,11 @@ function comparableMetric(base: RunData, next: RunData, differences: Difference[
   return depths.sort((a, b) => Number(b.slice(3)) - Number(a.slice(3)))[0] ?? null;
 }
 
-function sideOf({ run, scoring, trials }: RunData): DiffSide {
+function sideOf(data: RunData): DiffSide {
+  const { run, scoring, trials } = data;
   const complete = trials.every(({ state }) => state !== 'pending');
-  return { id: run.id, created_at: run.createdAt, series: scoring.series, headline: scoring.headline, complete };
+  const { series, headline } = scoring;
+  return { id: run.id, created_at: run.createdAt, series, headline, complete, imported: wasImported(data) };
 }
 
 function regressionsIn(providers: ProviderDiff[], metric: string, cardsRebuilt: number): RunDiff['regressions'] {

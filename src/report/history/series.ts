@@ -11,6 +11,7 @@ import { agreementWith, type DayAgreement } from './agreement.js';
 import { byWorth, dayOf, hasRoom, oldestFirst } from './chosen.js';
 import { churnBetween, churnSample, type Pages, pagesOf } from './churn.js';
 import { twinOf } from './differences.js';
+import { wasImported } from './imported.js';
 
 /** A provider's headline in one run. After an early stop, it rests on fewer queries than the run has. */
 export interface Point extends Metric {
@@ -39,7 +40,7 @@ export interface History {
   /** This run and the finished others. More than `runs` if some share no provider, or were too many to read. */
   runs_in_series: number;
   /** Oldest first. */
-  runs: { id: string; created_at: string }[];
+  runs: { id: string; created_at: string; imported: boolean }[];
   days: number;
   /** How many queries `churn` was measured on. */
   churn_queries: number;
@@ -125,9 +126,11 @@ export async function historyOf(
   if (chosen.length === 0) return undefined;
   const sample = churnSample(data, chosen.length + 1);
   const sightings = await sightingsIn(data, data, sample);
+  const imported = new Map([[data.run.id, wasImported(data)]]);
   let agreement: DayAgreement | null = null;
   for (const run of chosen) {
     const other = await loadReportData(data.store, run);
+    imported.set(run.id, wasImported(other));
     sightings.push(...(await sightingsIn(other, data, sample)));
     if (dayOf(run) !== dayOf(data.run)) agreement ??= await agreementWith(data, core, other);
   }
@@ -139,7 +142,7 @@ export async function historyOf(
   return {
     series: data.scoring.series,
     runs_in_series: others.length + 1,
-    runs: runs.map(({ id, createdAt }) => ({ id, created_at: createdAt })),
+    runs: runs.map(({ id, createdAt }) => ({ id, created_at: createdAt, imported: imported.get(id) === true })),
     days: new Set(runs.map(dayOf)).size,
     churn_queries: sample.length,
     providers: data.providers.map(({ name }) => pooled(name, byProvider.get(name) ?? [], sample)),

@@ -3,7 +3,7 @@ import type { CoreReport } from '../types.js';
 
 /** One reason to trust a report, or not to. */
 export interface TrustLine {
-  topic: 'size' | 'variety' | 'origin' | 'judge' | 'reading' | 'failures' | 'another_day';
+  topic: 'size' | 'variety' | 'origin' | 'judge' | 'reading' | 'failures' | 'another_day' | 'imported';
   status: 'good' | 'weak' | 'unknown';
   message: string;
 }

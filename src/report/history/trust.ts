@@ -3,6 +3,7 @@ import { sum } from '../../stats/describe.js';
 import type { RunData } from '../data.js';
 import type { KindReport } from '../people/types.js';
 import type { CoreReport } from '../types.js';
+import { wasImported } from './imported.js';
 import type { History } from './series.js';
 import { line, type ReportSoFar, type TrustLine, warns } from './trust-line.js';
 import { originLine, sizeLine, varietyLine } from './trust-set.js';
@@ -123,7 +124,22 @@ function anotherDayLine(history: History | undefined): TrustLine {
   );
 }
 
-/** How far the report can be trusted. Only the last line depends on other runs. */
+function importedLines(data: RunData, history: History | undefined): TrustLine[] {
+  const own = wasImported(data);
+  const others = (history?.runs ?? []).filter(({ id, imported }) => imported && id !== data.run.id).map(({ id }) => id);
+  if (!own && others.length === 0) return [];
+  return [
+    line(
+      'imported',
+      'unknown',
+      own && 'This run was imported from a bundle.',
+      others.length > 0 && `The results over time include ${count(others.length, 'imported run')}: ${listOf(others)}.`,
+      'An import takes the trials as stated; "searchproof verify" checks a bundle against its evidence.',
+    ),
+  ];
+}
+
+/** How far the report can be trusted. Only the lines on another day and on imports depend on the store that holds the run. */
 export function trustOf(data: RunData, report: ReportSoFar, history: History | undefined): TrustLine[] {
   return [
     sizeLine(report),
@@ -133,5 +149,6 @@ export function trustOf(data: RunData, report: ReportSoFar, history: History | u
     readingLine(data, report),
     failuresLine(report),
     anotherDayLine(history),
+    ...importedLines(data, history),
   ];
 }

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { fileError, InputError, messageOf, type Problem } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
-import { Damaged, FORMAT_VERSION, isHidden, MANIFEST, MOST, partName } from './layout.js';
+import { hasHash } from './hash.js';
+import { Damaged, FORMAT_VERSION, isHidden, LACKING, MANIFEST, MOST, partName, RUN_FILE, withLf } from './layout.js';
 import { type Manifest, manifestShape } from './shapes.js';
 
 export type Place = Pick<Problem, 'file' | 'line'>;
@@ -81,6 +81,8 @@ export class Folder {
 
   static async open(root: string): Promise<Folder> {
     await lstat(join(root, MANIFEST)).catch(() => {
+      if ([RUN_FILE, partName('exchanges', 1)].every((file) => existsSync(join(root, file))))
+        throw new Damaged({ file: MANIFEST, message: LACKING });
       const fix = 'Name a folder that "searchproof export --format bundle" wrote.';
       throw new InputError({ file: root, message: `This is not a bundle: it has no ${MANIFEST}.`, fix });
     });
@@ -100,10 +102,9 @@ export class Folder {
     const faults: Problem[] = [];
     for (const file of new Set([...listed.keys(), ...this.sizes.keys()])) {
       if (file === MANIFEST) continue;
-      if (!this.sizes.has(file))
-        faults.push({ file, message: 'The manifest lists this file, and it is not in the bundle.' });
+      if (!this.sizes.has(file)) faults.push({ file, message: LACKING });
       else if (!listed.has(file)) faults.push({ file, message: 'This file was added: the manifest does not list it.' });
-      else if ((await this.#hash(file)) !== listed.get(file))
+      else if (!(await hasHash(join(this.root, file), listed.get(file))))
         faults.push({ file, message: 'This file was altered: its hash is not the one in the manifest.' });
     }
     return faults;
@@ -116,7 +117,7 @@ export class Folder {
 
   async text(file: string): Promise<string | undefined> {
     this.#read.add(file);
-    return this.sizes.has(file) ? readFile(join(this.root, file), 'utf8') : undefined;
+    return this.sizes.has(file) ? withLf(await readFile(join(this.root, file), 'utf8')) : undefined;
   }
 
   async json<T>(file: string, shape: z.ZodType<T>): Promise<T> {
@@ -137,13 +138,7 @@ export class Folder {
   }
 
   #require(file: string): void {
-    if (!this.sizes.has(file)) throw new Damaged({ file, message: 'The bundle lacks this file.' });
+    if (!this.sizes.has(file)) throw new Damaged({ file, message: LACKING });
     this.#read.add(file);
-  }
-
-  async #hash(file: string): Promise<string> {
-    const hash = createHash('sha256');
-    for await (const chunk of createReadStream(join(this.root, file))) hash.update(chunk);
-    return hash.digest('hex');
   }
 }

@@ -24,8 +24,13 @@ export function partName(table: string, part: number): string {
   return part === 1 ? `${table}.jsonl` : `${table}.${part}.jsonl`;
 }
 
-/** Such as `.git`. These are no part of a bundle, and are left alone. */
-export const isHidden = (name: string): boolean => name.startsWith('.');
+/** Such as `.git`, and what Windows hides in a folder. These are no part of a bundle, and are left alone. */
+export const isHidden = (name: string): boolean => /^(\.|(thumbs\.db|desktop\.ini)$)/i.test(name);
+
+/** Line ends carry no meaning in a bundle: JSON escapes those inside a text, and the pages follow from the JSON. */
+export const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
+
+export const LACKING = 'The bundle lacks this file.';
 
 /** A bundle's files are not what an export writes. */
 export class Damaged extends InputError {}

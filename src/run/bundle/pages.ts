@@ -41,5 +41,6 @@ export function pagesOf(contents: Contents, report: Report): Map<string, string>
     ]),
   );
   const page = sectionsToMarkdown(`searchproof report ${report.run.id}`, sectionsOf(report));
-  return new Map([['report.md', page], ['method.md', method], ...prompts]);
+  const pages: [string, string][] = [['report.md', page], ['method.md', method], ...prompts];
+  return new Map(pages.map(([file, text]) => [file, text.replace(/\r\n?/g, '\n')]));
 }

@@ -1,4 +1,5 @@
 import { byText } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
 import type { Query } from '../../core/query.js';
 import { keyOf, type Trial, type TrialKey } from '../../core/trial.js';
 import { protocolNamed } from '../../protocols/choose.js';
@@ -20,7 +21,7 @@ const UNANSWERED =
 
 function reopen(session: Session, query: Query, { queryId, provider, repeat, region }: TrialKey): OpenTrial {
   const contender = session.contenders.find(({ name }) => name === provider);
-  if (!contender) throw new Error(`The run has no provider "${provider}".`);
+  if (!contender) throw new InputError(`The run has no provider "${provider}".`);
   return new OpenTrial(session, { queryId, provider, repeat, region }, query, contender);
 }
 

@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import { z } from 'zod';
-import { InputError, type Problem } from '../../core/errors.js';
+import { describeProblem, InputError, type Problem } from '../../core/errors.js';
 import { VERSION } from '../../core/package.js';
 import { count, listOf, shorten } from '../../core/words.js';
 import type { Report } from '../../report/types.js';
@@ -10,7 +10,7 @@ import { isWithheld } from './contents.js';
 import { describeDifference, differences } from './differences.js';
 import type { Findings } from './findings.js';
 import { Folder } from './folder.js';
-import { Damaged, REPORT_FILE, RUN_FILE } from './layout.js';
+import { Damaged, LACKING, REPORT_FILE, RUN_FILE } from './layout.js';
 import { load, reportOnLoaded } from './load.js';
 import { pagesOf, WITHHELD_NOTICE } from './pages.js';
 import { type Bundle, readBundle } from './read.js';
@@ -24,7 +24,7 @@ const WORDING = /^(warnings|trust)\b|\.(reason|evidence)$/;
 
 function pageFault(file: string, stated: string | undefined, derived: string): Problem[] {
   if (stated === derived) return [];
-  if (stated === undefined) return [{ file, message: 'The bundle lacks this file.' }];
+  if (stated === undefined) return [{ file, message: LACKING }];
   const [given, due] = [stated.split('\n'), derived.split('\n')];
   const found = due.findIndex((line, index) => line !== given[index]);
   const at = found < 0 ? due.length - 1 : found;
@@ -104,5 +104,7 @@ export async function verifyBundle(root: string): Promise<Findings> {
     findings.faults.push(...error.problems);
     findings.unverified.push('The figures, since the bundle could not be read to its end.');
   }
-  return findings;
+  // A missing file is met twice: in the manifest, and where it is read.
+  const distinct = new Map(findings.faults.map((fault) => [describeProblem(fault), fault]));
+  return { ...findings, faults: [...distinct.values()] };
 }
