@@ -20,3 +20,7 @@ const server = createServer(async (request, response) => {
 });
 const { hostname, port } = new URL(ORIGIN);
 server.listen(Number(port), hostname, () => console.log(`The stand-in is at ${ORIGIN}. Ctrl-C stops it.`));
+server.on('error', ({ message }) => {
+  console.error(`The stand-in could not start; it may be running already. ${message}`);
+  process.exitCode = 1;
+});

@@ -116,11 +116,13 @@ describe('the guides, typed as written', () => {
     const { user, report, outputOf } = await follow('agent-bake-off', grade);
     expect(outputOf('run')).toMatch(/Note: .*Estimated cost: \S+ Budget: \S+ .*Verdict/);
     expect(report.run.protocol).toBe('agent');
+    const settings = ['-c', 'examples/agent-bake-off/searchproof.yaml'];
     expect(providerIn(report, 'no-search').metrics.accuracy.value).toBe(0);
     expect(providerIn(report, 'exa').metrics.accuracy.value).toBeGreaterThan(0.5);
-    expect((await user.cli(['report', '-c', 'examples/agent-bake-off/searchproof.yaml'])).stdout).toMatch(
+    expect((await user.cli(['report', ...settings])).stdout).toMatch(
       /All providers +20 +100\.0%/,
     );
+    expect(await user.cli(['run', ...settings, '--continue', report.run.id, '--dry-run'])).toMatchObject({ code: 0, stderr: expect.not.stringContaining('Note:') });
     expect(readFileSync(user.path('examples/agent-bake-off/report.html'), 'utf8')).toContain('What search adds');
   });
 
