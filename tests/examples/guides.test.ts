@@ -88,9 +88,10 @@ async function follow(guide, grade) {
   for (const { pick } of report.verdicts) expect(pick).toBeTruthy();
 
   // "With real services": planned only, so nothing is sent.
-  user.write(config, readFileSync(user.path(config), 'utf8').replace(/^.*stand-in.*\n/gm, ''));
+  const real = `examples/${guide}/real.yaml`;
+  user.write(real, readFileSync(user.path(config), 'utf8').replace(/^.*stand-in.*\n/gm, ''));
   user.write(`examples/${guide}/.env`, KEYS.replace(/(\w+) ?/g, '$1=not-a-real-key\n'));
-  expect((await user.json(['run', '-c', config, '--dry-run'])).usd).toBeGreaterThan(0);
+  expect((await user.json(['run', '-c', real, '--dry-run'])).usd).toBeGreaterThan(0);
 
   return {
     user,
@@ -119,10 +120,11 @@ describe('the guides, typed as written', () => {
     const settings = ['-c', 'examples/agent-bake-off/searchproof.yaml'];
     expect(providerIn(report, 'no-search').metrics.accuracy.value).toBe(0);
     expect(providerIn(report, 'exa').metrics.accuracy.value).toBeGreaterThan(0.5);
-    expect((await user.cli(['report', ...settings])).stdout).toMatch(
-      /All providers +20 +100\.0%/,
-    );
-    expect(await user.cli(['run', ...settings, '--continue', report.run.id, '--dry-run'])).toMatchObject({ code: 0, stderr: expect.not.stringContaining('Note:') });
+    expect((await user.cli(['report', ...settings])).stdout).toMatch(/All providers +20 +100\.0%/);
+    expect(await user.cli(['run', ...settings, '--continue', report.run.id, '--dry-run'])).toMatchObject({
+      code: 0,
+      stderr: expect.not.stringContaining('Note:'),
+    });
     expect(readFileSync(user.path('examples/agent-bake-off/report.html'), 'utf8')).toContain('What search adds');
   });
 
