@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { groupBy } from '../core/collections.js';
 import type { Warning } from '../core/run.js';
 import { count, listOf } from '../core/words.js';
+import { sum } from '../stats/describe.js';
 import type { RunData } from './data.js';
 import type { ProviderReport } from './types.js';
 
@@ -28,6 +29,16 @@ function ungraded({ trials }: RunData): Warning[] {
     code: 'ungraded',
     message: `${count(own.length, 'trial')} on ${count(new Set(own.map(({ queryId }) => queryId)).size, 'query', 'queries')} ${own.length === 1 ? 'is' : 'are'} ungraded and left out. ${reason}`,
   }));
+}
+
+/** A provider whose calls mostly failed is more likely set up wrongly than bad at search. */
+function failing(providers: ProviderReport[]): Warning[] {
+  return providers.flatMap(({ name, trials, failures }) => {
+    const made = trials.answered + trials.empty + trials.error + trials.ungraded;
+    const failed = sum(failures.map((failure) => failure.trials));
+    const message = `${name} failed in ${failed} of ${count(made, 'trial')}, such as: ${failures[0]?.example} If the fault is in your settings or network, mend it and run again with --retry-errors.`;
+    return failed > made / 2 ? [{ code: 'mostly_failed', message }] : [];
+  });
 }
 
 function retried(providers: ProviderReport[]): Warning[] {
@@ -66,6 +77,7 @@ export async function warningsOf(data: RunData, providers: ProviderReport[]): Pr
     .flatMap((event) => warning.safeParse(event.data).data ?? []);
   const distinct = new Map(raised.map((it) => [it.message, it])).values();
   return [
+    ...failing(providers),
     ...distinct,
     ...pending(data),
     ...ungraded(data),

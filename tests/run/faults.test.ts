@@ -190,6 +190,7 @@ describe('a provider that fails', () => {
     expect(tried).toMatchObject({ trials: { ungraded: 1, error: 0 }, failures: [{ kind: 'refused' }] });
     expect(tried.metrics['ar@10'].value).toBeNull();
     expect(stderr).toContain('Nothing in this run can be graded');
+    expect(report.warnings[0]).toMatchObject({ code: 'mostly_failed', message: expect.stringContaining('HTTP 400') });
     expect(report.warnings.find(({ code }) => code === 'ungraded').message).toContain('rescore');
   });
 });

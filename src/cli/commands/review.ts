@@ -41,13 +41,14 @@ export function addReview(program: Command): void {
         const { addPage } = await import('../review/add-page.js');
         return usingStore(command, async (store) => addPage(store, await store.runs.find(id), flags));
       }
-      const [{ Review }, { sit }, { requireSameGuidelines }] = await Promise.all([
+      const [{ Review }, { sit }, { requireSameGuidelines }, { runToReview }] = await Promise.all([
         import('../../run/review/review.js'),
         import('../review/sitting.js'),
         import('../review/guidelines.js'),
+        import('../../run/card-queue.js'),
       ]);
       await usingStore(command, async (store) => {
-        const review = await Review.open(store, await store.runs.find(id));
+        const review = await Review.open(store, await runToReview(store, id, flags.kind));
         if (flags.import === undefined) await requireSameGuidelines(review, placeOf(command));
         await sit(review, flags);
       });
