@@ -4,7 +4,7 @@ import { findLinks, unescaped } from './links.js';
 
 /** Stands in for a link or marker, so that the full stops in an address end no sentence. */
 const HELD = '\ue000';
-const TRAILING = `(?:[ (（,;]{0,3}${HELD}+(?!${HELD})(?:[)）]\\.?)?)*`;
+const TRAILING = `(?:[ (（,;]{0,3}${HELD}+(?!${HELD})(?:[)）]\\.?)?){0,100}`;
 const SENTENCE_END = new RegExp(
   `[.!?؟।]{1,4}[”"’')*_]{0,6}${TRAILING}(?=\\s+[^\\s\\p{Ll}]|\\s+\\p{Ll}+\\p{Lu}|\\s*$)|[。！？]+[”」』）*]*${TRAILING}`,
   'gu',

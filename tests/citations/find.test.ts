@@ -154,6 +154,10 @@ describe('claims', () => {
     ]);
   });
 
+  it('reads an endless run of markers and stops as one claim', () => {
+    expect(findClaims(findCitations({ text: `It grew a lot${'[1]).'.repeat(20_000)}x` }))).toHaveLength(1);
+  });
+
   it('gives a table row its columns, and the source under the table', () => {
     const text = `## Fleet\n| Ship | Year |\n|---|---|\n| The Grey Tern | 1999 |\n\nSource: Registry [2]${LIST}`;
     expect(findClaims(findCitations({ text }))).toMatchObject([
