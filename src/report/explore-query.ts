@@ -1,10 +1,11 @@
 import { groupBy } from '../core/collections.js';
 import type { Query } from '../core/query.js';
 import { keyOf, type Trial, type TrialSummary } from '../core/trial.js';
+import { labelThatCounts, opinionsOf, standing } from '../judges/labels.js';
 import type { ExchangeSummary } from '../store/explore.js';
 import type { RunData } from './data.js';
 import type { ExplainedTrial } from './explore-index.js';
-import { labelThatCounts, loadEntries, opinionsOf, standing } from './people/labels.js';
+import { loadEntries } from './people/items.js';
 
 /** One pass over the queries: a repeat, from a region. */
 export type Pass = Pick<TrialSummary, 'repeat' | 'region'>;

@@ -1,7 +1,7 @@
 import { loadConfig } from '../../config/config.js';
 import type { Place } from '../../config/source.js';
 import { InputError } from '../../core/errors.js';
-import { guidelinesVersion } from '../../report/people/labels.js';
+import { guidelinesVersion } from '../../judges/labels.js';
 import { readGuidelines } from '../../run/review/guidelines.js';
 import type { Review } from '../../run/review/review.js';
 

@@ -1,7 +1,8 @@
 import { LEVELS, weightOf } from '../../core/card.js';
 import type { TrialSummary } from '../../core/trial.js';
 import { canGrade, cardHash, cardOfRow, readCard, writeCard } from '../../judges/card-format.js';
-import type { Exhibit, HumanLabel, ReviewKind } from '../people/kind.js';
+import type { HumanLabel } from '../../judges/labels.js';
+import type { Exhibit, ReviewKind } from '../people/kind.js';
 import { cardSettingsOf } from './weights.js';
 
 /** Why a person's word on a card takes its query out of the scores. */

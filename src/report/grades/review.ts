@@ -1,7 +1,8 @@
 import { type GradedHit, SOURCE_STANDINGS } from '../../core/grade.js';
 import { readable } from '../../judges/fence.js';
+import type { HumanLabel } from '../../judges/labels.js';
 import { passageFields, questionFields } from '../../judges/passage.js';
-import type { HumanLabel, ReviewKind } from '../people/kind.js';
+import type { ReviewKind } from '../people/kind.js';
 import { regrade } from './regrade.js';
 
 const YES_NO: Record<string, boolean | undefined> = { yes: true, no: false };

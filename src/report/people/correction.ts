@@ -1,6 +1,7 @@
 import { groupBy, memo } from '../../core/collections.js';
 import type { TrialSummary } from '../../core/trial.js';
 import { listOf } from '../../core/words.js';
+import { labelThatCounts } from '../../judges/labels.js';
 import {
   correctedGap,
   correctedShare,
@@ -16,7 +17,6 @@ import type { Addition } from '../part.js';
 import { headlineTrials } from '../scores.js';
 import type { CoreReport, Verdict } from '../types.js';
 import { type Item, inRandomOrder } from './items.js';
-import { labelThatCounts } from './labels.js';
 import type { Survey } from './survey.js';
 import type { CorrectedPair, Correction } from './types.js';
 

@@ -1,10 +1,10 @@
 import { byText, memo } from '../../core/collections.js';
 import { digest } from '../../core/json.js';
 import type { Judged, TrialKey } from '../../core/trial.js';
+import { type Entry, entriesIn, labelThatCounts, type Opinions } from '../../judges/labels.js';
 import type { RunData } from '../data.js';
 import { REVIEW_KINDS } from '../review-kinds.js';
 import type { Exhibit, ReviewKind } from './kind.js';
-import { labelThatCounts, type Opinions } from './labels.js';
 
 /** The default number of random judgments that check a judge. */
 export const SPOT_CHECK = 20;
@@ -20,6 +20,11 @@ export interface Item {
   /** The machine's label, before any person's. */
   machine: string | null;
   queued: boolean;
+}
+
+/** Every person's judgment in the store, oldest first. */
+export async function loadEntries({ store, run }: RunData): Promise<Entry[]> {
+  return entriesIn(await store.judgments.list({ source: 'person' }, run.id));
 }
 
 /** It waits for a person whatever the sample: its stage says so, or a panel was split on it. */
@@ -47,7 +52,8 @@ export function itemsOf({ trials }: RunData, kind: string): Item[] {
         (): Item => ({ subject, trial, providers: new Set(), machine: null, queued: false }),
       );
       item.providers.add(trial.provider);
-      item.machine ??= judged.label;
+      // That a page cannot be read is no judge's word, and must not count towards its agreement with people.
+      if (judged.label !== 'could_not_check') item.machine ??= judged.label;
       item.queued ||= isQueued(judged);
     }
   }

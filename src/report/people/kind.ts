@@ -1,19 +1,12 @@
 import type { Query } from '../../core/query.js';
 import type { Scoring } from '../../core/run.js';
 import type { Trial, TrialSummary } from '../../core/trial.js';
+import type { HumanLabel } from '../../judges/labels.js';
 import type { RunData } from '../data.js';
 
 /** What a grader is shown. It names no provider and holds no machine's grade. */
 export interface Exhibit {
   fields: { name: string; text: string; url?: string }[];
-}
-
-export interface HumanLabel {
-  /** The `value` of one of the kind's choices. */
-  value: string;
-  flags: Record<string, string>;
-  /** The grader's corrected text, where the kind has one to edit. */
-  text?: string;
 }
 
 /** A sort of thing that people can grade. Trials point to such things in `facts.judged`. */

@@ -1,7 +1,7 @@
+import type { HumanLabel } from '../../judges/labels.js';
+import { labelThatCounts, opinionsOf, standing } from '../../judges/labels.js';
 import type { RunData } from '../data.js';
-import { kindsIn } from './items.js';
-import type { HumanLabel } from './kind.js';
-import { labelThatCounts, loadEntries, opinionsOf, standing } from './labels.js';
+import { kindsIn, loadEntries } from './items.js';
 
 /** The run's data with people's labels in place of the machine's. */
 export async function withHumanLabels(data: RunData): Promise<RunData> {

@@ -1,7 +1,6 @@
 import type { ReportPart } from '../part.js';
 import { correctionOf } from './correction.js';
-import { kindsIn } from './items.js';
-import { loadEntries } from './labels.js';
+import { kindsIn, loadEntries } from './items.js';
 import { kindReport, surveyOf } from './survey.js';
 import type { PeopleFields } from './types.js';
 import { correctionWarnings, kindWarnings, otherGuidelines, recallUnchecked } from './warnings.js';

@@ -1,10 +1,10 @@
 import { byText } from '../../core/collections.js';
 import { shorten } from '../../core/words.js';
+import { type Entry, isDisputed, labelThatCounts, type Opinions, opinionsOf, standing } from '../../judges/labels.js';
 import type { RunData } from '../data.js';
 import { agreementOf } from './agreement.js';
 import { exhibitOf, type Item, inRandomOrder, itemsOf, randomSample, SPOT_CHECK } from './items.js';
 import type { ReviewKind } from './kind.js';
-import { type Entry, isDisputed, labelThatCounts, type Opinions, opinionsOf, standing } from './labels.js';
 import type { Comparison, Disagreement, KindReport } from './types.js';
 
 const MOST_LISTED = 100;

@@ -1,8 +1,8 @@
 import type { Warning } from '../../core/run.js';
 import { count } from '../../core/words.js';
+import { type Entry, guidelinesVersion, notUndone } from '../../judges/labels.js';
 import type { RunData } from '../data.js';
 import { SPOT_CHECK } from './items.js';
-import { type Entry, guidelinesVersion, notUndone } from './labels.js';
 import type { Survey } from './survey.js';
 import type { Correction, KindReport } from './types.js';
 

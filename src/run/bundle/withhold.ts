@@ -5,7 +5,7 @@ import { type Query, WITHHELD_SET } from '../../core/query.js';
 import type { RunEvent, Scoring } from '../../core/run.js';
 import type { Trial, TrialFacts } from '../../core/trial.js';
 import { canGrade, cardHash, cardOfRow, readCard } from '../../judges/card-format.js';
-import { guidelinesVersion } from '../../report/people/labels.js';
+import { guidelinesVersion } from '../../judges/labels.js';
 import { pageHash } from '../../stages/grade-trace.js';
 import { type Contents, isWithheld } from './contents.js';
 

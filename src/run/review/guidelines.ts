@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Config, requireVariables } from '../../config/config.js';
 import { fileError, InputError } from '../../core/errors.js';
-import { guidelinesVersion } from '../../report/people/labels.js';
+import { guidelinesVersion } from '../../judges/labels.js';
 import type { Stage } from '../../stages/stage.js';
 
 /** The text of the user's guidelines, if there are any. Line ends and outer space are no part of it. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { suggest } from '../../core/suggest.js';
+import type { HumanLabel } from '../../judges/labels.js';
 import { readFlag } from '../../queries/cells.js';
-import type { HumanLabel } from '../../report/people/kind.js';
 import type { Mark, Rubric } from './types.js';
 
 /** Names differ neither by case nor by spacing, so that one person is never taken for two. */

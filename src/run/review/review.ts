@@ -3,20 +3,27 @@ import { InputError } from '../../core/errors.js';
 import { newId } from '../../core/ids.js';
 import type { Run } from '../../core/run.js';
 import { listOf } from '../../core/words.js';
-import { loadRunData, type RunData } from '../../report/data.js';
-import { exhibitOf, type Item, inRandomOrder, itemsOf, kindsIn, SPOT_CHECK } from '../../report/people/items.js';
-import type { ReviewKind } from '../../report/people/kind.js';
 import {
   type Act,
   type Entry,
   guidelinesVersion,
   isDisputed,
   labelThatCounts,
-  loadEntries,
   type Opinions,
   opinionsOf,
   standing,
-} from '../../report/people/labels.js';
+} from '../../judges/labels.js';
+import { loadRunData, type RunData } from '../../report/data.js';
+import {
+  exhibitOf,
+  type Item,
+  inRandomOrder,
+  itemsOf,
+  kindsIn,
+  loadEntries,
+  SPOT_CHECK,
+} from '../../report/people/items.js';
+import type { ReviewKind } from '../../report/people/kind.js';
 import type { Store } from '../../store/store.js';
 import { checkedLabel, graderName } from './marks.js';
 import type { BlindItem, Mark, Pile, ReviewProgress, Rubric, Sitting } from './types.js';

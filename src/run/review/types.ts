@@ -1,4 +1,5 @@
-import type { Exhibit, HumanLabel, ReviewKind } from '../../report/people/kind.js';
+import type { HumanLabel } from '../../judges/labels.js';
+import type { Exhibit, ReviewKind } from '../../report/people/kind.js';
 
 // What graders get. All of it is plain JSON, and none of it names a provider or holds a machine's grade.
 

@@ -1,10 +1,16 @@
 import { z } from 'zod';
-import { memo } from '../../core/collections.js';
-import { digest } from '../../core/json.js';
-import type { Judgment } from '../../core/judgment.js';
-import type { Scoring } from '../../core/run.js';
-import type { RunData } from '../data.js';
-import type { HumanLabel } from './kind.js';
+import { memo } from '../core/collections.js';
+import { digest } from '../core/json.js';
+import type { Judgment } from '../core/judgment.js';
+import type { Scoring } from '../core/run.js';
+
+export interface HumanLabel {
+  /** The `value` of one of the kind's choices. */
+  value: string;
+  flags: Record<string, string>;
+  /** The grader's corrected text, where the kind has one to edit. */
+  text?: string;
+}
 
 const given = z.object({ value: z.string(), flags: z.record(z.string(), z.string()), text: z.string().optional() });
 const under = { guidelines: z.string() };
@@ -38,11 +44,11 @@ export function guidelinesVersion({ texts }: Pick<Scoring, 'texts'>): string {
   return texts.guidelines === undefined ? 'none' : digest(texts.guidelines, 8);
 }
 
-/** Every person's judgment in the store, oldest first. */
-export async function loadEntries({ store, run }: RunData): Promise<Entry[]> {
-  return (await store.judgments.list({ source: 'person' }, run.id)).flatMap(({ label, ...rest }) => {
+/** People's judgments among these, read. */
+export function entriesIn(judgments: Judgment[]): Entry[] {
+  return judgments.flatMap(({ label, ...rest }) => {
     const read = act.safeParse(label);
-    return read.success ? { ...rest, act: read.data } : [];
+    return read.success && rest.source === 'person' ? { ...rest, act: read.data } : [];
   });
 }
 
