@@ -11,11 +11,45 @@ export interface Env {
   Variables: { store: Store; snapshots: Snapshots; run: Run };
 }
 
+const TYPES: Record<string, string> = {
+  string: 'text',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+  record: 'an object',
+};
+
+function bounded(origin: string, bound: string): string {
+  return origin === 'string' || origin === 'array' ? `have a length of ${bound}` : `be ${bound}`;
+}
+
+/** What is wrong with a value, as the rest of a sentence that starts with its name. */
+function fault(issue: z.core.$ZodIssue): string {
+  if (issue.input === undefined) return 'is missing';
+  switch (issue.code) {
+    case 'invalid_type':
+      return `must be ${TYPES[issue.expected] ?? `a ${issue.expected}`}`;
+    case 'invalid_value':
+      return `must be one of: ${issue.values.join(', ')}`;
+    case 'too_small':
+      return `must ${bounded(issue.origin, `at least ${issue.minimum}`)}`;
+    case 'too_big':
+      return `must ${bounded(issue.origin, `at most ${issue.maximum}`)}`;
+    case 'unrecognized_keys':
+      return `cannot hold ${issue.keys.map((key) => `"${key}"`).join(', ')}`;
+    default:
+      return `is not valid: ${issue.message}`;
+  }
+}
+
 function checked<T>(schema: z.ZodType<T>, value: unknown): T {
-  const { data, error } = schema.safeParse(value);
+  const { data, error } = schema.safeParse(value, { reportInput: true });
   if (!error) return data;
   throw new InputError(
-    error.issues.map(({ path, message }) => ({ message: `${path.join('.') || 'body'}: ${message}` })),
+    error.issues.map((issue) => ({
+      message: `${issue.path.length > 0 ? `"${issue.path.join('.')}"` : 'The body'} ${fault(issue)}.`,
+    })),
   );
 }
 

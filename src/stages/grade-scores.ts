@@ -14,7 +14,7 @@ export interface GradeScale {
 const GRADE_MEASURE =
   /^((hit|precision|recall|ndcg)@\d+|mrr|(duplicate|unjudged)_share|apparent_answers|only_(unacceptable|stale)_source)$/;
 
-const WAITING =
+export const WAITING =
   'No qrels or judge covers their results. Grade them with "searchproof review --kind passages --queue", or add qrels or models.judge and rescore.';
 
 /** Qrels are taken as complete, as trec_eval takes them. Any other gap is unknown, and never a 0. */

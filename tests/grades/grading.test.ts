@@ -118,6 +118,9 @@ describe('grading by hand, with no model', () => {
     for (const { trials, metrics } of waiting.providers)
       expect([trials.ungraded, metrics['hit@3'].value]).toEqual([2, null]);
     expect(codesOf(waiting)).toContain('unjudged');
+    expect(waiting.warnings.filter(({ message }) => message.includes('--queue'))).toHaveLength(1);
+    const { stderr } = await folder.cli(['review', '--queue', '--grader', 'ann'], { input: 'q' });
+    expect(stderr).toMatch(/Waiting in the queue: 3\.$/m);
 
     await gradeByHand(folder, {
       good: { value: '3' },

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { missesSection } from '../../src/render/sections/grades-misses.js';
 import { loadReportData } from '../../src/report/build.js';
 import { missesOf } from '../../src/report/grades/misses.js';
 import { grade, serveModel } from '../support/model.js';
@@ -27,6 +28,19 @@ async function lookup(queries, providers, settings = {}, files = {}) {
 }
 
 const where = (id, more) => ({ id, query: `Where is ${id}?`, answers: ['Oslo'], ...more });
+
+describe('the section on misses', () => {
+  it('quotes the query of each example', async () => {
+    const { report } = await lookup([where('q1')], { a: { q1: [filler] } });
+    expect(missesSection(report).blocks.at(-1).items).toEqual([expect.stringContaining('The query: "Where is q1?"')]);
+  });
+
+  it('is left out when no cause is known', async () => {
+    const { report } = await lookup([where('q1', { answers: ['yes'] })], { a: { q1: [filler] } });
+    expect(report.misses[0]).toMatchObject({ misses: 1, causes: { unknown: 1 } });
+    expect(missesSection(report).blocks).toEqual([]);
+  });
+});
 
 describe('why an answer was wrong', () => {
   const planted = {

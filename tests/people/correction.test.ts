@@ -10,6 +10,7 @@ describe('corrected accuracy', () => {
     const run = await study(300);
     expect(run.first.verdicts[0].pick).toBe('literal');
     expect(codesOf(run.first)).toContain('judge_unchecked');
+    expect((await run.cli(['report'])).stdout).not.toContain('Too few random labels');
 
     await run.grade(ann, 40);
     const early = await run.report();

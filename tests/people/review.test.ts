@@ -156,6 +156,9 @@ describe('passages', () => {
       input: `tt${holds.map((it) => (it ? 3 : 1)).join('')}`,
     });
     expect(stdout).toContain('stale: no');
+    expect(stdout).toMatch(/\[0\] useless +\[1\] marginal +\[2\] relevant +\[3\] supports/);
+    expect(stdout).toContain('[a] states answer');
+    expect(stdout).not.toContain('3: supports');
     run.write(
       'sheet.csv',
       toCsv([

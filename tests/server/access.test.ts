@@ -101,7 +101,14 @@ describe('serve', () => {
     const large = { grader: 'ana', mark: { ...mark, text: 'x'.repeat(270_000) } };
     expect([await post(large), await post(large, { 'transfer-encoding': 'chunked' })]).toEqual([413, 413]);
     expect((await latest('review/next?grader=ana')).progress.graded).toBe(0);
-    expect((await latest('queries?page=0')).error).toMatch(/^page:/);
+    for (const [path, error] of [
+      ['queries?page=-1', '"page" must be at least 1.'],
+      ['queries?page=x', '"page" must be a number.'],
+      ['queries?page=1.5', '"page" must be a whole number.'],
+      ['queries?sort=x', '"sort" must be one of: slowest, split.'],
+      ['query', '"id" is missing.'],
+    ])
+      expect((await latest(path)).error).toBe(error);
     for (const path of ['none/report', 'latest/query?id=none', 'latest/exchanges/none'])
       expect((await ask(`/api/runs/${path}`)).status).toBe(404);
   });

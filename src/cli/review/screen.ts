@@ -26,7 +26,10 @@ function heading(text: string, style: TextStyle): string {
 
 export function guidelinesText({ guidelines, choices }: Rubric, style: TextStyle): string {
   const grades = choices.toReversed().map(({ value, meaning }) => `${value}: ${meaning}`);
-  return [heading('Guidelines', style), ...lines(`${guidelines}\n\n${grades.join('\n')}`, style, true), ''].join('\n');
+  const openings = guidelines.split('\n').map((line) => line.split(/[,:]/)[0]);
+  const listed = choices.every(({ value }) => openings.includes(value));
+  const text = listed ? guidelines : `${guidelines}\n\n${grades.join('\n')}`;
+  return [heading('Guidelines', style), ...lines(text, style, true), ''].join('\n');
 }
 
 export function itemText({ fields, grades }: BlindItem, { editable }: Rubric, draft: Draft, style: TextStyle): string {
@@ -47,8 +50,8 @@ export function itemText({ fields, grades }: BlindItem, { editable }: Rubric, dr
 
 export function keysText({ choices, flags, editable }: Rubric, draft: Draft, style: TextStyle): string {
   const groups = [
-    choices.map(({ key, value }) => (key === value ? `[${key}]` : `[${key}] ${value}`)),
-    flags.map(({ key, name, values }) => `[${key}] ${name}: ${draft.flags[name] ?? values[0]}`),
+    choices.map(({ key, value, meaning }) => `[${key}] ${key === value ? meaning.split(':')[0] : value}`),
+    flags.map(({ key, name, values }) => `[${key}] ${name.replaceAll('_', ' ')}: ${draft.flags[name] ?? values[0]}`),
     [...(editable ? ['[e] edit'] : []), '[space] skip', '[u] undo', '[?] guidelines', '[q] stop'],
   ];
   const names = ['Grade', 'Flags', 'Or'];

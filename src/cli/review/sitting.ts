@@ -45,10 +45,11 @@ async function firstWaiting(review: Review, grader: string, pile: Pile): Promise
 async function sayWhatIsLeft(review: Review, sitting: Sitting): Promise<void> {
   const { plural } = review.rubric(sitting.kind);
   const { left } = await review.progress(sitting);
-  if (left.queue > 0)
-    say(`Waiting in the queue: ${left.queue}. Grade them with "searchproof review --kind ${plural} --queue".`);
+  const how = (pile: Pile, verb: string, flag: string): string =>
+    pile === sitting.pile ? '' : ` ${verb} them with "searchproof review --kind ${plural} ${flag}".`;
+  if (left.queue > 0) say(`Waiting in the queue: ${left.queue}.${how('queue', 'Grade', '--queue')}`);
   if (left.disagreements > 0)
-    say(`Graders differ on ${left.disagreements}. Settle them with "searchproof review --kind ${plural} --settle".`);
+    say(`Graders differ on ${left.disagreements}.${how('disagreements', 'Settle', '--settle')}`);
 }
 
 async function writeSheet(review: Review, sitting: Sitting, goal: number, file: string): Promise<void> {

@@ -31,11 +31,12 @@ export function missesSection({ misses = [], doubted_gold: doubted = [] }: Repor
     const first = all.find((example) => example.cause === cause);
     return first ? [`${CAUSE_LABELS[cause]}, as for ${first.name} on ${first.query_id}: ${first.evidence}`] : [];
   });
-  const blocks: Block[] = [
+  const tables: Block[] = [
     { kind: 'table', columns: ['Provider', 'Misses', "Provider's fault", 'Our fault', 'Unknown'], rows: totals },
     { kind: 'table', columns: ['Provider', ...seen.map((cause) => CAUSE_LABELS[cause])], rows: byCause },
     { kind: 'list', items: examples },
   ];
+  const blocks = seen.some((cause) => cause !== 'unknown') ? tables : [];
   if (doubted.length === 0) return { ...section, blocks };
   const more = doubted.length > MOST_DOUBTED ? ` The JSON report lists all ${doubted.length}.` : '';
   const items = doubted

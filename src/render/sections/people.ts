@@ -76,6 +76,8 @@ function correctionBlocks({ providers }: Report, correction: Correction): Block[
 
 export function peopleSections(report: Report): Section[] {
   const { kinds = [], correction } = report.people ?? {};
-  const blocks = correction ? correctionBlocks(report, correction) : [];
+  // Before the first label, the warning that asks for a spot check is the one thing to do.
+  const begun = kinds.some(({ labelled }) => labelled > 0);
+  const blocks = correction && begun ? correctionBlocks(report, correction) : [];
   return [...kinds.map(kindSection), { id: 'correction', title: "Accuracy corrected for the judge's errors", blocks }];
 }

@@ -1,7 +1,7 @@
 import { MISS_CAUSES, type MissCause } from '../../core/grade.js';
 import type { Warning } from '../../core/run.js';
 import { keyOf } from '../../core/trial.js';
-import { count } from '../../core/words.js';
+import { count, shorten } from '../../core/words.js';
 import type { RunData } from '../data.js';
 import type { ReportPart } from '../part.js';
 import { headlineTrials } from '../scores.js';
@@ -47,7 +47,10 @@ function countMisses(data: RunData): ProviderMisses[] {
         const miss = misses.get(keyOf(trial));
         if (!miss) continue;
         row.misses++;
-        if (causes[miss.cause]++ === 0) row.examples.push({ ...miss, query_id: trial.queryId });
+        if (causes[miss.cause]++ === 0) {
+          const asked = shorten(data.queries.get(trial.queryId)?.query ?? '', 80);
+          row.examples.push({ ...miss, evidence: `${miss.evidence} The query: "${asked}"`, query_id: trial.queryId });
+        }
         if (MISS_CAUSES[miss.cause] === 'provider') row.provider_faults++;
         if (MISS_CAUSES[miss.cause] === 'ours') row.our_faults++;
       }

@@ -3,7 +3,7 @@ import type { GradedHit } from '../../core/grade.js';
 import { digest } from '../../core/json.js';
 import type { Warning } from '../../core/run.js';
 import { count, listOf, percent } from '../../core/words.js';
-import { poolGrades } from '../../stages/grade-scores.js';
+import { poolGrades, WAITING } from '../../stages/grade-scores.js';
 import { sum } from '../../stats/describe.js';
 import type { RunData } from '../data.js';
 import { foundPages } from './found.js';
@@ -82,6 +82,8 @@ export function unjudgedWarnings({ trials }: RunData): Warning[] {
       return unjudged > 0 ? [`${count(unjudged, 'result')} of ${name} (${percent(unjudged / hits)})`] : [];
     });
   const [zeroed, waiting] = [shares(true), shares(false)];
+  // Where trials are ungraded for want of these grades, their own warning gives the effect and the remedy.
+  const explained = trials.some(({ facts }) => facts.ungraded === WAITING);
   return [
     zeroed.length > 0 && {
       code: 'unjudged_as_zero',
@@ -89,7 +91,9 @@ export function unjudgedWarnings({ trials }: RunData): Warning[] {
     },
     waiting.length > 0 && {
       code: 'unjudged',
-      message: `Nobody has graded ${listOf(waiting)}. Their trials are left out of the graded figures until "searchproof review --kind passages --queue" has covered them.`,
+      message: explained
+        ? `Still to grade: ${listOf(waiting)}.`
+        : `Nobody has graded ${listOf(waiting)}. Their trials are left out of the graded figures until "searchproof review --kind passages --queue" has covered them.`,
     },
   ].filter((warning) => warning !== false);
 }

@@ -26,7 +26,7 @@ const passages: ReviewKind = {
   name: 'passage',
   plural: 'passages',
   choices: [
-    { value: '0', key: '0', meaning: 'unrelated, out of date or false' },
+    { value: '0', key: '0', meaning: 'useless: unrelated, out of date or false' },
     { value: '1', key: '1', meaning: 'marginal: only touches on the subject' },
     { value: '2', key: '2', meaning: 'relevant: helps, but is not enough' },
     { value: '3', key: '3', meaning: 'supports: enough to answer from, and its source is acceptable' },

@@ -14,7 +14,7 @@ export function kindWarnings(report: KindReport, isDefault: boolean): Warning[] 
   const review = `searchproof review${isDefault ? '' : ` --kind ${plural}`}`;
   const warnings: Warning[] = [];
   if (needs) {
-    const message = `The judge of the ${plural} has not been checked against people. Grade ${needs}${judge ? ' more' : ''} at random with "${review}".`;
+    const message = `The judge has not been checked against people on ${plural}. Grade ${needs}${judge ? ' more' : ''} at random with "${review}".`;
     warnings.push({ code: 'judge_unchecked', message });
   }
   const differing = judge ? Math.round(judge.n * (1 - (judge.agreement.value ?? 1))) : 0;
