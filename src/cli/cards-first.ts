@@ -5,8 +5,8 @@ import { InputError, messageOf } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { count, dollars } from '../core/words.js';
 import { chooseProtocol } from '../protocols/choose.js';
-import { openCardFile } from '../run/card-file.js';
-import type { CardBuild, CardBuildOptions } from '../run/cards.js';
+import type { CardBuild, CardBuildOptions } from '../run/cards/build.js';
+import { openCardFile } from '../run/cards/file.js';
 import { queryFile } from '../run/inputs.js';
 import type { RunOptions } from '../run/run.js';
 import { type AttendFlags, attend, confirm } from './attend.js';
@@ -42,7 +42,7 @@ function tell({ file, apart, plan, built, toVerify, failed, pending, spentUsd }:
 
 /** Builds cards with a plan, progress and Ctrl-C, says what came of it, and sets the exit code. */
 export async function attendBuild(options: CardBuildOptions, flags: AttendFlags): Promise<CardBuild> {
-  const { buildCards } = await import('../run/cards.js');
+  const { buildCards } = await import('../run/cards/build.js');
   const build = await attend(flags, (controls) => buildCards({ ...options, ...controls }));
   if (build.approved) tell(build);
   if (build.pending + build.failed.length > 0) process.exitCode ??= EXIT.pending;
@@ -73,7 +73,7 @@ function mayWantCards(config: Config, options: RunOptions): boolean {
 }
 
 async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOptions | null> {
-  const { buildCards } = await import('../run/cards.js');
+  const { buildCards } = await import('../run/cards/build.js');
   let cost = '';
   const planned = await buildCards({ ...options, approve: () => false }).catch((error: unknown) => {
     cost = `Not yet, though: ${messageOf(error)}`;

@@ -3,7 +3,7 @@ import type { Place, Source } from '../config/source.js';
 import { expand } from '../config/variables.js';
 import { VENDORS } from '../models/vendors.js';
 import { chosenProviders } from '../run/inputs.js';
-import { indexEntry } from '../stages/pages-index.js';
+import { indexEntry } from '../stages/pages/look-up.js';
 
 const standIn = (name: string): string => `held-by-the-workers-${name}`;
 

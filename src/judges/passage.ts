@@ -30,7 +30,7 @@ export const goesStale = (query: Query): boolean => query.time_sensitive === tru
 const namesSources = (query: Query): boolean => [query.acceptable_sources ?? []].flat().some((it) => it.trim() !== '');
 
 /** Whether a source is acceptable by rule; undefined where the query describes its sources in prose. */
-export function acceptableByRule(query: Query, url: string): boolean | undefined {
+function acceptableByRule(query: Query, url: string): boolean | undefined {
   return namesSources(query) ? sourceRules(query.acceptable_sources)?.some((rule) => isUnder(url, rule)) : true;
 }
 

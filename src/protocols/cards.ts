@@ -1,10 +1,10 @@
 import { fence } from '../judges/fence.js';
-import { answerFromHits, answering } from '../stages/answer.js';
-import { scoreLevel, scoringCards, takeCard } from '../stages/card-score.js';
-import { grading } from '../stages/grade.js';
-import { traceAnswer } from '../stages/grade-trace.js';
-import { readsPages } from '../stages/pages.js';
-import { dating, withPageDates } from '../stages/pages-dates.js';
+import { answerFromHits, answering } from '../stages/answers/answer.js';
+import { scoreLevel, scoringCards, takeCard } from '../stages/cards/score.js';
+import { grading } from '../stages/grades/grade.js';
+import { traceAnswer } from '../stages/grades/trace.js';
+import { dating, withPageDates } from '../stages/pages/dates.js';
+import { readsPages } from '../stages/pages/pages.js';
 import { flagLeaks } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';

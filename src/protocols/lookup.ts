@@ -1,12 +1,12 @@
 import type { Hit } from '../core/hit.js';
-import { answerFromHits, answering } from '../stages/answer.js';
-import { scoreAnswer, scoringAnswers } from '../stages/answer-score.js';
-import { checkAnswerCitations, citing } from '../stages/citations.js';
-import { grading } from '../stages/grade.js';
-import { traceAnswer } from '../stages/grade-trace.js';
-import { allDone } from '../stages/model-call.js';
-import { dateHits, dating } from '../stages/pages-dates.js';
+import { answerFromHits, answering } from '../stages/answers/answer.js';
+import { scoreAnswer, scoringAnswers } from '../stages/answers/score.js';
+import { grading } from '../stages/grades/grade.js';
+import { traceAnswer } from '../stages/grades/trace.js';
+import { allDone } from '../stages/models/call.js';
+import { dateHits, dating } from '../stages/pages/dates.js';
 import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
+import { checkAnswerCitations, citing } from '../stages/research/citations.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';
 

@@ -1,6 +1,6 @@
-import { grading, isGraded } from '../stages/grade.js';
-import { traceAnswer } from '../stages/grade-trace.js';
-import { dateHits, dating } from '../stages/pages-dates.js';
+import { grading, isGraded } from '../stages/grades/grade.js';
+import { traceAnswer } from '../stages/grades/trace.js';
+import { dateHits, dating } from '../stages/pages/dates.js';
 import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
 import { search, searching } from '../stages/search.js';
 import type { Protocol } from './protocol.js';

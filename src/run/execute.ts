@@ -4,7 +4,7 @@ import type { Query } from '../core/query.js';
 import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Contender } from '../stages/contenders.js';
-import { allDone } from '../stages/model-call.js';
+import { allDone } from '../stages/models/call.js';
 import type { Session, Setup } from '../stages/session.js';
 import { OpenTrial } from '../stages/trial.js';
 

@@ -5,7 +5,7 @@ import { InputError, type Problem } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { suggest } from '../core/suggest.js';
 import { domainOf } from '../providers/vendors/events.js';
-import { listVendors } from './providers-list.js';
+import { listVendors } from './providers/list.js';
 
 /** The query file: the one named, else the one in the settings. */
 export function queryFile(config: Config, named: string | undefined): string | undefined {

@@ -6,7 +6,7 @@ import { LIMITS } from '../core/limits.js';
 import type { Page } from '../core/page.js';
 import { PageParser } from '../pages/parser.js';
 import { replyStanding } from '../pages/status.js';
-import { readPage } from '../stages/pages.js';
+import { readPage } from '../stages/pages/pages.js';
 import { withStore } from '../store/store.js';
 import { holdOf } from './execute.js';
 import type { Controls } from './perform.js';

@@ -3,7 +3,7 @@ import { fieldValues } from '../core/query.js';
 import type { Run } from '../core/run.js';
 import { reportOn, withPeoplesWork } from '../report/build.js';
 import { loadRunData, type RunData } from '../report/data.js';
-import { QueryIndex } from '../report/explore-index.js';
+import { QueryIndex } from '../report/explore/trial-index.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 

@@ -16,7 +16,7 @@ const NOTICE_A_LOST_MACHINE =
   'set tcp_keepalives_idle = 20; set tcp_keepalives_interval = 5; set tcp_keepalives_count = 4';
 
 /** A URL without its password and parameters, for messages. */
-export function labelOf(url: string): string {
+function labelOf(url: string): string {
   return url.replace(/^(\w+:\/\/[^:/@]*):.*@/, '$1@').replace(/\?.*$/, '');
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readCard } from '../../src/judges/card-format.js';
-import { runToReview } from '../../src/run/card-queue.js';
+import { readCard } from '../../src/judges/cards/format.js';
+import { runToReview } from '../../src/run/cards/queue.js';
 import { Review } from '../../src/run/review/review.js';
 import { withStore } from '../../src/store/store.js';
 import { fromJsonl } from '../support/project.js';

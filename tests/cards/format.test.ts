@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { missingSections, readCard, writeCard } from '../../src/judges/card-format.js';
-import { hasFinancialFigure } from '../../src/judges/card-health.js';
+import { missingSections, readCard, writeCard } from '../../src/judges/cards/format.js';
+import { hasFinancialFigure } from '../../src/judges/cards/health.js';
 
 const CARD = {
   intent: 'Who leads Fernwick?',

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { missingSections, readCard } from '../../src/judges/card-format.js';
+import { missingSections, readCard } from '../../src/judges/cards/format.js';
 import { describeWithModel, realModel } from '../support/llama.js';
 import { fromJsonl, project } from '../support/project.js';
 import { httpProvider, serve } from '../support/server.js';

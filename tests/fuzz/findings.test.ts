@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { findClaims } from '../../src/citations/claims.js';
 import { findCitations } from '../../src/citations/find.js';
 import { Redactor } from '../../src/http/redact.js';
-import { readCard } from '../../src/judges/card-format.js';
+import { readCard } from '../../src/judges/cards/format.js';
 import { readContent } from '../../src/pages/content.js';
 import { readDate } from '../../src/providers/dates.js';
 import { parseRun } from '../../src/providers/trec.js';

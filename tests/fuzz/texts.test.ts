@@ -4,7 +4,7 @@ import { findClaims } from '../../src/citations/claims.js';
 import { findCitations } from '../../src/citations/find.js';
 import { isUnder, pageKey, sourceRules } from '../../src/core/urls.js';
 import { Redactor } from '../../src/http/redact.js';
-import { readCard, writeCard } from '../../src/judges/card-format.js';
+import { readCard, writeCard } from '../../src/judges/cards/format.js';
 import { answerFinder } from '../../src/judges/contains.js';
 import { readLabel } from '../../src/judges/reply.js';
 import { rulesVerdict } from '../../src/judges/rules.js';

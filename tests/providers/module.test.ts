@@ -22,13 +22,13 @@ describe("a user's module", () => {
         close: () => clearInterval(connection),
         async search(search) {
           const text: string = 'answer' + search.query.split(' ')[1] + ' ' + JSON.stringify(search);
-          return { hits: [{ url: 'https://a.example', text, date: new Date(0) }, {}], billedUsd: 0.25 };
+          return { hits: [{ url: 'https://a.example', text, date: new Date(Date.UTC(2026, 0, 2)) }, {}], billedUsd: 0.25 };
         },
       });`);
     const [{ metrics }] = (await user.json(['run', '--yes'])).providers;
     expect([metrics['ar@1'].value, metrics.search_cost_usd.value]).toEqual([1, 1]);
     const [{ hits }] = await user.trials();
-    expect(hits).toMatchObject([{ date: '1970-01-01T00:00:00.000Z' }]);
+    expect(hits).toMatchObject([{ date: '2026-01-02T00:00:00.000Z' }]);
     expect(hits[0].text).toContain('"results":10,"params":{"index":"docs"},"apiKey":"[redacted]"');
     expect(user.filesWith(KEY)).toEqual([]);
 

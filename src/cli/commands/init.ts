@@ -30,7 +30,7 @@ export function addInit(program: Command): void {
     .addOption(new Option('--examples', "write only the guides' runnable folders, to examples/").conflicts('schema'))
     .action(async ({ schema, examples }: { schema?: boolean; examples?: boolean }, command: Command) => {
       const [{ writeSchema, writeStarterFiles }, { show }] = await Promise.all([
-        import('../../run/providers-starter.js'),
+        import('../../run/providers/starter.js'),
         import('../output.js'),
       ]);
       if (examples) return console.log((await copyExamples()).join('\n'));

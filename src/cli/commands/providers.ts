@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { groupBy } from '../../core/collections.js';
 import { count, dollars, duration, shorten } from '../../core/words.js';
 import type { Block } from '../../render/document.js';
-import type { ProviderCheck } from '../../run/providers-check.js';
-import type { VendorListing } from '../../run/providers-list.js';
+import type { ProviderCheck } from '../../run/providers/check.js';
+import type { VendorListing } from '../../run/providers/list.js';
 import type { AttendFlags } from '../attend.js';
 import { EXIT } from '../exit.js';
 import { placeOf } from '../options.js';
@@ -77,7 +77,7 @@ async function print(json: boolean | undefined, value: unknown, blocks: Block[])
 async function list(names: string[], { json }: AttendFlags, command: Command): Promise<void> {
   const [{ loadConfig }, { listVendors }] = await Promise.all([
     import('../../config/config.js'),
-    import('../../run/providers-list.js'),
+    import('../../run/providers/list.js'),
   ]);
   const config = await loadConfig(placeOf(command));
   const vendors = listVendors(config, names);
@@ -87,7 +87,7 @@ async function list(names: string[], { json }: AttendFlags, command: Command): P
 async function check(only: string[], flags: AttendFlags & { query?: string }, command: Command): Promise<void> {
   const [{ attend }, { checkProviders }] = await Promise.all([
     import('../attend.js'),
-    import('../../run/providers-check.js'),
+    import('../../run/providers/check.js'),
   ]);
   const options = { ...placeOf(command), only, query: flags.query };
   const checks = await attend(flags, (controls) => checkProviders({ ...options, ...controls }));

@@ -45,7 +45,7 @@ export function addReview(program: Command): void {
         import('../../run/review/review.js'),
         import('../review/sitting.js'),
         import('../review/guidelines.js'),
-        import('../../run/card-queue.js'),
+        import('../../run/cards/queue.js'),
       ]);
       await usingStore(command, async (store) => {
         const review = await Review.open(store, await runToReview(store, id, flags.kind));

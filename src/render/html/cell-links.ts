@@ -1,6 +1,6 @@
 import { TRIAL_STATES } from '../../core/trial.js';
 import { labelOf } from '../../report/catalog.js';
-import type { TrialFilter } from '../../report/explore-filter.js';
+import type { TrialFilter } from '../../report/explore/filter.js';
 import type { RichCell } from '../document.js';
 import { CAUSE_LABELS } from '../sections/grades-misses.js';
 

@@ -3,7 +3,7 @@ import { byText } from '../../core/collections.js';
 import type { Warning } from '../../core/run.js';
 import type { TrialSummary } from '../../core/trial.js';
 import { count } from '../../core/words.js';
-import { cardWarnings } from '../../judges/card-health.js';
+import { cardWarnings } from '../../judges/cards/health.js';
 import { quantile } from '../../stats/describe.js';
 import type { RunData } from '../data.js';
 import { exact } from '../metrics.js';

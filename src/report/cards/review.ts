@@ -1,6 +1,6 @@
 import { LEVELS, weightOf } from '../../core/card.js';
 import type { TrialSummary } from '../../core/trial.js';
-import { canGrade, cardHash, cardOfRow, readCard, writeCard } from '../../judges/card-format.js';
+import { canGrade, cardHash, cardOfRow, readCard, writeCard } from '../../judges/cards/format.js';
 import type { HumanLabel } from '../../judges/labels.js';
 import type { Exhibit, ReviewKind } from '../people/kind.js';
 import { cardSettingsOf } from './weights.js';

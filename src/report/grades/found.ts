@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import type { Grading } from '../../core/grade.js';
 import type { Run } from '../../core/run.js';
 import { groupCopies, pageOf } from '../../judges/copies.js';
-import { pageHash } from '../../stages/grade-trace.js';
+import { pageHash } from '../../stages/grades/trace.js';
 import type { Store } from '../../store/store.js';
 import type { RunData } from '../data.js';
 import { regrade } from './regrade.js';

@@ -3,7 +3,7 @@ import type { GradedHit } from '../../core/grade.js';
 import { digest } from '../../core/json.js';
 import type { Warning } from '../../core/run.js';
 import { count, listOf, percent } from '../../core/words.js';
-import { poolGrades, WAITING } from '../../stages/grade-scores.js';
+import { poolGrades, WAITING } from '../../stages/grades/scores.js';
 import { sum } from '../../stats/describe.js';
 import type { RunData } from '../data.js';
 import { foundPages } from './found.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import type { Grading } from '../../core/grade.js';
 import { keyOf, type TrialSummary } from '../../core/trial.js';
-import { type GradeScale, scoreQuery } from '../../stages/grade-scores.js';
+import { type GradeScale, scoreQuery } from '../../stages/grades/scores.js';
 import type { RunData } from '../data.js';
 
 export function scaleOf({ run, scoring }: RunData): GradeScale {

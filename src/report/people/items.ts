@@ -28,7 +28,7 @@ export async function loadEntries({ store, run }: RunData): Promise<Entry[]> {
 }
 
 /** It waits for a person whatever the sample: its stage says so, or a panel was split on it. */
-export function isQueued({ queued, votes }: Judged): boolean {
+function isQueued({ queued, votes }: Judged): boolean {
   return queued === true || (votes !== undefined && new Set(votes.filter((vote) => vote !== null)).size > 1);
 }
 

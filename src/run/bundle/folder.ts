@@ -14,7 +14,7 @@ const NEWLINE = 10;
 const DEEPEST = { folders: 2, json: 200 };
 
 /** The size of each file, by its path. Links are never followed. */
-export async function listFiles(
+async function listFiles(
   root: string,
   parts: string[] = [],
   sizes = new Map<string, number>(),

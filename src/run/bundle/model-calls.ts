@@ -6,7 +6,7 @@ import { count } from '../../core/words.js';
 import { objectsIn } from '../../judges/reply.js';
 import type { Model } from '../../models/model.js';
 import { readModelReply } from '../../models/reading.js';
-import { answerModel, hasAnswerModel, judgeModels } from '../../stages/models.js';
+import { answerModel, hasAnswerModel, judgeModels } from '../../stages/models/models.js';
 import { isClose } from './differences.js';
 import type { Findings } from './findings.js';
 import type { Bundle } from './read.js';

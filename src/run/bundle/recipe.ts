@@ -3,9 +3,9 @@ import type { Recipe } from '../../core/run.js';
 import type { Model } from '../../models/model.js';
 import { endpointOf } from '../../providers/address.js';
 import { redactorFor } from '../../stages/contenders.js';
-import { answerModel, judgeModels } from '../../stages/models.js';
-import { indexEntry } from '../../stages/pages-index.js';
-import { describePrompts } from '../../stages/prompts.js';
+import { answerModel, judgeModels } from '../../stages/models/models.js';
+import { describePrompts } from '../../stages/models/prompts.js';
+import { indexEntry } from '../../stages/pages/look-up.js';
 import type { Setup } from '../../stages/session.js';
 import type { Description } from '../../stages/stage.js';
 

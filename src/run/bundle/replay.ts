@@ -4,7 +4,7 @@ import type { Query } from '../../core/query.js';
 import { keyOf, type Trial, type TrialKey } from '../../core/trial.js';
 import { protocolNamed } from '../../protocols/choose.js';
 import type { Protocol } from '../../protocols/protocol.js';
-import { builtInAgent } from '../../stages/agent-loop.js';
+import { builtInAgent } from '../../stages/agent/loop.js';
 import type { Session } from '../../stages/session.js';
 import { OpenTrial } from '../../stages/trial.js';
 import { holdOf, needsPool } from '../execute.js';

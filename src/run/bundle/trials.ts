@@ -2,8 +2,8 @@ import { isSkipped, type Scoring, trialKeys, type Warning } from '../../core/run
 import { keyOf, type TrialKey } from '../../core/trial.js';
 import { count, listOf } from '../../core/words.js';
 import { protocolNamed } from '../../protocols/choose.js';
-import { grading } from '../../stages/grade.js';
-import { hasAnswerModel } from '../../stages/models.js';
+import { grading } from '../../stages/grades/grade.js';
+import { hasAnswerModel } from '../../stages/models/models.js';
 import type { Session } from '../../stages/session.js';
 import type { Store } from '../../store/store.js';
 import { localExecutor } from '../execute.js';

@@ -4,9 +4,9 @@ import type { Judgment } from '../../core/judgment.js';
 import { type Query, WITHHELD_SET } from '../../core/query.js';
 import type { RunEvent, Scoring } from '../../core/run.js';
 import type { Trial, TrialFacts } from '../../core/trial.js';
-import { canGrade, cardHash, cardOfRow, readCard } from '../../judges/card-format.js';
+import { canGrade, cardHash, cardOfRow, readCard } from '../../judges/cards/format.js';
 import { guidelinesVersion } from '../../judges/labels.js';
-import { pageHash } from '../../stages/grade-trace.js';
+import { pageHash } from '../../stages/grades/trace.js';
 import { type Contents, isWithheld } from './contents.js';
 
 // Each row is rebuilt from the fields that are known to hold no text, so a field added later is withheld too.

@@ -1,9 +1,9 @@
 import type { Config } from '../../config/config.js';
 import { type Passage, passageSubject, ruleGrader, rulesCanGrade } from '../../judges/passage.js';
-import { estimateClaims, judgeClaim } from '../../stages/claims.js';
-import { judgePassage } from '../../stages/grade-judge.js';
-import { estimateJudging } from '../../stages/judge.js';
-import { answerByRules, estimateAnswerJudging, judgeAnswer } from '../../stages/judge-answer.js';
+import { answerByRules, estimateAnswerJudging, judgeAnswer } from '../../stages/answers/judge.js';
+import { judgePassage } from '../../stages/grades/judge.js';
+import { estimateJudging } from '../../stages/models/judge.js';
+import { estimateClaims, judgeClaim } from '../../stages/research/claims.js';
 import type { Session } from '../../stages/session.js';
 import type { Estimate } from '../../stages/stage.js';
 import type { LabelledRow } from './labelled.js';

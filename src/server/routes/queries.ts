@@ -2,8 +2,8 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { TRIAL_STATES } from '../../core/trial.js';
 import { paletteOf } from '../../render/html/page-data.js';
-import type { QueryList } from '../../report/explore-index.js';
-import { evidenceOn, type QueryEvidence } from '../../report/explore-query.js';
+import { evidenceOn, type QueryEvidence } from '../../report/explore/query.js';
+import type { QueryList } from '../../report/explore/trial-index.js';
 import { type Env, missing, parametersOf } from '../context.js';
 
 export interface QueriesReply extends QueryList {

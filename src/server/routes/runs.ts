@@ -2,7 +2,7 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
 import { renderReport } from '../../render/render.js';
-import { progressOf, type RunProgress } from '../../report/explore-progress.js';
+import { progressOf, type RunProgress } from '../../report/explore/progress.js';
 import { listRuns, type RunListing } from '../../report/listing.js';
 import { type Env, parametersOf } from '../context.js';
 

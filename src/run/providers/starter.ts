@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { checkConfig } from '../../config/config.js';
+import { settingsJsonSchema } from '../../config/json-schema.js';
+import { SCHEMA_FILE, STARTER_QUERIES, STARTER_QUERY_FILE, starterSettings } from '../../config/starter.js';
+import { readEnv } from '../../config/variables.js';
+import { fileError, InputError } from '../../core/errors.js';
+import { listVendors } from './list.js';
+
+async function write(file: string, text: string): Promise<string> {
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, text);
+    return file;
+  } catch (error) {
+    throw fileError(file, error);
+  }
+}
+
+/** Writes the settings' JSON Schema beside them, in place of an older one. */
+export function writeSchema(settingsFile: string): Promise<string> {
+  return write(join(dirname(settingsFile), SCHEMA_FILE), settingsJsonSchema());
+}
+
+/** Writes first settings, their schema and sample queries. It never replaces a file that the user may have edited. */
+export async function writeStarterFiles(file: string): Promise<{ written: string[]; found: string[] }> {
+  const existing = [file, file.replace(/\.yaml$/, '.yml')].find((name) => existsSync(name));
+  if (existing) {
+    const fix = 'Remove it to start again; "searchproof init --schema" renews only the schema.';
+    throw new InputError({ file: existing, message: 'This file already exists.', fix });
+  }
+  const folder = resolve(dirname(file));
+  const source = { file: undefined, folder, raw: {}, env: await readEnv(folder) };
+  const config = checkConfig({ ...source, locate: (_, message, fix) => ({ message, fix }) }, {});
+  const usable = listVendors(config).filter(({ use, does }) => does === 'search' && use !== 'searxng');
+  const found = usable.filter(({ keys }) => keys.some(({ found }) => found)).map(({ use }) => use);
+  const vendors = usable.map(({ use, keys, modes }) => ({
+    use,
+    variables: keys.map(({ variable }) => variable),
+    modes: modes.flatMap(({ mode }) => mode ?? []),
+    chosen: found.length > 0 ? found.includes(use) : keys.length === 0,
+  }));
+  const queries = join(dirname(file), STARTER_QUERY_FILE);
+  const written = [await write(file, starterSettings(vendors)), await writeSchema(file)];
+  if (!existsSync(queries)) written.push(await write(queries, STARTER_QUERIES));
+  return { written, found };
+}

@@ -1,0 +1,153 @@
+import { type Config, requireVariables } from '../../config/config.js';
+import type { Path } from '../../config/issues.js';
+import { type ModelEntry, modelEntry } from '../../config/models.js';
+import { InputError } from '../../core/errors.js';
+import type { Purpose } from '../../core/exchange.js';
+import { digest } from '../../core/json.js';
+import { temperatureSent } from '../../models/conversation.js';
+import { MODEL_VENDORS, type Model } from '../../models/model.js';
+import { priceOf } from '../../models/price.js';
+import { VENDORS } from '../../models/vendors.js';
+import { endpointOf, isLoopback } from '../../providers/address.js';
+import type { Estimate } from '../stage.js';
+
+type Refuse = (message: string, fix: string) => never;
+
+function baseUrlOf({ env }: Config, entry: ModelEntry, region: string, refuse: Refuse): string {
+  const { baseUrl, baseUrlVariable = '' } = VENDORS[entry.use];
+  const usual = baseUrl?.replace('{region}', region);
+  const url = (entry.base_url ?? env[baseUrlVariable] ?? usual ?? '').replace(/\/+$/, '');
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    refuse(
+      `Model "${entry.model}" needs an http(s) "base_url".`,
+      'Write it in full, such as http://127.0.0.1:8080/v1.',
+    );
+  return usual && new URL(url).pathname === '/' ? url + new URL(usual).pathname.replace(/\/$/, '') : url;
+}
+
+function openModel(config: Config, entry: ModelEntry, path: Path): Model {
+  const { env, settings } = config;
+  const refuse: Refuse = (message, fix) => {
+    throw new InputError(config.locate(path, message, fix));
+  };
+  const vendor = VENDORS[entry.use];
+  const name = `${entry.use}:${entry.model}`;
+  const region = entry.region ?? env.AWS_REGION ?? env.AWS_DEFAULT_REGION ?? 'us-east-1';
+  const baseUrl = baseUrlOf(config, entry, region, refuse);
+  const variable = vendor.keyVariables.find((candidate) => env[candidate]) ?? vendor.keyVariables[0];
+  const key = entry.api_key ?? env[variable ?? '']?.trim();
+  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey, AWS_SESSION_TOKEN } = env;
+  const signs = entry.use === 'bedrock' && !key && accessKeyId && secretAccessKey;
+  if (variable && !key && !signs && !isLoopback(baseUrl))
+    refuse(`${name} needs a key, and ${variable} is not set.`, 'Export it, or put it in a .env file.');
+  if (key && !/^[ -~]+$/.test(key)) refuse(`The key of ${name} holds a character that no key has.`, 'Copy it again.');
+  const { usd_per_1m_input: input, usd_per_1m_output: output, reasoning_effort: reasoningEffort } = entry;
+  if ((input === undefined) !== (output === undefined))
+    refuse(`${name} has half a price.`, 'Set both usd_per_1m_input and usd_per_1m_output.');
+
+  // Gateways that stand in for OpenAI all speak Chat Completions, and few speak Responses.
+  const wire =
+    entry.use === 'openai' ? (entry.api ?? (baseUrl === vendor.baseUrl ? 'responses' : 'chat')) : vendor.wire;
+  const temperature =
+    entry.temperature === 'default' ? undefined : (entry.temperature ?? (reasoningEffort ? undefined : 0));
+  const asked = { wire, temperature, reasoningEffort, maxOutputTokens: entry.max_output_tokens };
+  const credentials = signs ? { accessKeyId, secretAccessKey, sessionToken: AWS_SESSION_TOKEN } : {};
+  return {
+    ...asked,
+    name,
+    vendor: entry.use,
+    id: entry.model,
+    baseUrl,
+    key,
+    keyName: signs ? 'AWS_ACCESS_KEY_ID' : entry.api_key || !variable ? 'its api_key' : variable,
+    aws: entry.use === 'bedrock' ? { region, ...credentials } : undefined,
+    usdPer1m: input === undefined || output === undefined ? undefined : { input, output },
+    mayCharge: !isLoopback(baseUrl),
+    ratePerSecond: entry.rate_per_second,
+    concurrency: entry.concurrency ?? settings.concurrency,
+    timeoutSeconds: entry.timeout_seconds,
+    identity: digest({ ...asked, name, endpoint: endpointOf(baseUrl) }, 8),
+  };
+}
+
+/** A key in the environment stands in for `models` where there is no settings file, or where the protocol cannot do without. */
+function entriesOf({ file, env, settings }: Config): { answer?: ModelEntry; judge?: ModelEntry[] } {
+  if (settings.models) return settings.models;
+  if (file !== undefined && !['lookup', 'agent', 'cards'].includes(settings.protocol ?? '')) return {};
+  const use = MODEL_VENDORS.find((vendor) => VENDORS[vendor].keyVariables.some((variable) => env[variable]));
+  const found = use && modelEntry.parse({ use, model: VENDORS[use].usual });
+  return found ? { answer: found, judge: [found] } : {};
+}
+
+/** A value that is made once for each loading of the settings. */
+export function perConfig<T>(create: (config: Config) => T): (config: Config) => T {
+  const made = new WeakMap<Config, T>();
+  return (config) => {
+    const value = made.get(config) ?? create(config);
+    made.set(config, value);
+    return value;
+  };
+}
+
+export const hasAnswerModel = (config: Config): boolean => entriesOf(config).answer !== undefined;
+
+/** @throws InputError if there is none, or it cannot be used as set up. */
+export const answerModel = perConfig((config): Model => {
+  const { answer } = entriesOf(config);
+  if (!answer) {
+    throw new InputError(
+      config.locate(
+        ['models'],
+        'This needs a model that answers, and none is set.',
+        'Add "models: { answer: openai:gpt-5.6-terra }" to searchproof.yaml, or use "protocol: retrieval".',
+      ),
+    );
+  }
+  requireVariables(config, ['models', 'answer']);
+  return openModel(config, answer, ['models', 'answer']);
+});
+
+/** None, one, or a panel. @throws InputError if one cannot be used as set up. */
+export const judgeModels = perConfig((config): Model[] => {
+  requireVariables(config, ['models', 'judge']);
+  const judges = (entriesOf(config).judge ?? []).map((entry, at) => openModel(config, entry, ['models', 'judge', at]));
+  const twin = judges.find((judge, at) => judges.findIndex(({ identity }) => identity === judge.identity) < at);
+  if (twin)
+    throw new InputError(
+      config.locate(['models', 'judge'], `${twin.name} is on the panel twice.`, 'A judge has one vote: remove one.'),
+    );
+  return judges;
+});
+
+/** A model and the settings that change its replies, for a run's method. */
+export async function describeModel(model: Model): Promise<string> {
+  const { name, reasoningEffort, identity } = model;
+  const temperature = await temperatureSent(model);
+  const effort = reasoningEffort ? `, reasoning effort ${reasoningEffort}` : '';
+  return `${name} (temperature ${temperature ?? 'default'}${effort}, setup ${identity})`;
+}
+
+/** The size of a typical call, and how many are expected. */
+export interface Workload {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export function estimateModel(model: Model, purpose: Purpose, workload: Workload): Estimate {
+  const { calls, inputTokens, outputTokens } = workload;
+  const cost = (tokens: number, times: number): number | null => {
+    const usd = priceOf(model, { input_tokens: Math.ceil(inputTokens), output_tokens: Math.ceil(tokens) });
+    return usd === null ? null : usd * times;
+  };
+  const usd = cost(Math.min(outputTokens, model.maxOutputTokens), calls);
+  // A call gives back what it did not use of its cap, so calls made one after another need room for only one cap.
+  const worstUsd = usd === null ? null : usd + (cost(model.maxOutputTokens, 1) ?? 0);
+  const priceFix = `Set usd_per_1m_input and usd_per_1m_output on model "${model.name}" (0 if it is free).`;
+  return { target: model.name, purpose, calls, usd, worstUsd, mayCharge: model.mayCharge, priceFix };
+}
+
+/** For estimates: what a model typically reads of one hit. */
+export function typicalHitTokens({ settings }: Config): number {
+  return 30 + Math.min(settings.max_hit_characters, 1600) / 4;
+}

@@ -1,0 +1,74 @@
+import type { Purpose } from '../../core/exchange.js';
+import { isObject } from '../../core/json.js';
+import {
+  type Message,
+  type ToolCall,
+  type ToolShape,
+  toolResults,
+  userMessage,
+  withoutTools,
+} from '../../models/conversation.js';
+import type { Model } from '../../models/model.js';
+import { allDone, askModel, type Caller, type ModelReply } from './call.js';
+
+export interface Tool extends ToolShape {
+  /** Gives what the model is shown, with untrusted text fenced. `number` counts the loop's calls from 1, the same on a replay. */
+  run(input: Record<string, string>, number: number): Promise<string>;
+}
+
+export interface ToolTask {
+  purpose: Purpose;
+  system: string;
+  user: string;
+  tools: Tool[];
+  /** Every call counts: parallel, failed and malformed ones too. */
+  maxCalls: number;
+}
+
+export interface ToolLoop {
+  /** The final turn, or the failure that ended the loop. */
+  last: ModelReply;
+  /** Every turn that succeeded, with what its calls were given. `number` is null for a call past the limit. */
+  turns: {
+    reply: Extract<ModelReply, { ok: true }>;
+    results: { call: ToolCall; number: number | null; output: string }[];
+  }[];
+}
+
+const NONE_LEFT = 'No tool calls are left. Give your final reply now, from what you have.';
+
+function runCall(tools: Tool[], { name, input }: ToolCall, number: number): Promise<string> | string {
+  const tool = tools.find((known) => known.name === name);
+  if (!tool) return `There is no such tool. Use ${tools.map((known) => known.name).join(' or ')}.`;
+  const values: Record<string, string> = {};
+  for (const parameter of Object.keys(tool.parameters)) {
+    const value = isObject(input) ? input[parameter] : undefined;
+    if (typeof value !== 'string' || value.trim() === '')
+      return `The call failed: "${parameter}" must be given as text.`;
+    values[parameter] = value;
+  }
+  return tool.run(values, number);
+}
+
+/** Lets a model call tools until it replies or its calls are used up; then it must reply. Running it again replays what was done. */
+export async function runToolLoop(caller: Caller, model: Model, task: ToolTask): Promise<ToolLoop> {
+  const { purpose, system, tools, maxCalls } = task;
+  const messages: Message[] = [userMessage(task.user)];
+  const turns: ToolLoop['turns'] = [];
+  for (let used = 0; ; ) {
+    const open = used < maxCalls && tools.length > 0;
+    const closing = used > 0 ? [userMessage(NONE_LEFT)] : [];
+    const turn = open ? { messages, tools } : { messages: [...withoutTools(model, messages), ...closing] };
+    const last = await askModel(caller, model, { purpose, system, ...turn });
+    if (!last.ok) return { last, turns };
+    const results = await allDone(
+      (open ? last.toolCalls : []).map(async (call) => {
+        const number = used < maxCalls ? ++used : null;
+        return { call, number, output: number === null ? NONE_LEFT : await runCall(tools, call, number) };
+      }),
+    );
+    turns.push({ reply: last, results });
+    if (results.length === 0) return { last, turns };
+    messages.push(last.message, toolResults(results));
+  }
+}
