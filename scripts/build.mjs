@@ -20,6 +20,16 @@ const englishOnly = {
     onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" })),
 };
 
+// undici's entry point also loads fetch, WebSocket, mocks and a cache.
+const dispatchersOnly = {
+  name: 'undici-dispatchers-only',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /node_modules.undici.index\.js$/ }, () => ({
+      contents: `export { default as Agent } from './lib/dispatcher/agent.js';
+        export { default as EnvHttpProxyAgent } from './lib/dispatcher/env-http-proxy-agent.js';`,
+    })),
+};
+
 const forNode = build({
   entryPoints: {
     cli: 'src/cli/main.ts',
@@ -32,7 +42,8 @@ const forNode = build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  plugins: [englishOnly],
+  plugins: [englishOnly, dispatchersOnly],
+  minifySyntax: true,
   metafile: true,
   external: Object.keys(dependencies).filter((name) => !INLINED.test(name)),
   banner: {

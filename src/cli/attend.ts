@@ -1,10 +1,11 @@
 import { createInterface } from 'node:readline/promises';
 import { InputError } from '../core/errors.js';
-import { count, dollars } from '../core/words.js';
+import { count, dollars, grouped } from '../core/words.js';
 import { renderReport } from '../render/render.js';
 import type { Controls } from '../run/perform.js';
 import type { Plan } from '../run/plan.js';
 import type { RunResult } from '../run/run.js';
+import { tuneEngine } from './engine.js';
 import { EXIT } from './exit.js';
 import { say, show, showJson, styleOf } from './output.js';
 import { ProgressView } from './progress.js';
@@ -28,12 +29,7 @@ function heading({ continues, protocol, queries, trials }: Plan): string {
 function showCalls({ calls, usd, budgetUsd }: Plan, stream: NodeJS.WriteStream): void {
   const rows = [...new Set(calls.map(({ purpose }) => purpose))]
     .flatMap((purpose) => calls.filter((planned) => planned.purpose === purpose))
-    .map(({ target, purpose, calls, usd }) => [
-      target,
-      purpose,
-      Math.ceil(calls).toLocaleString('en-US'),
-      dollars(usd),
-    ]);
+    .map(({ target, purpose, calls, usd }) => [target, purpose, grouped(Math.ceil(calls)), dollars(usd)]);
   show({ kind: 'table', columns: ['Calls to', 'For', 'Calls', 'Estimated cost'], rows }, stream);
   const known = calls.reduce((total, { usd }) => total + (usd ?? 0), 0);
   const total = usd === null && known > 0 ? `${dollars(known)} plus the calls of unknown price` : dollars(usd);
@@ -78,6 +74,7 @@ async function approve(plan: Plan, { yes, json, dryRun }: AttendFlags): Promise<
 
 /** Runs a command that makes calls: shows its plan, asks before paying, draws progress and handles Ctrl-C. */
 export async function attend<T>(flags: AttendFlags, work: (controls: Required<Controls>) => Promise<T>): Promise<T> {
+  tuneEngine();
   const view = new ProgressView();
   const interruption = new AbortController();
   const interrupt = (): void => {

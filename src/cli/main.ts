@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { codeOf, describeProblem, InputError, Pending, StoreError } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
@@ -25,9 +24,6 @@ import { addServe } from './commands/serve.js';
 import { addVerify } from './commands/verify.js';
 import { addWorker } from './commands/worker.js';
 import { EXIT } from './exit.js';
-
-// Left alone, V8 lets the heap reach four times what is in use before it collects, which in a long run is most of our memory.
-setFlagsFromString('--heap-growing-percent=40');
 
 const program = new Command('searchproof')
   .description('Find out which search API serves your agent best, on your own queries, and how sure that answer is.')

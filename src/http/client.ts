@@ -71,13 +71,14 @@ export class HttpClient {
     signal?.throwIfAborted();
     const request = withDefaults(wanted);
     const startedAt = Date.now();
-    const start = performance.now();
+    let start = performance.now();
     const deadline = { at: start + timeoutMs, message: `No complete reply within ${timeoutMs / 1000} s.` };
     const redirects: string[] = [];
     try {
       for (let hop = request; ; ) {
         if (checkUrl) await checkUrl(new URL(hop.url));
-        const { reply, lastByteAt } = await transfer(this.#dispatcher, hop, deadline, signal);
+        const { reply, sentAt, lastByteAt } = await transfer(this.#dispatcher, hop, deadline, signal);
+        if (redirects.length === 0) start = sentAt;
         if (!REDIRECTS.has(reply.status) || !reply.headers.location) {
           if (redirects.length > 0) reply.redirects = redirects;
           return { request, startedAt, latencyMs: lastByteAt - start, reply: await decompress(reply), fault: null };

@@ -13,7 +13,8 @@ export class TransferError extends Error {
 
 export interface Transfer {
   reply: Reply;
-  /** On the clock of `performance.now()`. */
+  /** On the clock of `performance.now()`. The first is once a connection was ready. */
+  sentAt: number;
   lastByteAt: number;
 }
 
@@ -43,6 +44,7 @@ export function transfer(
     const reply: Reply = { status: 0, headers: {}, body: Buffer.alloc(0) };
     const chunks: Buffer[] = [];
     let size = 0;
+    let sentAt = 0;
     let controller: Dispatcher.DispatchController | undefined;
     let stopped: Error | undefined;
 
@@ -69,6 +71,7 @@ export function transfer(
       {
         onRequestStart(started) {
           controller = started;
+          sentAt = performance.now();
           if (stopped) started.abort(stopped);
         },
         onResponseStart(_, status, received) {
@@ -84,7 +87,8 @@ export function transfer(
           const lastByteAt = performance.now();
           settle();
           reply.body = Buffer.concat(chunks);
-          resolve({ reply, lastByteAt });
+          // Replies that arrived together are all timed before any of them is worked on.
+          setImmediate(resolve, { reply, sentAt, lastByteAt });
         },
         onResponseError(_, error) {
           const [kind, what] = controller

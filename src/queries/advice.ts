@@ -1,7 +1,7 @@
 import { groupBy } from '../core/collections.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
-import { count, shorten } from '../core/words.js';
+import { count, grouped, shorten } from '../core/words.js';
 import { detectableGap, queriesToDetect } from '../stats/power.js';
 import { nearDuplicates } from './near-duplicates.js';
 import { isExpired } from './select.js';
@@ -39,7 +39,7 @@ function gap(n: number): Warning {
     n < 30
       ? `${count(n, 'query is', 'queries are')} too few to detect a gap: no provider is picked on fewer than 30.`
       : `With ${count(n, 'query', 'queries')}, the smallest gap that can be detected is about ${points.toFixed(points < 3 ? 1 : 0)} points (${assumed}).`;
-  const needs = (share: number): string => queriesToDetect(share, spread).toLocaleString('en-US');
+  const needs = (share: number): string => grouped(queriesToDetect(share, spread));
   const more =
     points > 10 ? ` A gap of 10 points takes about ${needs(0.1)} queries, and one of 5 about ${needs(0.05)}.` : '';
   return { code: 'detectable_gap', message: reach + more };
@@ -53,7 +53,7 @@ export function adviseOn(all: Query[], asked: Query[], today: string, listed = 5
     name: (item: T) => string,
     say: (n: number, list: string) => string,
   ): Warning[] => {
-    const more = items.length > listed ? ` and ${(items.length - listed).toLocaleString('en-US')} more` : '';
+    const more = items.length > listed ? ` and ${grouped(items.length - listed)} more` : '';
     return items.length > 0
       ? [{ code, message: say(items.length, items.slice(0, listed).map(name).join(', ') + more) }]
       : [];

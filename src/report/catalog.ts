@@ -1,3 +1,4 @@
+import { byText } from '../core/collections.js';
 export type Unit = 'share' | 'ms' | 'seconds' | 'usd' | 'number';
 
 const LABELS: Record<string, string> = {
@@ -46,4 +47,10 @@ export function labelOf(metric: string): string {
 /** A label as it reads inside a sentence. */
 export function nameOf(metric: string): string {
   return labelOf(metric).replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+}
+
+/** By name, with `ar@5` before `ar@10`. */
+export function byMetric(a: string, b: string): number {
+  const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(6, '0'));
+  return byText(padded(a), padded(b));
 }

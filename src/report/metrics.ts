@@ -3,7 +3,7 @@ import type { Measure, TrialState, TrialSummary } from '../core/trial.js';
 import { anytimeShare } from '../stats/betting.js';
 import { sum } from '../stats/describe.js';
 import { clusteredMean, wilson } from '../stats/intervals.js';
-import { unitOf } from './catalog.js';
+import { byMetric, unitOf } from './catalog.js';
 import type { Metric } from './types.js';
 
 export const UNKNOWN: Metric = { value: null, low: null, high: null, n: 0 };
@@ -81,6 +81,6 @@ export function measuredMetrics(
     for (const name in facts.measures) memo(columns, name, newColumn).add(queryId, facts.measures[name] ?? 0);
     if (score !== null) scores.add(queryId, score);
   }
-  const ordered = [...columns.set(headline, scores)].sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
+  const ordered = [...columns.set(headline, scores)].sort(([a], [b]) => byMetric(a, b));
   return Object.fromEntries(ordered.map(([name, column]) => [name, column.metric(name, seed, anytime)]));
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { groupBy } from '../core/collections.js';
 import type { Warning } from '../core/run.js';
-import { count, listOf } from '../core/words.js';
+import { count, grouped, listOf } from '../core/words.js';
 import { sum } from '../stats/describe.js';
 import type { RunData } from './data.js';
 import type { ProviderReport } from './types.js';
@@ -13,7 +13,7 @@ function pending({ trials, events }: RunData): Warning[] {
   const left = trials.filter(({ state }) => state === 'pending').length;
   if (left === 0) return [];
   const holds = stop.safeParse(events.findLast(({ kind }) => kind === 'stopped')?.data).data?.holds ?? [];
-  const message = `${count(left, 'trial')} of ${trials.length.toLocaleString('en-US')} ${left === 1 ? 'is' : 'are'} pending and left out, so this report is provisional.`;
+  const message = `${count(left, 'trial')} of ${grouped(trials.length)} ${left === 1 ? 'is' : 'are'} pending and left out, so this report is provisional.`;
   return [
     { code: 'pending', message: holds.length > 0 ? message : `${message} Run the same command to go on.` },
     ...holds.map(({ reason, message }) => ({ code: reason, message })),

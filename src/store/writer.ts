@@ -1,5 +1,6 @@
+import type { CompiledQuery } from 'kysely';
 import { messageOf, StoreError } from '../core/errors.js';
-import { atomically, type Database } from './driver.js';
+import { atomically, type Database, type Driver } from './driver.js';
 import type { Tables } from './schema.js';
 
 type Grouped = 'intents' | 'exchanges' | 'judgments' | 'trials';
@@ -11,21 +12,21 @@ export function* chunks<T>(rows: readonly T[], size = ROWS_PER_INSERT): Generato
   for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
 }
 
-async function insert(db: Database, batch: Batch): Promise<void> {
+function* inserts(db: Database, batch: Batch): Generator<CompiledQuery> {
   for (const table of ['intents', 'exchanges', 'judgments'] as const) {
     for (const rows of chunks<Tables[typeof table]>(batch[table])) {
-      await db
+      yield db
         .insertInto(table)
         .values(rows)
         .onConflict((conflict) => conflict.doNothing())
-        .execute();
+        .compile();
     }
   }
   const latest = new Map(
     batch.trials.map((row) => [[row.scoring_id, row.query_id, row.provider, row.repeat, row.region].join('\n'), row]),
   );
   for (const rows of chunks([...latest.values()])) {
-    await db
+    yield db
       .insertInto('trials')
       .values(rows)
       .onConflict((conflict) =>
@@ -36,7 +37,7 @@ async function insert(db: Database, batch: Batch): Promise<void> {
           detail: ref('excluded.detail'),
         })),
       )
-      .execute();
+      .compile();
   }
 }
 
@@ -45,10 +46,7 @@ export class GroupWriter {
   #open: { batch: Batch; committed: Promise<void> } | null = null;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly db: Database,
-    private readonly label: string,
-  ) {}
+  constructor(private readonly driver: Driver) {}
 
   /** Resolves once the row is committed. */
   write<T extends Grouped>(table: T, row: Tables[T]): Promise<void> {
@@ -62,13 +60,20 @@ export class GroupWriter {
     await this.#last;
   }
 
+  #commit(statements: CompiledQuery[]): Promise<void> {
+    const here = async (db: Database): Promise<void> => {
+      for (const statement of statements) await db.executeQuery(statement);
+    };
+    return this.driver.commitApart?.(statements) ?? atomically(this.driver.db, here);
+  }
+
   #begin(): { batch: Batch; committed: Promise<void> } {
     const batch: Batch = { intents: [], exchanges: [], judgments: [], trials: [] };
     const committed = this.#last.then(async () => {
       await new Promise(setImmediate);
       this.#open = null;
-      await atomically(this.db, (db) => insert(db, batch)).catch((cause: unknown) => {
-        throw new StoreError(`Could not write to ${this.label}: ${messageOf(cause)}.`, { cause });
+      await this.#commit([...inserts(this.driver.db, batch)]).catch((cause: unknown) => {
+        throw new StoreError(`Could not write to ${this.driver.label}: ${messageOf(cause)}.`, { cause });
       });
     });
     this.#last = committed.catch(() => {});

@@ -8,7 +8,7 @@ import { standIn } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
 import { fromJsonl, project } from '../support/project.js';
 
-const NOT_FIGURES = /^(created_at|scored_at|first_seen|checked_at|idleMs)$/;
+const NOT_FIGURES = /^(created_at|scored_at|first_seen|checked_at|idleMs|trust|history)$/;
 const timeless = (value) =>
   JSON.parse(
     JSON.stringify(value, (name, it) =>
@@ -50,7 +50,10 @@ describeWithPostgres('commands on Postgres', () => {
       await to(['import', folder]);
     }
     expect(await alike(['runs', '--json'])).toHaveLength(2);
-    expect((await alike(['diff', '--json'])).queries.shared).toBe(4);
+    // Each store made one of the runs and imported the other, and a diff says which.
+    const diffs = [await sqlite(['diff', '--json']), await pg(['diff', '--json'])];
+    expect(diffs[1].providers).toEqual(diffs[0].providers);
+    expect(diffs[1].queries.shared).toBe(4);
 
     await alike(['review', '--grader', 'ann'], { input: 'ynynq' });
     const { run, providers, pairs, people } = await alike(['report', '--json']);

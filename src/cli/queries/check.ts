@@ -1,5 +1,5 @@
 import type { Place } from '../../config/source.js';
-import { count } from '../../core/words.js';
+import { count, grouped } from '../../core/words.js';
 import { adviseOn } from '../../queries/advice.js';
 import { loadQuerySet } from '../../queries/load.js';
 import { isExpired } from '../../queries/select.js';
@@ -20,7 +20,7 @@ export async function check(named: string | undefined, flags: CheckFlags, place:
   const asked = queries.filter((query) => !query.tuning && !isExpired(query, today));
   const warnings = [...loaded.warnings, ...adviseOn(queries, asked, today, flags.json ? queries.length : EXAMPLES)];
   if (flags.json) return showJson({ source, version, rows: queries.length, asked: asked.length, warnings });
-  const text = `${source}: ${count(queries.length, 'row')}, of which a run asks ${asked.length.toLocaleString('en-US')}. Version ${version}.`;
+  const text = `${source}: ${count(queries.length, 'row')}, of which a run asks ${grouped(asked.length)}. Version ${version}.`;
   show({ kind: 'text', text });
   show({ kind: 'list', items: warnings.map(({ message }) => message) });
 }

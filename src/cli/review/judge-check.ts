@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/collections.js';
-import { count, dollars, shorten } from '../../core/words.js';
+import { count, dollars, grouped, shorten } from '../../core/words.js';
 import { type Block, formatMetric, type Section } from '../../render/document.js';
 import { confusionTable, formatKappa } from '../../render/sections/people-agreement.js';
 import type { JudgeCheck } from '../../run/judges/score.js';
@@ -10,7 +10,7 @@ function figures(check: JudgeCheck): Block {
   const { n, false_accepts, false_rejects, intervals, cost_usd } = check;
   const share = (name: string): string => formatMetric(name, intervals[name]);
   const rows: [string, string][] = [
-    ['Rows', n.toLocaleString('en-US')],
+    ['Rows', grouped(n)],
     ['Agreement', share('agreement')],
     ['Kappa', formatKappa(intervals.kappa)],
   ];

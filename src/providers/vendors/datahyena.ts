@@ -1,4 +1,5 @@
 import { digest, isObject, type JsonObject } from '../../core/json.js';
+import { grouped } from '../../core/words.js';
 import { textOf } from '../hits.js';
 import { categoriesOf, domainOf, unknownCompany } from './events.js';
 import type { Vendor } from './vendor.js';
@@ -14,7 +15,7 @@ const SOURCES = /^(sources?|sourceUrls?|urls?|articles|citations)$/;
 
 /** An amount in full and as news would write it, since a gold answer can have either. */
 function dollarsOf(usd: number): string {
-  const full = `$${usd.toLocaleString('en-US')}`;
+  const full = `$${grouped(usd)}`;
   const short = usd.toLocaleString('en-US', { notation: 'compact', compactDisplay: 'long', maximumFractionDigits: 3 });
   return usd < 1e6 ? full : `$${short} (${full})`;
 }

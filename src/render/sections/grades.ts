@@ -1,4 +1,4 @@
-import { count, listOf } from '../../core/words.js';
+import { count, grouped, listOf } from '../../core/words.js';
 import type { Grades } from '../../report/grades/pool.js';
 import type { Report } from '../../report/types.js';
 import { type Block, metricTable, providerCell, type Section } from '../document.js';
@@ -23,8 +23,8 @@ function poolNote({ pool, relevant_grade, passages }: Grades, depth: number): st
 
 function gradersNote({ passages: { person, qrels, model, rules, unjudged } }: Grades): string {
   const graders = Object.entries({ people: person, 'the qrels': qrels, 'the judge': model, 'the rules': rules });
-  const parts = graders.flatMap(([who, n]) => (n > 0 ? `${n.toLocaleString('en-US')} graded by ${who}` : []));
-  const all = [...parts, ...(unjudged > 0 ? [`${unjudged.toLocaleString('en-US')} unjudged`] : [])];
+  const parts = graders.flatMap(([who, n]) => (n > 0 ? `${grouped(n)} graded by ${who}` : []));
+  const all = [...parts, ...(unjudged > 0 ? [`${grouped(unjudged)} unjudged`] : [])];
   const limit =
     rules > 0 ? ' The rules only look for the literal answer: a passage without it gets 0, even if it helps.' : '';
   return `Distinct passages: ${listOf(all) || 'none'}.${limit}`;

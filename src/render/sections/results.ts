@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import { TRIAL_STATES } from '../../core/trial.js';
 import { count, dollars } from '../../core/words.js';
-import { labelOf, nameOf } from '../../report/catalog.js';
+import { byMetric, labelOf, nameOf } from '../../report/catalog.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { type Block, formatMetric, metricTable, providerCell, type Section } from '../document.js';
 
@@ -46,7 +46,7 @@ export function recallSection({ providers }: Report): Section {
   const depths = [...new Set(providers.flatMap(({ metrics }) => Object.keys(metrics)))].filter((name) =>
     /^ar@\d+$/.test(name),
   );
-  depths.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  depths.sort(byMetric);
   const rows = providers
     .filter(({ baseline }) => !baseline)
     .flatMap(({ name, metrics }) =>

@@ -1,6 +1,6 @@
 import { byText, groupBy } from '../../core/collections.js';
 import { fieldValues, type Query } from '../../core/query.js';
-import { count, listOf, percent, points, shorten } from '../../core/words.js';
+import { count, grouped, listOf, percent, points, shorten } from '../../core/words.js';
 import { detectableGap } from '../../stats/power.js';
 import type { RunData } from '../data.js';
 import type { CoreReport } from '../types.js';
@@ -22,7 +22,7 @@ export function sizeLine({ providers, pairs, run, early_stopping }: CoreReport):
   const sizes = rivals.map(({ metrics }) => metrics[run.headline]?.n ?? 0);
   const [least, most] = [Math.min(...sizes), Math.max(0, ...sizes)];
   if (most === 0) return line('size', 'weak', 'No query has been graded.');
-  const graded = `${least === most ? '' : `${least.toLocaleString('en-US')} to `}${queries(most)} graded for each provider`;
+  const graded = `${least === most ? '' : `${grouped(least)} to `}${queries(most)} graded for each provider`;
   if (least < FEWEST_QUERIES) return line('size', 'weak', `${graded}: too few, since a pick needs ${FEWEST_QUERIES}.`);
   if (early_stopping?.length === rivals.length)
     return line(

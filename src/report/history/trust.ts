@@ -1,4 +1,4 @@
-import { count, listOf, percent } from '../../core/words.js';
+import { count, grouped, listOf, percent } from '../../core/words.js';
 import { sum } from '../../stats/describe.js';
 import type { RunData } from '../data.js';
 import type { KindReport } from '../people/types.js';
@@ -86,7 +86,7 @@ function failuresLine({ providers }: CoreReport): TrustLine {
     failing.length > 0 || total('pending') > 0 || total('ungraded') > TOLERATED * made ? 'weak' : 'good',
     failed === 0
       ? `No call failed in ${count(made, 'trial')}.`
-      : `The call failed in ${failed.toLocaleString('en-US')} of ${count(made, 'trial')} (${percent(failed / made)}), after retries.`,
+      : `The call failed in ${grouped(failed)} of ${count(made, 'trial')} (${percent(failed / made)}), after retries.`,
     failing.length > 0 &&
       `Most often: ${listOf(failing.map((row) => `${row.name} (${percent(row.failed / row.made)})`))}.`,
     retried > 0 && `${count(retried, 'trial')} failed at first and had a second chance.`,

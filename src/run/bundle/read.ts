@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { WITHHELD_SET } from '../../core/query.js';
 import type { Scoring } from '../../core/run.js';
 import { keyOf, type TrialKey } from '../../core/trial.js';
+import { grouped } from '../../core/words.js';
 import { versionOf } from '../../queries/version.js';
 import { type Contents, collect, isWithheld, latestOf } from './contents.js';
 import type { Folder, Place } from './folder.js';
@@ -41,7 +42,7 @@ function faultOfHead(head: Head): string | undefined {
   if ([queryIds, regions, scorings.map(({ id }) => id), ...names].some(repeats))
     return 'A query, a region, a scoring or a provider is listed twice.';
   if (names.some(({ length }) => queryIds.length * regions.length * passes * length > MOST.trials))
-    return `The run has more than ${MOST.trials.toLocaleString('en-US')} trials.`;
+    return `The run has more than ${grouped(MOST.trials)} trials.`;
   return undefined;
 }
 
