@@ -62,6 +62,7 @@ export async function confirm(question: string): Promise<boolean> {
 }
 
 async function approve(plan: Plan, { yes, json, dryRun }: AttendFlags): Promise<boolean> {
+  tuneEngine(plan.trials);
   showPlan(plan, dryRun && !json ? process.stdout : process.stderr);
   if (dryRun) return false;
   if (yes || !plan.paid) return true;
@@ -74,7 +75,6 @@ async function approve(plan: Plan, { yes, json, dryRun }: AttendFlags): Promise<
 
 /** Runs a command that makes calls: shows its plan, asks before paying, draws progress and handles Ctrl-C. */
 export async function attend<T>(flags: AttendFlags, work: (controls: Required<Controls>) => Promise<T>): Promise<T> {
-  tuneEngine();
   const view = new ProgressView();
   const interruption = new AbortController();
   const interrupt = (): void => {

@@ -1,11 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** From this many trials on, memory matters more than the time that collecting it takes. */
+const LONG_RUN = 5000;
+
 /** Suits V8 to a run. Call it once the modules are loaded, since a changed flag makes Node compile its own again. */
-export function tuneEngine(): void {
+export function tuneEngine(trials: number): void {
   // Optimising undici's WebAssembly parser costs more than it ever saves on replies of this size.
-  setFlagsFromString('--liftoff-only');
-  setFlagsFromString('--no-wasm-dynamic-tiering');
-  setFlagsFromString('--no-wasm-tier-up');
-  // Left alone, the heap grows to four times what is in use. A short command is quicker that way, but a long one is too large.
-  setTimeout(() => setFlagsFromString('--heap-growing-percent=40'), 3000).unref();
+  for (const flag of ['--liftoff-only', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up']) setFlagsFromString(flag);
+  // Left alone, the heap grows to four times what is in use.
+  if (trials >= LONG_RUN) setFlagsFromString('--heap-growing-percent=20');
 }

@@ -1,9 +1,8 @@
-import type { CompiledQuery, Kysely } from 'kysely';
+import type { Kysely } from 'kysely';
 import { codeOf, messageOf, StoreError } from '../core/errors.js';
 import type { Tables } from './schema.js';
 
 export type Database = Kysely<Tables>;
-export type Statement = Pick<CompiledQuery, 'sql' | 'parameters'>;
 export type Unlock = () => Promise<void>;
 
 /** The little that differs between the databases. */
@@ -14,8 +13,6 @@ export interface Driver {
   bytesType: 'blob' | 'bytea';
   /** Runs `migrate` with the stored format version (0 if empty), alone and in one transaction, then stores `version`. */
   upgrade(version: number, migrate: (db: Database, from: number) => Promise<void>): Promise<void>;
-  /** Runs these statements in one transaction, somewhere other than this thread; undefined while it cannot. */
-  commitApart?(statements: readonly Statement[]): Promise<void> | undefined;
   /** Takes a lock that ends with its process; null if another holds it. */
   tryLock(name: string): Promise<Unlock | null>;
   close(): Promise<void>;

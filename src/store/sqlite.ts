@@ -8,10 +8,9 @@ import { digest } from '../core/json.js';
 import type { Driver, Unlock } from './driver.js';
 import { refuseNewer } from './migrations.js';
 import type { Tables } from './schema.js';
-import { BUSY_TIMEOUT_MS, configure, preparer } from './sqlite-file.js';
-import { CommitThread } from './sqlite-thread.js';
 
 export const IN_MEMORY = ':memory:';
+const CACHED_STATEMENTS = 200;
 
 /** Replies can be private, so the file is its owner's alone. SQLite gives its side files the same mode. */
 function createPrivately(path: string): void {
@@ -31,11 +30,15 @@ function openFile(path: string): Sqlite.Database {
   let file: Sqlite.Database | undefined;
   try {
     if (path !== IN_MEMORY) createPrivately(path);
-    file = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+    file = new Sqlite(path, { timeout: 30_000 });
     refuseNewer(path, versionOf(file));
     const foreign = file.prepare('select 1 from sqlite_master, pragma_user_version where user_version = 0').get();
     if (foreign) throw new Error('it is a database of another program');
-    configure(file);
+    // Replies are a few kilobytes each, so larger pages mean fewer writes.
+    file.pragma('page_size = 8192');
+    file.pragma('journal_mode = WAL');
+    file.pragma('synchronous = NORMAL');
+    file.pragma('cache_size = -4000');
     return file;
   } catch (error) {
     file?.close();
@@ -65,8 +68,12 @@ function tryLockFile(path: string): Unlock | null {
 
 function connect(path: string): Driver {
   const file = openFile(path);
-  const prepare = preparer(file);
-  const apart = path === IN_MEMORY ? undefined : new CommitThread(path);
+  const statements = new Map<string, Sqlite.Statement<unknown[]>>();
+  const prepare = (text: string): Sqlite.Statement<unknown[]> => {
+    if (statements.size > CACHED_STATEMENTS) statements.clear();
+    // A transaction that reads and then writes cannot wait for another writer unless it begins as a writer.
+    return memo(statements, text, () => file.prepare(text === 'begin' ? 'begin immediate' : text));
+  };
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: { prepare, close: () => file.close() } }) });
   return {
     db,
@@ -79,10 +86,8 @@ function connect(path: string): Driver {
         await sql`pragma user_version = ${sql.lit(version)}`.execute(transaction);
       });
     },
-    commitApart: (statements) => apart?.commit(statements),
     tryLock: async (name) => (path === IN_MEMORY ? async () => {} : tryLockFile(`${path}-locks/${digest(name, 16)}`)),
     async close() {
-      await apart?.close();
       await db.destroy();
       if (file.open) file.close();
     },

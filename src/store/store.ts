@@ -28,7 +28,7 @@ export class Store {
   readonly #writer: GroupWriter;
 
   constructor(private readonly driver: Driver) {
-    this.#writer = new GroupWriter(driver);
+    this.#writer = new GroupWriter(driver.db, driver.label);
     this.sets = new Sets(driver.db);
     this.runs = new Runs(driver.db);
     this.exchanges = new Exchanges(driver.db, this.#writer);
@@ -56,7 +56,7 @@ export class Store {
   /** Keeps all that `work` writes to the store that it is given, or nothing. It must not use this one meanwhile. */
   allOrNothing<T>(work: (store: Store) => Promise<T>): Promise<T> {
     return atomically(this.driver.db, async (db) => {
-      const inside = new Store({ ...this.driver, db, commitApart: undefined });
+      const inside = new Store({ ...this.driver, db });
       return work(inside).finally(() => inside.#writer.drain());
     });
   }

@@ -1,6 +1,5 @@
-import type { CompiledQuery } from 'kysely';
 import { messageOf, StoreError } from '../core/errors.js';
-import { atomically, type Database, type Driver } from './driver.js';
+import { atomically, type Database } from './driver.js';
 import type { Tables } from './schema.js';
 
 type Grouped = 'intents' | 'exchanges' | 'judgments' | 'trials';
@@ -12,21 +11,21 @@ export function* chunks<T>(rows: readonly T[], size = ROWS_PER_INSERT): Generato
   for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
 }
 
-function* inserts(db: Database, batch: Batch): Generator<CompiledQuery> {
+async function insert(db: Database, batch: Batch): Promise<void> {
   for (const table of ['intents', 'exchanges', 'judgments'] as const) {
     for (const rows of chunks<Tables[typeof table]>(batch[table])) {
-      yield db
+      await db
         .insertInto(table)
         .values(rows)
         .onConflict((conflict) => conflict.doNothing())
-        .compile();
+        .execute();
     }
   }
   const latest = new Map(
     batch.trials.map((row) => [[row.scoring_id, row.query_id, row.provider, row.repeat, row.region].join('\n'), row]),
   );
   for (const rows of chunks([...latest.values()])) {
-    yield db
+    await db
       .insertInto('trials')
       .values(rows)
       .onConflict((conflict) =>
@@ -37,7 +36,7 @@ function* inserts(db: Database, batch: Batch): Generator<CompiledQuery> {
           detail: ref('excluded.detail'),
         })),
       )
-      .compile();
+      .execute();
   }
 }
 
@@ -46,7 +45,10 @@ export class GroupWriter {
   #open: { batch: Batch; committed: Promise<void> } | null = null;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly driver: Driver) {}
+  constructor(
+    private readonly db: Database,
+    private readonly label: string,
+  ) {}
 
   /** Resolves once the row is committed. */
   write<T extends Grouped>(table: T, row: Tables[T]): Promise<void> {
@@ -60,20 +62,13 @@ export class GroupWriter {
     await this.#last;
   }
 
-  #commit(statements: CompiledQuery[]): Promise<void> {
-    const here = async (db: Database): Promise<void> => {
-      for (const statement of statements) await db.executeQuery(statement);
-    };
-    return this.driver.commitApart?.(statements) ?? atomically(this.driver.db, here);
-  }
-
   #begin(): { batch: Batch; committed: Promise<void> } {
     const batch: Batch = { intents: [], exchanges: [], judgments: [], trials: [] };
     const committed = this.#last.then(async () => {
       await new Promise(setImmediate);
       this.#open = null;
-      await this.#commit([...inserts(this.driver.db, batch)]).catch((cause: unknown) => {
-        throw new StoreError(`Could not write to ${this.driver.label}: ${messageOf(cause)}.`, { cause });
+      await atomically(this.db, (db) => insert(db, batch)).catch((cause: unknown) => {
+        throw new StoreError(`Could not write to ${this.label}: ${messageOf(cause)}.`, { cause });
       });
     });
     this.#last = committed.catch(() => {});
