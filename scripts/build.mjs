@@ -20,12 +20,15 @@ const englishOnly = {
     onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export { default as en } from './en.js';" })),
 };
 
-// undici's entry point also loads fetch, WebSocket, mocks and a cache.
+// undici's entry point also loads fetch, WebSocket, mocks and a cache. A proxy's tunnel needs `api`.
 const dispatchersOnly = {
   name: 'undici-dispatchers-only',
   setup: ({ onLoad }) =>
     onLoad({ filter: /node_modules.undici.index\.js$/ }, () => ({
-      contents: `export { default as Agent } from './lib/dispatcher/agent.js';
+      contents: `import api from './lib/api/index.js';
+        import Dispatcher from './lib/dispatcher/dispatcher.js';
+        Object.assign(Dispatcher.prototype, api);
+        export { default as Agent } from './lib/dispatcher/agent.js';
         export { default as EnvHttpProxyAgent } from './lib/dispatcher/env-http-proxy-agent.js';`,
     })),
 };

@@ -5,13 +5,7 @@ max_tool_calls: 5
 budget_usd: 25
 providers:
   - use: parallel:turbo
-    <<:
-      &stand-in {
-        base_url: "http://127.0.0.1:8787",
-        api_key: stand-in-key,
-        rate_per_second: 200,
-        notes: Scripted stand-in,
-      }
+    <<: &stand-in { base_url: "http://127.0.0.1:8787", api_key: stand-in-key, rate_per_second: 200, notes: Scripted stand-in }
   - use: exa
     <<: *stand-in
   - use: brave:news

@@ -4,13 +4,7 @@ protocol: research
 budget_usd: 60
 providers:
   - use: parallel-research
-    <<:
-      &stand-in {
-        base_url: "http://127.0.0.1:8787",
-        api_key: stand-in-key,
-        rate_per_second: 200,
-        notes: Scripted stand-in,
-      }
+    <<: &stand-in { base_url: "http://127.0.0.1:8787", api_key: stand-in-key, rate_per_second: 200, notes: Scripted stand-in }
   - use: exa-research:high
     <<: *stand-in
 models:

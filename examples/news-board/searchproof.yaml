@@ -4,13 +4,7 @@ budget_usd: 5
 providers:
   # Web search gets the question.
   - use: parallel:turbo
-    <<:
-      &stand-in {
-        base_url: "http://127.0.0.1:8787",
-        api_key: stand-in-key,
-        rate_per_second: 200,
-        notes: Scripted stand-in,
-      }
+    <<: &stand-in { base_url: "http://127.0.0.1:8787", api_key: stand-in-key, rate_per_second: 200, notes: Scripted stand-in }
   - use: exa
     <<: *stand-in
   - use: brave:news
