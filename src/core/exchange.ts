@@ -22,6 +22,10 @@ export interface TransportFault {
   code?: string;
 }
 
+export function mayHaveArrived({ kind }: TransportFault): boolean {
+  return kind !== 'connect' && kind !== 'refused';
+}
+
 /** One attempt at one request, as sent and as received. */
 export type Attempt = {
   request: SentRequest;

@@ -1,5 +1,6 @@
 import { Pending } from '../core/errors.js';
 import type { Attempt, ExchangeOutcome, Failure, Reading, Reply } from '../core/exchange.js';
+import { mayHaveArrived } from '../core/exchange.js';
 import { faultFailure, retryAfterMs } from './classify.js';
 import type { Gate } from './gate.js';
 import type { Redactor } from './redact.js';
@@ -44,7 +45,7 @@ export function readAttempt<T>(call: Pick<Attemptable<T>, 'read'>, attempt: Atte
 
 /** Whether the server may have done the work although we have no usable reply. */
 function outcomeUnknown({ reply, fault }: Attempt): boolean {
-  return fault ? fault.kind !== 'connect' && fault.kind !== 'refused' : reply.status >= 500;
+  return fault ? mayHaveArrived(fault) : reply.status >= 500;
 }
 
 function backoffMs(failures: number): number {

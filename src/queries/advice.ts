@@ -2,14 +2,12 @@ import { groupBy } from '../core/collections.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
 import { count, grouped, shorten } from '../core/words.js';
-import { detectableGap, queriesToDetect } from '../stats/power.js';
+import { DISAGREEMENT, detectableGap, queriesToDetect } from '../stats/power.js';
 import { nearDuplicates } from './near-duplicates.js';
 import { isExpired } from './select.js';
 import { isSensitive, sensitiveQueries } from './sensitive.js';
 
 const THIN = 10;
-/** The share of queries on which two providers are assumed to differ, before any result is known. */
-const DISAGREEMENT = 0.2;
 
 const PLACEHOLDER =
   /(?<![\w<])<\p{L}[\p{L}\d _/'-]{0,40}(?<! )>|\{\{ ?[\w. -]{1,40}\}\}|(?<![\w\\^}])\$?\{\p{L}[\p{L}\d _]{1,40}\}|\[(?:[A-Z][A-Z_ ]{3,30}|(?:insert|your) [^\]]{1,30}|(?:company|competitor|product|customer|topic|city|date|year)?[ _]?name|company|competitor|product|customer|topic|city|date|year)\]|\b(?:TODO|TBD|FIXME)\s*$/gu;

@@ -3,6 +3,7 @@ import {
   type Attempt,
   type Exchange,
   type Intent,
+  mayHaveArrived,
   type Purpose,
   paidUsd,
   type Reading,
@@ -52,7 +53,7 @@ export interface LedgerOptions {
 
 /** A call that got no clear refusal may have been billed. */
 function mayBeBilled({ reply, fault }: Attempt): boolean {
-  return fault ? fault.kind !== 'connect' && fault.kind !== 'refused' : reply.status < 300;
+  return fault ? mayHaveArrived(fault) : reply.status < 300;
 }
 
 /**

@@ -2,6 +2,8 @@ import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { ALPHA } from './intervals.js';
 
 const POWER = 0.8;
+/** The share of queries on which two providers are assumed to differ, where no result says. */
+export const DISAGREEMENT = 0.2;
 
 function reach(comparisons: number): number {
   return normalQuantile(1 - ALPHA / comparisons / 2, 0, 1) + normalQuantile(POWER, 0, 1);

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { count, duration, shorten } from '../../src/core/words.js';
-import { Provider } from '../../src/render/html/provider.js';
+import { Provider, ProviderColumns } from '../../src/render/html/provider.js';
 import { Table } from '../../src/render/html/table.js';
 import type { QueryRow } from '../../src/report/explore/trial-index.js';
 import type { QueriesReply } from '../../src/server/routes/queries.js';
@@ -67,11 +67,7 @@ export function QueriesPage(place: Place): VNode {
                 <thead>
                   <tr>
                     <th scope="col">Query</th>
-                    {list.providers.map((name) => (
-                      <th key={name} scope="col">
-                        <Provider name={name} />
-                      </th>
-                    ))}
+                    <ProviderColumns names={list.providers} />
                   </tr>
                 </thead>
                 <tbody>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { points } from '../../core/words.js';
 import type { Pair, Report } from '../../report/types.js';
-import { Provider } from './provider.js';
+import { Provider, ProviderColumns } from './provider.js';
 import { ranked } from './standings.js';
 import { Behind } from './surroundings.js';
 import { Table } from './table.js';
@@ -29,11 +29,7 @@ export function Duels({ report }: { report: Report }): VNode {
         <thead>
           <tr>
             <td class="quiet">against</td>
-            {names.map((name) => (
-              <th key={name} scope="col">
-                <Provider name={name} />
-              </th>
-            ))}
+            <ProviderColumns names={names} />
           </tr>
         </thead>
         <tbody>

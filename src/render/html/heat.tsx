@@ -4,7 +4,7 @@ import { labelOf } from '../../report/catalog.js';
 import type { Report, Slice } from '../../report/types.js';
 import { formatMetric } from '../document.js';
 import { Figure } from './blocks.js';
-import { Provider } from './provider.js';
+import { ProviderColumns } from './provider.js';
 import { ranked } from './standings.js';
 import { Behind } from './surroundings.js';
 import { Table } from './table.js';
@@ -22,11 +22,7 @@ function HeatTable({ slices, names, headline }: { slices: Slice[]; names: string
       <thead>
         <tr>
           <th scope="col">{labelOf(field)}</th>
-          {names.map((name) => (
-            <th key={name} scope="col">
-              <Provider name={name} />
-            </th>
-          ))}
+          <ProviderColumns names={names} />
         </tr>
       </thead>
       <tbody>

@@ -66,3 +66,16 @@ export function Legend({ names }: { names: string[] }): VNode {
     </ul>
   );
 }
+
+/** A column heading for each provider. */
+export function ProviderColumns({ names }: { names: readonly string[] }): VNode {
+  return (
+    <>
+      {names.map((name) => (
+        <th key={name} scope="col">
+          <Provider name={name} />
+        </th>
+      ))}
+    </>
+  );
+}

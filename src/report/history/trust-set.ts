@@ -1,7 +1,7 @@
 import { byText, groupBy } from '../../core/collections.js';
 import { fieldValues, type Query } from '../../core/query.js';
 import { count, grouped, listOf, percent, points, shorten } from '../../core/words.js';
-import { detectableGap } from '../../stats/power.js';
+import { DISAGREEMENT, detectableGap } from '../../stats/power.js';
 import type { RunData } from '../data.js';
 import type { CoreReport } from '../types.js';
 import { FEWEST_QUERIES } from '../verdict.js';
@@ -9,8 +9,6 @@ import { line, type TrustLine, warns } from './trust-line.js';
 
 /** A set is large enough if it can show a gap of this size. */
 const WANTED_GAP = 0.1;
-/** With no pair to go by: the share of queries on which two providers are taken to differ. */
-const DISAGREEMENT = 0.2;
 const THIN_TYPE = 10;
 const DOMINANT_TYPE = 0.8;
 const NOT_OWN = /synthetic|generated|invented|fictional|public|benchmark/i;
