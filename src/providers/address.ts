@@ -5,7 +5,7 @@ import { isCredentialName } from '../http/redact.js';
 /** `base_url` replaces an address's scheme, host and port. A path in it goes before the address's own. */
 export function rebase(url: string, baseUrl: string | undefined): string {
   if (baseUrl === undefined) return url;
-  const base = baseUrl.replace(/\/+$/, '');
+  const base = baseUrl.replace(/(?<!\/)\/+$/, '');
   const path = url.replace(/^\w+:\/\/[^/?#]*/, '');
   const prefix = base.replace(/^\w+:\/\/[^/?#]*/, '');
   return path.startsWith(`${prefix}/`) || path === prefix ? base + path.slice(prefix.length) : base + path;
@@ -21,7 +21,7 @@ export function requireHttpUrl(url: string, provider: string): void {
 
 /** Whether an address is on this machine, where nobody bills. */
 export function isLoopback(url: string): boolean {
-  return /^https?:\/\/([^/@]*@)?(localhost|127(\.\d+){3}|\[::1\])([:/?]|$)/i.test(url);
+  return /^https?:\/\/([^/?#@]*@)?(localhost|127(\.\d+){3}|\[::1\])(:[^/?#@]*)?([/?#]|$)/i.test(url);
 }
 
 /** An address as reports show it: no credentials and no parameters. */

@@ -3,12 +3,19 @@ import { findClaims } from '../../src/citations/claims.js';
 import { findCitations } from '../../src/citations/find.js';
 import { Redactor } from '../../src/http/redact.js';
 import { readCard } from '../../src/judges/cards/format.js';
+import { hedges } from '../../src/judges/rules/stance.js';
 import { readContent } from '../../src/pages/content.js';
+import { addressClues } from '../../src/pages/dates/address.js';
+import { rebase } from '../../src/providers/address.js';
 import { readDate } from '../../src/providers/dates.js';
+import { hitsInText } from '../../src/providers/mcp/listing.js';
+import { savedReports } from '../../src/providers/research/saved.js';
+import { readReportFile } from '../../src/providers/research/saved-file.js';
+import { htmlToMarkdown } from '../../src/providers/research/saved-html.js';
 import { parseRun } from '../../src/providers/trec.js';
 import { readUrls } from '../../src/queries/cells.js';
 import { showNumber } from '../../src/queries/formats/number-format.js';
-import { problemsOf, rowsOf } from '../queries/support.js';
+import { fileWith, problemsOf, rowsOf } from '../queries/support.js';
 
 // Work that grows with the square of these lengths would not end within any test's time.
 const long = (piece) => piece.repeat(1_000_000 / piece.length);
@@ -68,6 +75,45 @@ describe('a report is read in one pass', () => {
     const claims = findClaims(findCitations({ text: `It grew a lot [1].${gap}`.repeat(30_000) + SOURCES }));
     expect(claims.filter(({ pages }) => pages[0] === 0)).toHaveLength(30_000);
   });
+});
+
+describe('a saved report is read in one pass', () => {
+  it('with a cost of very many digits and a letter', () => {
+    const body = Buffer.from(JSON.stringify({ report: 'It grew.', cost_usd: `${long('1')}x` }));
+    expect(savedReports('saved').research.read({ body }).cost).toEqual({ listUsd: null });
+  });
+
+  it('with a long run of stops in a source', async () => {
+    const url = `https://a.example/${long('.')}x`;
+    const { sources } = await readReportFile(fileWith('It grew [1].', 'report.md'), fileWith(`1. ${url}.`));
+    expect(sources).toEqual([{ marker: '1', url }]);
+  });
+
+  it('with very many paragraphs of HTML', () => {
+    const html = '<p>It grew a lot in the year, and went on growing in the next.</p>'.repeat(250_000);
+    expect(htmlToMarkdown(html).split('\n\n')).toHaveLength(250_000);
+  });
+});
+
+it.each([
+  ['title', `1.${long(' ')}A\rB\nURL: https://a.example/`],
+  ['link', `[A](https://a.example/)${long('-')}A\rB`],
+  ['date', `Title: A\nURL: https://a.example/\nDate:${long(' ')}A\rB`],
+])("reads a tool's listing with a long %s line that a carriage return breaks", (_, text) => {
+  expect(hitsInText(text).map(({ url }) => url)).toEqual(['https://a.example/']);
+});
+
+it('dates an address with a long run of question marks before a line break', () => {
+  expect(addressClues(`https://a.example/2025/02/21/${long('?')}\nx`)).toMatchObject([{ date: '2025-02-21' }]);
+});
+
+it('takes a base address with a long run of slashes', () => {
+  const base = `https://a.example${long('/')}v1`;
+  expect(rebase('https://b.example/search', `${base}/`)).toBe(`${base}/search`);
+});
+
+it('sees no hedge in an answer with a long run of stops', () => {
+  expect(hedges(`1 or 2${long('.')}x`)).toBe(false);
 });
 
 it('reads a card with a line that is indented far', () => {

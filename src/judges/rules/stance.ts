@@ -24,7 +24,7 @@ export function hedges(answer: string): boolean {
   const opening = answer.slice(0, 300).split(/(?<=[.!?])\s/)[0] ?? '';
   return (
     GUESSING.test(opening) ||
-    /^\W*\d[\d,.]* or \d[\d,.]*\W*$/.test(answer) ||
+    /^\W*\d[\d,.]* or \d(?:[\d,.]*\d)?\W*$/.test(answer) ||
     /\bI(?:['’]m| am) not (?:sure|certain)\b/i.test(opening)
   );
 }

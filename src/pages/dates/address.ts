@@ -15,11 +15,12 @@ const FORMS: [RegExp, number][] = [
   [new RegExp(`(?<!\\d)(?<d>\\d\\d)(?<s>[-_./])(?<m>\\d\\d)\\k<s>${YEAR}(?!\\d)`), 2],
 ];
 
-const pathOf = (url: string): string => url.replace(/^(\w+:)?\/\/[^/]*|[?#].*$/g, '').replace(/^\/web\/\d{14}\w*/, '');
+const pathOf = (url: string): string => url.replace(/^(\w+:)?\/\/[^/]*|[?#].*$/gs, '').replace(/^\/web\/\d{14}\w*/, '');
 
 export function addressClues(url: string): Clue[] {
+  const path = pathOf(url);
   for (const [form, weight] of FORMS) {
-    const match = pathOf(url).match(form);
+    const match = path.match(form);
     const { y, m = '', d } = match?.groups ?? {};
     const date = match && toGregorian('gregory', Number(y), Number(m) || (monthNamed(m, 'en')?.month ?? 0), Number(d));
     if (date) return [{ date, source: 'url', evidence: match[0], weight }];
@@ -35,8 +36,8 @@ export function previewClue(document: Document, urls: string[]): Clue | undefine
   const [clue] = addressClues(image);
   const name = pathOf(image).replace(/^.*\/|\.\w+$/g, '');
   if (!clue || clue.weight < 6 || /logo|default|icon|fallback|placeholder/i.test(name)) return undefined;
-  const own = urls.flatMap((url) => wordsIn(pathOf(url)));
-  return wordsIn(name).some((word) => own.includes(word)) ? { ...clue, source: 'preview image' } : undefined;
+  const own = new Set(urls.flatMap((url) => wordsIn(pathOf(url))));
+  return wordsIn(name).some((word) => own.has(word)) ? { ...clue, source: 'preview image' } : undefined;
 }
 
 /** YYYY-MM, where an address is filed under a month. */

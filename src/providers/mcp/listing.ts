@@ -1,9 +1,9 @@
 import type { RawHit } from '../clean.js';
 
-const TITLE = /^(?:(?:\d+\. |#+ )?Title: ?(.*)|\d+\. +(?:\*\*(.*)\*\*|(.+))|#+ (.+))$/i;
+const TITLE = /^(?:(?:\d+\. |#+ )?Title: ?(.*)|\d+\. +(?:\*\*(.*)\*\*|(.+))|#+ (.+))$/is;
 const URL_LINE = /^(?:URL|Link|Source): *<?(https?:\/\/[^\s>]+)/i;
-const LINK = /^(?:\d+\. +|[-*] +|#+ )?(?:\*\*)?\[([^\]]*)\]\((https?:\/\/\S+)\)(?:\*\*)?[ :–—-]*(.*)$/;
-const DATE = /^(?:Date|Published(?: Date)?): *(.*)$/i;
+const LINK = /^(?:\d+\. +|[-*] +|#+ )?(?:\*\*)?\[([^\]]*)\]\((https?:\/\/\S+)\)(?:\*\*)?[ :–—-]*(.*)$/s;
+const DATE = /^(?:Date|Published(?: Date)?): *(.*)$/is;
 const UNREAD = /^(?:(?:Author|ID|Favicon|Score):.*|---+)$/;
 const LABEL = /^(?:Content|Raw Content|Highlights|Text|Snippet|Description|Summary): */i;
 

@@ -70,7 +70,8 @@ export function readToolReply(reply: Reply, paths: Paths, query: string, askedAt
   const foundNothing: SearchReading = { ok: true, hits: [] };
   if (isError) return NOTHING.test(text) ? foundNothing : toolFailure(text, query);
 
-  const values = [structuredContent, ...texts.map(parsed)].filter((value) => value !== undefined);
+  const inTexts = texts.map(parsed);
+  const values = [structuredContent, ...inTexts].filter((value) => value !== undefined);
   const toHit = (item: unknown) => cleanHit(rawHit(item, paths), 'markdown', askedAt);
   const lists = values.flatMap((value) =>
     (paths.path === undefined ? LISTS : [paths.path]).flatMap((path) => {
@@ -90,9 +91,7 @@ export function readToolReply(reply: Reply, paths: Paths, query: string, askedAt
   if (lists.length > 0) return foundNothing;
 
   // One result to a block, as JSON or as a link to a resource.
-  const single = [...texts.map(parsed), ...blocks]
-    .flatMap((item) => toHit(item) ?? [])
-    .filter(({ url }) => url || paths.id);
+  const single = [...inTexts, ...blocks].flatMap((item) => toHit(item) ?? []).filter(({ url }) => url || paths.id);
   const hits = single.length > 0 ? single : hitsInText(text).flatMap((raw) => cleanHit(raw, 'markdown', askedAt) ?? []);
   if (hits.length > 0 && paths.path === undefined) return { ok: true, hits };
   if (NOTHING.test(text) || (Array.isArray(content) && blocks.length + values.length === 0)) return foundNothing;

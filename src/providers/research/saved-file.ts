@@ -38,7 +38,7 @@ function sourcesIn(file: string, list: string): JsonObject[] {
   if (lines.length === 0) throw new InputError({ file, message: 'This list of sources holds no address.' });
   return (numbered.length * 2 > lines.length ? numbered : lines).map(([, marker, url = '']) => ({
     marker,
-    url: url.includes('(') ? url : url.replace(/[).,]+$/, ''),
+    url: url.includes('(') ? url : url.replace(/(?<![).,])[).,]+$/, ''),
   }));
 }
 

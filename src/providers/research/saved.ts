@@ -12,6 +12,11 @@ import { isReportFile, readReportFile, readReportRows } from './saved-file.js';
 import { draftIn } from './saved-reply.js';
 import { textAt } from './vendor.js';
 
+const firstOf = (row: JsonObject, names: string[]): string =>
+  names.map((name) => textAt(row, name).trim()).find(Boolean) ?? '';
+const idOf = (row: JsonObject): string => firstOf(row, ['query_id', 'id']);
+const questionOf = (row: JsonObject): string => firstOf(row, ['query', 'question', 'prompt']);
+
 /** Each query's saved report, by the query's id. */
 async function reportsFor(path: string, queries: Query[]): Promise<Map<string, JsonObject>> {
   const stats = await stat(path).catch((error: unknown) => Promise.reject(fileError(path, error)));
@@ -27,11 +32,12 @@ async function reportsFor(path: string, queries: Query[]): Promise<Map<string, J
     return query ? reports.set(query.id, await readReportFile(path)) : reports;
   }
   const rows = await readReportRows(path);
-  const by = (...names: string[]): Map<string, JsonObject> =>
-    new Map(rows.map((row) => [names.map((name) => textAt(row, name).trim()).find(Boolean) ?? '', row]));
-  const [byId, byText] = [by('query_id', 'id'), by('query', 'question', 'prompt')];
+  const byId = new Map(rows.map((row) => [idOf(row), row]));
+  const byText = new Map(rows.map((row) => [questionOf(row), row]));
   for (const { id, query } of queries) {
-    const row = byText.get(query.trim()) ?? byId.get(id);
+    // Ids are often row numbers, so the text goes first. The id decides between rows with the same text.
+    const named = byId.get(id);
+    const row = named && questionOf(named) === query.trim() ? named : (byText.get(query.trim()) ?? named);
     if (row) reports.set(id, row);
   }
   return reports;
@@ -74,7 +80,7 @@ export function savedReports(path: string): Provider {
         const body = jsonOf(reply);
         const draft = isObject(body) ? draftIn(body) : undefined;
         if (!draft) return unreadable('No report was saved for this query.');
-        const usd = textAt(body, 'cost_usd').match(/^\s*\$?(\d*\.?\d+)\s*$/)?.[1];
+        const usd = textAt(body, 'cost_usd').match(/^\s*\$?(\d+|\d*\.\d+)\s*$/)?.[1];
         return { ok: true, state: { status: 'done', draft }, cost: { listUsd: usd ? Number(usd) : null } };
       },
     },
