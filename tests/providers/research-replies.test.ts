@@ -2,7 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { findCitations } from '../../src/citations/find.js';
 import { RESEARCH_KINDS } from '../../src/providers/research/kinds.js';
+import { savedReports } from '../../src/providers/research/saved.js';
 import { describeWithData, sharedData } from '../support/needs.js';
+import { project, toJsonl } from '../support/project.js';
 
 const replyOf = (body, status = 200) => ({ status, headers: {}, body: Buffer.from(JSON.stringify(body)) });
 
@@ -118,4 +120,23 @@ describe('endings', () => {
     expect(read('gemini', body).cost.listUsd).toBeNull();
     expect(read('gemini', body, { usd_per_1m_input: 2, usd_per_1m_output: 12 }).cost.listUsd).toBeCloseTo(4.6);
   });
+});
+
+it('keeps the number of a source that follows one with no address', () => {
+  const { draft } = read('perplexity', {
+    choices: [{ message: { content: 'It runs 14 vessels [2].' } }],
+    search_results: [{ title: 'A file' }, { url: 'https://b.example/' }, { url: 'https://c.example/' }],
+  }).state;
+  expect(findCitations(draft).pages).toMatchObject([{ url: 'https://b.example/' }]);
+});
+
+it('gives two queries with one text each its own saved report', async () => {
+  const queries = ['a', 'b'].map((id) => ({ id, query: 'Why?' }));
+  const rows = queries.map(({ id, query }) => ({ query_id: id, query, report: `Report ${id}` }));
+  const { open, research } = savedReports(project({ 'saved.jsonl': toJsonl(rows) }).path('saved.jsonl'));
+  await open({ queries, live: true });
+  for (const query of queries) {
+    const { reply } = await research.send({ kind: 'submit', query }, { timeoutMs: 9000, signal: AbortSignal.any([]) });
+    expect(research.read(reply).state.draft.text).toBe(`Report ${query.id}`);
+  }
 });

@@ -1,5 +1,15 @@
 import { valueAt } from '../hits.js';
-import { asText, ended, listAt, numberAt, type ResearchVendor, sourcesIn, textAt, unfinished } from './vendor.js';
+import {
+  asText,
+  ended,
+  listAt,
+  numberAt,
+  numberedIn,
+  type ResearchVendor,
+  sourcesIn,
+  textAt,
+  unfinished,
+} from './vendor.js';
 
 const FLAT: Record<string, number> = { minimal: 0.012, low: 0.025, medium: 0.1, high: 0.5, xhigh: 1 };
 const CAPS: Record<string, number> = { auto: 5, ultra: 20 };
@@ -27,10 +37,10 @@ export const exa: ResearchVendor = {
     if (status !== 'completed')
       return unfinished(textAt(body, 'id'), status, textAt(body, 'error.message') || textAt(body, 'error'));
     const text = textAt(body, 'output.text') || asText(valueAt(body, 'output.structured'));
-    const unplaced = sourcesIn(listAt(body, 'output.grounding').flatMap((field) => listAt(field, 'citations')));
-    const numbered = unplaced.map((source, at) => ({ ...source, label: String(at + 1) }));
+    const citations = listAt(body, 'output.grounding').flatMap((field) => listAt(field, 'citations'));
+    const draft = { text, unplaced: sourcesIn(citations), numbered: numberedIn(citations) };
     const reason = textAt(body, 'stopReason') || 'schema_satisfied';
-    return ended({ text, unplaced, numbered }, reason === 'schema_satisfied' ? undefined : reason);
+    return ended(draft, reason === 'schema_satisfied' ? undefined : reason);
   },
   usage: (body) => ({ billedUsd: numberAt(body, 'costDollars.total') }),
 };

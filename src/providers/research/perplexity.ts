@@ -3,7 +3,7 @@ import { valueAt } from '../hits.js';
 import { bearer } from '../vendors/vendor.js';
 import type { JobState } from './researcher.js';
 import { responseState } from './responses.js';
-import { ended, listAt, numberAt, type ResearchVendor, sourcesIn, type Tariff, textAt } from './vendor.js';
+import { ended, listAt, numberAt, numberedIn, type ResearchVendor, sourcesIn, type Tariff, textAt } from './vendor.js';
 
 const EFFORTS: Record<string, Tariff> = {
   high: { likely: 1, worst: 5 },
@@ -16,12 +16,11 @@ const EFFORTS: Record<string, Tariff> = {
 /** The retired Sonar shape, in which reports were saved. */
 function sonarState(body: JsonObject): JobState {
   const urls = valueAt(body, 'citations');
-  const results = sourcesIn(listAt(body, 'search_results'));
-  const sources = Array.isArray(urls) ? urls.map((url) => ({ url: String(url), title: '' })) : results;
+  const results = listAt(body, 'search_results');
   const draft = {
     text: textAt(body, 'choices.0.message.content'),
-    numbered: sources.map((source, at) => ({ ...source, label: String(at + 1) })),
-    consulted: results,
+    numbered: numberedIn(Array.isArray(urls) ? urls.map((url) => ({ url })) : results),
+    consulted: sourcesIn(results),
     model: textAt(body, 'model'),
   };
   return ended(draft, textAt(body, 'choices.0.finish_reason') === 'length' ? 'length' : undefined);
@@ -43,9 +42,7 @@ export const perplexity: ResearchVendor = {
     if (body.choices) return sonarState(body);
     const results = listAt(body, 'output', 'search_results').flatMap((item) => listAt(item, 'results'));
     const opened = listAt(body, 'output', 'fetch_url_results').flatMap((item) => listAt(item, 'contents'));
-    const numbered = results.flatMap((result, at) =>
-      sourcesIn([result]).map((source) => ({ ...source, label: textAt(result, 'id') || String(at + 1) })),
-    );
+    const numbered = numberedIn(results, (result) => textAt(result, 'id'));
     return responseState(body, { numbered, consulted: sourcesIn(opened) });
   },
   usage: (body) => ({

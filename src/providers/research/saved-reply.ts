@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { Draft } from '../../core/research.js';
-import { textOf, valueAt } from '../hits.js';
+import { valueAt } from '../hits.js';
 import { anthropic } from './anthropic.js';
 import { exa } from './exa.js';
 import { gemini } from './gemini.js';
@@ -8,7 +8,7 @@ import { openai } from './openai.js';
 import { parallel } from './parallel.js';
 import { perplexity } from './perplexity.js';
 import { tavily } from './tavily.js';
-import { listAt, type ResearchVendor, sourcesIn, textAt } from './vendor.js';
+import { listAt, numberedIn, type ResearchVendor, textAt } from './vendor.js';
 
 const TEXT_FIELDS = ['report', 'text', 'article', 'answer', 'content', 'output', 'response'];
 
@@ -36,9 +36,7 @@ export function draftIn(body: JsonObject): Draft | undefined {
   // A spreadsheet holds the whole list in one cell.
   const items =
     typeof listed === 'string' ? (listed.match(/https?:\/\/.+?(?=[,;|]?(?:[\s"]|$)|[,;|]http|'[,\]])/g) ?? []) : listed;
-  const numbered = [items].flat().flatMap((item, at) => {
-    const label = textAt(item, 'marker').replace(/\D/g, '') || String(at + 1);
-    return sourcesIn([isObject(item) ? item : { url: textOf(item) }]).map((source) => ({ ...source, label }));
-  });
+  const sources = [items].flat().map((item) => (isObject(item) ? item : { url: item }));
+  const numbered = numberedIn(sources, (source) => textAt(source, 'marker').replace(/\D/g, ''));
   return { text, numbered, unplaced: numbered.map(({ url, title }) => ({ url, title })) };
 }

@@ -1,5 +1,5 @@
 import { bearer } from '../vendors/vendor.js';
-import { asText, listAt, numberAt, type ResearchVendor, sourcesIn, textAt, unfinished } from './vendor.js';
+import { asText, listAt, numberAt, numberedIn, type ResearchVendor, sourcesIn, textAt, unfinished } from './vendor.js';
 
 const USD_PER_CREDIT = 0.008;
 
@@ -24,7 +24,7 @@ export const tavily: ResearchVendor = {
     if (body.content === undefined && id) return { status: 'working', id, unknown: 'completed, with no content' };
     const sources = listAt(body, 'sources');
     // The report's own list of references goes first, where it has one.
-    const numbered = sources.flatMap((item, at) => sourcesIn([item]).map((it) => ({ ...it, label: String(at + 1) })));
+    const numbered = numberedIn(sources);
     return { status: 'done', draft: { text: asText(body.content), numbered, unplaced: sourcesIn(sources) } };
   },
   usage: (body) => ({ credits: numberAt(body, 'usage.credits') }),

@@ -1,7 +1,7 @@
 import type { FailureKind } from '../../core/exchange.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { Draft, Source } from '../../core/research.js';
-import { textOf, valueAt } from '../hits.js';
+import { amountOf, textOf, valueAt } from '../hits.js';
 import type { VendorFacts } from '../provider.js';
 import type { JobState } from './researcher.js';
 
@@ -60,10 +60,7 @@ export interface ResearchVendor extends VendorFacts {
 
 export const textAt = (value: unknown, path: string): string => textOf(valueAt(value, path));
 
-export function numberAt(value: unknown, path: string): number | undefined {
-  const found = valueAt(value, path);
-  return typeof found === 'number' && found >= 0 ? found : undefined;
-}
+export const numberAt = (value: unknown, path: string): number | undefined => amountOf(valueAt(value, path));
 
 /** The objects in the list at a path, or those of them that have this `type`. */
 export function listAt(value: unknown, path: string, type?: string): JsonObject[] {
@@ -73,6 +70,16 @@ export function listAt(value: unknown, path: string, type?: string): JsonObject[
 
 export function sourcesIn(items: unknown[]): Source[] {
   return items.map((item) => ({ url: textAt(item, 'url'), title: textAt(item, 'title') })).filter(({ url }) => url);
+}
+
+/** Sources under their own labels, else their places in the list. An item with no address still takes up its number. */
+export function numberedIn(
+  items: unknown[],
+  labelOf: (item: unknown) => string = () => '',
+): NonNullable<Draft['numbered']> {
+  return items.flatMap((item, at) =>
+    sourcesIn([item]).map((source) => ({ ...source, label: labelOf(item) || String(at + 1) })),
+  );
 }
 
 /** The parts of a report as one, with their spans moved to match. */
