@@ -1,12 +1,12 @@
 import type { Hit } from '../core/hit.js';
 import { pageKey } from '../core/urls.js';
 
-const ADDRESS = /\b[a-z][a-z\d+]{1,15}:\/\/[^\s<>"`\]，。]+/gi;
+const ADDRESS = /\b[a-z][a-z\d+]{1,15}:\/\/[^\s<>"`[\]，。（）]+/gi;
 
 /** An address as written in prose, and with the punctuation after it taken off one mark at a time. */
 function readingsOf(written: string): string[] {
   const readings = [written];
-  for (let rest = written; readings.length < 6 && /[.,;:!?)*_'’”）]$/.test(rest); readings.push(rest))
+  for (let rest = written; readings.length < 6 && /[.,;:!?)*_'’”]$/.test(rest); readings.push(rest))
     rest = rest.slice(0, -1);
   return readings;
 }

@@ -21,6 +21,12 @@ function formsOf(gold: string): string[] {
   return isName ? [...forms, `${parts[0]} ${parts[2]}`] : forms;
 }
 
+/** An answer without citation markers, whose numbers could pass for a gold one. A gold list keeps the likes of [2, 5]. */
+function withoutMarkers(answer: string, golds: string[]): string {
+  const rest = answer.replace(/\[\^?\d{1,3}\^?\]/g, ' ');
+  return golds.some((gold) => /\d[,–-] ?\d/.test(gold)) ? rest : rest.replace(/\[\d{1,3}(?:[,–-] ?\d{1,3})+\]/g, ' ');
+}
+
 /** The answer, and the answer with middle names and initials dropped. */
 function readingsOf(answer: string): string[] {
   return [
@@ -47,11 +53,10 @@ export function rulesVerdict(
     };
   }
   if (!query.answers?.length) return null;
-  const readings = readingsOf(answer).map(respell);
+  const said = withoutMarkers(answer, query.answers);
+  const readings = readingsOf(said).map(respell);
   const found = query.answers.find(
-    (gold) =>
-      answerFinder([gold])(answer.replace(/\[\d{1,3}\]/g, ' ')) ||
-      readings.some(answerFinder(formsOf(gold).map(respell))),
+    (gold) => answerFinder([gold])(said) || readings.some(answerFinder(formsOf(gold).map(respell))),
   );
   if (found === undefined) return { correct: false, reason: 'It holds none of the gold answers.' };
   if (declines(answer) && !declines(found))

@@ -25,6 +25,9 @@ describe('the rules judge on an answer', () => {
     ['Lyon', 'It is Paris, not Lyon.', false],
     ['Lyon', 'I could not find whether it is Lyon.', false],
     ['5', 'It is six [5].', false],
+    ['5', 'It is six[^5].', false],
+    ['5', 'It is six [2, 5].', false],
+    ['[2, 5]', 'The interval is [2, 5].', true],
   ])('with gold "%s" grades "%s" as %s', (gold, answer, correct) => {
     expect(rulesVerdict({ answers: [gold] }, answer).correct).toBe(correct);
   });
