@@ -5,7 +5,7 @@ import type { Cited } from './find.js';
 import { unwrappedLines } from './layout.js';
 import { plainText, sentencesOf } from './sentences.js';
 
-const WORD = new RegExp(`[${UNSPACED}]{1,2}|[\\p{L}\\p{N}][\\p{L}\\p{N}\\p{M}.,'’-]*`, 'gu');
+const WORD = new RegExp(`[${UNSPACED}]{1,2}|[\\p{L}\\p{N}](?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}.,'’-])*`, 'gu');
 const CREDIT =
   /^[(_]?(?:(?:sources?|citations?|references?|see(?: also)?|url|doi|via|来源|资料来源|出典|quellen?|fuentes?) ?[:：]|(?:data )?(?:compiled|adapted|sourced) from\W*$)/i;
 const TABLE_RULE = /^(?=.*-{2})[\s:|-]+$/;

@@ -43,7 +43,7 @@ export function relevantPassages(claim: string, context: string, sources: readon
   }
   const ranked = all.toSorted((a, b) => b.score - a.score);
   const bestOfEach =
-    sources.length > MOST_SOURCES ? [] : sources.map(({ page }) => ranked.find((it) => it.page === page));
+    sources.length > MOST_SOURCES ? [] : sources.flatMap(({ page }) => ranked.find((it) => it.page === page) ?? []);
   const chosen = new Set(bestOfEach);
   const most = Math.max(PASSAGES, Math.min(MOST_SOURCES, sources.length));
   for (const passage of ranked) if (chosen.size < most) chosen.add(passage);

@@ -1,10 +1,9 @@
 import type { Passage } from '../core/research.js';
-import { fold, UNSPACED } from '../core/scripts.js';
+import { wordsOf } from './copies.js';
 
-const TOKEN = new RegExp(`[${UNSPACED}]|\\d+(?:[.,]\\d+)*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}])+`, 'gu');
 const FEWEST_TOKENS = 3;
 
-const tokensOf = (text: string): string[] => fold(text.replaceAll('&lt;', '<')).match(TOKEN) ?? [];
+const tokensOf = (text: string): string[] => wordsOf(text.replaceAll('&lt;', '<'));
 const spaced = (tokens: string[]): string => ` ${tokens.join(' ')} `;
 
 /**

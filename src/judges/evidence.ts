@@ -1,13 +1,11 @@
 import { byText } from '../core/collections.js';
 import type { Hit } from '../core/hit.js';
-import { fold, UNSPACED } from '../core/scripts.js';
+import { wordsOf } from './copies.js';
 import { readable } from './fence.js';
 
 /** About 12,000 tokens. */
 export const EVIDENCE_CHARACTERS = 48_000;
 
-const WORD = new RegExp(`[${UNSPACED}]|[\\p{L}\\p{N}\\p{M}]+`, 'gu');
-const wordsOf = (text: string): Set<string> => new Set(fold(text).match(WORD));
 const sizeOf = ({ url, title, text }: Hit): number => url.length + title.length + text.length + 80;
 
 /**
@@ -20,9 +18,9 @@ export function poolEvidence(query: string, hits: readonly Hit[], characters: nu
   const pool = [...distinct].sort(([a], [b]) => byText(a, b)).map(([, hit]) => hit);
   if (pool.reduce((total, hit) => total + sizeOf(hit), 0) <= EVIDENCE_CHARACTERS) return () => pool;
 
-  const entries = pool.map((hit) => ({ hit, words: wordsOf(`${hit.title} ${hit.text}`) }));
+  const entries = pool.map((hit) => ({ hit, words: new Set(wordsOf(`${hit.title} ${hit.text}`)) }));
   const closestTo = (text: string): Hit[] => {
-    const weights = [...wordsOf(text)].map((word) => {
+    const weights = [...new Set(wordsOf(text))].map((word) => {
       const holders = entries.filter(({ words }) => words.has(word)).length;
       return { word, weight: Math.log(1 + entries.length / Math.max(1, holders)) };
     });

@@ -20,6 +20,11 @@ describe('passages', () => {
     const sources = [evidenceOf(0, 'Cats purr loudly. '.repeat(900)), evidenceOf(1, 'Katzen schnurren.')];
     expect(relevantPassages('Cats purr.', '', sources).at(-1)).toEqual({ page: 1, text: 'Katzen schnurren.' });
   });
+
+  it('gives no place to a page that has no text', () => {
+    const sources = [evidenceOf(0, 'Cats purr loudly. '.repeat(900)), evidenceOf(1, '')];
+    expect(relevantPassages('Cats purr.', '', sources)).toHaveLength(6);
+  });
 });
 
 describe('quotations', () => {
@@ -41,6 +46,12 @@ describe('quotations', () => {
     '',
     null,
   ])('refuses %s', (quote) => expect(findQuote(quote, passages)).toBeUndefined());
+
+  it('holds a number to the page in any script', () => {
+    const page = [{ page: 0, text: 'تأسست الشركة عام ١٩٦٢ في النرويج' }];
+    expect(findQuote('تأسست الشركة عام ١٩٦٢', page)?.page).toBe(0);
+    expect(findQuote('تأسست الشركة عام ١٩٨٥', page)).toBeUndefined();
+  });
 });
 
 describeWithData('a passage that people found to support its claim', () => {

@@ -154,6 +154,11 @@ describe('claims', () => {
     ]);
   });
 
+  it('counts an uncited Chinese sentence that opens with a number or a Latin name', () => {
+    const sentences = ['2024年中国新能源汽车销量突破一千万辆。', 'BYD的出口量比上一年增长了七成。'];
+    expect(claimsIn(sentences.join('')).flat()).toEqual(sentences);
+  });
+
   it('reads an endless run of markers and stops as one claim', () => {
     expect(findClaims(findCitations({ text: `It grew a lot${'[1]).'.repeat(20_000)}x` }))).toHaveLength(1);
   });

@@ -79,3 +79,10 @@ it('keeps the hit that bears an answer out when the pool is too large to show', 
   expect(evidence.map(({ text }) => text).join('').length).toBeLessThan(EVIDENCE_CHARACTERS);
   expect(poolEvidence('Who is the CFO of Acme?', hits.toReversed(), 4000)('The CFO is Okonkwo.')).toEqual(evidence);
 });
+
+it('finds the evidence for a Chinese answer that opens with a number', () => {
+  const hit = (url, text) => ({ url, title: '', text, date: null });
+  const others = Array.from({ length: 40 }, (_, at) => hit(`https://a.example/${at}`, '渡轮每天出发。'.repeat(400)));
+  const telling = hit('https://z.example/', '公司于1962年在挪威成立。');
+  expect(poolEvidence('Where?', [...others, telling], 4000)('1962年成立于挪威')).toContainEqual(telling);
+});
