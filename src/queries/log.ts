@@ -33,6 +33,11 @@ export interface LogEntry {
   row(): Query;
 }
 
+/** A count as a number. In text, a mark before three digits groups thousands, unless only a 0 precedes it. */
+function weightOf(value: unknown): number {
+  return typeof value === 'number' ? value : Number(String(value).replace(/(?<!^0)[,. ](?=\d{3}\b)/g, ''));
+}
+
 /** Streams the searches in a log or in traces. Unusable rows are skipped. Returns what the user should know. */
 export async function eachSearch(
   file: string,
@@ -90,11 +95,10 @@ export async function eachSearch(
         const kept = Object.entries(read).filter(([name]) => FIELDS.some((field) => field === name));
         return { id: derivedId(read.query), query: read.query, ...Object.fromEntries(kept) };
       };
-      const weight = Number(String(mappedValue(counts, 'count', fields) ?? 1).replace(/[,. ](?=\d{3}\b)/g, ''));
       offer(line, {
         query,
         type: sameType(String(mappedValue(own.mapping, 'type', fields) ?? '').trim()),
-        weight,
+        weight: weightOf(mappedValue(counts, 'count', fields) ?? 1),
         row,
       });
     };

@@ -23,6 +23,13 @@ it.each([
   120_000,
 );
 
+it.each([
+  ['JSON', '{"query":"a","frequency":1.125}\n{"query":"b","frequency":0.375}\n'],
+  ['a table', 'query,frequency\na,0.875\nb,0.625\n'],
+])('takes no fraction in %s for thousands', async (_, log) => {
+  expect((await sampleLog(fileWith(log), { size: 1, seed: 1, by: 'traffic' })).searches).toBe(1.5);
+});
+
 it('draws evenly by type, and the same for the same seed', async () => {
   const type = (i) => (i < 2 ? 'tiny' : i < 30 ? 'small' : 'large');
   const file = fileWith(toJsonl(Array.from({ length: 900 }, (_, i) => ({ query: `q${i}`, type: type(i) }))));
