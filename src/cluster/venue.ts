@@ -110,6 +110,7 @@ export function workersOf(store: Store, url: string, onWarning?: (warning: Warni
 export async function runDistributed(options: RunOptions): Promise<RunResult> {
   const config = configWithoutKeys(await readSource(options), options, options.only);
   requirePostgres(config.store, 'run --distributed');
+  // Refuses a key that is written out in the settings, before a run is stored.
   snapshotOf(
     config,
     config.providers.map(({ storable }) => storable),

@@ -5,6 +5,7 @@ import type { Query } from '../core/query.js';
 import { isUnder, sourceRules } from '../core/urls.js';
 import { answerFinder } from './contains.js';
 import { pageOf } from './copies.js';
+import { cardOf } from './criteria.js';
 
 /** A hit as a grader sees it. The provider's own date is no part of that. */
 export interface Passage extends Omit<Hit, 'date'> {
@@ -36,14 +37,13 @@ function acceptableByRule(query: Query, url: string): boolean | undefined {
 
 /** The question and its criteria, as graders see them. */
 export function questionFields(query: Query): Field[] {
-  const card = query.scoring_card;
   const fields = {
     Question: query.query,
     Unanswerable: query.unanswerable ? 'This question has no true answer.' : '',
     'Correct answers': query.answers?.join(' | '),
     'A correct outcome': query.correct_looks_like,
     'The answer must cover': query.answer_must_contain?.join('; '),
-    'Scoring card': typeof card === 'object' ? JSON.stringify(card, null, 1) : card,
+    'Scoring card': cardOf(query),
     'Acceptable sources': [query.acceptable_sources ?? []].flat().join('; '),
   };
   return Object.entries(fields).flatMap(([name, text]) => (text ? [{ name, text }] : []));

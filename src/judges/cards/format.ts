@@ -6,13 +6,8 @@ import { itemsOf, type Sections, sectionsOf } from './sections.js';
 
 function temporalIntentOf(text = ''): TemporalIntent | undefined {
   const word = text.match(/(?<!not )(time.?sensitive|historic|evergreen)/i)?.[1]?.toLowerCase();
-  return word === undefined
-    ? undefined
-    : word === 'evergreen'
-      ? word
-      : word === 'historic'
-        ? 'historical'
-        : 'time-sensitive';
+  if (word === undefined || word === 'evergreen') return word;
+  return word === 'historic' ? 'historical' : 'time-sensitive';
 }
 
 /** A month with no day counts from its first. */

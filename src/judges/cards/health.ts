@@ -67,7 +67,7 @@ export function cardWarnings(queries: Query[], today: string, staleAfterDays: nu
       ids[quick ? 'stale' : 'old'].push(query.id);
   }
   const warning = (code: string, own: string[], one: string, what: string): Warning[] =>
-    own.length > 0 ? [{ code, message: `${what.replace('#', `${count(own.length, one)} (${some(own)})`)}` }] : [];
+    own.length > 0 ? [{ code, message: what.replace('#', () => `${count(own.length, one)} (${some(own)})`) }] : [];
   return [
     ...warning(
       'no_card',

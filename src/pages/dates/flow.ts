@@ -52,7 +52,7 @@ export function flowOf(root: Element): Flow {
   };
 }
 
-const pairsOf = (text: string): string[] => {
+const trigramsOf = (text: string): string[] => {
   const letters = fold(text).replace(/[^\p{L}\p{N}]+/gu, '');
   return Array.from({ length: Math.max(0, letters.length - 2) }, (_, at) => letters.slice(at, at + 3));
 };
@@ -63,15 +63,15 @@ export function headlineOf(document: Document): Element | undefined {
     document.querySelector('meta[property="og:title"]')?.getAttribute('content'),
     document.querySelector('title')?.textContent,
   ];
-  const title = new Set(pairsOf(titles.join(' ').slice(0, 600)));
+  const title = new Set(trigramsOf(titles.join(' ').slice(0, 600)));
   const hasOwn = [...document.querySelectorAll('article h1, main h1')].some(({ textContent }) => textContent?.trim());
   let best: { element: Element; score: number } | undefined;
   const headings = document.querySelectorAll('h1, h2, h3, [class*=title], [class*=headline], [itemprop~=headline]');
   for (const element of [...headings].slice(0, MOST_HEADINGS)) {
     const text = element.textContent?.trim() ?? '';
     if (!text || text.length > 300 || element.closest('nav, aside, footer, [class*=readcrumb]')) continue;
-    const own = pairsOf(text);
-    const shared = own.filter((pair) => title.has(pair)).length;
+    const own = trigramsOf(text);
+    const shared = own.filter((trigram) => title.has(trigram)).length;
     const logo = /logo|site-?(title|name)|brand|blog-?title/i.test(`${element.className} ${element.id}`);
     const home = /^(https?:\/\/[^/]+)?\/?$/.test(element.querySelector('a')?.getAttribute('href') ?? '#');
     const rank = { h1: 12, h2: 3 }[element.localName] ?? 0;

@@ -34,10 +34,10 @@ const LABELS = {
 
 export const BYLINE = /(?<!\p{L})(by|von|par|por|door|av|af|autor|author|автор)(?!\p{L})|记者|記者|기자|来源|作者/iu;
 
-export type Label = keyof typeof LABELS;
+type Label = keyof typeof LABELS;
 
 /** What the words before a date call it. Of several labels the nearest counts. */
-export function labelOf(before: string): Label | undefined {
+function labelOf(before: string): Label | undefined {
   const text = fold(before);
   const at = (label: Label): number => [...text.matchAll(LABELS[label])].at(-1)?.index ?? -1;
   const [nearest] = (['published', 'modified', 'other'] as const)
@@ -45,4 +45,17 @@ export function labelOf(before: string): Label | undefined {
     .sort((a, b) => at(b) - at(a));
   // In a byline, "Today" is part of a name.
   return nearest ?? (at('today') >= 0 && !BYLINE.test(text) ? 'today' : at('dated') >= 0 ? 'dated' : undefined);
+}
+
+function verbIn(words = ''): Label | undefined {
+  const label = labelOf(words);
+  return label === 'published' || label === 'modified' ? label : undefined;
+}
+
+/** Some languages put the verb last. Where a line opens with a date, each label belongs to the date before it. */
+export function labelIn(lead: string, before: string, after: string): Label | undefined {
+  const trailing = verbIn(/^ ?\(?([^\d|·•()]{2,18})\)?$/.exec(after)?.[1]);
+  const [, own, next] = (before === '' && /^ ?(\D{2,10})\d[\d ./年月日-]+(\D{2,10})$/.exec(after)) || [];
+  if (verbIn(next) && verbIn(own)) return verbIn(own);
+  return (/^\d{4}/.test(before) ? trailing : undefined) ?? labelOf(lead) ?? trailing;
 }

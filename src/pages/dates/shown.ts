@@ -3,7 +3,7 @@ import { pageKey } from '../../core/urls.js';
 import { addressClues } from './address.js';
 import type { Clue } from './clue.js';
 import { type Flow, headlineOf } from './flow.js';
-import { BYLINE, type Label, labelOf } from './labels.js';
+import { BYLINE, labelIn } from './labels.js';
 import { settingOf } from './setting.js';
 import { type Sighting, sightings } from './sightings.js';
 import { type Habits, namesWeekday } from './written.js';
@@ -38,19 +38,6 @@ function wordsAround(
 
 const wordCount = (text: string): number =>
   (text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,3}|[\p{L}\p{M}]{3,12}/gu) ?? []).length;
-
-function verbIn(words = ''): Label | undefined {
-  const label = labelOf(words);
-  return label === 'published' || label === 'modified' ? label : undefined;
-}
-
-/** Some languages put the verb last. Where a line opens with a date, each label belongs to the date before it. */
-function labelIn(lead: string, before: string, after: string): Label | undefined {
-  const trailing = verbIn(/^ ?\(?([^\d|·•()]{2,18})\)?$/.exec(after)?.[1]);
-  const [, own, next] = (before === '' && /^ ?(\D{2,10})\d[\d ./年月日-]+(\D{2,10})$/.exec(after)) || [];
-  if (verbIn(next) && verbIn(own)) return verbIn(own);
-  return (/^\d{4}/.test(before) ? trailing : undefined) ?? labelOf(lead) ?? trailing;
-}
 
 function linksAway(element: Element, { readings }: Sighting, urls: string[]): boolean {
   const link = element.closest('a');
