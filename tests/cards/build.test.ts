@@ -80,6 +80,20 @@ describe('cards build', () => {
     expect(search.requests).toHaveLength(5 * 4);
   });
 
+  // Work that grows with the square of these lengths would not end within the test's time.
+  it('reads long runs of punctuation in an address and in the type in one pass', async () => {
+    const [dots, lines] = ['.'.repeat(1_000_000), '_'.repeat(1_000_000)];
+    const { user } = await world({
+      queries: bare(1),
+      researcher: (_, site) =>
+        `QUERY TYPE: _a${lines}b\n${card()}\nFACTS:\n- Ada Roe leads it (https://a.example/${dots}x, ${site.url}/news).`,
+    });
+    await user.json(['cards', 'build', '--yes']);
+    const [{ type, scoring_card }] = rowsIn(user);
+    expect(type).toMatch(/^a_+…$/);
+    expect(scoring_card).toContain('/news). [one source]');
+  });
+
   it('keeps a row that was added while it worked', async () => {
     const { user } = await world({
       queries: bare(1),

@@ -20,7 +20,7 @@ export interface Panel {
 
 /** `vendor:model`, from a method's description of one model or several. */
 function modelsIn(described: unknown): string[] {
-  return [described].flat().flatMap((text) => String(text).match(/^\S+:.+?(?= \(temperature)/)?.[0] ?? []);
+  return [described].flat().flatMap((text) => String(text).match(/^[^\s:]+:.+?(?= \(temperature)/)?.[0] ?? []);
 }
 
 /** How many queries had their answers checked against each thing. */

@@ -71,10 +71,15 @@ export function estimateCard(setup: Setup, query: Query): Estimate[] {
   ];
 }
 
+/** The punctuation that ends an address may be its own, or the sentence's. */
+function readingsOf(url: string): string[] {
+  return [url, url.replace(/(?<![.,;])[.,;]+$/, ''), url.replace(/(?<![.,;)])[.,;)]+$/, '')];
+}
+
 /** A fact counts as sourced only by pages that the researcher was shown. */
 function withStanding(fact: string, shown: ReadonlySet<string>): string {
   const urls = (fact.match(/\b[a-z]+:\/\/[^\s<>"\]]+/gi) ?? []).flatMap(
-    (url) => [url, url.replace(/[.,;]+$/, ''), url.replace(/[.,;)]+$/, '')].find((it) => shown.has(pageKey(it))) ?? [],
+    (url) => readingsOf(url).find((it) => shown.has(pageKey(it))) ?? [],
   );
   const sites = new Set(urls.map((url) => getDomain(url) ?? pageKey(url).split('/')[0])).size;
   return sites > 1 ? fact : `${fact} ${sites === 1 ? '[one source]' : UNCONFIRMED}`;
@@ -152,7 +157,7 @@ export async function buildCard(session: Session, query: Query): Promise<Built |
     notes: doubts.length > 0 ? `${doubts.join(' ')} ${UNCONFIRMED}` : undefined,
   };
   const [named = ''] = draft.type?.trim().split('\n') ?? [];
-  const type = query.type ?? (shorten(named.replace(/[*.`]|\b_+|_+\b/g, ''), 40).toLowerCase() || undefined);
+  const type = query.type ?? (shorten(named.replace(/[*.`]|\b_+|(?<!_)_+\b/g, ''), 40).toLowerCase() || undefined);
   const scoring_card = writeCard(card);
   // A rebuild changes the card alone. A new `recency_aware` would change how answers are made, and no diff would hold.
   if (query.scoring_card) return { scoring_card };

@@ -16,7 +16,7 @@ type Refuse = (message: string, fix: string) => never;
 function baseUrlOf({ env }: Config, entry: ModelEntry, region: string, refuse: Refuse): string {
   const { baseUrl, baseUrlVariable = '' } = VENDORS[entry.use];
   const usual = baseUrl?.replace('{region}', region);
-  const url = (entry.base_url ?? env[baseUrlVariable] ?? usual ?? '').replace(/\/+$/, '');
+  const url = (entry.base_url ?? env[baseUrlVariable] ?? usual ?? '').replace(/(?<!\/)\/+$/, '');
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     refuse(
       `Model "${entry.model}" needs an http(s) "base_url".`,
