@@ -11,7 +11,7 @@ import type { OpenTrial } from '../trial.js';
 export type JobEnding = { draft: Draft; latencyMs: number | null } | { failure: Failure };
 
 const POLL_MS = { least: 100, most: 10_000 };
-/** So many polls in a row that make no sense end a job. */
+/** So many polls in a row that make no sense end a job. As many that cannot connect leave it pending. */
 const MOST_ODD_POLLS = 5;
 /** A longer silence means that this machine slept or was held up. */
 const LONGEST_GAP_MS = 90_000;
@@ -72,31 +72,34 @@ export class Job {
     const { id } = first;
     let [kind, lastWorking]: ['poll' | 'result', Attempt] = [first.status === 'ready' ? 'result' : 'poll', submit];
     let finished = first.status === 'ready' ? submit : undefined;
-    let odd = 0;
+    let atOnce = kind === 'result';
+    // Counted apart: a replay passes over failures to connect, and must end the job at the same odd poll.
+    let [odd, unreached] = [0, 0];
     for (let number = 1, replaying = this.#isStored('search'); ; number++) {
       const step = `poll ${number}`;
       const live = !this.#isStored(step);
-      if (live && this.trial.contender.live) await this.#awaitTurn(replaying, kind === 'result' && odd === 0);
-      replaying = !live;
+      if (live && this.trial.contender.live) await this.#awaitTurn(replaying, atOnce);
+      [replaying, atOnce] = [!live, false];
       const { reading, attempt } = await this.#call(step, { kind, id });
       const state = reading.ok ? reading.value : undefined;
       if (state && state.status !== 'working') finished ??= attempt;
       if (state?.status === 'done' || state?.status === 'failed')
         return this.#end(state, await this.#latency(lastWorking, finished ?? attempt));
       if (state?.status === 'ready' && kind === 'poll') {
-        [kind, odd] = ['result', 0];
+        [kind, atOnce, odd, unreached] = ['result', true, 0, 0];
         continue;
       }
       if (state?.status === 'working' && !finished) lastWorking = attempt;
 
       if (attempt.fault?.kind === 'connect') {
         // The fault may be ours, and the job is paid for.
-        if (live && ++odd >= MOST_ODD_POLLS) {
+        if (live && ++unreached >= MOST_ODD_POLLS) {
           const message = `${this.trial.key.provider} cannot be reached (${attempt.fault.message}). Its jobs go on; run the same command to collect them.`;
           throw new Pending('interrupted', message);
         }
         continue;
       }
+      unreached = 0;
       const oddity = oddityOf(reading);
       odd = oddity ? odd + 1 : 0;
       const late = attempt.startedAt - this.#startedAt >= this.limitMs;
