@@ -40,6 +40,15 @@ describe('judges check', () => {
     });
   });
 
+  it('knows grades that a data frame wrote as decimals', async () => {
+    const folder = project({ 'labels.csv': 'query,label,mine\nWho?,3.0,3.0\nWhere?,0.0,0.0\nWhen?,2.0,1.0\n' });
+    expect(await checkJudge(folder.path('labels.csv'), { recorded: 'mine' })).toMatchObject({
+      kind: 'passage',
+      n: 3,
+      false_rejects: 1,
+    });
+  });
+
   it('lists every bad label with its line', async () => {
     const folder = project({
       'labels.jsonl': [row('Lima', 'maybe'), row('Lima', true), row('Lima', null), row('Lima', -1)],

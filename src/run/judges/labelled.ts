@@ -77,7 +77,9 @@ function scaleOf(file: string, records: FileRecord[], own: Mapping<Own>, recorde
       fix: 'Head one "human_correct", or name it with --map human_correct=COLUMN.',
     });
   if (own.has('claim')) return SCALES.claim;
-  const graded = records.some(({ fields }) => /^[23]$/.test(String(mappedValue(own, 'human_correct', fields))));
+  const graded = records.some(({ fields }) =>
+    ['2', '3'].includes(labelOn(SCALES.passage, mappedValue(own, 'human_correct', fields)) ?? ''),
+  );
   if (own.has('passage') && (graded || !own.has('answer'))) return SCALES.passage;
   if (own.has('answer')) return SCALES.answer;
   if (recorded) return graded ? SCALES.passage : SCALES.answer;
