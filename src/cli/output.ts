@@ -22,6 +22,14 @@ export function show(block: Block, stream: NodeJS.WriteStream = process.stdout):
   stream.write(`${blockToText(block, styleOf(stream))}\n`);
 }
 
+/** With a blank line between them. */
+export function showAll(blocks: Block[]): void {
+  for (const [at, block] of blocks.entries()) {
+    if (at > 0) process.stdout.write('\n');
+    show(block);
+  }
+}
+
 export function showJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }

@@ -2,13 +2,13 @@ import { count, percent, shorten } from '../core/words.js';
 import { labelOf } from '../report/catalog.js';
 import type { Flip } from '../report/history/changes.js';
 import type { DiffSide, ProviderDiff, RunDiff } from '../report/history/diff-types.js';
-import { type Block, formatValue, providerCell, type Section } from './document.js';
+import { type Block, formatMoment, formatValue, providerCell, quiet, type Section } from './document.js';
 import { formatDifference, formatP } from './sections/comparisons.js';
 
 const FLIPS_SHOWN = 5;
 const OPERATING = ['error_rate', 'latency_p50_ms', 'latency_p95_ms', 'cost_per_query_usd', 'cost_per_success_usd'];
 
-const runLine = ({ id, created_at }: DiffSide): string => `${id}, ${created_at.slice(0, 16).replace('T', ' ')} UTC`;
+const runLine = ({ id, created_at }: DiffSide): string => `${id}, ${formatMoment(created_at)} UTC`;
 
 function summary({ base, next, same_series, providers, regressions, notes }: RunDiff): Block[] {
   const compared = providers.some(({ score }) => score);
@@ -56,10 +56,7 @@ function scores({ providers }: RunDiff): Block[] {
   ].join('; ');
   const columns = ['Provider', 'Queries', 'Base', 'New', 'Change, points', 'Lost / gained', 'Adjusted p', 'Result'];
   const text = `Each provider on the queries that both runs graded: ${tests}. The p-values are corrected for the number of providers.`;
-  return [
-    { kind: 'table', columns, rows },
-    { kind: 'text', quiet: true, text },
-  ];
+  return [{ kind: 'table', columns, rows }, quiet(text)];
 }
 
 function figures(providers: ProviderDiff[], wanted: (metric: string) => boolean): Block[] {
@@ -86,8 +83,7 @@ function flips({ providers }: RunDiff): Block[] {
   );
   if (rows.length === 0) return [];
   const more = all.reduce((total, { own }) => total + own.length, 0) - rows.length;
-  const rest: Block[] =
-    more > 0 ? [{ kind: 'text', quiet: true, text: `The JSON lists these and ${count(more, 'other')}.` }] : [];
+  const rest: Block[] = more > 0 ? [quiet(`The JSON lists these and ${count(more, 'other')}.`)] : [];
   return [{ kind: 'table', columns: ['Provider', 'Score', 'Id', 'Query'], rows }, ...rest];
 }
 

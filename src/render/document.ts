@@ -36,6 +36,16 @@ export function providerCell(name: string): RichCell {
   return { text: name, provider: name };
 }
 
+/** A remark in quieter type. */
+export function quiet(text: string): Block {
+  return { kind: 'text', quiet: true, text };
+}
+
+/** A stored time, to the minute. It is in UTC. */
+export function formatMoment(iso: string): string {
+  return iso.slice(0, 16).replace('T', ' ');
+}
+
 export function formatValue(metric: string, value: number | null | undefined): string {
   if (value === null || value === undefined) return 'unknown';
   switch (unitOf(metric)) {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { count, shorten } from '../../src/core/words.js';
-import type { Section } from '../../src/render/document.js';
+import { formatMoment, type Section } from '../../src/render/document.js';
 import { Provider } from '../../src/render/html/provider.js';
 import { PartView, plainPart } from '../../src/render/html/report-view.js';
 import { Table } from '../../src/render/html/table.js';
@@ -80,7 +80,7 @@ export function ChangesPage({ run, parameters: { base } }: Place): VNode {
                 label="Compared with"
                 none={diff ? undefined : 'choose a run'}
                 value={diff?.base}
-                options={others.map(({ id, createdAt }) => [id, `${createdAt.slice(0, 16).replace('T', ' ')} · ${id}`])}
+                options={others.map(({ id, createdAt }) => [id, `${formatMoment(createdAt)} · ${id}`])}
                 onChange={(id) => go(pageUrl(run, 'changes', { base: id }))}
               />
             </div>

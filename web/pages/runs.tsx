@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { count } from '../../src/core/words.js';
+import { formatMoment } from '../../src/render/document.js';
 import { Legend } from '../../src/render/html/provider.js';
 import type { RunListing } from '../../src/report/listing.js';
 import type { RunsReply } from '../../src/server/routes/runs.js';
@@ -15,7 +16,7 @@ function RunRow({ id, created_at, protocol, queries, providers, complete, trials
     <li>
       <div>
         <a class="when" href={pageUrl(encodeURIComponent(id))}>
-          {created_at.slice(0, 16).replace('T', ' ')} UTC
+          {formatMoment(created_at)} UTC
         </a>
         <small>
           {protocol} · {count(queries, 'query', 'queries')} · {id}

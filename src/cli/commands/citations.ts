@@ -13,7 +13,7 @@ export function addCitations(program: Command): void {
     .option('--no-fetch', 'only list the citations; make no request')
     .option('-y, --yes', 'make paid calls without asking')
     .action(async (file: string, flags: AttendFlags & AuditOptions, command: Command) => {
-      const [{ attend }, { say, show, showJson }, { auditReport }, { auditBlocks }] = await Promise.all([
+      const [{ attend }, { say, showAll, showJson }, { auditReport }, { auditBlocks }] = await Promise.all([
         import('../attend.js'),
         import('../output.js'),
         import('../../run/citations.js'),
@@ -24,10 +24,7 @@ export function addCitations(program: Command): void {
       );
       if (!audit) return;
       if (flags.json) return showJson(audit);
-      for (const [at, block] of auditBlocks(audit).entries()) {
-        if (at > 0) process.stdout.write('\n');
-        show(block);
-      }
+      showAll(auditBlocks(audit));
       if (flags.fetch && audit.claims.length === 0 && audit.citations.length > 0)
         say('Only the links were checked. Set models.judge in searchproof.yaml to check the claims too.');
     });

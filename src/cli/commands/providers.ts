@@ -66,12 +66,9 @@ function checkRow({ name, outcome, message, hits, latency_ms, cost_usd, credits 
 }
 
 async function print(json: boolean | undefined, value: unknown, blocks: Block[]): Promise<void> {
-  const { show, showJson } = await import('../output.js');
-  if (json) return showJson(value);
-  for (const [at, block] of blocks.entries()) {
-    if (at > 0) process.stdout.write('\n');
-    show(block);
-  }
+  const { showAll, showJson } = await import('../output.js');
+  if (json) showJson(value);
+  else showAll(blocks);
 }
 
 async function list(names: string[], { json }: AttendFlags, command: Command): Promise<void> {

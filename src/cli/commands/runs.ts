@@ -9,8 +9,9 @@ export function addRuns(program: Command): void {
     .description('list the runs, newest first')
     .option('--json', 'print JSON')
     .action(async ({ json }: { json?: boolean }, command: Command) => {
-      const [{ listRuns }, { say, show, showJson }] = await Promise.all([
+      const [{ listRuns }, { formatMoment }, { say, show, showJson }] = await Promise.all([
         import('../../report/listing.js'),
+        import('../../render/document.js'),
         import('../output.js'),
       ]);
       const listings = await usingStore(command, listRuns);
@@ -19,7 +20,7 @@ export function addRuns(program: Command): void {
         return say('No runs yet. Start one with "searchproof run", or try "searchproof demo".');
       const rows = listings.map((run) => [
         run.id,
-        run.created_at.slice(0, 16).replace('T', ' '),
+        formatMoment(run.created_at),
         run.protocol,
         String(run.queries),
         run.complete ? 'complete' : `${run.pending} pending`,

@@ -1,12 +1,10 @@
 import { count, listOf, percent, points } from '../../core/words.js';
 import { labelOf, nameOf } from '../../report/catalog.js';
 import type { Report } from '../../report/types.js';
-import { type Block, formatMetric, metricTable, providerCell, type Section } from '../document.js';
+import { type Block, formatMetric, metricTable, providerCell, quiet, type Section } from '../document.js';
 
 const EXAMPLES = 5;
 const SIGNS = { dataset_page: "a data set's page", question_with_answer: 'the question beside its answer' };
-
-const quiet = (text: string): Block => ({ kind: 'text', quiet: true, text });
 
 function examples(items: string[]): Block[] {
   const more = items.length > EXAMPLES ? [`${items.length - EXAMPLES} more are in the JSON report.`] : [];

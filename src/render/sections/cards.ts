@@ -2,12 +2,10 @@ import { LEVELS } from '../../core/card.js';
 import type { LevelCounts } from '../../report/cards/part.js';
 import { describeWeights } from '../../report/cards/weights.js';
 import type { ProviderFigures, Report } from '../../report/types.js';
-import { type Block, type Cell, formatMetric, metricTable, providerCell, type Section } from '../document.js';
+import { type Block, type Cell, formatMetric, metricTable, providerCell, quiet, type Section } from '../document.js';
 
 const COLUMNS = ['Provider', 'Card score', ...LEVELS.toReversed(), 'Failed'];
 const FRESHNESS = ['median_result_age_days', 'result_age_days', 'dated_pages', 'dated_by_provider', 'date_agreement'];
-
-const quiet = (text: string): Block => ({ kind: 'text', quiet: true, text });
 
 function rowsOf(counts: LevelCounts[], figures: ProviderFigures[] = []): Cell[][] {
   return counts.map(({ name, complete, partial, related, irrelevant, failed }) => [

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import { points } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Pair, Report } from '../../report/types.js';
-import { type Block, formatMetric, providerCell, type Section } from '../document.js';
+import { type Block, formatMetric, providerCell, quiet, type Section } from '../document.js';
 
 const TESTS: Record<Pair['test'], string> = {
   mcnemar: "mid-p McNemar test and Tango's interval",
@@ -40,7 +40,7 @@ export function pairsSection({ pairs, hard_pairs }: Report): Section {
   return {
     id: 'pairs',
     title: 'Paired comparisons',
-    blocks: pairs.length > 0 ? [pairTable(pairs), ...hard, { kind: 'text', quiet: true, text: note }] : [],
+    blocks: pairs.length > 0 ? [pairTable(pairs), ...hard, quiet(note)] : [],
   };
 }
 

@@ -1,8 +1,7 @@
 import { MISS_CAUSES, type MissCause } from '../../core/grade.js';
 import { shorten } from '../../core/words.js';
 import type { Report } from '../../report/types.js';
-import type { Block, Section } from '../document.js';
-import { providerCell } from '../document.js';
+import { type Block, providerCell, type Section } from '../document.js';
 
 export const CAUSE_LABELS: Record<MissCause, string> = {
   call_failed: 'Call failed',

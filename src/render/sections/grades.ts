@@ -1,10 +1,8 @@
 import { count, grouped, listOf } from '../../core/words.js';
 import type { Grades } from '../../report/grades/pool.js';
 import type { Report } from '../../report/types.js';
-import { type Block, metricTable, providerCell, type Section } from '../document.js';
+import { type Block, metricTable, providerCell, quiet, type Section } from '../document.js';
 import { missesSection } from './grades-misses.js';
-
-const quiet = (text: string): Block => ({ kind: 'text', quiet: true, text });
 
 function poolNote({ pool, relevant_grade, passages }: Grades, depth: number): string {
   const parts = [

@@ -4,7 +4,7 @@ import { labelOf } from '../../report/catalog.js';
 import type { Policy, PolicyFigures } from '../../report/history/policies.js';
 import { FOLDS } from '../../report/history/rules.js';
 import type { Report } from '../../report/types.js';
-import { type Block, formatMetric, type Section } from '../document.js';
+import { type Block, formatMetric, quiet, type Section } from '../document.js';
 
 const NAMES: Record<Policy['kind'], string> = { by_type: 'One per type', fallback: 'Cheap first, with a fallback' };
 
@@ -38,7 +38,7 @@ function bandBlocks(policies: Policy[], headline: string, named: boolean): Block
   return [
     { kind: 'table', columns, rows },
     { kind: 'list', items },
-    { kind: 'text', quiet: true, text: `On the ${count(n, 'query', 'queries')} graded for every provider.${without}` },
+    quiet(`On the ${count(n, 'query', 'queries')} graded for every provider.${without}`),
   ];
 }
 
@@ -53,6 +53,6 @@ export function policiesSection({ policies = [], verdicts, run, early_stopping }
   return {
     id: 'policies',
     title: 'Using two providers',
-    blocks: blocks.length > 0 ? [...blocks, { kind: 'text', quiet: true, text }] : [],
+    blocks: blocks.length > 0 ? [...blocks, quiet(text)] : [],
   };
 }

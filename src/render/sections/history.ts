@@ -2,7 +2,7 @@ import { count, listOf, percent, points } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { TrustLine } from '../../report/history/trust-line.js';
 import type { Report } from '../../report/types.js';
-import { type Block, providerCell, type Section } from '../document.js';
+import { type Block, providerCell, quiet, type Section } from '../document.js';
 import { policiesSection } from './history-policies.js';
 
 const TOPICS: Record<TrustLine['topic'], string> = {
@@ -45,10 +45,7 @@ function seriesBlocks({ history }: Report): Block[] {
       `Early stopping cut runs of ${listOf(stopped)} short, which widens the spread and can tilt the mean.`,
   ];
   const columns = ['Provider', 'Runs / days', 'Mean', 'Spread, points', 'Range', 'Pages replaced', 'Queries flipped'];
-  return [
-    { kind: 'table', columns, rows },
-    { kind: 'text', quiet: true, text: notes.filter(Boolean).join(' ') },
-  ];
+  return [{ kind: 'table', columns, rows }, quiet(notes.filter(Boolean).join(' '))];
 }
 
 function trustBlocks({ trust = [] }: Report): Block[] {

@@ -2,7 +2,7 @@ import { isObject } from '../../core/json.js';
 import { count, dollars } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Method, ProviderReport, Report } from '../../report/types.js';
-import type { Section } from '../document.js';
+import { formatMoment, type Section } from '../document.js';
 
 type Row = [string, string];
 
@@ -11,7 +11,7 @@ const CONVENTIONS = {
   first: 'only the first pass counts',
   best: "each provider's best whole pass counts",
 };
-const LEFT_OUT = {
+const LEFT_OUT: Record<string, string> = {
   tuning: 'for tuning',
   expired: 'expired',
   filtered: 'not matching --where',
@@ -26,8 +26,7 @@ function describe(value: unknown): string {
 }
 
 function queriesRow({ source, version, first_seen, rows, asked, left_out }: Method['query_set']): Row {
-  const reasons: Record<string, string> = LEFT_OUT;
-  const left = Object.entries(left_out).flatMap(([reason, n]) => (n > 0 ? `${n} ${reasons[reason]}` : []));
+  const left = Object.entries(left_out).flatMap(([reason, n]) => (n > 0 ? `${n} ${LEFT_OUT[reason]}` : []));
   const leftOut = left.length > 0 ? ` Left out: ${left.join(', ')}.` : '';
   return [
     'Queries',
@@ -54,7 +53,7 @@ function providerRow({ name, endpoint, configuration, price, caveats }: Provider
 export function methodSection({ run, method, providers }: Report): Section {
   const rows: Row[] = [
     ['Run', `${run.id}, scoring ${run.scoring}, series ${run.series}`],
-    ['Date', `${run.created_at.slice(0, 16).replace('T', ' ')} UTC`],
+    ['Date', `${formatMoment(run.created_at)} UTC`],
     ['Region', method.region ?? 'not given'],
     [
       'Protocol',

@@ -2,11 +2,9 @@ import { CLAIM_VERDICTS } from '../../core/research.js';
 import { labelOf } from '../../report/catalog.js';
 import type { CitationTotals } from '../../report/research/part.js';
 import type { Report } from '../../report/types.js';
-import { type Block, metricTable, providerCell, type Section } from '../document.js';
+import { type Block, metricTable, providerCell, quiet, type Section } from '../document.js';
 
 const STATUSES = ['live', 'indexed', 'dead', 'blocked', 'suspect', 'unknown', 'unresolved'];
-
-const note = (text: string): Block => ({ kind: 'text', text, quiet: true });
 
 function countTable(totals: CitationTotals[], field: 'pages' | 'claims', names: readonly string[]): Block[] {
   const shown = names.filter((name) => totals.some((row) => row[field][name]));
@@ -33,12 +31,12 @@ export function researchSections({ citations, providers, run }: Report): Section
       blocks: [
         ...metricTable(providers, ['url_validity', 'urls_undecided', 'url_validity_of_all']),
         ...countTable(citations, 'pages', STATUSES),
-        note(
+        quiet(
           `URL validity is the live or indexed pages out of those that could be decided.${averaged('url_validity')}`,
         ),
         ...metricTable(providers, ['citations', 'citation_links', 'dangling_marker_count', 'consulted_count']),
         ...metricTable(providers, ['domain_diversity', 'cited_domains', 'effective_domains']),
-        note(
+        quiet(
           `Means per ${isResearch ? 'report' : 'answer'}. Citations are distinct pages. Diversity is evenness, which two domains can reach as well as ten, so read it with the effective number.`,
         ),
       ],
@@ -49,7 +47,7 @@ export function researchSections({ citations, providers, run }: Report): Section
       blocks: claims.flatMap((table) => [
         table,
         ...countTable(citations, 'claims', CLAIM_VERDICTS.toReversed()),
-        note(
+        quiet(
           `A claim is supported if its own sources state all of it, with a quotation that was found on the page. The share is of the cited claims that could be checked.${averaged('claims_supported')}`,
         ),
       ]),

@@ -3,7 +3,7 @@ import { TRIAL_STATES } from '../../core/trial.js';
 import { count, dollars } from '../../core/words.js';
 import { byMetric, labelOf, nameOf } from '../../report/catalog.js';
 import type { ProviderReport, Report } from '../../report/types.js';
-import { type Block, formatMetric, metricTable, providerCell, type Section } from '../document.js';
+import { type Block, formatMetric, metricTable, providerCell, quiet, type Section } from '../document.js';
 
 export function verdictSection({ verdicts, run }: Report): Section {
   const provisional = run.complete ? '' : 'Provisional, since the run is unfinished. ';
@@ -56,11 +56,7 @@ export function recallSection({ providers }: Report): Section {
         { text: formatMetric(depth, metrics[depth]), bar: metrics[depth] },
       ]),
     );
-  const note: Block = {
-    kind: 'text',
-    quiet: true,
-    text: 'AR@k is the share of queries where one of the first k results holds the answer.',
-  };
+  const note = quiet('AR@k is the share of queries where one of the first k results holds the answer.');
   return {
     id: 'recall',
     title: 'Answer recall',
@@ -104,12 +100,7 @@ export function costSection({ providers, judging_cost_usd }: Report): Section {
       'cost_per_success_usd',
     ]),
   ];
-  if (judging_cost_usd !== 0)
-    blocks.push({
-      kind: 'text',
-      quiet: true,
-      text: `Judging cost: ${dollars(judging_cost_usd)}, charged to no provider.`,
-    });
+  if (judging_cost_usd !== 0) blocks.push(quiet(`Judging cost: ${dollars(judging_cost_usd)}, charged to no provider.`));
   return { id: 'cost', title: 'Speed and cost', blocks };
 }
 
@@ -120,7 +111,7 @@ export function unanswerableSection({ unanswerable, run }: Report): Section {
   return {
     id: 'unanswerable',
     title: 'Unanswerable queries',
-    blocks: scored ? [...metricTable(providers, [run.headline]), { kind: 'text', quiet: true, text: note }] : [],
+    blocks: scored ? [...metricTable(providers, [run.headline]), quiet(note)] : [],
   };
 }
 

@@ -1,7 +1,7 @@
 import { sumKnown } from '../../core/collections.js';
 import { count, dollars } from '../../core/words.js';
 import type { Report } from '../../report/types.js';
-import { type Block, providerCell, type Section } from '../document.js';
+import { type Block, providerCell, quiet, type Section } from '../document.js';
 
 const VALIDITY =
   'The intervals and tests in this report stay valid after stopping, and so are wider than the usual ones.';
@@ -22,10 +22,6 @@ export function stoppingSection({ early_stopping: stops }: Report): Section {
   const usd = sumKnown(stops.map(({ saved_usd }) => saved_usd));
   return section(
     { kind: 'table', columns: ['Provider', 'Why it ended', 'After queries', 'Trials skipped', 'Saved'], rows },
-    {
-      kind: 'text',
-      quiet: true,
-      text: `Stopping saved ${count(skipped, 'trial')}${usd ? `, about ${dollars(usd)}` : ''}. ${VALIDITY}`,
-    },
+    quiet(`Stopping saved ${count(skipped, 'trial')}${usd ? `, about ${dollars(usd)}` : ''}. ${VALIDITY}`),
   );
 }

@@ -7,7 +7,9 @@ import type { RunData } from '../data.js';
 import { scaleOf } from './regrade.js';
 
 /** Whether a word such as "yes" is in a text says nothing about the answer. */
-const NOT_QUOTABLE = /^\W*(yes|no|true|false)\W*$/i;
+export function asksYesOrNo({ answers = [] }: Query): boolean {
+  return answers.some((answer) => /^\W*(yes|no|true|false)\W*$/i.test(answer));
+}
 
 /** The rank of the first hit that would have served: null if none would, undefined if nobody can tell. */
 type Rank = number | null | undefined;
@@ -22,7 +24,7 @@ function firstAnswering(query: Query, hits: GradedHit[], recalled: Rank): Rank {
   const read = (hit: GradedHit | undefined): boolean => hit?.by === 'person' || hit?.by === 'model';
   const graded = hits.findIndex((hit) => read(hit) && (hit.grade === 3 || (hit.statesAnswer && !hit.stale))) + 1;
   if (hits.length > 0 && hits.every(read)) return graded || null;
-  if (query.answers?.some((answer) => NOT_QUOTABLE.test(answer))) return graded || undefined;
+  if (asksYesOrNo(query)) return graded || undefined;
   if (recalled && !read(hits[recalled - 1])) return Math.min(recalled, graded || recalled);
   return graded || (recalled === null ? null : undefined);
 }

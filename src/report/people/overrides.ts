@@ -1,5 +1,4 @@
-import type { HumanLabel } from '../../judges/labels.js';
-import { labelThatCounts, opinionsOf, standing } from '../../judges/labels.js';
+import { type HumanLabel, labelThatCounts, opinionsOf, standing } from '../../judges/labels.js';
 import type { RunData } from '../data.js';
 import { kindsIn, loadEntries } from './items.js';
 

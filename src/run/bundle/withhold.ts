@@ -6,6 +6,7 @@ import type { RunEvent, Scoring } from '../../core/run.js';
 import type { Trial, TrialFacts } from '../../core/trial.js';
 import { canGrade, cardHash, cardOfRow, readCard } from '../../judges/cards/format.js';
 import { guidelinesVersion } from '../../judges/labels.js';
+import { asksYesOrNo } from '../../report/grades/misses.js';
 import { pageHash } from '../../stages/grades/trace.js';
 import { type Contents, isWithheld } from './contents.js';
 
@@ -13,7 +14,6 @@ import { type Contents, isWithheld } from './contents.js';
 // Where a figure depends on two texts being the same, both get the same stand-in.
 
 const WITHHELD = '[withheld]';
-const YES_OR_NO = /^\W*(yes|no|true|false)\W*$/i;
 
 const addressFor = (hash: string): string => `https://withheld.invalid/${hash}`;
 const cardFor = (hash: string): string => `QUERY INTENT: withheld ${hash}\nCOMPLETENESS CRITERIA: Withheld?`;
@@ -21,10 +21,10 @@ const guidelinesFor = (version: string): string => `[withheld ${version}]`;
 const hidden = (text: string | undefined): string | undefined => text && WITHHELD;
 
 function query(row: Query): Query {
-  const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware, answers } = row;
+  const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware } = row;
   const card = cardOfRow(row);
-  // The causes of misses depend on whether the answer is one of these, but not on which.
-  const choices = answers?.some((answer) => YES_OR_NO.test(answer)) ? ['yes', 'no'] : undefined;
+  // The causes of misses depend on whether the answer is yes or no, but not on which.
+  const choices = asksYesOrNo(row) ? ['yes', 'no'] : undefined;
   const flags = { hard, unanswerable, tuning, time_sensitive, recency_aware };
   return {
     id,

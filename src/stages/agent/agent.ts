@@ -14,7 +14,7 @@ import type { Estimate, Stage } from '../stage.js';
 import type { OpenTrial } from '../trial.js';
 import { builtInAgent } from './loop.js';
 import { loadAgent, ownAgent } from './own.js';
-import { noteSearches, type Searched, searcherFor } from './searches.js';
+import { estimateSearches, noteSearches, type Searched, searcherFor } from './searches.js';
 
 const TYPICAL_SEARCHES = 4;
 
@@ -112,12 +112,7 @@ export const acting: Stage = {
   estimate(setup, contender, query) {
     if (!contender.live) return [];
     const calls = contender.record.baseline ? 0 : Math.min(TYPICAL_SEARCHES, setup.config.settings.max_tool_calls);
-    const times = (usd: number | null): number | null => (usd === null ? null : usd * calls);
-    const searches = calls > 0 ? (searching.estimate?.(setup, contender, query) ?? []) : [];
-    return [
-      ...searches.map((one) => ({ ...one, calls, usd: times(one.usd), worstUsd: times(one.worstUsd) })),
-      estimateAgent(setup.config, calls),
-    ];
+    return [...estimateSearches(setup, contender, query, calls), estimateAgent(setup.config, calls)];
   },
   capacity: ({ config, live }) => (live && config.settings.agent === undefined ? answerModel(config).concurrency : 0),
 };

@@ -2,10 +2,14 @@ import type { AgentStep } from '../../core/answer.js';
 import type { Failure } from '../../core/exchange.js';
 import type { Hit } from '../../core/hit.js';
 import { digest } from '../../core/json.js';
+import type { Query } from '../../core/query.js';
 import { readable } from '../../judges/fence.js';
+import type { Contender } from '../contenders.js';
 import { traceAnswer } from '../grades/trace.js';
 import { flagLeaks, rankByRules } from '../recall.js';
-import { searchCall } from '../search.js';
+import { searchCall, searching } from '../search.js';
+import type { Setup } from '../session.js';
+import type { Estimate } from '../stage.js';
 import type { OpenTrial } from '../trial.js';
 
 export interface Searched {
@@ -17,6 +21,13 @@ export interface Searched {
 
 /** All that an agent learns of a failure. The provider's own message could give its name away. */
 export const SEARCH_FAILED = 'The search failed, and gave no results.';
+
+/** What so many searches for one query are likely to cost. */
+export function estimateSearches(setup: Setup, contender: Contender, query: Query, calls: number): Estimate[] {
+  const times = (usd: number | null): number | null => (usd === null ? null : usd * calls);
+  const single = calls > 0 ? (searching.estimate?.(setup, contender, query) ?? []) : [];
+  return single.map((one) => ({ ...one, calls, usd: times(one.usd), worstUsd: times(one.worstUsd) }));
+}
 
 /** The search function of one trial. Asking the same thing again is a new search; running the trial again replays them. */
 export function searcherFor(trial: OpenTrial, { replay = false } = {}): (objective: string) => Promise<Searched> {

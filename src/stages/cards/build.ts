@@ -14,12 +14,12 @@ import { fence } from '../../judges/fence.js';
 import { objectsIn } from '../../judges/reply.js';
 import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
+import { estimateSearches } from '../agent/searches.js';
 import { runDate } from '../answers/judge.js';
 import { askModel, type Caller, callerFor } from '../models/call.js';
 import { answerModel, estimateModel, hasAnswerModel, judgeModels } from '../models/models.js';
 import { loadPrompt } from '../models/prompts.js';
 import { runToolLoop } from '../models/tools.js';
-import { searching } from '../search.js';
 import type { Session, Setup } from '../session.js';
 import type { Estimate } from '../stage.js';
 import { EXCERPT_CHARACTERS, MOST_HITS, ResearchDesk } from './tools.js';
@@ -47,21 +47,11 @@ export function researcherModel(config: Config): Model {
 export function estimateCard(setup: Setup, query: Query): Estimate[] {
   const { config, contenders } = setup;
   const calls = Math.min(TYPICAL_CALLS, config.settings.max_tool_calls);
-  const searches = Math.ceil(calls / 2);
-  const times = (usd: number | null): number | null => (usd === null ? null : usd * searches);
   const perCall = (Math.min(MOST_HITS, contenders.length * config.settings.results) * (EXCERPT_CHARACTERS + 150)) / 4;
   return [
     ...contenders
-      .flatMap((contender) => searching.estimate?.(setup, contender, query) ?? [])
-      .map(
-        (one): Estimate => ({
-          ...one,
-          purpose: 'card',
-          calls: searches,
-          usd: times(one.usd),
-          worstUsd: times(one.worstUsd),
-        }),
-      ),
+      .flatMap((contender) => estimateSearches(setup, contender, query, Math.ceil(calls / 2)))
+      .map((one): Estimate => ({ ...one, purpose: 'card' })),
     // Each turn reads all that came before it.
     estimateModel(researcherModel(config), 'card', {
       calls,

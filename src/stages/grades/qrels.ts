@@ -5,6 +5,7 @@ import { digest } from '../../core/json.js';
 import { pageKey } from '../../core/urls.js';
 import { byTrecId, parseQrels, type Qrels, trecField } from '../../providers/trec.js';
 import { readText } from '../../queries/text.js';
+import { perConfig } from '../models/models.js';
 
 export interface QrelsFile {
   name: string;
@@ -24,15 +25,11 @@ async function load(config: Config, path: string): Promise<QrelsFile> {
   return { name: basename(file), topics, version: digest(hashes.sort(), 12), topGrade };
 }
 
-const loaded = new WeakMap<Config, Promise<QrelsFile>>();
-
 /** The qrels that the settings name, read once. */
-export async function qrelsOf(config: Config): Promise<QrelsFile | undefined> {
-  if (config.settings.qrels === undefined) return undefined;
-  const file = loaded.get(config) ?? load(config, config.settings.qrels);
-  loaded.set(config, file);
-  return file;
-}
+export const qrelsOf = perConfig(async (config): Promise<QrelsFile | undefined> => {
+  const { qrels } = config.settings;
+  return qrels === undefined ? undefined : load(config, qrels);
+});
 
 /** 3, or the top of a shorter scale: under binary qrels nothing would ever count. */
 export function relevantGradeOf({ settings }: Config, qrels: QrelsFile | undefined): number {
