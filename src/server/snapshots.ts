@@ -3,11 +3,13 @@ import { fieldValues } from '../core/query.js';
 import type { Run } from '../core/run.js';
 import { reportOn, withPeoplesWork } from '../report/build.js';
 import { loadRunData, type RunData } from '../report/data.js';
-import { QueryIndex } from '../report/explore/trial-index.js';
+import { QueryIndex } from '../report/explore/query-index.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 
 const RUNS_KEPT = 3;
+/** Of one run, each with another slicing. */
+const REPORTS_KEPT = 4;
 /** A run under way is read again no sooner than this many times as long as the reading took. */
 const REST = 5;
 /** A trial is rewritten soon after its query's last call, which changes no count. So long after, all is in. */
@@ -41,9 +43,15 @@ export class Snapshot {
     return this.#fields;
   }
 
-  report(by?: string): Promise<Report> {
-    if (this.#reports.size > RUNS_KEPT) this.#reports.clear();
-    return memo(this.#reports, by ?? '', () => reportOn(this.data, by ? [by] : []));
+  report(by = ''): Promise<Report> {
+    if (this.#reports.size >= REPORTS_KEPT) this.#reports.clear();
+    return memo(this.#reports, by, () =>
+      reportOn(this.data, by ? [by] : []).catch((error: unknown) => {
+        // The store may have been out of reach only for a moment.
+        this.#reports.delete(by);
+        throw error;
+      }),
+    );
   }
 }
 

@@ -5,7 +5,7 @@ import { labelThatCounts, opinionsOf, standing } from '../../judges/labels.js';
 import type { ExchangeSummary } from '../../store/explore.js';
 import type { RunData } from '../data.js';
 import { loadEntries } from '../people/items.js';
-import type { ExplainedTrial } from './trial-index.js';
+import type { ExplainedTrial } from './query-index.js';
 
 /** One pass over the queries: a repeat, from a region. */
 export type Pass = Pick<TrialSummary, 'repeat' | 'region'>;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { TRIAL_STATES } from '../../core/trial.js';
 import { paletteOf } from '../../render/html/page-data.js';
 import { evidenceOn, type QueryEvidence } from '../../report/explore/query.js';
-import type { QueryList } from '../../report/explore/trial-index.js';
+import type { QueryList } from '../../report/explore/query-index.js';
 import { type Env, missing, parametersOf } from '../context.js';
 
 export interface QueriesReply extends QueryList {
