@@ -9,16 +9,12 @@ export function placeOf(command: Command): Place {
 }
 
 /** Opens the store that the command line and the settings point to. */
-export async function usingStore<T>(
-  command: Command,
-  work: (store: Store) => Promise<T>,
-  { create = false } = {},
-): Promise<T> {
+export async function usingStore<T>(command: Command, work: (store: Store) => Promise<T>): Promise<T> {
   const [{ findStore }, { withStore }] = await Promise.all([
     import('../config/config.js'),
     import('../store/store.js'),
   ]);
-  return withStore(await findStore(placeOf(command)), { create }, work);
+  return withStore(await findStore(placeOf(command)), { create: false }, work);
 }
 
 export function positiveInteger(text: string): number {

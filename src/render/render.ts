@@ -5,8 +5,7 @@ import { sectionsToMarkdown } from './markdown.js';
 import { sectionsOf } from './outline.js';
 import { sectionsToText, type TextStyle } from './text.js';
 
-export const REPORT_FORMATS = ['text', 'json', 'md', 'csv', 'html'] as const;
-export type ReportFormat = (typeof REPORT_FORMATS)[number];
+export type ReportFormat = 'text' | 'json' | 'md' | 'csv' | 'html';
 
 /** With the run's `data`, HTML also draws the distributions of latency. */
 export async function renderReport(

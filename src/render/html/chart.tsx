@@ -36,7 +36,7 @@ export function shapesAt(points: { x: number | Date; y: number }[], { colour, ou
 
 export const asPercent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
 
-/** A scale for costs or times: logarithmic where they span more than two orders of size and none is 0. */
+/** A scale for costs or times: logarithmic where they differ more than thirtyfold and none is 0. */
 export function amountScale(values: number[]): { type: 'log' | 'linear'; domain: [number, number] } {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   return least > 0 && most / least > 30

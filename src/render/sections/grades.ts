@@ -1,7 +1,7 @@
 import { count, grouped, listOf } from '../../core/words.js';
 import type { Grades } from '../../report/grades/pool.js';
 import type { Report } from '../../report/types.js';
-import { type Block, metricTable, providerCell, quiet, type Section } from '../document.js';
+import { metricTable, providerCell, quiet, type Section } from '../document.js';
 import { missesSection } from './grades-misses.js';
 
 function poolNote({ pool, relevant_grade, passages }: Grades, depth: number): string {

@@ -18,7 +18,8 @@ export type PolicyRule = { rule: string } & (
   | {
       kind: 'fallback';
       first: string;
-      second: string /** The share of the first's trials that go on to the second. */;
+      second: string;
+      /** The share of the first's trials that go on to the second. */
       fallback_rate: number;
     }
 );

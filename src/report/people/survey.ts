@@ -72,11 +72,8 @@ async function disagreementsIn(
       ...field,
       text: shorten(field.text, 400),
     }));
-    if (
-      found.push({ query_id: item.trial.queryId, providers: [...item.providers], judge, people, fields }) ===
-      MOST_LISTED
-    )
-      break;
+    found.push({ query_id: item.trial.queryId, providers: [...item.providers], judge, people, fields });
+    if (found.length === MOST_LISTED) break;
   }
   return found;
 }

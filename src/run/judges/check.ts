@@ -58,7 +58,8 @@ async function ruleAll(
       try {
         const { label, reason } = await judging.byModel(session, row);
         rulings[index] = { label, reason };
-        Object.assign(tally, { done: tally.done + 1, errors: tally.errors + Number(label === null) });
+        tally.done++;
+        if (label === null) tally.errors++;
         controls.onProgress?.({ providers: [tally], spentUsd: session.ledger.spentUsd });
       } catch (error) {
         const first = !held;
@@ -97,18 +98,8 @@ export async function checkJudge(file: string, options: CheckOptions = {}): Prom
     config.settings.budget_usd,
   );
   const queries = new Set(rows.map(({ query }) => query.query)).size;
-  const { approve = ({ paid }) => !paid } = options;
-  if (
-    !(await approve({
-      continues: null,
-      protocol: 'judge check',
-      queries,
-      trials: rows.length,
-      ...totals,
-      warnings: [],
-    }))
-  )
-    return null;
+  const plan = { continues: null, protocol: 'judge check', queries, trials: rows.length, ...totals, warnings: [] };
+  if (!((await options.approve?.(plan)) ?? !plan.paid)) return null;
   return withStore(config.store, { create: true }, (store) =>
     withToolSession(store, { config, queries: [], contenders: [], live: true }, options, async (session) => {
       const rulings = await ruleAll(session, judging, rows, options);

@@ -59,7 +59,8 @@ export class Review {
     return new Review(await loadRunData(store, run));
   }
 
-  private constructor(private readonly data: RunData) {
+  /** `data` is the run as the machine scored it, without people's labels. */
+  constructor(private readonly data: RunData) {
     this.#kinds = kindsIn(data);
   }
 

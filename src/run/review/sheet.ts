@@ -97,9 +97,8 @@ export async function importSheet(
   if (graded === 0) throw new InputError({ file, message: 'No row has a grade.', fix: 'Fill in the "grade" column.' });
 
   for (const own of groupBy(rows.values(), ({ kind, pile }) => `${kind} ${pile}`).values()) {
-    const [{ kind, pile } = { kind: undefined, pile: undefined }] = own;
     const marks = own.map(({ mark }) => mark);
-    const sitting = { grader, kind, pile };
+    const sitting = { grader, kind: own[0]?.kind, pile: own[0]?.pile };
     await review.record(sitting, [
       ...(await passedOver(review, sitting, marks)),
       ...marks.filter(({ value }) => value !== null),

@@ -38,9 +38,9 @@ const found = z.strictObject({
 
 const reviews = new WeakMap<RunData, Review>();
 
-async function reviewOf({ var: { store, snapshots, run } }: Context<Env>): Promise<Review> {
+async function reviewOf({ var: { snapshots, run } }: Context<Env>): Promise<Review> {
   const data = await snapshots.unlabelled(run);
-  const review = reviews.get(data) ?? (await Review.open(store, run));
+  const review = reviews.get(data) ?? new Review(data);
   reviews.set(data, review);
   return review;
 }

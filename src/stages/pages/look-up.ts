@@ -80,8 +80,9 @@ export const indexOf = perSession((session) => {
       return { ...noted(`${name} finds it.`), status: 'indexed', title: hit.title, text: hit.text };
     } catch (error) {
       if (!(error instanceof Pending) || error.reason === 'interrupted' || error.reason === 'budget') throw error;
-      if (error.reason !== 'not_collected' && warned.size < warned.add(error.reason).size)
-        await session.warn({ code: 'look_up_failed', message: `Blocked pages were not looked up. ${error.message}` });
+      if (error.reason === 'not_collected' || warned.has(error.reason)) return page;
+      warned.add(error.reason);
+      await session.warn({ code: 'look_up_failed', message: `Blocked pages were not looked up. ${error.message}` });
       return page;
     }
   };
