@@ -1,9 +1,14 @@
-import type { Kysely } from 'kysely';
+import type { Compilable, Kysely } from 'kysely';
 import { codeOf, messageOf, StoreError } from '../core/errors.js';
 import type { Tables } from './schema.js';
 
 export type Database = Kysely<Tables>;
 export type Unlock = () => Promise<void>;
+/** The statement that inserts these rows. Its only parameters are their values, and no value is undefined. */
+export type Insert<Row> = (db: Database, rows: Row[]) => Compilable;
+
+/** Keeps a statement well under either database's limit on parameters. */
+export const ROWS_PER_STATEMENT = 200;
 
 /** The little that differs between the databases. */
 export interface Driver {
@@ -13,6 +18,8 @@ export interface Driver {
   bytesType: 'blob' | 'bytea';
   /** Runs `migrate` with the stored format version (0 if empty), alone and in one transaction, then stores `version`. */
   upgrade(version: number, migrate: (db: Database, from: number) => Promise<void>): Promise<void>;
+  /** Inserts any number of rows, in the way that is quickest here. `transaction` must be one. */
+  insertRows<Row extends object>(transaction: Database, insert: Insert<Row>, rows: Row[]): Promise<void>;
   /** Takes a lock that ends with its process; null if another holds it. */
   tryLock(name: string): Promise<Unlock | null>;
   close(): Promise<void>;

@@ -1,19 +1,22 @@
-import { byText } from '../core/collections.js';
+import { byText, chunks } from '../core/collections.js';
 import type { Exchange, Intent, Purpose, Scope } from '../core/exchange.js';
 import type { Database } from './driver.js';
 import type { Tables } from './schema.js';
 import { scopeColumns, scopeOf } from './scope.js';
-import { chunks, type GroupWriter } from './writer.js';
+import type { GroupWriter } from './writer.js';
 
 const PAGE = 100;
 
 function toRow(exchange: Exchange): Tables['exchanges'] {
-  const { id, purpose, step, number, round, outcome, attempt } = exchange;
+  const { id, queryId, provider, repeat, region, purpose, step, number, round, outcome, attempt } = exchange;
   const { request, startedAt, latencyMs, reply, fault } = attempt;
   return {
     id,
     run_id: exchange.runId,
-    ...scopeColumns(exchange),
+    query_id: queryId,
+    provider,
+    repeat,
+    region,
     purpose,
     step,
     number,

@@ -1,7 +1,8 @@
+import { chunks } from '../core/collections.js';
 import type { Judgment } from '../core/judgment.js';
-import type { Database } from './driver.js';
+import { type Database, ROWS_PER_STATEMENT } from './driver.js';
 import type { Tables } from './schema.js';
-import { chunks, type GroupWriter } from './writer.js';
+import type { GroupWriter } from './writer.js';
 
 function toJudgment({ run_id, query_id, label, only_for: _, ...rest }: Tables['judgments']): Judgment {
   return { ...rest, runId: run_id, queryId: query_id, label: JSON.parse(label) };
@@ -30,7 +31,7 @@ export class Judgments {
 
   async about(subjects: readonly string[], reader = ''): Promise<Judgment[]> {
     const found: Judgment[] = [];
-    for (const some of chunks(subjects)) {
+    for (const some of chunks(subjects, ROWS_PER_STATEMENT)) {
       const rows = await this.#seenBy(reader).where('subject', 'in', some).execute();
       found.push(...rows.map(toJudgment));
     }

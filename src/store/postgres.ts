@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, type PostgresCursor, PostgresDialect, type PostgresPool, type PostgresQueryResult, sql } from 'kysely';
 import pg from 'pg';
+import { chunks } from '../core/collections.js';
 import { codeOf, InputError, messageOf, StoreError } from '../core/errors.js';
-import { type Driver, isConnectionLost, type Unlock } from './driver.js';
+import { type Driver, isConnectionLost, ROWS_PER_STATEMENT, type Unlock } from './driver.js';
 import type { Tables } from './schema.js';
 
 /** Our tables keep to a schema of their own, so the database can hold others. */
@@ -132,6 +133,10 @@ export async function openPostgres(url: string): Promise<Driver> {
         await migrate(transaction, rows[0]?.version ?? 0);
         await sql`update store_format set version = ${version}`.execute(transaction);
       }),
+    async insertRows(transaction, insert, rows) {
+      for (const some of chunks(rows, ROWS_PER_STATEMENT))
+        await transaction.executeQuery(insert(transaction, some).compile());
+    },
     tryLock: (name) => tryAdvisoryLock(url, name),
     close: () => db.destroy(),
   };

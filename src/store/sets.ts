@@ -1,18 +1,21 @@
+import { chunks } from '../core/collections.js';
 import type { Query, QuerySet } from '../core/query.js';
-import { atomically, type Database } from './driver.js';
-import { chunks } from './writer.js';
+import { atomically, type Driver, type Insert, ROWS_PER_STATEMENT } from './driver.js';
+import type { Tables } from './schema.js';
 
 export interface StoredSet extends QuerySet {
   /** ISO 8601: when this store first saw this version. */
   firstSeen: string;
 }
 
+const insertQueries: Insert<Tables['queries']> = (db, rows) => db.insertInto('queries').values(rows);
+
 /** Query sets, each version once. */
 export class Sets {
-  constructor(private readonly db: Database) {}
+  constructor(private readonly driver: Driver) {}
 
   async save({ version, source, queries }: QuerySet, seenAt: string): Promise<void> {
-    await atomically(this.db, async (db) => {
+    await atomically(this.driver.db, async (db) => {
       const added = await db
         .insertInto('query_sets')
         .values({ version, source: JSON.stringify(source), first_seen: seenAt })
@@ -20,20 +23,24 @@ export class Sets {
         .returning('version')
         .execute();
       if (added.length === 0) return;
-      for (const some of chunks(queries)) {
+      for (const some of chunks(queries, ROWS_PER_STATEMENT)) {
         const rows = some.map((query) => ({ set_version: version, id: query.id, content: JSON.stringify(query) }));
-        await db.insertInto('queries').values(rows).execute();
+        await this.driver.insertRows(db, insertQueries, rows);
       }
     });
   }
 
   async get(version: string): Promise<StoredSet> {
-    const set = await this.db
+    const set = await this.driver.db
       .selectFrom('query_sets')
       .selectAll()
       .where('version', '=', version)
       .executeTakeFirstOrThrow();
-    const rows = await this.db.selectFrom('queries').select('content').where('set_version', '=', version).execute();
+    const rows = await this.driver.db
+      .selectFrom('queries')
+      .select('content')
+      .where('set_version', '=', version)
+      .execute();
     const queries = rows.map((row): Query => JSON.parse(row.content));
     return { version, source: JSON.parse(set.source), firstSeen: set.first_seen, queries };
   }

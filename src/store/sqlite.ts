@@ -34,8 +34,9 @@ function openFile(path: string): Sqlite.Database {
     refuseNewer(path, versionOf(file));
     const foreign = file.prepare('select 1 from sqlite_master, pragma_user_version where user_version = 0').get();
     if (foreign) throw new Error('it is a database of another program');
-    // Replies are a few kilobytes each, so larger pages mean fewer writes.
-    file.pragma('page_size = 8192');
+    // Replies are a few kilobytes each, so larger pages mean fewer writes and less room left over.
+    file.pragma('page_size = 16384');
+    file.pragma('wal_autocheckpoint = 500');
     file.pragma('journal_mode = WAL');
     file.pragma('synchronous = NORMAL');
     file.pragma('cache_size = -4000');
@@ -74,6 +75,7 @@ function connect(path: string): Driver {
     // A transaction that reads and then writes cannot wait for another writer unless it begins as a writer.
     return memo(statements, text, () => file.prepare(text === 'begin' ? 'begin immediate' : text));
   };
+  const inserts = new Map<object, { text: string; columns: string[] }>();
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: { prepare, close: () => file.close() } }) });
   return {
     db,
@@ -85,6 +87,17 @@ function connect(path: string): Driver {
         await migrate(transaction, versionOf(file));
         await sql`pragma user_version = ${sql.lit(version)}`.execute(transaction);
       });
+    },
+    // With no round trips to save, one prepared statement per row is far quicker than building one for all.
+    async insertRows(transaction, insert, rows) {
+      const [first] = rows;
+      if (!first) return;
+      const { text, columns } = memo(inserts, insert, () => ({
+        text: insert(transaction, [first]).compile().sql,
+        columns: Object.keys(first),
+      }));
+      const statement = prepare(text);
+      for (const row of rows) statement.run(columns.map((column) => Reflect.get(row, column)));
     },
     tryLock: async (name) => (path === IN_MEMORY ? async () => {} : tryLockFile(`${path}-locks/${digest(name, 16)}`)),
     async close() {

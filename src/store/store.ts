@@ -28,8 +28,8 @@ export class Store {
   readonly #writer: GroupWriter;
 
   constructor(private readonly driver: Driver) {
-    this.#writer = new GroupWriter(driver.db, driver.label);
-    this.sets = new Sets(driver.db);
+    this.#writer = new GroupWriter(driver);
+    this.sets = new Sets(driver);
     this.runs = new Runs(driver.db);
     this.exchanges = new Exchanges(driver.db, this.#writer);
     this.explore = new Explore(driver.db, this.exchanges);

@@ -25,9 +25,10 @@ export class Trials {
   ) {}
 
   save(scoringId: string, trial: Trial): Promise<void> {
-    const { state, score, facts, detail } = trial;
-    const content = { state, score, facts: JSON.stringify(facts), detail: JSON.stringify(detail) };
-    return this.writer.write('trials', { scoring_id: scoringId, ...scopeColumns(trial), ...content });
+    const { queryId, provider, repeat, region, state, score } = trial;
+    const [facts, detail] = [JSON.stringify(trial.facts), JSON.stringify(trial.detail)];
+    const row = { scoring_id: scoringId, query_id: queryId, provider, repeat, region, state, score, facts, detail };
+    return this.writer.write('trials', row);
   }
 
   async get(scoringId: string, key: TrialKey): Promise<Trial | undefined> {

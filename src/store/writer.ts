@@ -1,59 +1,60 @@
 import { messageOf, StoreError } from '../core/errors.js';
-import { atomically, type Database } from './driver.js';
+import { atomically, type Database, type Driver, type Insert } from './driver.js';
 import type { Tables } from './schema.js';
 
 type Grouped = 'intents' | 'exchanges' | 'judgments' | 'trials';
 type Batch = { [T in Grouped]: Tables[T][] };
 
-const ROWS_PER_INSERT = 200;
+/** A commit waits this many turns of the event loop at most, while more rows keep coming. */
+const MOST_TURNS = 6;
 
-export function* chunks<T>(rows: readonly T[], size = ROWS_PER_INSERT): Generator<T[]> {
-  for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
+function keepingFirst<T extends Exclude<Grouped, 'trials'>>(table: Exclude<Grouped, 'trials'>): Insert<Tables[T]> {
+  return (db, rows) =>
+    db
+      .insertInto(table)
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing());
 }
 
-async function insert(db: Database, batch: Batch): Promise<void> {
-  for (const table of ['intents', 'exchanges', 'judgments'] as const) {
-    for (const rows of chunks<Tables[typeof table]>(batch[table])) {
-      await db
-        .insertInto(table)
-        .values(rows)
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    }
-  }
+const intents = keepingFirst<'intents'>('intents');
+const exchanges = keepingFirst<'exchanges'>('exchanges');
+const judgments = keepingFirst<'judgments'>('judgments');
+const trials: Insert<Tables['trials']> = (db, rows) =>
+  db
+    .insertInto('trials')
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.columns(['scoring_id', 'query_id', 'provider', 'repeat', 'region']).doUpdateSet(({ ref }) => ({
+        state: ref('excluded.state'),
+        score: ref('excluded.score'),
+        facts: ref('excluded.facts'),
+        detail: ref('excluded.detail'),
+      })),
+    );
+
+async function insert({ insertRows }: Driver, db: Database, batch: Batch): Promise<void> {
+  await insertRows(db, intents, batch.intents);
+  await insertRows(db, exchanges, batch.exchanges);
+  await insertRows(db, judgments, batch.judgments);
   const latest = new Map(
     batch.trials.map((row) => [[row.scoring_id, row.query_id, row.provider, row.repeat, row.region].join('\n'), row]),
   );
-  for (const rows of chunks([...latest.values()])) {
-    await db
-      .insertInto('trials')
-      .values(rows)
-      .onConflict((conflict) =>
-        conflict.columns(['scoring_id', 'query_id', 'provider', 'repeat', 'region']).doUpdateSet(({ ref }) => ({
-          state: ref('excluded.state'),
-          score: ref('excluded.score'),
-          facts: ref('excluded.facts'),
-          detail: ref('excluded.detail'),
-        })),
-      )
-      .execute();
-  }
+  await insertRows(db, trials, [...latest.values()]);
 }
 
 /** Commits the rows of many concurrent calls in one transaction. Writing a row twice is harmless. */
 export class GroupWriter {
   #open: { batch: Batch; committed: Promise<void> } | null = null;
   #last: Promise<unknown> = Promise.resolve();
+  #written = 0;
 
-  constructor(
-    private readonly db: Database,
-    private readonly label: string,
-  ) {}
+  constructor(private readonly driver: Driver) {}
 
   /** Resolves once the row is committed. */
   write<T extends Grouped>(table: T, row: Tables[T]): Promise<void> {
     this.#open ??= this.#begin();
     this.#open.batch[table].push(row);
+    this.#written++;
     return this.#open.committed;
   }
 
@@ -62,13 +63,23 @@ export class GroupWriter {
     await this.#last;
   }
 
+  /** A reply is read in one turn and written in the next, so it takes two quiet turns to know that none is waiting. */
+  async #gather(): Promise<void> {
+    for (let turn = 0, quiet = 0; turn < MOST_TURNS && quiet < 2; turn++) {
+      const before = this.#written;
+      await new Promise(setImmediate);
+      quiet = this.#written === before ? quiet + 1 : 0;
+    }
+  }
+
   #begin(): { batch: Batch; committed: Promise<void> } {
+    const { driver } = this;
     const batch: Batch = { intents: [], exchanges: [], judgments: [], trials: [] };
     const committed = this.#last.then(async () => {
-      await new Promise(setImmediate);
+      await this.#gather();
       this.#open = null;
-      await atomically(this.db, (db) => insert(db, batch)).catch((cause: unknown) => {
-        throw new StoreError(`Could not write to ${this.label}: ${messageOf(cause)}.`, { cause });
+      await atomically(driver.db, (db) => insert(driver, db, batch)).catch((cause: unknown) => {
+        throw new StoreError(`Could not write to ${driver.label}: ${messageOf(cause)}.`, { cause });
       });
     });
     this.#last = committed.catch(() => {});

@@ -1,5 +1,5 @@
 import { win32 } from 'node:path';
-import { byText } from '../../core/collections.js';
+import { byText, chunks } from '../../core/collections.js';
 import type { Exchange, Intent } from '../../core/exchange.js';
 import { isObject, type JsonObject, mapStrings } from '../../core/json.js';
 import type { Judgment } from '../../core/judgment.js';
@@ -7,7 +7,6 @@ import { type Query, WITHHELD_SET } from '../../core/query.js';
 import type { Run, RunEvent, Scoring } from '../../core/run.js';
 import { keyOf, type Trial } from '../../core/trial.js';
 import type { Store } from '../../store/store.js';
-import { chunks } from '../../store/writer.js';
 import { type Head, LOCAL_EVENTS } from './shapes.js';
 
 /** All that a store knows of one run, wherever it is read from. Each table comes in a fixed order. */
