@@ -1,7 +1,8 @@
 // Bundles the CLI, the library, every `*.worker.ts` thread and the web app into dist/.
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { build } from 'esbuild';
+import { precompile } from './precompile.mjs';
 
 // Every run loads these. Each is hundreds of small files, and inlining them saves most of the start-up time.
 const INLINED = /^(@stdlib\/|commander$|entities$|fastest-levenshtein$|kysely$|undici$|yaml$|zod$)/;
@@ -10,7 +11,7 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const threads = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
 
 for (const file of existsSync('dist') ? readdirSync('dist') : []) {
-  if (file.endsWith('.js')) rmSync(join('dist', file));
+  if (/\.(js|cache)$/.test(file)) rmSync(join('dist', file));
 }
 
 // zod would bring its messages in every language.
@@ -33,27 +34,46 @@ const dispatchersOnly = {
     })),
 };
 
-const forNode = build({
-  entryPoints: {
-    cli: 'src/cli/main.ts',
-    index: 'src/index.ts',
-    ...Object.fromEntries(threads.map((file) => [basename(file, '.ts'), join('src', file)])),
+// Left alone, splitting makes a file for each set of importers, and a run would open over a hundred. Where every lazy
+// import also names what a run needs, all of that lands in one.
+const COMMON = ['src/run/run.ts', 'src/cli/attend.ts', 'src/cli/cards-first.ts'];
+const oneCommonChunk = {
+  name: 'one-common-chunk',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import' ? { namespace: 'lazy', path: relative('.', join(resolveDir, path)) } : undefined,
+    );
+    onLoad({ namespace: 'lazy', filter: /./ }, ({ path }) => ({
+      resolveDir: '.',
+      contents: [...COMMON.map((file) => `import ${specifier(file)};`), `export * from ${specifier(path)};`].join(''),
+    }));
   },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  plugins: [englishOnly, dispatchersOnly],
-  minifySyntax: true,
-  metafile: true,
-  external: Object.keys(dependencies).filter((name) => !INLINED.test(name)),
-  banner: {
-    js: "import { createRequire as __require_from } from 'node:module';const require=__require_from(import.meta.url);",
-  },
-  logLevel: 'warning',
-});
+};
+const specifier = (file) => JSON.stringify(`./${file}`);
+
+const forNode = (entryPoints, plugins = []) =>
+  build({
+    entryPoints,
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    plugins: [englishOnly, dispatchersOnly, ...plugins],
+    // Names stay, so that a stack trace can be read.
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 160,
+    metafile: true,
+    external: Object.keys(dependencies).filter((name) => !INLINED.test(name)),
+    banner: {
+      js: "import { createRequire as __require_from } from 'node:module';const require=__require_from(import.meta.url);",
+    },
+    logLevel: 'warning',
+  });
+const forMain = forNode({ cli: 'src/cli/main.ts', index: 'src/index.ts' }, [oneCommonChunk]);
+const forThreads = forNode(Object.fromEntries(threads.map((file) => [basename(file, '.ts'), join('src', file)])));
 const forBrowsers = build({
   entryPoints: { app: 'web/main.tsx', report: 'src/render/html/styles/report.css' },
   outdir: 'dist/web',
@@ -64,7 +84,10 @@ const forBrowsers = build({
   metafile: true,
   logLevel: 'warning',
 });
-const inputs = (await Promise.all([forNode, forBrowsers])).flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const inputs = (await Promise.all([forMain, forThreads, forBrowsers])).flatMap(({ metafile }) =>
+  Object.keys(metafile.inputs),
+);
+await precompile((await forMain).metafile);
 chmodSync('dist/cli.js', 0o755);
 
 const folders = inputs.flatMap((file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);

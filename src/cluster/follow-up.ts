@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Config } from '../config/config.js';
 import type { Run } from '../core/run.js';
 import { count } from '../core/words.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { numeric, whole } from './values.js';
 
 const weight = (usual: number) => numeric(z.number().min(0).max(1)).default(usual);

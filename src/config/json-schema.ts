@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROVIDER_KINDS } from '../providers/kinds.js';
 import type { ProviderKind } from '../providers/provider.js';
 import { providerSchema } from './providers.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isObject } from '../core/json.js';
 import { MODEL_VENDORS, REASONING_EFFORTS } from '../models/model.js';
 import { numeric, whole } from './values.js';

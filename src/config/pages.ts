@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, numeric } from './values.js';
 
 function isHost(entry: string): boolean {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import { suggest } from '../core/suggest.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROTOCOL_NAMES } from '../core/run.js';
 import { cardSettings } from './cards.js';
 import { gradingSettings } from './grading.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // A quoted value, or one read from a variable, arrives as text.
 

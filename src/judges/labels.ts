@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { memo } from '../core/collections.js';
 import { digest } from '../core/json.js';
 import type { Judgment } from '../core/judgment.js';

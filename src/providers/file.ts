@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineKind } from './provider.js';
 import { savedReports } from './research/saved.js';
 import { savedResults } from './saved-results.js';

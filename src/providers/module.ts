@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
 import { isObject } from '../core/json.js';

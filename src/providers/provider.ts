@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Attempt, Failure, Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';

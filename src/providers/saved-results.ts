@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import { jsonOf } from '../http/classify.js';
 import { unreadable } from './hits.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../core/collections.js';
 import type { Warning } from '../core/run.js';
 import { count, grouped, listOf } from '../core/words.js';

@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { digest } from '../../core/json.js';
 import { Thread } from '../../core/thread.js';
 import { jsonOf } from '../../http/classify.js';

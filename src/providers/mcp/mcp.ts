@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
 import { isCredentialName } from '../../http/redact.js';
 import { endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl } from '../address.js';

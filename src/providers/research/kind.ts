@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Failure, Reply, SentRequest } from '../../core/exchange.js';
 import { digest, isObject, type JsonObject, merge } from '../../core/json.js';
 import { jsonOf, statusFailure } from '../../http/classify.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../core/errors.js';
 import type { SentRequest } from '../../core/exchange.js';
 import { digest, merge } from '../../core/json.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Grading } from '../../core/grade.js';

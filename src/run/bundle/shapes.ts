@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Exchange, Intent } from '../../core/exchange.js';
 import type { Judgment } from '../../core/judgment.js';
 import { LIMITS } from '../../core/limits.js';

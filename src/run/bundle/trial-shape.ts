@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LEVELS } from '../../core/card.js';
 import { SOURCE_STANDINGS } from '../../core/grade.js';
 import { CLAIM_VERDICTS } from '../../core/research.js';

@@ -1,5 +1,5 @@
 import { totalmem } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeProblem, InputError, type Problem } from '../../core/errors.js';
 import { VERSION } from '../../core/package.js';
 import { count, listOf, shorten } from '../../core/words.js';

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { diffSections } from '../../render/diff.js';
 import type { Section } from '../../render/document.js';
 import { paletteOf } from '../../render/html/page-data.js';

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { TRIAL_STATES } from '../../core/trial.js';
 import { paletteOf } from '../../render/html/page-data.js';
 import { evidenceOn, type QueryEvidence } from '../../report/explore/query.js';

@@ -1,5 +1,5 @@
 import { type Context, Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RunData } from '../../report/data.js';
 import { addFoundPage } from '../../report/grades/found.js';
 import { Review } from '../../run/review/review.js';

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
 import { renderReport } from '../../render/render.js';
 import { progressOf, type RunProgress } from '../../report/explore/progress.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Config } from '../../config/config.js';
 import type { AgentRecord } from '../../core/answer.js';
 import { InputError, messageOf } from '../../core/errors.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type PassageLabel, SOURCE_STANDINGS } from '../../core/grade.js';
 import type { Query } from '../../core/query.js';
 import { clip, fence } from '../../judges/fence.js';
