@@ -8,7 +8,7 @@ import { chooseProtocol } from '../protocols/choose.js';
 import type { CardBuild, CardBuildOptions } from '../run/cards/build.js';
 import { openCardFile } from '../run/cards/file.js';
 import { queryFile } from '../run/inputs.js';
-import type { RunOptions } from '../run/run.js';
+import type { PreparedOptions, RunOptions } from '../run/options.js';
 import { type AttendFlags, attend, confirm } from './attend.js';
 import { EXIT } from './exit.js';
 import { say } from './output.js';
@@ -92,7 +92,7 @@ async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOption
 export async function cardsFirst(
   options: RunOptions,
   flags: AttendFlags & { refreshCards?: boolean },
-): Promise<RunOptions | null> {
+): Promise<PreparedOptions | null> {
   if (options.continue !== undefined) {
     if (flags.refreshCards)
       throw new InputError('--refresh-cards starts from new cards, so it does not go with --continue.');
@@ -122,5 +122,5 @@ export async function cardsFirst(
     );
   }
   const wanting = config.settings.protocol === 'cards' ? !hasCards : !cards.queries.some(hasCriteria);
-  return wanting ? offer(options, flags) : options;
+  return wanting ? offer(options, flags) : { ...options, loaded: cards.loaded };
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Problem } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
@@ -61,7 +61,8 @@ export function check<T>(
   locate: Locate,
   problems: Problem[],
 ): T | undefined {
-  const { data, error } = schema.safeParse(value, { reportInput: true });
+  // Compiling a schema pays only where it parses many values.
+  const { data, error } = schema.safeParse(value, { reportInput: true, jitless: true });
   problems.push(...(error?.issues ?? []).flatMap((issue) => explain(issue, schema, base, locate)));
   return data;
 }

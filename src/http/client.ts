@@ -15,7 +15,7 @@ export interface SendOptions {
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const PUBLIC_HEADERS = new Set(['accept', 'accept-encoding', 'accept-language', 'user-agent']);
-const DEFAULT_HEADERS = { 'user-agent': `searchproof/${VERSION}`, 'accept-encoding': 'gzip, br' };
+const USER_AGENT = `searchproof/${VERSION}`;
 
 function defaultDispatcher(env: NodeJS.ProcessEnv): Dispatcher {
   const httpProxy = env.http_proxy ?? env.HTTP_PROXY;
@@ -25,7 +25,7 @@ function defaultDispatcher(env: NodeJS.ProcessEnv): Dispatcher {
 }
 
 function withDefaults(request: SentRequest): SentRequest {
-  const headers: Record<string, string> = { ...DEFAULT_HEADERS };
+  const headers: Record<string, string> = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br' };
   for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = value;
   if (request.url.includes('@')) {
     const { username, password } = new URL(request.url);

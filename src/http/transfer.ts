@@ -25,6 +25,8 @@ const DECODERS = new Map([
   ['br', promisify(brotliDecompress)],
 ]);
 
+const NO_BODY = Buffer.alloc(0);
+
 function tooLarge(): TransferError {
   return new TransferError({
     kind: 'too_large',
@@ -41,7 +43,7 @@ export function transfer(
 ): Promise<Transfer> {
   return new Promise((resolve, reject) => {
     const { origin, pathname, search } = new URL(url);
-    const reply: Reply = { status: 0, headers: {}, body: Buffer.alloc(0) };
+    const reply: Reply = { status: 0, headers: {}, body: NO_BODY };
     const chunks: Buffer[] = [];
     let size = 0;
     let sentAt = 0;
@@ -76,7 +78,7 @@ export function transfer(
         },
         onResponseStart(_, status, received) {
           reply.status = status;
-          for (const [name, value] of Object.entries(received)) reply.headers[name] = String(value);
+          for (const name of Object.keys(received)) reply.headers[name] = String(received[name]);
         },
         onResponseData(_, chunk) {
           size += chunk.length;

@@ -88,7 +88,10 @@ function containsFolded(text: string, answer: string): boolean {
   const first = skipGap(answer, 0);
   if (first === answer.length) return answer.trim() !== '' && text.includes(answer.trim());
   const sign = isDigit(answer.charAt(first)) ? (answer.slice(0, first).match(/[-.]$/)?.[0] ?? '') : '';
-  for (let at = text.indexOf(answer.charAt(first)); at >= 0; at = text.indexOf(answer.charAt(first), at + 1)) {
+  const [head, second] = [answer.charAt(first), answer[skipGap(answer, first + 1)]];
+  for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) {
+    // The cheapest test goes first: it rules out nearly every place.
+    if (second !== undefined && text[at + 1] !== second && isWordAt(text, at + 1)) continue;
     if (sign ? text[at - 1] !== sign || /[1-9]/.test(text.charAt(at - 2)) : !startsWord(text, at)) continue;
     const end = matchEnd(answer, first, text, at);
     if (end >= 0 && endsWord(text, end)) return true;

@@ -44,8 +44,10 @@ export function findLeaks({ query, answers }: Query, hits: readonly Hit[]): Leak
         (at > 0 && holdsAnswer(part.slice(0, BESIDE))) || (at < parts.length - 1 && holdsAnswer(part.slice(-BESIDE))),
     );
   };
-  return hits.flatMap((hit, at): Leak[] => {
+  const leaks: Leak[] = [];
+  for (const [at, hit] of hits.entries()) {
     const sign = DATASET_PAGE.test(hit.url) ? 'dataset_page' : telling && besideAnswer(hit) && 'question_with_answer';
-    return sign ? [{ rank: at + 1, url: hit.url.slice(0, 300), sign }] : [];
-  });
+    if (sign) leaks.push({ rank: at + 1, url: hit.url.slice(0, 300), sign });
+  }
+  return leaks;
 }

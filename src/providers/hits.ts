@@ -4,10 +4,12 @@ import { isObject } from '../core/json.js';
 import { shorten } from '../core/words.js';
 import type { SearchReading } from './provider.js';
 
+const SEPARATOR = /[.[\]]/;
+
 /** The value at a dotted path such as `data.results` or `items[0].link`. An empty path is the value itself. */
 export function valueAt(value: unknown, path: string): unknown {
   let found = value;
-  for (const step of path.split(/[.[\]]/)) {
+  for (const step of SEPARATOR.test(path) ? path.split(SEPARATOR) : [path]) {
     if (step === '' || step === '$') continue;
     found = Array.isArray(found) ? found[Number(step)] : isObject(found) ? found[step] : undefined;
   }
@@ -39,7 +41,7 @@ export function notJson(reply: Reply): SearchReading {
 /** Reads a list of results. A malformed one is dropped and counted; a list of nothing else is unreadable. */
 export function readHits(list: unknown, field: string, toHit: (item: unknown) => Hit | null): SearchReading {
   if (!Array.isArray(list)) return unreadable(`The reply has no list at "${field}".`);
-  const hits = list.flatMap((item) => toHit(item) ?? []);
+  const hits = list.map((item) => toHit(item)).filter((hit) => hit !== null);
   if (hits.length === 0 && list.length > 0) return unreadable(`No result in "${field}" has the expected fields.`);
   return { ok: true, hits, dropped: list.length - hits.length };
 }

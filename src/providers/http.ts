@@ -1,9 +1,8 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { Reply, SentRequest } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import { isObject, merge } from '../core/json.js';
-import { suggest } from '../core/suggest.js';
 import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
 import { encode, endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl, withParams } from './address.js';
 import { readDate } from './dates.js';
@@ -62,10 +61,7 @@ function buildRequest(spec: ProviderSpec, own: Own, search: Search): SentRequest
 
 function checkTemplates(spec: ProviderSpec, own: Own): void {
   requireHttpUrl(rebase(own.url, spec.base_url), spec.name);
-  const names = placeholdersIn(own.url, own.body, own.headers, spec.params);
-  const unknown = names.find((name) => name !== 'query' && name !== 'results');
-  if (unknown)
-    throw new InputError(`Provider "${spec.name}" uses {{${unknown}}}. ${suggest(unknown, ['query', 'results'])}`);
+  const names = placeholdersIn(spec.name, own.url, own.body, own.headers, spec.params);
   if (!names.includes('query'))
     throw new InputError(`Provider "${spec.name}" never sends the query. Put "{{query}}" in its url or body.`);
 }
@@ -75,6 +71,8 @@ const USUAL_TEXTS = ['text', 'snippet', 'content', 'description'];
 /** A field that is misspelt, or a text under a name that we do not know, would otherwise score as a provider that finds nothing. */
 function unreadField(list: unknown[], fields: Own['hits']): string | undefined {
   const absent = (path: string): boolean => list.every((item) => valueAt(item, path) === undefined);
+  const [text, url] = [fields.text, fields.url];
+  if (!(text === undefined ? USUAL_TEXTS : [text]).every(absent) && !(url !== undefined && absent(url))) return;
   const first = Object.entries(list.find(isObject) ?? {});
   const unused = first.filter(
     ([key]) => ![fields.url ?? 'url', fields.title ?? 'title', fields.id, fields.date].includes(key),
@@ -82,11 +80,11 @@ function unreadField(list: unknown[], fields: Own['hits']): string | undefined {
   const [prose] =
     unused.find(([, value]) => typeof value === 'string' && /\S\s+\S+\s+\S/.test(value.slice(0, 200))) ?? [];
   // A lone result may simply lack a field.
-  const misspelt = [fields.text, fields.url].find(
-    (path) => path !== undefined && absent(path) && (list.length > 1 || (path === fields.text && prose)),
+  const misspelt = [text, url].find(
+    (path) => path !== undefined && absent(path) && (list.length > 1 || (path === text && prose)),
   );
   if (misspelt) return `No result has the field "${misspelt}". The first has: ${first.map(([key]) => key).join(', ')}.`;
-  if (fields.text === undefined && prose && USUAL_TEXTS.every(absent))
+  if (text === undefined && prose && USUAL_TEXTS.every(absent))
     return `No result has a text field. Set "hits: { text: ${prose} }" and run "searchproof rescore".`;
 }
 

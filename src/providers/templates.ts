@@ -1,11 +1,17 @@
+import { InputError } from '../core/errors.js';
 import { mapStrings } from '../core/json.js';
+import { suggest } from '../core/suggest.js';
 import type { Search } from './provider.js';
 
 const PLACEHOLDER = /\{\{\s*(\w+)\s*\}\}/g;
+const NAMES = ['query', 'results'];
 
-/** The names inside every {{…}} of these settings. */
-export function placeholdersIn(...templates: unknown[]): string[] {
-  return [...JSON.stringify(templates).matchAll(PLACEHOLDER)].map(([, name]) => name ?? '');
+/** The names inside every {{…}} of a provider's settings. @throws InputError for one that nothing fills. */
+export function placeholdersIn(provider: string, ...templates: unknown[]): string[] {
+  const names = [...JSON.stringify(templates).matchAll(PLACEHOLDER)].map(([, name]) => name ?? '');
+  const unknown = names.find((name) => !NAMES.includes(name));
+  if (unknown) throw new InputError(`Provider "${provider}" uses {{${unknown}}}. ${suggest(unknown, NAMES)}`);
+  return names;
 }
 
 export function fill(template: string, { text, results }: Search, quote: (text: string) => string = String): string {

@@ -15,11 +15,11 @@ export function scoresOf(trials: readonly TrialSummary[]): Scores {
   const byQuery = new Map<string, number>();
   let binary = true;
   for (const [queryId, own] of groupBy(trials, (trial) => trial.queryId)) {
-    const scores = own.flatMap(({ score }) => score ?? []);
+    const scores = own.map(({ score }) => score).filter((score) => score !== null);
     if (scores.length === 0) continue;
     const score = mean(scores);
     byQuery.set(queryId, score);
-    binary &&= (score === 0 || score === 1) && new Set(own.map(({ repeat }) => repeat)).size === 1;
+    binary &&= (score === 0 || score === 1) && own.every(({ repeat }) => repeat === own[0]?.repeat);
   }
   return { byQuery, binary };
 }

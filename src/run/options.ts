@@ -1,4 +1,5 @@
 import type { Place } from '../config/source.js';
+import type { LoadedSet } from '../queries/load.js';
 import type { Controls } from './perform.js';
 
 export interface RunOptions extends Place, Controls {
@@ -22,4 +23,9 @@ export interface RunOptions extends Place, Controls {
   resubmit?: boolean;
   /** Only make the plan. */
   dryRun?: boolean;
+}
+
+/** Options from the command line, which may have read their query file already. */
+export interface PreparedOptions extends RunOptions {
+  loaded?: LoadedSet;
 }

@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.js';
 import type { Purpose } from '../core/exchange.js';
 import type { Query, QuerySet } from '../core/query.js';
 import { isSkipped, type Run, type Scoring, trialKeys, type Warning } from '../core/run.js';
-import { keyOf, type TrialKey } from '../core/trial.js';
+import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Setup } from '../stages/session.js';
 import type { Estimate } from '../stages/stage.js';
@@ -108,18 +108,20 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
     const contender = contenders.get(key.provider);
     if (!contender) return [];
     const searched = !contender.live || (collected.size > 0 && collected.has(keyOf(key)));
-    const estimates = protocol.stages.flatMap((stage) => stage.estimate?.(setup, contender, query) ?? []);
+    const estimates: Estimate[] = [];
+    for (const stage of protocol.stages) estimates.push(...(stage.estimate?.(setup, contender, query) ?? []));
     return searched ? estimates.filter(({ purpose }) => purpose !== 'search') : estimates;
   };
 
+  const storedAs = (key: TrialKey): TrialSummary | undefined => (stored.size > 0 ? stored.get(keyOf(key)) : undefined);
   const work: QueryWork[] = [];
   function* estimateAll(): Generator<Estimate> {
     for (const [position, query] of setup.queries.entries()) {
       const all = trialKeys(run.design, setup.contenders, query).filter(
         ({ provider }) => !isSkipped(scoring, provider, position),
       );
-      const keys = all.filter((key) => (stored.get(keyOf(key))?.state ?? 'pending') === 'pending');
-      const open = [...keys, ...all.filter((key) => stored.get(keyOf(key))?.facts.pooled === false)];
+      const keys = all.filter((key) => (storedAs(key)?.state ?? 'pending') === 'pending');
+      const open = [...keys, ...all.filter((key) => storedAs(key)?.facts.pooled === false)];
       // A race is run again from its first query, so it also walks those that are done.
       if (open.length === 0 && !isRacing(job)) continue;
       const pooled = open.length > 0 && needsPool(setup, protocol, query);
@@ -129,7 +131,7 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
           .flatMap((key) => estimatesOf(key, query))
           .reduce((total, estimate) => total + (estimate.worstUsd ?? 0), 0);
       work.push({ query, position, keys, pooled, worstUsd });
-      yield* open.flatMap((key) => estimatesOf(key, query));
+      for (const key of open) yield* estimatesOf(key, query);
     }
   }
   const totals = totalCalls(estimateAll(), setup.config.settings.budget_usd);

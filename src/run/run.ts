@@ -4,7 +4,7 @@ import { type LoadedSet, loadQuerySet } from '../queries/load.js';
 import { type Store, withStore } from '../store/store.js';
 import { continueRun } from './continue.js';
 import { queryFile } from './inputs.js';
-import type { RunOptions } from './options.js';
+import type { PreparedOptions, RunOptions } from './options.js';
 import type { RunResult, Venue } from './perform.js';
 import type { Plan } from './plan.js';
 import { startRun } from './start.js';
@@ -24,14 +24,14 @@ export async function loadQueries(config: Config, options: Pick<RunOptions, 'que
 /** Runs in this process, or at the venue that `venueIn` gives. */
 export async function runWith(
   config: Config,
-  options: RunOptions,
+  options: PreparedOptions,
   venueIn?: (store: Store) => Venue,
 ): Promise<RunResult> {
   const approve = async (plan: Plan): Promise<boolean> =>
     ((await options.approve?.(plan)) ?? !plan.paid) && !options.dryRun;
   const steered = { ...options, approve };
   if (options.continue === undefined) {
-    const loaded = await loadQueries(config, options);
+    const loaded = options.loaded ?? (await loadQueries(config, options));
     return withStore(config.store, { create: !options.dryRun }, (store) =>
       startRun(store, config, loaded, steered, venueIn?.(store)),
     );

@@ -44,11 +44,12 @@ export class OpenTrial {
 
   /** The trial in its one state. With no outcome it is pending. */
   close(outcome?: Outcome): Trial {
-    const { key, facts, detail } = this;
-    if (!outcome) return { ...key, state: 'pending', score: null, facts, detail };
-    if ('ungraded' in outcome)
-      return { ...key, state: 'ungraded', score: null, facts: { ...facts, ungraded: outcome.ungraded }, detail };
-    return { ...key, state: gradedState({ facts, detail }), score: facts.failure ? 0 : outcome.score, facts, detail };
+    const { queryId, provider, repeat, region } = this.key;
+    const { facts, detail } = this;
+    const trial: Trial = { queryId, provider, repeat, region, state: 'pending', score: null, facts, detail };
+    if (!outcome) return trial;
+    if ('ungraded' in outcome) return { ...trial, state: 'ungraded', facts: { ...facts, ungraded: outcome.ungraded } };
+    return { ...trial, state: gradedState(trial), score: facts.failure ? 0 : outcome.score };
   }
 
   #charge(purpose: Purpose, cost: Cost): void {

@@ -46,10 +46,7 @@ export function searchTool(tools: ListedTool[], wanted: string | undefined, spec
   const { name, inputSchema } = choose(tools, wanted, spec.name);
   const { properties = {}, required = [] } = inputSchema;
   const { params = {} } = spec;
-  const placed = placeholdersIn(params);
-  const unknown = placed.find((it) => it !== 'query' && it !== 'results');
-  if (unknown)
-    throw new InputError(`Provider "${spec.name}" uses {{${unknown}}}. ${suggest(unknown, ['query', 'results'])}`);
+  const placed = placeholdersIn(spec.name, params);
 
   const free = Object.keys(properties).filter((key) => !(key in params));
   const likely = free.filter((key) => QUERY.test(key));

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { Config } from '../../config/config.js';
 import { InputError } from '../../core/errors.js';
 import type { Query } from '../../core/query.js';
-import { loadQuerySet, querySetOf } from '../../queries/load.js';
+import { type LoadedSet, loadQuerySet, querySetOf } from '../../queries/load.js';
 import { readRecords } from '../../queries/records.js';
 import { formatFor, writeQueries } from '../../queries/write.js';
 import type { Built } from '../../stages/cards/build.js';
@@ -15,6 +15,8 @@ export interface CardFile {
   path: string;
   /** The set's rows, with the cards that `path` already holds for them. */
   queries: Query[];
+  /** The set as its own file has it. */
+  loaded: LoadedSet;
   /** `path` is another file than the set's. */
   apart: boolean;
   /** `path` holds exactly these queries. */
@@ -46,7 +48,7 @@ export async function openCardFile(config: Config, place: CardPlace): Promise<Ca
     );
   const map = { ...config.settings.map, ...place.map };
   const read = await readRecords(file, { columns: Object.values(map) });
-  const { set } = querySetOf(file, read, map);
+  const loaded = querySetOf(file, read, map);
   const rewritable =
     /\.jsonl$/i.test(file) && read.format === 'JSON' && !map.scoring_card && !map.type && !map.recency_aware;
   const path = place.output ?? (rewritable ? file : `${file.replace(/\.\w+(\.gz)?$/, '')}.cards.jsonl`);
@@ -54,10 +56,11 @@ export async function openCardFile(config: Config, place: CardPlace): Promise<Ca
   const apart = resolve(path) !== resolve(file);
   const kept = apart && existsSync(path) ? (await loadQuerySet(path)).set.queries : [];
   const earlier = new Map(kept.map((row) => [row.id, row]));
-  const queries = withEarlierCards(set.queries, earlier);
+  const queries = withEarlierCards(loaded.set.queries, earlier);
   return {
     path,
     queries,
+    loaded,
     apart,
     mirrored:
       !apart || (kept.length === queries.length && queries.every(({ id, query }) => earlier.get(id)?.query === query)),
