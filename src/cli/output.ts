@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { fileError } from '../core/errors.js';
+import { blamingFile } from '../core/errors.js';
 import type { Block } from '../render/document.js';
 import { blockToText, printable, type TextStyle } from '../render/text.js';
 
@@ -41,7 +41,7 @@ export async function emit(pieces: Iterable<string> | AsyncIterable<string>, fil
     await mkdir(dirname(file), { recursive: true });
     await pipeline(pieces, createWriteStream(file));
   } catch (error) {
-    throw error instanceof Error && 'syscall' in error ? fileError(file, error) : error;
+    throw blamingFile(file, error);
   }
   say(`Wrote ${file}`);
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { oncePer } from '../core/collections.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Qrels } from '../providers/trec.js';
@@ -33,20 +34,18 @@ export function requireVariables({ missing, locate }: Pick<Config, 'missing' | '
   );
 }
 
+const storeAt = (folder: string, store: string): string => (/^\w+:\/\//.test(store) ? store : resolve(folder, store));
+
 function storeOf(place: Place, { raw, env, folder, locate }: Source): string {
   const { value, missing } = expand({ store: place.store ?? raw.store ?? DEFAULT_STORE }, env);
   requireVariables({ missing, locate }, ['store']);
   const store = isObject(value) ? String(value.store) : DEFAULT_STORE;
-  return /^\w+:\/\//.test(store) ? store : resolve(place.store === undefined ? folder : '.', store);
+  return storeAt(place.store === undefined ? folder : '.', store);
 }
 
 /** Where the store is, for commands that need nothing else of the settings. */
 export async function findStore(place: Place): Promise<string> {
-  return place.store === undefined
-    ? storeOf(place, await readSource(place))
-    : /^\w+:\/\//.test(place.store)
-      ? place.store
-      : resolve(place.store);
+  return place.store === undefined ? storeOf(place, await readSource(place)) : storeAt('.', place.store);
 }
 
 function entryAt(settings: unknown, index: number): unknown {
@@ -90,3 +89,6 @@ export function checkConfig(source: Source, place: Place): Config {
 export async function loadConfig(place: Place): Promise<Config> {
   return checkConfig(await readSource(place), place);
 }
+
+/** A value that is made once for each loading of the settings. */
+export const perConfig: <T>(create: (config: Config) => T) => (config: Config) => T = oncePer;

@@ -1,14 +1,12 @@
 import * as z from 'zod';
 import { isObject } from '../core/json.js';
 import { MODEL_VENDORS, REASONING_EFFORTS } from '../models/model.js';
-import { numeric, whole } from './values.js';
+import { numeric, splitUse, whole } from './values.js';
 
 /** `vendor:model`, alone or under `use`, as an object. */
 function spellOut(entry: unknown): unknown {
   const fields = typeof entry === 'string' ? { use: entry } : entry;
-  if (!isObject(fields) || typeof fields.use !== 'string') return fields;
-  const [use, model] = fields.use.trim().split(/\s*:\s*(.*)/);
-  return { ...fields, use, ...(model ? { model } : {}) };
+  return isObject(fields) ? splitUse(fields, 'model') : fields;
 }
 
 const price = numeric(z.number().min(0)).optional();

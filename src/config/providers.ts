@@ -5,7 +5,7 @@ import { suggest } from '../core/suggest.js';
 import { PROVIDER_KINDS } from '../providers/kinds.js';
 import type { ProviderKind, ProviderSpec } from '../providers/provider.js';
 import { check, type Locate, type Path } from './issues.js';
-import { label, numeric, whole } from './values.js';
+import { label, numeric, splitUse, whole } from './values.js';
 
 /** The keys that any provider takes. */
 const common = {
@@ -45,10 +45,7 @@ export function providerSchema(kind: ProviderKind): z.ZodObject {
 
 /** `vendor:mode`, alone or under `use`, as an object. */
 function spellOut(entry: unknown): JsonObject {
-  const fields = isObject(entry) ? entry : { use: entry, name: entry };
-  if (typeof fields.use !== 'string') return fields;
-  const [use, mode] = fields.use.trim().split(/\s*:\s*(.*)/);
-  return { ...fields, use, ...(mode ? { mode } : {}) };
+  return splitUse(isObject(entry) ? entry : { use: entry, name: entry }, 'mode');
 }
 
 /** Reads one entry of `providers`, given in the three forms that `expand` makes. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { JsonObject } from '../core/json.js';
 
 // A quoted value, or one read from a variable, arrives as text.
 
@@ -20,3 +21,11 @@ export const label = z.preprocess(
   (value) => (typeof value === 'number' ? String(value) : value),
   z.string().regex(/^[^\p{Cc}]{1,100}$/u, 'expected one line of up to 100 characters'),
 );
+
+/** An entry with its `use: vendor:detail` taken apart. The detail goes under `name`. */
+export function splitUse(entry: JsonObject, name: 'mode' | 'model'): JsonObject {
+  if (typeof entry.use !== 'string') return entry;
+  const [use = '', ...rest] = entry.use.split(':');
+  const detail = rest.join(':').trim();
+  return { ...entry, use: use.trim(), ...(detail && { [name]: detail }) };
+}

@@ -36,3 +36,21 @@ export function byText(a: string, b: string): number {
 export function* chunks<T>(items: readonly T[], size: number): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
+
+/** As Promise.all, but it waits for the rest when one fails, so that no call is left in flight. */
+export async function allDone<Work extends readonly unknown[] | []>(
+  work: Work,
+): Promise<{ -readonly [At in keyof Work]: Awaited<Work[At]> }> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
+/** A value that is made once for each owner, on first use, and let go with it. */
+export function oncePer<Owner extends object, T>(create: (owner: Owner) => T): (owner: Owner) => T {
+  const made = new WeakMap<Owner, T>();
+  return (owner) => {
+    const value = made.get(owner) ?? create(owner);
+    made.set(owner, value);
+    return value;
+  };
+}

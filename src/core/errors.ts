@@ -65,3 +65,8 @@ const FILE_FAULTS: Record<string, string> = {
 export function fileError(file: string, error: unknown): InputError {
   return new InputError({ file, message: FILE_FAULTS[codeOf(error) ?? ''] ?? messageOf(error) });
 }
+
+/** The same for what the system refused. Any other error is a fault of ours, and stays as it is. */
+export function blamingFile(file: string, error: unknown): unknown {
+  return error instanceof Error && 'syscall' in error ? fileError(file, error) : error;
+}

@@ -1,5 +1,5 @@
 import type { Passage } from '../core/research.js';
-import { wordsOf } from './copies.js';
+import { wordsOf } from './words.js';
 
 const FEWEST_TOKENS = 3;
 

@@ -1,9 +1,8 @@
 import { memo } from '../core/collections.js';
 import type { Hit } from '../core/hit.js';
-import { fold, UNSPACED } from '../core/scripts.js';
 import { pageKey } from '../core/urls.js';
+import { wordsOf } from './words.js';
 
-const TOKEN = new RegExp(`[${UNSPACED}]|\\p{N}+(?:[.,]\\p{N}+)*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}])+`, 'gu');
 const SENTENCE_END = /[.!?:]\s|\s[-–|]+\s|[—\n。]/;
 const NAME_OR_NUMBER = /\p{Lu}[\p{L}\p{M}]*|\p{N}+(?:[.,]\p{N}+)*/gu;
 /** Shorter texts are often alike by chance: a cookie notice, or a bare answer. */
@@ -12,11 +11,6 @@ const MOST_CHARACTERS = 12_000;
 const SHINGLE = 3;
 /** The share of the longer text's shingles that the other must have too. */
 const RESEMBLANCE = 0.7;
-
-/** Words and numbers, without case, accents or punctuation. In unspaced scripts each character is one. */
-export function wordsOf(text: string): string[] {
-  return fold(text).match(TOKEN) ?? [];
-}
 
 /** The same for all hits from one page. */
 export function pageOf({ url, id }: Pick<Hit, 'url' | 'id'>): string {

@@ -1,7 +1,7 @@
 import { byText } from '../core/collections.js';
 import type { Hit } from '../core/hit.js';
-import { wordsOf } from './copies.js';
 import { readable } from './fence.js';
+import { wordsOf } from './words.js';
 
 /** About 12,000 tokens. */
 export const EVIDENCE_CHARACTERS = 48_000;

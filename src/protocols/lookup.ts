@@ -1,9 +1,9 @@
+import { allDone } from '../core/collections.js';
 import type { Hit } from '../core/hit.js';
 import { answerFromHits, answering } from '../stages/answers/answer.js';
 import { scoreAnswer, scoringAnswers } from '../stages/answers/score.js';
 import { grading } from '../stages/grades/grade.js';
 import { traceAnswer } from '../stages/grades/trace.js';
-import { allDone } from '../stages/models/call.js';
 import { dateHits, dating } from '../stages/pages/dates.js';
 import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
 import { checkAnswerCitations, citing } from '../stages/research/citations.js';

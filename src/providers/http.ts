@@ -71,8 +71,9 @@ const USUAL_TEXTS = ['text', 'snippet', 'content', 'description'];
 /** A field that is misspelt, or a text under a name that we do not know, would otherwise score as a provider that finds nothing. */
 function unreadField(list: unknown[], fields: Own['hits']): string | undefined {
   const absent = (path: string): boolean => list.every((item) => valueAt(item, path) === undefined);
-  const [text, url] = [fields.text, fields.url];
-  if (!(text === undefined ? USUAL_TEXTS : [text]).every(absent) && !(url !== undefined && absent(url))) return;
+  const { text, url } = fields;
+  const noText = (text === undefined ? USUAL_TEXTS : [text]).every(absent);
+  if (!noText && (url === undefined || !absent(url))) return undefined;
   const first = Object.entries(list.find(isObject) ?? {});
   const unused = first.filter(
     ([key]) => ![fields.url ?? 'url', fields.title ?? 'title', fields.id, fields.date].includes(key),
@@ -84,7 +85,7 @@ function unreadField(list: unknown[], fields: Own['hits']): string | undefined {
     (path) => path !== undefined && absent(path) && (list.length > 1 || (path === text && prose)),
   );
   if (misspelt) return `No result has the field "${misspelt}". The first has: ${first.map(([key]) => key).join(', ')}.`;
-  if (text === undefined && prose && USUAL_TEXTS.every(absent))
+  if (text === undefined && prose && noText)
     return `No result has a text field. Set "hits: { text: ${prose} }" and run "searchproof rescore".`;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { fileError } from '../core/errors.js';
+import { blamingFile } from '../core/errors.js';
 import type { RunData } from '../report/data.js';
 import { trecTopics } from './trec.js';
 
@@ -37,7 +37,7 @@ export async function writeTrecFolder(data: RunData, folder: string): Promise<st
       if (qrels !== '') await append('qrels.txt', qrels);
     }
   } catch (error) {
-    throw error instanceof Error && 'syscall' in error ? fileError(folder, error) : error;
+    throw blamingFile(folder, error);
   } finally {
     await Promise.all([...files.values()].map(({ handle }) => handle.close()));
   }

@@ -1,10 +1,9 @@
-import { byText } from '../core/collections.js';
+import { allDone, byText } from '../core/collections.js';
 import { Pending, type PendingCause } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Contender } from '../stages/contenders.js';
-import { allDone } from '../stages/models/call.js';
 import type { Session, Setup } from '../stages/session.js';
 import { OpenTrial } from '../stages/trial.js';
 

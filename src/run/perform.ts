@@ -96,11 +96,16 @@ async function carryOut(
   return [...holds.values()];
 }
 
+/** Whether a plan may be carried out. Where nobody is asked, only one that costs nothing may. */
+export async function isApproved(plan: Plan, { approve }: Controls): Promise<boolean> {
+  return (await approve?.(plan)) ?? !plan.paid;
+}
+
 /** Shows the plan and, if it is approved, does what the scoring lacks and reports on it. */
 export async function perform(store: Store, job: Job, controls: Controls, venue?: Venue): Promise<RunResult> {
   const { run, scoring, set } = job;
   const { work, plan } = await planWork(store, job);
-  if (!((await controls.approve?.(plan)) ?? !plan.paid)) return { plan, report: null };
+  if (!(await isApproved(plan, controls))) return { plan, report: null };
 
   const note = (kind: string, scoringId: string | null, data: JsonObject = {}): Promise<void> =>
     store.runs.addEvent({ runId: run.id, scoringId, kind, data, at: Date.now() });

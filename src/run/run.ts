@@ -6,6 +6,7 @@ import { continueRun } from './continue.js';
 import { queryFile } from './inputs.js';
 import type { PreparedOptions, RunOptions } from './options.js';
 import type { RunResult, Venue } from './perform.js';
+import { isApproved } from './perform.js';
 import type { Plan } from './plan.js';
 import { startRun } from './start.js';
 
@@ -27,8 +28,7 @@ export async function runWith(
   options: PreparedOptions,
   venueIn?: (store: Store) => Venue,
 ): Promise<RunResult> {
-  const approve = async (plan: Plan): Promise<boolean> =>
-    ((await options.approve?.(plan)) ?? !plan.paid) && !options.dryRun;
+  const approve = async (plan: Plan): Promise<boolean> => (await isApproved(plan, options)) && !options.dryRun;
   const steered = { ...options, approve };
   if (options.continue === undefined) {
     const loaded = options.loaded ?? (await loadQueries(config, options));

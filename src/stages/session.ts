@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Config } from '../config/config.js';
-import { memo } from '../core/collections.js';
+import { memo, oncePer } from '../core/collections.js';
 import { Pending } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
@@ -130,10 +130,12 @@ export class Session implements Setup {
     const known = this.#gates.get(id);
     if (known) return known;
     const { api_key, headers, url } = record.configuration;
-    const variable = JSON.stringify([api_key, headers, url]).match(/.*\$\{(\w*(?:KEY|TOKEN|SECRET)\w*)\}|\$\{(\w+)\}/);
+    const variables = [...JSON.stringify([api_key, headers, url]).matchAll(/\$\{(\w+)\}/g)].map(
+      ([, name = '']) => name,
+    );
     const keyName =
-      variable?.[1] ??
-      variable?.[2] ??
+      variables.findLast((name) => /KEY|TOKEN|SECRET/.test(name)) ??
+      variables[0] ??
       (provider.key && [provider.key.variable, provider.secondKey?.variable ?? []].flat().join(' and '));
     return this.gate(id, {
       name,
@@ -166,11 +168,4 @@ export class Session implements Setup {
 }
 
 /** A value that each session makes once, on first use: a stage's models, caches or threads. */
-export function perSession<T>(create: (session: Session) => T): (session: Session) => T {
-  const made = new WeakMap<Session, T>();
-  return (session) => {
-    const value = made.get(session) ?? create(session);
-    made.set(session, value);
-    return value;
-  };
-}
+export const perSession: <T>(create: (session: Session) => T) => (session: Session) => T = oncePer;

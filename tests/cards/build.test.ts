@@ -106,6 +106,18 @@ describe('cards build', () => {
     expect(rowsIn(user).map((row) => 'scoring_card' in row)).toEqual([true, false]);
   });
 
+  it('neither writes nor counts the card of a row that was reworded while it worked', async () => {
+    const { user } = await world({
+      queries: bare(1),
+      researcher(turn, site) {
+        user.write('queries.jsonl', [{ ...bare(1)[0], query: 'Something else?' }]);
+        return researcher(turn, site);
+      },
+    });
+    expect(await user.json(['cards', 'build', '--yes'])).toMatchObject({ built: 0, pending: 0 });
+    expect(rowsIn(user).map((row) => 'scoring_card' in row)).toEqual([false]);
+  });
+
   it('leaves a spreadsheet alone, and keeps a row whose card could not be written', async () => {
     const csv = 'Prompt\nquestion 0\nquestion 1\n';
     const mute = (turn, site) => (turn.user.includes('question 1') ? 'No.' : researcher(turn, site));

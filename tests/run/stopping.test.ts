@@ -3,6 +3,7 @@ import { Race } from '../../src/run/race.js';
 import { anytimeShare } from '../../src/stats/betting.js';
 import { ascending, quantile, sum } from '../../src/stats/describe.js';
 import { seededRandom } from '../../src/stats/random.js';
+import { served } from '../server/support.js';
 import { project, providerIn } from '../support/project.js';
 import { httpProvider, numberedQueries, numberOf, results, serve } from '../support/server.js';
 
@@ -85,6 +86,8 @@ describe('a run that stops when it is decided', () => {
     });
     expect(report.early_stopping[0].saved_usd).toBeCloseTo((400 - asked('poor')) / 100, 8);
     expect(report.pairs.map(({ test }) => test)).toEqual(['betting', 'betting', 'betting']);
+    const progress = await (await served(user)).latest('progress');
+    expect(progress.providers).toMatchObject(['best', 'poor', 'fair'].map(asked).map((n) => ({ done: n, total: n })));
 
     const calls = server.requests.length;
     const rescored = await user.json(['rescore']);

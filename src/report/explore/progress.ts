@@ -1,4 +1,4 @@
-import type { Run } from '../../core/run.js';
+import { isSkipped, type Run } from '../../core/run.js';
 import type { Store } from '../../store/store.js';
 
 export interface RunProgress {
@@ -13,10 +13,11 @@ export interface RunProgress {
 export async function progressOf(store: Store, { id, design }: Run, now = Date.now()): Promise<RunProgress> {
   const scoring = await store.runs.latestScoring(id);
   const counts = await store.trials.counts(scoring.id);
-  const total = design.queryIds.length * design.repeats * design.regions.length;
   const providers = scoring.providers.map(({ name }) => {
     const own = counts.filter(({ provider, state }) => provider === name && state !== 'pending');
     const done = own.reduce((sum, { trials }) => sum + trials, 0);
+    const asked = design.queryIds.filter((_, position) => !isSkipped(scoring, name, position)).length;
+    const total = asked * design.repeats * design.regions.length;
     return { name, done, errors: own.find(({ state }) => state === 'error')?.trials ?? 0, total };
   });
   const lastCallAt = await store.explore.lastCallAt(id);

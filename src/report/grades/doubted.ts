@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import type { TrialSummary } from '../../core/trial.js';
-import { wordsOf } from '../../judges/copies.js';
+import { wordsOf } from '../../judges/words.js';
 import type { RunData } from '../data.js';
 
 /** A query on which every provider led to the same answer, and the criteria reject it. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { codeOf, fileError, InputError } from '../../core/errors.js';
+import { blamingFile, codeOf, InputError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import { loadReportData } from '../../report/build.js';
 import { coreReport } from '../../report/core.js';
@@ -73,6 +73,6 @@ export async function exportBundle(store: Store, run: Run, root: string, { withh
     });
   } catch (error) {
     if (codeOf(error) === 'EEXIST') throw new InputError({ file: root, message: 'This is a file. Name a folder.' });
-    throw error instanceof Error && 'syscall' in error ? fileError(root, error) : error;
+    throw blamingFile(root, error);
   }
 }

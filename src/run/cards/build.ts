@@ -1,5 +1,6 @@
 import { type Config, loadConfig } from '../../config/config.js';
 import type { Place } from '../../config/source.js';
+import { allDone } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
@@ -10,13 +11,13 @@ import { loadQuerySet } from '../../queries/load.js';
 import { selectQueries } from '../../queries/select.js';
 import { type Built, buildCard, estimateCard, researcherModel } from '../../stages/cards/build.js';
 import { allOpen, closeContenders, openContender } from '../../stages/contenders.js';
-import { allDone } from '../../stages/models/call.js';
 import { loadPrompt } from '../../stages/models/prompts.js';
 import type { Session, Setup } from '../../stages/session.js';
 import { type Store, withStore } from '../../store/store.js';
 import { holdOf } from '../execute.js';
 import { chosenProviders } from '../inputs.js';
 import type { Controls } from '../perform.js';
+import { isApproved } from '../perform.js';
 import { type Plan, totalCalls } from '../plan.js';
 import { withToolSession } from '../tool.js';
 import { type CardPlace, openCardFile } from './file.js';
@@ -62,7 +63,7 @@ async function research(
   session: Session,
   built: Map<string, Built>,
   { onProgress, onWarning }: Controls,
-): Promise<CardBuild['failed']> {
+): Promise<Pick<CardBuild, 'failed' | 'pending'>> {
   const { queries, budget, ledger, config } = session;
   const failed: CardBuild['failed'] = [];
   const holds = new Set<string>();
@@ -89,17 +90,17 @@ async function research(
     }
   };
   await allDone(queries.map((query) => slots.use(() => one(query))));
-  return failed;
+  return { failed, pending: queries.length - row.done };
 }
 
-/** The file is read again, since its owner may have changed it during a long build. */
+/** The file is read again, since its owner may have changed it during a long build. The card of a row that was reworded or removed is dropped. */
 async function save(session: Session, place: CardPlace, built: Map<string, Built>): Promise<void> {
   const { config, queries: asked, contenders } = session;
   if (built.size === 0) return;
   const file = await openCardFile(config, place);
   const texts = new Map(file.queries.map(({ id, query }) => [id, query]));
-  const reworded = new Set(asked.filter(({ id, query }) => texts.get(id) !== query).map(({ id }) => id));
-  await file.save(new Map([...built].filter(([id]) => !reworded.has(id))));
+  for (const { id, query } of asked) if (texts.get(id) !== query) built.delete(id);
+  await file.save(built);
   const { set } = await loadQuerySet(file.path, { map: file.apart ? {} : { ...config.settings.map, ...place.map } });
   if (contenders[0]) await queueCards(session, set, contenders[0].record);
 }
@@ -144,16 +145,17 @@ export async function buildCards(options: CardBuildOptions): Promise<CardBuild> 
     };
     if (queries.length === 0 && (options.output !== undefined || !file.mirrored)) await file.save(new Map());
     if (queries.length === 0) return { ...result, approved: true };
-    if (!((await options.approve?.(plan)) ?? !plan.paid)) return { ...result, approved: false };
+    if (!(await isApproved(plan, options))) return { ...result, approved: false };
 
     const built = new Map<string, Built>();
     const providers = contenders.map(({ name, record }) => [name, record.identity]).sort();
     const work = ['cards', model.identity, prompt.text, config.settings.results, providers];
     return await withStore(config.store, { create: true }, async (store) =>
       withToolSession(store, setup, { ...options, identity: await openIdentity(store, work) }, async (session) => {
-        const failed = await research(session, built, options).finally(() => save(session, options, built));
+        const { failed, pending } = await research(session, built, options).finally(() =>
+          save(session, options, built),
+        );
         const toVerify = [...built.values()].filter(({ scoring_card }) => needsAPerson(readCard(scoring_card))).length;
-        const pending = queries.length - built.size - failed.length;
         if (pending === 0)
           await store.runs.addEvent({
             runId: session.runId,

@@ -1,9 +1,8 @@
 import { type Config, loadConfig } from '../../config/config.js';
 import { modelEntry } from '../../config/models.js';
 import type { Place } from '../../config/source.js';
-import { sumKnown } from '../../core/collections.js';
+import { allDone, sumKnown } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import { allDone } from '../../stages/models/call.js';
 import { judgingCapacity } from '../../stages/models/judge.js';
 import { judgeModels } from '../../stages/models/models.js';
 import { loadPrompt } from '../../stages/models/prompts.js';
@@ -11,6 +10,7 @@ import type { Session } from '../../stages/session.js';
 import { withStore } from '../../store/store.js';
 import { holdOf } from '../execute.js';
 import type { Controls } from '../perform.js';
+import { isApproved } from '../perform.js';
 import { totalCalls } from '../plan.js';
 import { withToolSession } from '../tool.js';
 import { JUDGING, type Judging } from './judging.js';
@@ -99,7 +99,7 @@ export async function checkJudge(file: string, options: CheckOptions = {}): Prom
   );
   const queries = new Set(rows.map(({ query }) => query.query)).size;
   const plan = { continues: null, protocol: 'judge check', queries, trials: rows.length, ...totals, warnings: [] };
-  if (!((await options.approve?.(plan)) ?? !plan.paid)) return null;
+  if (!(await isApproved(plan, options))) return null;
   return withStore(config.store, { create: true }, (store) =>
     withToolSession(store, { config, queries: [], contenders: [], live: true }, options, async (session) => {
       const rulings = await ruleAll(session, judging, rows, options);

@@ -11,6 +11,7 @@ import type { Session } from '../../stages/session.js';
 import { withStore } from '../../store/store.js';
 import { chosenProviders } from '../inputs.js';
 import type { Controls } from '../perform.js';
+import { isApproved } from '../perform.js';
 import { totalCalls } from '../plan.js';
 import { withToolSession } from '../tool.js';
 
@@ -80,7 +81,7 @@ export async function checkProviders(options: CheckOptions): Promise<ProviderChe
     const estimates = contenders.flatMap((contender) => searching.estimate?.(setup, contender, row) ?? []);
     const size = { continues: null, protocol: 'retrieval', queries: 1, trials: contenders.length, warnings: [] };
     const plan = { ...size, ...totalCalls(estimates, config.settings.budget_usd) };
-    if (!((await options.approve?.(plan)) ?? !plan.paid)) return null;
+    if (!(await isApproved(plan, options))) return null;
     return await withStore(config.store, { create: true }, (store) =>
       withToolSession(store, setup, options, (session) =>
         Promise.all(opened.map((item) => ('provider' in item ? ask(session, item, row) : item))),

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import type { Config } from '../../config/config.js';
 import type { AgentRecord } from '../../core/answer.js';
+import { allDone } from '../../core/collections.js';
 import { Pending } from '../../core/errors.js';
 import { digest, type JsonObject } from '../../core/json.js';
 import type { Trial } from '../../core/trial.js';
 import { noteAnswer, sourcesMatter } from '../answers/answer.js';
-import { allDone } from '../models/call.js';
 import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../models/models.js';
 import { describePrompts } from '../models/prompts.js';
 import { searching } from '../search.js';

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Config } from '../../config/config.js';
+import { perConfig } from '../../config/config.js';
 import type { AgentRecord } from '../../core/answer.js';
+import { allDone } from '../../core/collections.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { loadModule } from '../../providers/load-module.js';
 import { sourcesMatter } from '../answers/answer.js';
-import { allDone } from '../models/call.js';
-import { perConfig } from '../models/models.js';
 import type { OpenTrial } from '../trial.js';
 import { readableHits, SEARCH_FAILED, type Searched, searcherFor } from './searches.js';
 

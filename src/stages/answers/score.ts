@@ -1,5 +1,6 @@
 import type { Config } from '../../config/config.js';
 import type { AnswerBasis } from '../../core/answer.js';
+import { allDone } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import type { Trial } from '../../core/trial.js';
 import { isUnder, sourceRules } from '../../core/urls.js';
@@ -7,7 +8,6 @@ import { citedHits } from '../../judges/cited.js';
 import { answerSubject, cardOf, criteriaOf, GRADES, type Grade, sourcesInProse } from '../../judges/criteria.js';
 import { EVIDENCE_CHARACTERS, poolEvidence } from '../../judges/evidence.js';
 import { fence, fenceHits, readable } from '../../judges/fence.js';
-import { allDone } from '../models/call.js';
 import { checkCanaries } from '../models/canaries.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../models/judge.js';
 import { judgeModels } from '../models/models.js';

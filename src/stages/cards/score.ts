@@ -1,4 +1,5 @@
 import { type Card, LEVELS, type Level, weightOf } from '../../core/card.js';
+import { allDone } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { digest, isObject, type JsonObject } from '../../core/json.js';
@@ -8,7 +9,6 @@ import { canGrade, cardHash, cardOfRow, questionsOf, readCard, writeCard } from 
 import { cardItem, cardWarnings } from '../../judges/cards/health.js';
 import { fence } from '../../judges/fence.js';
 import { runDate } from '../answers/judge.js';
-import { allDone } from '../models/call.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../models/judge.js';
 import { judgeModels } from '../models/models.js';
 import { describePrompts } from '../models/prompts.js';

@@ -1,4 +1,4 @@
-import { byText } from '../../core/collections.js';
+import { allDone, byText } from '../../core/collections.js';
 import { RUN_SCOPE } from '../../core/exchange.js';
 import type { Hit } from '../../core/hit.js';
 import { digest } from '../../core/json.js';
@@ -7,7 +7,6 @@ import { fold } from '../../core/scripts.js';
 import { pageKey } from '../../core/urls.js';
 import { clip, fence, fenceHits } from '../../judges/fence.js';
 import { splitPassages } from '../../pages/passages.js';
-import { allDone } from '../models/call.js';
 import type { Tool } from '../models/tools.js';
 import { readPage } from '../pages/pages.js';
 import { searchCall } from '../search.js';

@@ -1,4 +1,4 @@
-import { byText, groupBy } from '../../core/collections.js';
+import { allDone, byText, groupBy } from '../../core/collections.js';
 import type { Grading, PassageLabel } from '../../core/grade.js';
 import type { Hit } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
@@ -7,7 +7,6 @@ import { groupCopies } from '../../judges/copies.js';
 import { goesStale, onlyAnId, type Passage, passageSubject, ruleGrader, rulesCanGrade } from '../../judges/passage.js';
 import { DAY_MS } from '../../pages/dates/calendars.js';
 import { runDate } from '../answers/judge.js';
-import { allDone } from '../models/call.js';
 import { judgeModels } from '../models/models.js';
 import { readPage, readsPages } from '../pages/pages.js';
 import type { Session, Setup } from '../session.js';

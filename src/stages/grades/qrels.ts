@@ -1,11 +1,10 @@
 import { basename, resolve } from 'node:path';
-import { type Config, requireVariables } from '../../config/config.js';
+import { type Config, perConfig, requireVariables } from '../../config/config.js';
 import type { Hit } from '../../core/hit.js';
 import { digest } from '../../core/json.js';
 import { pageKey } from '../../core/urls.js';
 import { byTrecId, parseQrels, type Qrels, trecField } from '../../providers/trec.js';
 import { readText } from '../../queries/text.js';
-import { perConfig } from '../models/models.js';
 
 export interface QrelsFile {
   name: string;

@@ -1,3 +1,4 @@
+import { allDone } from '../../core/collections.js';
 import type { Trace } from '../../core/grade.js';
 import type { Hit } from '../../core/hit.js';
 import { digest } from '../../core/json.js';
@@ -6,7 +7,6 @@ import { pageKey, sourceRules } from '../../core/urls.js';
 import { shorten } from '../../core/words.js';
 import { answerFinder } from '../../judges/contains.js';
 import { pageOf } from '../../judges/copies.js';
-import { allDone } from '../models/call.js';
 import { readPage, readsPages, storedPage } from '../pages/pages.js';
 import { rankByRules } from '../recall.js';
 import type { Session } from '../session.js';

@@ -91,11 +91,3 @@ export async function askModel(caller: Caller, model: Model, asking: Asking): Pr
     return failure(session, model, `The reply could not be read: ${messageOf(error).slice(0, 200)}`);
   }
 }
-
-/** As Promise.all, but it leaves no call in flight behind when one of them is left pending. */
-export async function allDone<Work extends readonly unknown[] | []>(
-  work: Work,
-): Promise<{ -readonly [At in keyof Work]: Awaited<Work[At]> }> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}

@@ -1,8 +1,8 @@
+import { allDone } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import { listOf } from '../../core/words.js';
 import type { Grade } from '../../judges/criteria.js';
 import type { Session } from '../session.js';
-import { allDone } from './call.js';
 import type { Verdict } from './judge.js';
 import { judgeModels } from './models.js';
 

@@ -1,4 +1,5 @@
 import type { Config } from '../../config/config.js';
+import { allDone } from '../../core/collections.js';
 import { RUN_SCOPE } from '../../core/exchange.js';
 import { newId } from '../../core/ids.js';
 import { digest, isObject, type JsonObject } from '../../core/json.js';
@@ -9,7 +10,7 @@ import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
 import { perSession, type Session } from '../session.js';
 import type { Description, Estimate } from '../stage.js';
-import { allDone, askModel, callerFor } from './call.js';
+import { askModel, callerFor } from './call.js';
 import { describeModel, estimateModel, judgeModels, type Workload } from './models.js';
 import { describePrompts, loadPrompt } from './prompts.js';
 

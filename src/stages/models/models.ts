@@ -1,4 +1,4 @@
-import { type Config, requireVariables } from '../../config/config.js';
+import { type Config, perConfig, requireVariables } from '../../config/config.js';
 import type { Path } from '../../config/issues.js';
 import { type ModelEntry, modelEntry } from '../../config/models.js';
 import { InputError } from '../../core/errors.js';
@@ -77,16 +77,6 @@ function entriesOf({ file, env, settings }: Config): { answer?: ModelEntry; judg
   const use = MODEL_VENDORS.find((vendor) => VENDORS[vendor].keyVariables.some((variable) => env[variable]));
   const found = use && modelEntry.parse({ use, model: VENDORS[use].usual });
   return found ? { answer: found, judge: [found] } : {};
-}
-
-/** A value that is made once for each loading of the settings. */
-export function perConfig<T>(create: (config: Config) => T): (config: Config) => T {
-  const made = new WeakMap<Config, T>();
-  return (config) => {
-    const value = made.get(config) ?? create(config);
-    made.set(config, value);
-    return value;
-  };
 }
 
 export const hasAnswerModel = (config: Config): boolean => entriesOf(config).answer !== undefined;

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Config } from '../../config/config.js';
+import { perConfig } from '../../config/config.js';
 import { memo } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest } from '../../core/json.js';
@@ -8,7 +9,6 @@ import { packagePath } from '../../core/package.js';
 import { suggest } from '../../core/suggest.js';
 import { readText } from '../../queries/text.js';
 import type { Description } from '../stage.js';
-import { perConfig } from './models.js';
 
 /** Instructions for a model. The query and other data follow in a message of their own. */
 export interface Prompt {

@@ -1,3 +1,4 @@
+import { allDone } from '../../core/collections.js';
 import type { Purpose } from '../../core/exchange.js';
 import { isObject } from '../../core/json.js';
 import {
@@ -9,7 +10,7 @@ import {
   withoutTools,
 } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
-import { allDone, askModel, type Caller, type ModelReply } from './call.js';
+import { askModel, type Caller, type ModelReply } from './call.js';
 
 export interface Tool extends ToolShape {
   /** Gives what the model is shown, with untrusted text fenced. `number` counts the loop's calls from 1, the same on a replay. */

@@ -1,7 +1,7 @@
+import { allDone } from '../../core/collections.js';
 import type { Hit } from '../../core/hit.js';
 import { DAY_MS } from '../../pages/dates/calendars.js';
 import { runDate } from '../answers/judge.js';
-import { allDone } from '../models/call.js';
 import type { Stage } from '../stage.js';
 import type { OpenTrial } from '../trial.js';
 import { readPage, readsPages } from './pages.js';

@@ -1,4 +1,5 @@
 import type { Config } from '../../config/config.js';
+import { allDone } from '../../core/collections.js';
 import { RUN_SCOPE } from '../../core/exchange.js';
 import { digest, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
@@ -9,7 +10,7 @@ import { findQuote } from '../../judges/claim-quote.js';
 import { clip, fence } from '../../judges/fence.js';
 import { objectsIn } from '../../judges/reply.js';
 import { userMessage } from '../../models/conversation.js';
-import { allDone, askModel, callerFor } from '../models/call.js';
+import { askModel, callerFor } from '../models/call.js';
 import { checkCanaries } from '../models/canaries.js';
 import { estimateJudging, judge, type Verdict } from '../models/judge.js';
 import { judgeModels } from '../models/models.js';
