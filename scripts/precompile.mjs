@@ -1,7 +1,7 @@
 // Compiling the large chunks is a quarter of every command's start-up. Node 20 can keep compiled code only for scripts,
-// so each becomes a script, with V8's code cache beside it and a small module in its place. Another version of Node
-// rejects the cache and compiles the script as usual.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// so each becomes a script, with V8's code cache beside it and a small module in its place. Any other Node compiles
+// the script as usual.
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,6 +9,9 @@ import { transform } from 'esbuild';
 
 const LARGE_BYTES = 50_000;
 const IMPORT_CALL = /(?<![\w.$])import\(/g;
+
+// V8 checks only its own version and flags, and may crash on a cache from another platform or build of the same Node.
+const thisNode = () => [process.version, process.platform, process.arch, statSync(process.execPath).size].join(' ');
 
 async function asScript(file, { imports }) {
   const source = readFileSync(file, 'utf8').replace(/^import .*createRequire as __require_from.*\n/, '');
@@ -27,15 +30,16 @@ async function asScript(file, { imports }) {
 function standIn(name, { imports, exports }) {
   const chunks = imports.filter(({ kind, external }) => kind === 'import-statement' && !external);
   const paths = chunks.map(({ path }) => JSON.stringify(`./${basename(path)}`));
-  return `import { existsSync, readFileSync } from 'node:fs';
+  return `import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Script } from 'node:vm';
 ${paths.map((path, at) => `import * as __chunk${at} from ${path};`).join('\n')}
 const __exports = (() => {
   const chunks = { ${paths.map((path, at) => `${path}: __chunk${at}`).join(', ')} };
   const [source, cache] = ['./${name}.script.js', './${name}.cache'].map((path) => new URL(path, import.meta.url));
-  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  const script = new Script(readFileSync(source, 'utf8'), { filename: source.href, cachedData });
+  const fits = existsSync(process.execPath) && (${thisNode})() === ${JSON.stringify(thisNode())};
+  const cachedData = fits && existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(readFileSync(source, 'utf8'), { filename: 'searchproof/dist/${name}.script.js', cachedData });
   const [module, require] = [{}, createRequire(import.meta.url)];
   script.runInThisContext()(module, (path) => chunks[path] ?? require(path), (path) => import(path), import.meta.url);
   return { ...module.exports, __script: script };

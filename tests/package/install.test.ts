@@ -50,6 +50,10 @@ describe('the packed package', () => {
     });
 
     const caches = files.filter((file) => file.endsWith('.cache')).map((file) => join(installed, file));
+    for (const file of caches)
+      expect(readFileSync(file).includes(pathToFileURL(join(ROOT, 'dist')).href), 'holds the path of its build').toBe(
+        false,
+      );
     const [chunk] = caches.map((file) => pathToFileURL(file.replace(/cache$/, 'js')));
     const rejected = [
       '--input-type=module',
@@ -57,7 +61,8 @@ describe('the packed package', () => {
       `import { __script } from '${chunk}'; console.log(__script.cachedDataRejected)`,
     ];
     expect(await node(...rejected)).toBe('false\n');
-    // To the cache, another setting of V8 is as another version of Node.
+    const elsewhere = ['--import', 'data:text/javascript,Object.defineProperty(process, "arch", { value: "other" })'];
+    expect(await node(...elsewhere, ...rejected), 'not offered to another platform').toBe('undefined\n');
     expect(await node('--no-opt', ...rejected)).toBe('true\n');
     expect(await node('--no-opt', join(installed, 'dist/cli.js'), 'report')).toMatch(/^Verdict\nChoose /);
     for (const file of caches) rmSync(file);
