@@ -1,4 +1,4 @@
-import { verdict, withRig } from './support/rig.mjs';
+import { pairedRounds, verdict, withRig } from './support/rig.mjs';
 
 /** The p50 that we report for a 200 ms server, beside the bare script's, also while we have other work to do. */
 export default () =>
@@ -15,14 +15,13 @@ export default () =>
       },
     };
     for (const [name, settings] of Object.entries(loads)) {
-      setUp(480, urls, { concurrency: 32, ...settings });
-      const theirs = Number((await bare(32, urls)).stdout);
-      const ours = JSON.parse((await cli('run', '--json')).stdout).providers[0].metrics.latency_p50_ms.value;
-      verdict(
-        `p50 off the script's, ${name}`,
-        Math.abs(ours / theirs - 1),
-        { most: 0.01 },
-        `${ours.toFixed(1)} ms against ${theirs.toFixed(1)} ms.`,
-      );
+      const { ratio, against } = await pairedRounds(3, async () => {
+        setUp(480, urls, { concurrency: 32, ...settings });
+        return {
+          base: Number((await bare(32, urls)).stdout),
+          ours: JSON.parse((await cli('run', '--json')).stdout).providers[0].metrics.latency_p50_ms.value,
+        };
+      });
+      verdict(`p50 off the script's, ${name}`, Math.abs(ratio - 1), { most: 0.01 }, against('ms'));
     }
   });

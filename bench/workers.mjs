@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { postgresInstalled, startPostgres } from '../tests/cluster/postgres-server.mjs';
-import { CLI, verdict, withRig } from './support/rig.mjs';
+import { CLI, pairedRounds, verdict, withRig } from './support/rig.mjs';
 
 const CONCURRENCY = 4;
 const TRIALS_PER_WORKER = 200;
@@ -30,12 +30,12 @@ async function measure(store) {
         await Promise.all(workers.map((worker) => worker.kill() && once(worker, 'exit')));
       }
     };
-    const [one, four] = [await rateOf(1), await rateOf(4)];
+    const { ratio, against } = await pairedRounds(3, async () => ({ base: await rateOf(1), ours: await rateOf(4) }));
     verdict(
-      'four workers over one',
-      four / one,
+      `four workers over one, at concurrency ${CONCURRENCY} each`,
+      ratio,
       { least: 3.5 },
-      `${four.toFixed(1)} against ${one.toFixed(1)} trials a second, at concurrency ${CONCURRENCY} each.`,
+      against('trials a second'),
     );
   });
 }

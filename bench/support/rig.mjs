@@ -11,6 +11,18 @@ export const CLI = here('../../dist/cli.js');
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/** A machine's pace drifts, so each of our figures is set against the one taken just before it. */
+export async function pairedRounds(rounds, measurePair) {
+  const pairs = [];
+  for (let round = 0; round < rounds; round++) pairs.push(await measurePair());
+  const middle = (pick) => median(pairs.map(pick));
+  return {
+    ratio: middle(({ base, ours }) => ours / base),
+    against: (unit, digits = 1) =>
+      `${middle(({ ours }) => ours).toFixed(digits)} against ${middle(({ base }) => base).toFixed(digits)} ${unit}, medians of ${rounds}.`,
+  };
+}
+
 export function verdict(what, ratio, target, detail) {
   const met = target.most === undefined ? ratio >= target.least : ratio <= target.most;
   const bound = target.most === undefined ? `at least ${target.least}` : `at most ${target.most}`;
