@@ -26,6 +26,19 @@ function versionOf(file: Sqlite.Database): number {
   return Number(file.pragma('user_version', { simple: true }));
 }
 
+/** A database in memory fails to open only if the native module does not load, as after a change of Node. */
+function blameSqliteIfMissing(error: unknown): void {
+  try {
+    new Sqlite(IN_MEMORY).close();
+  } catch {
+    const [cause = ''] = messageOf(error).split(/\.(?:\s|$)/);
+    throw new InputError({
+      message: `SQLite does not load in Node ${process.version}: ${cause.replace(/\s+/g, ' ')}.`,
+      fix: 'Run "npm rebuild better-sqlite3" where searchproof is installed, with this Node and with install scripts allowed.',
+    });
+  }
+}
+
 function openFile(path: string): Sqlite.Database {
   let file: Sqlite.Database | undefined;
   try {
@@ -44,6 +57,7 @@ function openFile(path: string): Sqlite.Database {
   } catch (error) {
     file?.close();
     if (error instanceof InputError) throw error;
+    blameSqliteIfMissing(error);
     throw new InputError({
       file: path,
       message: `Cannot open this as a store: ${messageOf(error)}.`,

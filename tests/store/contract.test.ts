@@ -158,6 +158,13 @@ describe('the SQLite store', () => {
       expect(readFileSync(user.path(name))).toEqual(before);
     }
   });
+
+  it('does not blame the file when SQLite itself cannot be loaded', async () => {
+    const { code, stderr } = await project().cli(['demo'], { env: { NODE_OPTIONS: '--no-addons' } });
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/^SQLite does not load in Node v\d.* Run "npm rebuild better-sqlite3"/);
+    expect(stderr).not.toContain('--store');
+  });
 });
 
 describeWithPostgres('the Postgres store', () => {
