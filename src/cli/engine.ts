@@ -7,6 +7,7 @@ const LONG_RUN = 5000;
 export function tuneEngine(trials: number): void {
   // Optimising undici's WebAssembly parser costs more than it ever saves on replies of this size.
   for (const flag of ['--liftoff-only', '--no-wasm-dynamic-tiering', '--no-wasm-tier-up']) setFlagsFromString(flag);
-  // Left alone, the heap grows to four times what is in use.
-  if (trials >= LONG_RUN) setFlagsFromString('--heap-growing-percent=20');
+  if (trials < LONG_RUN) return;
+  // Left alone, the heap grows to four times what is in use, and newer Nodes give young objects tens of megabytes more.
+  for (const flag of ['--heap-growing-percent=20', '--semi-space-growth-factor=1']) setFlagsFromString(flag);
 }
