@@ -21,11 +21,9 @@ function formsOf(gold: string): string[] {
   return isName ? [...forms, `${parts[0]} ${parts[2]}`] : forms;
 }
 
-/** An answer without citation markers, whose numbers could pass for a gold one. A gold list keeps the likes of [2, 5]. */
-function withoutMarkers(answer: string, golds: string[]): string {
-  const rest = answer.replace(/\[\^?\d{1,3}\^?\]/g, ' ');
-  return golds.some((gold) => /\d[,–-] ?\d/.test(gold)) ? rest : rest.replace(/\[\d{1,3}(?:[,–-] ?\d{1,3})+\]/g, ' ');
-}
+const MARKER = /\[\^?\d{1,3}\^?\]/g;
+/** Sources are counted from 1 and are few, so [0, 5] and [1,500] are values. */
+const MARKER_LIST = /\[[1-9]\d?(?:[,–-] ?[1-9]\d?)+\]/g;
 
 /** The answer, and the answer with middle names and initials dropped. */
 function readingsOf(answer: string): string[] {
@@ -33,6 +31,11 @@ function readingsOf(answer: string): string[] {
     answer,
     answer.replace(/(?<!\p{L})(\p{Lu}\p{Ll}{1,20}) ["“]?\p{Lu}(?:\p{Ll}{1,20}|\.)["”]? (?=\p{Lu}\p{Ll})/gu, '$1 '),
   ];
+}
+
+function holderOf(text: string): (gold: string) => boolean {
+  const readings = readingsOf(text).map(respell);
+  return (gold) => answerFinder([gold])(text) || readings.some(answerFinder(formsOf(gold).map(respell)));
 }
 
 /**
@@ -53,11 +56,11 @@ export function rulesVerdict(
     };
   }
   if (!query.answers?.length) return null;
-  const said = withoutMarkers(answer, query.answers);
-  const readings = readingsOf(said).map(respell);
-  const found = query.answers.find(
-    (gold) => answerFinder([gold])(said) || readings.some(answerFinder(formsOf(gold).map(respell))),
-  );
+  const withLists = answer.replace(MARKER, ' ');
+  const said = withLists.replace(MARKER_LIST, ' ');
+  const [saidHolds, listsHold] = [holderOf(said), withLists === said ? undefined : holderOf(withLists)];
+  // A marker's number must not pass for a gold one, but [2, 5] may well be the gold range or score.
+  const found = query.answers.find((gold) => saidHolds(gold) || (/\d\D+\d/.test(respell(gold)) && listsHold?.(gold)));
   if (found === undefined) return { correct: false, reason: 'It holds none of the gold answers.' };
   if (declines(answer) && !declines(found))
     return { correct: false, reason: `It mentions "${found}", but declines to answer.` };

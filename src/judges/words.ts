@@ -4,5 +4,5 @@ const TOKEN = new RegExp(`[${UNSPACED}]|\\p{N}+(?:[.,]\\p{N}+)*|(?:(?![${UNSPACE
 
 /** Words and numbers, without case, accents or punctuation. In unspaced scripts each character is one. */
 export function wordsOf(text: string): string[] {
-  return fold(text).match(TOKEN) ?? [];
+  return fold(text).replaceAll('٬', ',').replaceAll('٫', '.').match(TOKEN) ?? [];
 }

@@ -47,6 +47,18 @@ describe('quotations', () => {
     null,
   ])('refuses %s', (quote) => expect(findQuote(quote, passages)).toBeUndefined());
 
+  it.each([
+    ['The firm was founded in Oslo', 'The firm[12] was founded❶ in Oslo.'],
+    ['The firm was founded in Oslo', 'The firm¹ was founded in Oslo.'],
+    ['The firm[12] was founded', 'The firm[12] was founded in Oslo.'],
+    ['شركة تأسست في النرويج', 'شركة تأسست[١] في النرويج'],
+    ['يعمل فيها ١٢٬٠٠٠ موظف', 'يعمل فيها ١٢,٠٠٠ موظف'],
+  ])('finds "%s" in "%s"', (quote, text) => expect(findQuote(quote, [{ page: 0, text }])?.page).toBe(0));
+
+  it('takes no other number in brackets for the one on the page', () => {
+    expect(findQuote('The index is [5] now', [{ page: 0, text: 'The index is [7] now.' }])).toBeUndefined();
+  });
+
   it('holds a number to the page in any script', () => {
     const page = [{ page: 0, text: 'تأسست الشركة عام ١٩٦٢ في النرويج' }];
     expect(findQuote('تأسست الشركة عام ١٩٦٢', page)?.page).toBe(0);

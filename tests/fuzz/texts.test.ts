@@ -5,6 +5,7 @@ import { findCitations } from '../../src/citations/find.js';
 import { isUnder, pageKey, sourceRules } from '../../src/core/urls.js';
 import { Redactor } from '../../src/http/redact.js';
 import { readCard, writeCard } from '../../src/judges/cards/format.js';
+import { citedHits, withoutAddresses } from '../../src/judges/cited.js';
 import { answerFinder } from '../../src/judges/contains.js';
 import { readLabel } from '../../src/judges/reply.js';
 import { rulesVerdict } from '../../src/judges/rules.js';
@@ -96,6 +97,15 @@ it('finds a gold answer that stands by itself in any text, and gives any answer 
   await holds(fc.tuple(golds, damaged('It is not twenty-one km [1], but maybe 5 or 6.')), ([gold, answer]) => {
     if (/[\p{L}\p{N}]/u.test(gold)) expect(answerFinder([gold])(`${answer} so ${gold} it is`)).toBe(true);
     expect(rulesVerdict({ answers: [gold] }, answer).reason).toMatch(/^It /);
+  });
+});
+
+it('finds an address that stands by itself in any answer, and removes it', async () => {
+  const hit = { url: 'https://z.example/own', title: '', text: '', date: null };
+  await holds(damaged('见（https://a.example/x（甲）/y[1]）, [b](https://b.example/?c[]=1).'), (around) => {
+    const answer = `${around} ${hit.url} ${around}`;
+    expect(citedHits(answer, [hit])).toEqual([hit]);
+    expect(withoutAddresses(answer)).not.toContain(hit.url);
   });
 });
 

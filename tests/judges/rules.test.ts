@@ -27,6 +27,12 @@ describe('the rules judge on an answer', () => {
     ['5', 'It is six [5].', false],
     ['5', 'It is six[^5].', false],
     ['5', 'It is six [2, 5].', false],
+    ['0 to 255', 'The range is [0-255].', true],
+    ['255', 'Values lie in [0, 255].', true],
+    ['1000', 'It is [1,000].', true],
+    ['2 to 5', 'The range is [2-5].', true],
+    ['3 – 1', 'The score was [3–1].', true],
+    ['5 May 2020', 'On 5 May [1, 2] 2020.', true],
     ['[2, 5]', 'The interval is [2, 5].', true],
   ])('with gold "%s" grades "%s" as %s', (gold, answer, correct) => {
     expect(rulesVerdict({ answers: [gold] }, answer).correct).toBe(correct);
