@@ -3,6 +3,7 @@ import { LIMITS } from '../core/limits.js';
 import type { Query } from '../core/query.js';
 import { count, listOf } from '../core/words.js';
 import { mapColumns, mappedValue } from './columns.js';
+import { countReader } from './counts.js';
 import { describeMapping, sameType } from './load.js';
 import { FIELDS, type Field } from './names.js';
 import { eachRecord, type FileRecord } from './records.js';
@@ -31,11 +32,6 @@ export interface LogEntry {
   weight: number;
   /** The entry as a row of a query set. */
   row(): Query;
-}
-
-/** A count as a number. In text, a mark before three digits groups thousands, unless only a 0 precedes it. */
-function weightOf(value: unknown): number {
-  return typeof value === 'number' ? value : Number(String(value).replace(/(?<!^0)[,. ](?=\d{3}\b)/g, ''));
 }
 
 /** Streams the searches in a log or in traces. Unusable rows are skipped. Returns what the user should know. */
@@ -87,6 +83,8 @@ export async function eachSearch(
     const counts = mapColumns(records, COUNT_NAMES, { file, map: countColumn ? { count: countColumn } : {} });
     for (const { name } of counts.get('count') ?? [])
       notes.add(`"${name}" was read as the number of times a query was asked.`);
+    const countIn = ({ fields }: FileRecord): unknown => mappedValue(counts, 'count', fields) ?? 1;
+    const weightOf = countReader(records.map(countIn));
     return (record) => {
       const { line, fields } = record;
       const query = mappedValue(own.mapping, 'query', fields);
@@ -98,7 +96,7 @@ export async function eachSearch(
       offer(line, {
         query,
         type: sameType(String(mappedValue(own.mapping, 'type', fields) ?? '').trim()),
-        weight: weightOf(mappedValue(counts, 'count', fields) ?? 1),
+        weight: weightOf(countIn(record)),
         row,
       });
     };

@@ -26,8 +26,20 @@ it.each([
 it.each([
   ['JSON', '{"query":"a","frequency":1.125}\n{"query":"b","frequency":0.375}\n'],
   ['a table', 'query,frequency\na,0.875\nb,0.625\n'],
+  ['a column where only a later value shows it', 'query,frequency\na,1.125\nb,0.375\n'],
+  ['a column with decimal commas', 'query;frequency\na;1,125\nb;0,375\n'],
 ])('takes no fraction in %s for thousands', async (_, log) => {
   expect((await sampleLog(fileWith(log), { size: 1, seed: 1, by: 'traffic' })).searches).toBe(1.5);
+});
+
+it.each([
+  ['1,200', '30', 1230],
+  ['1.200', '1.000.000', 1_001_200],
+  ['1 200', '2.5', 1202.5],
+  ['1,200', '1,000.250', 2200.25],
+])('adds the counts %s and %s', async (a, b, total) => {
+  const file = fileWith(`query\tcount\na\t${a}\nb\t${b}\n`);
+  expect((await sampleLog(file, { size: 1, seed: 1, by: 'traffic' })).searches).toBe(total);
 });
 
 it('draws evenly by type, and the same for the same seed', async () => {
