@@ -50,14 +50,15 @@ ${[...exports, '__script'].map((it, at) => `const __${at} = __exports.${it}; exp
 
 /** The cache holds only the functions that have been called, so the example runs first. */
 async function warmUp() {
-  const folder = mkdtempSync(join(tmpdir(), 'searchproof-build-'));
+  let folder;
   try {
+    folder = mkdtempSync(join(tmpdir(), 'searchproof-build-'));
     const { run } = await import(pathToFileURL('dist/index.js'));
     await run({ config: 'examples/demo/searchproof.yaml', store: join(folder, 'store.db') });
   } catch (error) {
     console.warn(`The example did not run, so commands will start a little slower: ${error.message}`);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    if (folder) rmSync(folder, { recursive: true, force: true });
   }
 }
 

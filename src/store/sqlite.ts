@@ -106,10 +106,11 @@ function connect(path: string): Driver {
     async insertRows(transaction, insert, rows) {
       const [first] = rows;
       if (!first) return;
-      const { text, columns } = memo(inserts, insert, () => ({
-        text: insert(transaction, [first]).compile().sql,
-        columns: Object.keys(first),
-      }));
+      const { text, columns } = memo(inserts, insert, () => {
+        // Kysely would leave out a column whose value is undefined.
+        const blank = Object.fromEntries(Object.keys(first).map((column) => [column, null]));
+        return { text: insert(transaction, [{ ...first, ...blank }]).compile().sql, columns: Object.keys(first) };
+      });
       const statement = prepare(text);
       for (const row of rows) statement.run(columns.map((column) => Reflect.get(row, column)));
     },

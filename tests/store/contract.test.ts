@@ -53,6 +53,13 @@ function contract(newLocation, markNewer) {
     return store;
   };
 
+  it('goes on writing after a first row with a value left undefined', async () => {
+    const store = await open();
+    await store.trials.save('s1', { ...blankTrial(scope, 'pending'), score: undefined });
+    await store.trials.save('s1', { ...blankTrial(scope, 'empty'), score: 0 });
+    expect(await store.trials.summaries('s1')).toMatchObject([{ state: 'empty', score: 0 }]);
+  });
+
   it('gives back any text and any bytes exactly', async () => {
     const store = await open();
     const set = { version: 'v', source: AWKWARD, queries: [{ id: 'q1', query: AWKWARD }] };
