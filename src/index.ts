@@ -5,11 +5,11 @@ import type { Report } from './report/types.js';
 import { withStore } from './store/store.js';
 
 export { InputError } from './core/errors.js';
+export type { Agent, AgentAnswer } from './features/agent/own.js';
 export { defineProvider, type ProviderDefinition } from './providers/define-provider.js';
 export type { Report } from './report/types.js';
 export { type RescoreOptions, rescore } from './run/rescore.js';
 export { type RunOptions, type RunResult, run } from './run/run.js';
-export type { Agent, AgentAnswer } from './stages/agent/own.js';
 
 /** The JSON report of a stored run; by default, of the latest. */
 export async function report(options: Place & { run?: string } = {}): Promise<Report> {

@@ -1,13 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { type Config, loadConfig } from '../config/config.js';
+import { queryFile } from '../config/inputs.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { count, dollars } from '../core/words.js';
+import type { CardBuild, CardBuildOptions } from '../features/cards/build/build.js';
+import { openCardFile } from '../features/cards/build/file.js';
 import { chooseProtocol } from '../protocols/choose.js';
-import type { CardBuild, CardBuildOptions } from '../run/cards/build.js';
-import { openCardFile } from '../run/cards/file.js';
-import { queryFile } from '../run/inputs.js';
 import type { PreparedOptions, RunOptions } from '../run/options.js';
 import { type AttendFlags, attend, confirm } from './attend.js';
 import { EXIT } from './exit.js';
@@ -42,7 +42,7 @@ function tell({ file, apart, plan, built, toVerify, failed, pending, spentUsd }:
 
 /** Builds cards with a plan, progress and Ctrl-C, says what came of it, and sets the exit code. */
 export async function attendBuild(options: CardBuildOptions, flags: AttendFlags): Promise<CardBuild> {
-  const { buildCards } = await import('../run/cards/build.js');
+  const { buildCards } = await import('../features/cards/build/build.js');
   const build = await attend(flags, (controls) => buildCards({ ...options, ...controls }));
   if (build.approved) tell(build);
   if (build.pending + build.failed.length > 0) process.exitCode ??= EXIT.pending;
@@ -73,7 +73,7 @@ function mayWantCards(config: Config, options: RunOptions): boolean {
 }
 
 async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOptions | null> {
-  const { buildCards } = await import('../run/cards/build.js');
+  const { buildCards } = await import('../features/cards/build/build.js');
   let cost = '';
   const planned = await buildCards({ ...options, approve: () => false }).catch((error: unknown) => {
     cost = `Not yet, though: ${messageOf(error)}`;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Config } from '../config/config.js';
 import type { Run } from '../core/run.js';
 import { count } from '../core/words.js';
-import { diffRuns, previousRun } from '../report/history/diff.js';
+import { diffRuns, previousRun } from '../features/history/diff/diff.js';
 import type { Schedule } from '../store/schedules.js';
 import type { Store } from '../store/store.js';
 import type { Workplace } from './post.js';

@@ -1,9 +1,9 @@
 import { type Config, checkConfig } from '../config/config.js';
+import { chosenProviders } from '../config/inputs.js';
 import type { Place, Source } from '../config/source.js';
 import { expand } from '../config/variables.js';
+import { indexEntry } from '../engine/pages/look-up.js';
 import { VENDORS } from '../models/vendors.js';
-import { chosenProviders } from '../run/inputs.js';
-import { indexEntry } from '../stages/pages/look-up.js';
 
 const standIn = (name: string): string => `held-by-the-workers-${name}`;
 

@@ -1,9 +1,9 @@
 import type { Settings } from '../config/schema.js';
 import type { Intent } from '../core/exchange.js';
+import { type Budget, overBudget, ROUNDING, type Settle } from '../engine/budget.js';
+import type { SessionOptions } from '../engine/session.js';
 import { LocalPacer, type Pacer } from '../http/pacer.js';
 import { Semaphore, sleep } from '../http/semaphore.js';
-import { type Budget, overBudget, ROUNDING, type Settle } from '../stages/budget.js';
-import type { SessionOptions } from '../stages/session.js';
 import { sum } from '../stats/describe.js';
 import type { Store } from '../store/store.js';
 

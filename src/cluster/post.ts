@@ -2,6 +2,8 @@ import { checkConfig } from '../config/config.js';
 import type { Source } from '../config/source.js';
 import { InputError } from '../core/errors.js';
 import type { Query } from '../core/query.js';
+import { allOpen, closeProviders, openProvider, storedEntry } from '../engine/providers.js';
+import { Session, type Setup } from '../engine/session.js';
 import type { Redactor } from '../http/redact.js';
 import { protocolNamed } from '../protocols/choose.js';
 import { obeyCancel } from '../run/cancel.js';
@@ -9,8 +11,6 @@ import { requireSameProviders } from '../run/continue.js';
 import { type Executor, localExecutor } from '../run/execute.js';
 import { describeStages, seriesOf } from '../run/scoring.js';
 import { queriesOfRun, withDesign } from '../run/stored.js';
-import { allOpen, closeContenders, openContender, storedEntry } from '../stages/contenders.js';
-import { Session, type Setup } from '../stages/session.js';
 import type { Store } from '../store/store.js';
 import { sharedLimits } from './limits.js';
 import type { Task } from './queues.js';
@@ -53,17 +53,15 @@ export async function openPost(place: Workplace, { runId, dispatchId }: Task): P
   const config = withDesign(checkConfig(sourceFrom(event.data, place), { store: place.url }), run.design);
   const queries = queriesOfRun(run, await store.sets.get(scoring.setVersion));
   const protocol = protocolNamed(run.design.protocol);
-  const contenders = await allOpen(
+  const providers = await allOpen(
     scoring.providers.map((record) => {
       const entry = config.providers.find(({ spec }) => spec.name === record.name);
-      return entry
-        ? openContender(config, entry, queries)
-        : openContender(config, storedEntry(record), queries, record);
+      return entry ? openProvider(config, entry, queries) : openProvider(config, storedEntry(record), queries, record);
     }),
   );
   try {
-    requireSameProviders(scoring, contenders);
-    const setup: Setup = { config, queries, contenders, live: true };
+    requireSameProviders(scoring, providers);
+    const setup: Setup = { config, queries, providers, live: true };
     const described = await describeStages(protocol, setup);
     if (seriesOf({ ...run.design, stages: described.evidence }, scoring.setVersion, described) !== scoring.series) {
       throw new InputError(
@@ -77,14 +75,14 @@ export async function openPost(place: Workplace, { runId, dispatchId }: Task): P
       shared: sharedLimits(store, runId, config.settings),
     });
     await obeyCancel(session);
-    session.onClose(() => closeContenders(contenders));
+    session.onClose(() => closeProviders(providers));
     return {
       session,
       executor: localExecutor(session, protocol, scoring.id),
       queries: new Map(queries.map((query) => [query.id, query])),
     };
   } catch (error) {
-    await closeContenders(contenders);
+    await closeProviders(providers);
     throw error;
   }
 }

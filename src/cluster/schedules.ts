@@ -1,9 +1,9 @@
 import { findStore } from '../config/config.js';
+import { chosenProviders } from '../config/inputs.js';
 import { type Place, readSource } from '../config/source.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
 import { isLoopback } from '../providers/address.js';
-import { chosenProviders } from '../run/inputs.js';
 import type { Plan } from '../run/plan.js';
 import { loadQueries } from '../run/run.js';
 import { startRun } from '../run/start.js';

@@ -4,8 +4,8 @@ import type { Config } from '../config/config.js';
 import type { Source } from '../config/source.js';
 import { InputError } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
-import { answerModel, hasAnswerModel } from '../stages/models/models.js';
-import { indexEntry } from '../stages/pages/look-up.js';
+import { answerModel, hasAnswerModel } from '../engine/models/models.js';
+import { indexEntry } from '../engine/pages/look-up.js';
 
 /** Settings as workers get them: variables by name, and the folder that their paths are relative to. */
 const snapshotSchema = z.object({

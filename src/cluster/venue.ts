@@ -2,12 +2,12 @@ import { readSource } from '../config/source.js';
 import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import type { Warning } from '../core/run.js';
+import type { Session } from '../engine/session.js';
 import { type Executor, type Hold, holdOf, windowOf } from '../run/execute.js';
 import type { RunOptions } from '../run/options.js';
 import type { RunResult, Venue } from '../run/perform.js';
 import type { Job } from '../run/plan.js';
 import { runWith } from '../run/run.js';
-import type { Session } from '../stages/session.js';
 import type { Store } from '../store/store.js';
 import { Dispatcher } from './dispatcher.js';
 import { configWithoutKeys } from './keys.js';
@@ -50,11 +50,11 @@ async function remoteExecutor(
   url: string,
   onWarning?: (warning: Warning) => void,
 ): Promise<Executor> {
-  const { store, config, contenders, stopped } = session;
+  const { store, config, providers, stopped } = session;
   const dispatchId = newId();
   const snapshot = snapshotOf(
     config,
-    contenders.filter(({ live }) => live).map(({ record }) => record.configuration),
+    providers.filter(({ live }) => live).map(({ record }) => record.configuration),
   );
   const note = (kind: string, data = {}): Promise<void> =>
     store.runs.addEvent({ runId: run.id, scoringId: scoring.id, kind, data: { dispatchId, ...data }, at: Date.now() });
@@ -88,7 +88,7 @@ async function remoteExecutor(
     }
   };
   return {
-    window: (contender) => workers * windowOf(session, protocol, contender),
+    window: (provider) => workers * windowOf(session, protocol, provider),
     spentUsd: () => charged - chargedBefore,
     prepare: async () => (protocol.stages.some(({ before }) => before) ? send({ do: 'prepare' }) : undefined),
     pool: ({ id }) => send({ do: 'pool', queryId: id }),

@@ -1,10 +1,10 @@
 import type { Config } from '../config/config.js';
 import { expand } from '../config/variables.js';
 import { RUN_SCOPE } from '../core/exchange.js';
+import type { Session } from '../engine/session.js';
+import { withToolSession } from '../engine/tool-session.js';
 import { statusFailure } from '../http/classify.js';
 import { holdOf } from '../run/execute.js';
-import { withToolSession } from '../run/tool.js';
-import type { Session } from '../stages/session.js';
 import type { Workplace } from './post.js';
 
 const TIMEOUT_MS = 15_000;
@@ -44,7 +44,7 @@ export async function postToWebhook(
     return `${webhook} is not set to an http(s) address on the worker that made the run.`;
   const { pathname, search } = new URL(url);
   const secrets = [...config.secrets, url, pathname, search];
-  const setup = { config: { ...config, secrets }, queries: [], contenders: [], live: true };
+  const setup = { config: { ...config, secrets }, queries: [], providers: [], live: true };
   return withToolSession(store, setup, { identity: `webhook ${runId}` }, (session) =>
     post(session, url, text).catch((error: unknown) => holdOf(error).message),
   );

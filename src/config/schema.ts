@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { PROTOCOL_NAMES } from '../core/run.js';
-import { cardSettings } from './cards.js';
-import { gradingSettings } from './grading.js';
+import { cardSettings } from '../features/cards/settings.js';
+import { gradingSettings } from '../features/grades/settings.js';
+import { researchSettings } from '../features/research/settings.js';
+import { reviewSettings } from '../features/review/settings.js';
 import { modelSettings } from './models.js';
 import { pageSettings } from './pages.js';
-import { researchSettings } from './research.js';
-import { reviewSettings } from './review.js';
 import { flag, label, numeric, whole } from './values.js';
 
 export const DEFAULT_STORE = '.searchproof/store.db';

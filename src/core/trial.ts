@@ -1,7 +1,7 @@
-import type { AnswerDetail, AnswerFacts } from './answer.js';
-import type { CardDetail, CardFacts } from './card.js';
+import type { AnswerDetail, AnswerFacts } from '../features/answers/facts.js';
+import type { CardDetail, CardFacts } from '../features/cards/facts.js';
+import type { GradeDetail, GradeFacts } from '../features/grades/facts.js';
 import type { Failure, Scope } from './exchange.js';
-import type { GradeDetail, GradeFacts } from './grade.js';
 import type { Hit } from './hit.js';
 import type { ResearchDetail, ResearchFacts } from './research.js';
 

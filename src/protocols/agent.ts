@@ -1,8 +1,8 @@
-import { acting, runAgent } from '../stages/agent/agent.js';
-import { traceSearches } from '../stages/agent/searches.js';
-import { scoreAnswer, scoringAnswers } from '../stages/answers/score.js';
-import { grading } from '../stages/grades/grade.js';
-import { checkAnswerCitations, citing } from '../stages/research/citations.js';
+import { acting, runAgent } from '../features/agent/agent.js';
+import { traceSearches } from '../features/agent/searches.js';
+import { scoreAnswer, scoringAnswers } from '../features/answers/score.js';
+import { grading } from '../features/grades/grade.js';
+import { checkAnswerCitations, citing } from '../features/research/citing.js';
 import type { Protocol } from './protocol.js';
 
 /** A model searches as it likes within a budget of calls; a strict judge grades its answer. */

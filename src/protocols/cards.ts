@@ -1,12 +1,12 @@
-import { fence } from '../judges/fence.js';
-import { answerFromHits, answering } from '../stages/answers/answer.js';
-import { scoreLevel, scoringCards, takeCard } from '../stages/cards/score.js';
-import { grading } from '../stages/grades/grade.js';
-import { traceAnswer } from '../stages/grades/trace.js';
-import { dating, withPageDates } from '../stages/pages/dates.js';
-import { readsPages } from '../stages/pages/pages.js';
-import { flagLeaks } from '../stages/recall.js';
-import { search, searching } from '../stages/search.js';
+import { fence } from '../engine/judging/fence.js';
+import { readsPages } from '../engine/pages/pages.js';
+import { search, searching } from '../engine/search.js';
+import { answerFromHits, answering } from '../features/answers/answer.js';
+import { flagLeaks } from '../features/answers/recall.js';
+import { scoreLevel, scoringCards, takeCard } from '../features/cards/score.js';
+import { dating, withPageDates } from '../features/dates/dates.js';
+import { grading } from '../features/grades/grade.js';
+import { traceAnswer } from '../features/grades/trace.js';
 import type { Protocol } from './protocol.js';
 
 const NO_CARD =

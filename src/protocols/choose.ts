@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.js';
 import type { Query } from '../core/query.js';
 import type { ProtocolName } from '../core/run.js';
-import { hasAnswerModel } from '../stages/models/models.js';
+import { hasAnswerModel } from '../engine/models/models.js';
 import { agent } from './agent.js';
 import { cards } from './cards.js';
 import { lookup } from './lookup.js';

@@ -1,13 +1,13 @@
 import { allDone } from '../core/collections.js';
 import type { Hit } from '../core/hit.js';
-import { answerFromHits, answering } from '../stages/answers/answer.js';
-import { scoreAnswer, scoringAnswers } from '../stages/answers/score.js';
-import { grading } from '../stages/grades/grade.js';
-import { traceAnswer } from '../stages/grades/trace.js';
-import { dateHits, dating } from '../stages/pages/dates.js';
-import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
-import { checkAnswerCitations, citing } from '../stages/research/citations.js';
-import { search, searching } from '../stages/search.js';
+import { search, searching } from '../engine/search.js';
+import { answerFromHits, answering } from '../features/answers/answer.js';
+import { judgeRecall, lacksText, NO_TEXT, recall } from '../features/answers/recall.js';
+import { scoreAnswer, scoringAnswers } from '../features/answers/score.js';
+import { dateHits, dating } from '../features/dates/dates.js';
+import { grading } from '../features/grades/grade.js';
+import { traceAnswer } from '../features/grades/trace.js';
+import { checkAnswerCitations, citing } from '../features/research/citing.js';
 import type { Protocol } from './protocol.js';
 
 /** Of all that the provider sent, whatever the model reads of it. */
@@ -23,8 +23,8 @@ export const lookup: Protocol = {
     const hits = await search(trial);
     if (lacksText(trial)) return { ungraded: NO_TEXT };
     await dateHits(trial);
-    const { facts, detail, contender } = trial;
-    const searched = !contender.record.baseline;
+    const { facts, detail, provider } = trial;
+    const searched = !provider.record.baseline;
     if (searched && !facts.failure) trial.measure('snippet_tokens', snippetTokens(hits));
     const [answered] = await allDone([
       facts.failure ? { answer: '', read: [] } : answerFromHits(trial, hits),

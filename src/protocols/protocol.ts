@@ -1,7 +1,7 @@
 import type { ProtocolName } from '../core/run.js';
-import type { Setup } from '../stages/session.js';
-import type { Stage } from '../stages/stage.js';
-import type { OpenTrial, Outcome } from '../stages/trial.js';
+import type { Setup } from '../engine/session.js';
+import type { Stage } from '../engine/stage.js';
+import type { OpenTrial, Outcome } from '../engine/trial.js';
 
 /** A method of testing, composed of shared stages. */
 export interface Protocol {

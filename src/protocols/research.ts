@@ -5,7 +5,7 @@ import {
   researchHeadline,
   researching,
   writeReport,
-} from '../stages/research/research.js';
+} from '../features/research/research.js';
 import type { Protocol } from './protocol.js';
 
 /** One deep-research job; its citations are checked. */

@@ -1,8 +1,8 @@
-import { grading, isGraded } from '../stages/grades/grade.js';
-import { traceAnswer } from '../stages/grades/trace.js';
-import { dateHits, dating } from '../stages/pages/dates.js';
-import { judgeRecall, lacksText, NO_TEXT, recall } from '../stages/recall.js';
-import { search, searching } from '../stages/search.js';
+import { search, searching } from '../engine/search.js';
+import { judgeRecall, lacksText, NO_TEXT, recall } from '../features/answers/recall.js';
+import { dateHits, dating } from '../features/dates/dates.js';
+import { grading, isGraded } from '../features/grades/grade.js';
+import { traceAnswer } from '../features/grades/trace.js';
 import type { Protocol } from './protocol.js';
 
 /** One search; the hits are judged. Where results are graded, the query's pool then decides the score. */

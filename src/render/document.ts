@@ -1,6 +1,6 @@
 import { dollars, duration, percent } from '../core/words.js';
 import { labelOf, unitOf } from '../report/catalog.js';
-import type { TrialFilter } from '../report/explore/filter.js';
+import type { TrialFilter } from '../report/filter.js';
 import type { Metric, ProviderFigures } from '../report/types.js';
 
 // A report as sections of plain blocks. Every format draws these, so a section is written once.

@@ -1,13 +1,13 @@
+import { answerSections } from '../features/answers/report/sections.js';
+import { cardSections } from '../features/cards/report/sections.js';
+import { gradeSections } from '../features/grades/report/sections.js';
+import { historySections } from '../features/history/sections.js';
+import { researchSections } from '../features/research/report/sections.js';
+import { reviewSections } from '../features/review/report/sections.js';
 import type { Report } from '../report/types.js';
 import type { Section } from './document.js';
-import { answerSections } from './sections/answers.js';
-import { cardSections } from './sections/cards.js';
 import { pairsSection, slicesSection } from './sections/comparisons.js';
-import { gradeSections } from './sections/grades.js';
-import { historySections } from './sections/history.js';
 import { methodSection } from './sections/method.js';
-import { peopleSections } from './sections/people.js';
-import { researchSections } from './sections/research.js';
 import {
   costSection,
   headlineSection,
@@ -36,7 +36,7 @@ const OUTLINE: ((report: Report) => Section | Section[])[] = [
   stoppingSection,
   pairsSection,
   slicesSection,
-  peopleSections,
+  reviewSections,
   methodSection,
   historySections,
 ];

@@ -1,27 +1,27 @@
 import type { Run } from '../core/run.js';
+import { answerPart } from '../features/answers/report/part.js';
+import { cardPart } from '../features/cards/report/part.js';
+import { withFoundPages } from '../features/grades/report/found.js';
+import { gradePart } from '../features/grades/report/part.js';
+import { historyPart } from '../features/history/part.js';
+import { researchPart } from '../features/research/report/part.js';
+import { withHumanLabels } from '../features/review/report/overrides.js';
+import { reviewPart } from '../features/review/report/part.js';
 import type { Store } from '../store/store.js';
-import { answerPart } from './answers/part.js';
-import { cardPart } from './cards/part.js';
 import { coreReport } from './core.js';
 import { loadRunData, type RunData } from './data.js';
-import { withFoundPages } from './grades/found.js';
-import { gradePart } from './grades/part.js';
-import { historyPart } from './history/part.js';
-import { withHumanLabels } from './people/overrides.js';
-import { peoplePart } from './people/part.js';
-import { researchPart } from './research/part.js';
 import type { Report } from './types.js';
 
-const PARTS = [answerPart, gradePart, researchPart, cardPart, peoplePart, historyPart];
+const PARTS = [answerPart, gradePart, researchPart, cardPart, reviewPart, historyPart];
 
 /** Adds the pages that people found, and puts their labels in place of the machine's. */
-export async function withPeoplesWork(data: RunData): Promise<RunData> {
+export async function withReview(data: RunData): Promise<RunData> {
   return withHumanLabels(await withFoundPages(data));
 }
 
 /** A run's latest scoring as reports see it: with people's labels in place of the machine's. */
 export async function loadReportData(store: Store, run: Run): Promise<RunData> {
-  return withPeoplesWork(await loadRunData(store, run));
+  return withReview(await loadRunData(store, run));
 }
 
 /** `slices` are fields to slice by, beside `type` and `hard`. */

@@ -1,7 +1,7 @@
-import { answerKinds } from './answers/review.js';
-import { cardKinds } from './cards/review.js';
-import { gradeKinds } from './grades/review.js';
-import type { ReviewKind } from './people/kind.js';
-import { researchKinds } from './research/review.js';
+import { answerKinds } from '../features/answers/review.js';
+import { cardKinds } from '../features/cards/review.js';
+import { gradeKinds } from '../features/grades/review.js';
+import { researchKinds } from '../features/research/review.js';
+import type { ReviewKind } from '../features/review/kind.js';
 
 export const REVIEW_KINDS: readonly ReviewKind[] = [...answerKinds, ...gradeKinds, ...researchKinds, ...cardKinds];

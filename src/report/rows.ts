@@ -1,10 +1,10 @@
 import { groupBy } from '../core/collections.js';
-import type { Miss } from '../core/grade.js';
 import type { JsonObject } from '../core/json.js';
 import { blankTrial, keyOf, type Trial } from '../core/trial.js';
+import type { Miss } from '../features/grades/facts.js';
+import { missesOf } from '../features/grades/report/misses.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
-import { missesOf } from './grades/misses.js';
 
 const QUERIES_PER_PAGE = 50;
 

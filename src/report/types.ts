@@ -1,12 +1,12 @@
 import type { JsonObject } from '../core/json.js';
 import type { ProtocolName, RunDesign, Warning } from '../core/run.js';
 import type { TrialState } from '../core/trial.js';
-import type { AnswerFields } from './answers/part.js';
-import type { CardFields } from './cards/part.js';
-import type { GradeFields } from './grades/part.js';
-import type { HistoryFields } from './history/part.js';
-import type { PeopleFields } from './people/part.js';
-import type { ResearchFields } from './research/part.js';
+import type { AnswerFields } from '../features/answers/report/part.js';
+import type { CardFields } from '../features/cards/report/part.js';
+import type { GradeFields } from '../features/grades/report/part.js';
+import type { HistoryFields } from '../features/history/part.js';
+import type { ResearchFields } from '../features/research/report/part.js';
+import type { ReviewFields } from '../features/review/report/part.js';
 import type { Stopped } from './stopping.js';
 
 /** A figure with its 95% interval and the number of queries behind it. Null is unknown or undefined, never 0. */
@@ -134,5 +134,5 @@ export interface Report
     Partial<GradeFields>,
     Partial<ResearchFields>,
     Partial<CardFields>,
-    Partial<PeopleFields>,
+    Partial<ReviewFields>,
     Partial<HistoryFields> {}

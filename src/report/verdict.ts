@@ -9,7 +9,7 @@ const KEPT_PACE = 0.9;
 /** Clearly faster: the intervals of the medians are apart, and the gap is one that a user would notice. */
 const FASTER = { ratio: 0.8, byMs: 20 };
 
-export interface Field {
+export interface Band {
   band: string;
   headline: string;
   /** The band's providers, without baselines. */
@@ -81,7 +81,7 @@ function tieNote(pick: string, pairs: Pair[]): string {
 }
 
 /** Narrows one band's field step by step, and says why. */
-export function decide({ band, headline, providers, pairs, hardPairs }: Field): Verdict {
+export function decide({ band, headline, providers, pairs, hardPairs }: Band): Verdict {
   const running = keptPace(providers);
   const behind = namesOf(providers.filter((provider) => !running.includes(provider)));
   const pending = behind.length > 0 ? ` Left out for trials still pending: ${listOf(behind)}.` : '';

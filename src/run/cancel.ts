@@ -1,5 +1,5 @@
 import { InputError, Pending } from '../core/errors.js';
-import type { Session } from '../stages/session.js';
+import type { Session } from '../engine/session.js';
 import type { Store } from '../store/store.js';
 
 const CANCEL_POLL_MS = 1000;

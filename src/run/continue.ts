@@ -1,13 +1,13 @@
 import type { Config } from '../config/config.js';
+import { continuedProviders } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson } from '../core/json.js';
 import type { Run, RunDesign, Scoring } from '../core/run.js';
+import { openProvider, type RunProvider, storedEntry, withProviders } from '../engine/providers.js';
+import type { Setup } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
 import type { LoadedSet } from '../queries/load.js';
-import { type Contender, openContender, storedEntry, withContenders } from '../stages/contenders.js';
-import type { Setup } from '../stages/session.js';
 import type { Store } from '../store/store.js';
-import { continuedProviders } from './inputs.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, designOf, evidenceSettings, runIdentity, scoringFor } from './scoring.js';
@@ -25,8 +25,8 @@ function requireSameEvidence(run: Run, today: RunDesign): void {
   );
 }
 
-export function requireSameProviders({ providers, runId }: Scoring, contenders: Contender[]): void {
-  const altered = contenders.find(({ record }) =>
+export function requireSameProviders({ providers, runId }: Scoring, today: RunProvider[]): void {
+  const altered = today.find(({ record }) =>
     providers.some(({ name, identity }) => name === record.name && identity !== record.identity),
   );
   if (altered)
@@ -57,12 +57,12 @@ export async function continueRun(
   const absent = latest.providers.filter(({ name }) => !entries.some(({ spec }) => spec.name === name));
 
   const opening = [
-    ...absent.map((record) => openContender(config, storedEntry(record), queries, record)),
-    ...entries.map((entry) => openContender(config, entry, queries)),
+    ...absent.map((record) => openProvider(config, storedEntry(record), queries, record)),
+    ...entries.map((entry) => openProvider(config, entry, queries)),
   ];
-  return withContenders(opening, async (contenders) => {
-    requireSameProviders(latest, contenders);
-    const setup: Setup = { config, queries, contenders, live: true };
+  return withProviders(opening, async (providers) => {
+    requireSameProviders(latest, providers);
+    const setup: Setup = { config, queries, providers, live: true };
     const described = await describeStages(protocol, setup);
     const { queryIds, leftOut } = stored.design;
     requireSameEvidence(

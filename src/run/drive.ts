@@ -1,8 +1,8 @@
 import { groupBy } from '../core/collections.js';
 import { messageOf, Pending } from '../core/errors.js';
 import type { TrialKey, TrialSummary } from '../core/trial.js';
+import type { Session } from '../engine/session.js';
 import { Semaphore } from '../http/semaphore.js';
-import type { Session } from '../stages/session.js';
 import { type Executor, type Hold, holdOf, searchWindow } from './execute.js';
 import { Lockstep } from './lockstep.js';
 import { isRacing, type Job, type QueryWork } from './plan.js';
@@ -21,7 +21,7 @@ export async function drive(
   work: QueryWork[],
   { onTrial, onSkip, onHold }: DriveEvents,
 ): Promise<void> {
-  const { budget, contenders, stopped } = session;
+  const { budget, providers, stopped } = session;
   let crash: { error: unknown } | undefined;
   const guard = (task: Promise<unknown>): Promise<void> =>
     task.then(
@@ -32,12 +32,10 @@ export async function drive(
       },
     );
 
-  const windows = new Map(contenders.map((contender) => [contender.name, executor.window(contender)]));
+  const windows = new Map(providers.map((provider) => [provider.name, executor.window(provider)]));
   const racing = isRacing(job);
   // Whatever is under way when a race is decided is paid for in vain, so a race keeps less under way.
-  const lead = Math.max(
-    ...(racing ? contenders.map((contender) => searchWindow(session, contender)) : windows.values()),
-  );
+  const lead = Math.max(...(racing ? providers.map((provider) => searchWindow(session, provider)) : windows.values()));
   const lockstep = budget || racing ? new Lockstep(session, job.scoring, work, { lead, racing, onHold, guard }) : null;
   const left = work.map(({ keys }) => keys.length);
   const pooling = new Semaphore(lead);

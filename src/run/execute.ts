@@ -2,10 +2,10 @@ import { allDone, byText } from '../core/collections.js';
 import { Pending, type PendingCause } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
+import type { RunProvider } from '../engine/providers.js';
+import type { Session, Setup } from '../engine/session.js';
+import { OpenTrial } from '../engine/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
-import type { Contender } from '../stages/contenders.js';
-import type { Session, Setup } from '../stages/session.js';
-import { OpenTrial } from '../stages/trial.js';
 
 /** Why work was left for later. */
 export interface Hold {
@@ -16,7 +16,7 @@ export interface Hold {
 /** Does the work that the driver hands out: here, or on other machines. Doing any of it twice is harmless. */
 export interface Executor {
   /** How many of a provider's trials, from one region, to have under way. */
-  window(contender: Contender): number;
+  window(provider: RunProvider): number;
   /** What this command has spent so far, as far as prices are known. */
   spentUsd(): number;
   /** Runs what the stages do once, before any trial. */
@@ -37,24 +37,24 @@ export function needsPool(setup: Setup, protocol: Protocol, query: Query): boole
 }
 
 /** Twice the concurrency, so that a slot never idles while a trial backs off or is being stored. */
-export function searchWindow({ config }: Setup, { spec }: Contender): number {
+export function searchWindow({ config }: Setup, { spec }: RunProvider): number {
   return 2 * (spec.concurrency ?? config.settings.concurrency);
 }
 
 /** How many of a provider's trials keep all stages of one process busy. */
-export function windowOf(setup: Setup, protocol: Protocol, contender: Contender): number {
+export function windowOf(setup: Setup, protocol: Protocol, provider: RunProvider): number {
   return protocol.stages.reduce(
     (total, stage) => total + (stage.capacity?.(setup) ?? 0),
-    searchWindow(setup, contender),
+    searchWindow(setup, provider),
   );
 }
 
 /** Runs trials in this process. */
 export function localExecutor(session: Session, protocol: Protocol, scoringId: string): Executor {
   const { store } = session;
-  const contenders = new Map(session.contenders.map((contender) => [contender.name, contender]));
+  const providers = new Map(session.providers.map((provider) => [provider.name, provider]));
   return {
-    window: (contender) => windowOf(session, protocol, contender),
+    window: (provider) => windowOf(session, protocol, provider),
     spentUsd: () => session.ledger.spentUsd,
 
     async prepare() {
@@ -66,9 +66,9 @@ export function localExecutor(session: Session, protocol: Protocol, scoringId: s
     },
 
     async trial(key, query) {
-      const contender = contenders.get(key.provider);
-      if (!contender) throw new Error(`The run has no provider "${key.provider}".`);
-      const open = new OpenTrial(session, key, query, contender);
+      const provider = providers.get(key.provider);
+      if (!provider) throw new Error(`The run has no provider "${key.provider}".`);
+      const open = new OpenTrial(session, key, query, provider);
       try {
         const trial = open.close(await protocol.trial(open));
         if (needsPool(session, protocol, query)) trial.facts.pooled = false;

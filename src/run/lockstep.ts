@@ -1,9 +1,9 @@
 import { groupBy } from '../core/collections.js';
 import { isSkipped, type Scoring } from '../core/run.js';
 import type { TrialKey } from '../core/trial.js';
+import type { Session } from '../engine/session.js';
 import { asReported } from '../report/data.js';
 import { scoresOf } from '../report/scores.js';
-import type { Session } from '../stages/session.js';
 import { type Hold, holdOf } from './execute.js';
 import { Overcharges } from './overcharges.js';
 import type { QueryWork } from './plan.js';
@@ -34,7 +34,7 @@ export class Lockstep {
     },
   ) {
     this.#race = options.racing ? new Race(scoring.providers, scoring.stops) : null;
-    const billed = session.budget && session.contenders.some(({ provider }) => provider.search?.bills);
+    const billed = session.budget && session.providers.some(({ api }) => api.search?.bills);
     this.#overcharges = billed ? new Overcharges() : null;
   }
 

@@ -1,9 +1,9 @@
 import { Pending } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Warning } from '../core/run.js';
+import { Session, type SessionOptions } from '../engine/session.js';
 import { buildReport } from '../report/build.js';
 import type { Report } from '../report/types.js';
-import { Session, type SessionOptions } from '../stages/session.js';
 import type { Store } from '../store/store.js';
 import { obeyCancel } from './cancel.js';
 import { drive } from './drive.js';
@@ -48,7 +48,7 @@ async function carryOut(
   venue?: Venue,
 ): Promise<Hold[]> {
   const { setup, protocol, run, scoring } = job;
-  const rows = new Map(setup.contenders.map(({ name }) => [name, { name, done: 0, errors: 0, total: 0 }]));
+  const rows = new Map(setup.providers.map(({ name }) => [name, { name, done: 0, errors: 0, total: 0 }]));
   const progress: Progress = { providers: [...rows.values()], spentUsd: 0 };
   const tally = (provider: string, field: 'done' | 'errors' | 'total', by: number): void => {
     const row = rows.get(provider);

@@ -4,9 +4,9 @@ import type { Purpose } from '../core/exchange.js';
 import type { Query, QuerySet } from '../core/query.js';
 import { isSkipped, type Run, type Scoring, trialKeys, type Warning } from '../core/run.js';
 import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
+import type { Setup } from '../engine/session.js';
+import type { Estimate } from '../engine/stage.js';
 import type { Protocol } from '../protocols/protocol.js';
-import type { Setup } from '../stages/session.js';
-import type { Estimate } from '../stages/stage.js';
 import type { Store } from '../store/store.js';
 import { needsPool } from './execute.js';
 
@@ -102,14 +102,14 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
     const before = await store.trials.summaries((await store.runs.latestScoring(run.id)).id);
     for (const trial of before) if (trial.facts.failure) collected.delete(keyOf(trial));
   }
-  const contenders = new Map(setup.contenders.map((contender) => [contender.name, contender]));
+  const providers = new Map(setup.providers.map((provider) => [provider.name, provider]));
 
   const estimatesOf = (key: TrialKey, query: Query): Estimate[] => {
-    const contender = contenders.get(key.provider);
-    if (!contender) return [];
-    const searched = !contender.live || (collected.size > 0 && collected.has(keyOf(key)));
+    const provider = providers.get(key.provider);
+    if (!provider) return [];
+    const searched = !provider.live || (collected.size > 0 && collected.has(keyOf(key)));
     const estimates: Estimate[] = [];
-    for (const stage of protocol.stages) estimates.push(...(stage.estimate?.(setup, contender, query) ?? []));
+    for (const stage of protocol.stages) estimates.push(...(stage.estimate?.(setup, provider, query) ?? []));
     return searched ? estimates.filter(({ purpose }) => purpose !== 'search') : estimates;
   };
 
@@ -117,7 +117,7 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   const work: QueryWork[] = [];
   function* estimateAll(): Generator<Estimate> {
     for (const [position, query] of setup.queries.entries()) {
-      const all = trialKeys(run.design, setup.contenders, query).filter(
+      const all = trialKeys(run.design, setup.providers, query).filter(
         ({ provider }) => !isSkipped(scoring, provider, position),
       );
       const keys = all.filter((key) => (storedAs(key)?.state ?? 'pending') === 'pending');

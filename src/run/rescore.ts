@@ -2,9 +2,9 @@ import { type Config, loadConfig } from '../config/config.js';
 import type { ProviderEntry } from '../config/providers.js';
 import type { Place } from '../config/source.js';
 import type { ProviderRecord } from '../core/run.js';
+import { openProvider, storedEntry, withProviders } from '../engine/providers.js';
+import type { Setup } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
-import { openContender, storedEntry, withContenders } from '../stages/contenders.js';
-import type { Setup } from '../stages/session.js';
 import { withStore } from '../store/store.js';
 import { type Controls, perform, type RunResult } from './perform.js';
 import { loadQueries } from './run.js';
@@ -45,10 +45,10 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
       const config = withDesign(today, run.design);
       const protocol = protocolNamed(run.design.protocol);
       const opening = latest.providers.map((record) =>
-        openContender(config, entryToday(config, record), queries, record),
+        openProvider(config, entryToday(config, record), queries, record),
       );
-      return withContenders(opening, async (contenders) => {
-        const setup: Setup = { config, queries, contenders, live: false };
+      return withProviders(opening, async (providers) => {
+        const setup: Setup = { config, queries, providers, live: false };
         const described = await describeStages(protocol, setup);
         const draft = { setup, protocol, run, set, retriesErrors: false };
         const scoring = scoringFor(draft, described, latest);

@@ -1,9 +1,9 @@
 import { type Config, loadConfig } from '../config/config.js';
+import { queryFile } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { type LoadedSet, loadQuerySet } from '../queries/load.js';
 import { type Store, withStore } from '../store/store.js';
 import { continueRun } from './continue.js';
-import { queryFile } from './inputs.js';
 import type { PreparedOptions, RunOptions } from './options.js';
 import type { RunResult, Venue } from './perform.js';
 import { isApproved } from './perform.js';

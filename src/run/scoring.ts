@@ -4,12 +4,12 @@ import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import { VERSION } from '../core/package.js';
 import type { ProviderRecord, Recipe, RunDesign, Scoring } from '../core/run.js';
+import type { Setup } from '../engine/session.js';
+import type { Description } from '../engine/stage.js';
+import { guidelines } from '../features/review/guidelines.js';
 import type { Protocol } from '../protocols/protocol.js';
-import type { Setup } from '../stages/session.js';
-import type { Description } from '../stages/stage.js';
-import { recipeOf } from './bundle/recipe.js';
 import type { Job } from './plan.js';
-import { guidelines } from './review/guidelines.js';
+import { recipeOf } from './recipe.js';
 
 type Described = Required<Description> & { recipe: Recipe };
 
@@ -41,7 +41,7 @@ export function evidenceSettings(design: RunDesign): Record<string, unknown> {
   };
 }
 
-export function runIdentity(design: RunDesign, { queries, contenders }: Setup): string {
+export function runIdentity(design: RunDesign, { queries, providers }: Setup): string {
   return digest({
     ...evidenceSettings(design),
     queries: digest(
@@ -50,7 +50,7 @@ export function runIdentity(design: RunDesign, { queries, contenders }: Setup): 
         .sort()
         .join('\0'),
     ),
-    providers: contenders.map(({ name, record }) => `${name}\n${record.identity}`).sort(),
+    providers: providers.map(({ name, record }) => `${name}\n${record.identity}`).sort(),
   });
 }
 
@@ -74,7 +74,7 @@ export function scoringFor(
   latest?: Scoring,
 ): Scoring {
   const series = seriesOf(run.design, set.version, { method, texts });
-  const providers = setup.contenders.map(({ record }) => record);
+  const providers = setup.providers.map(({ record }) => record);
   const readings = (records: ProviderRecord[]): string =>
     digest(records.map((record) => digest(readingOf(record))).sort());
   if (
@@ -99,7 +99,7 @@ export function scoringFor(
     providers,
     // A provider that can be called runs its race anew; one that cannot has only the evidence up to its stop.
     stops: (latest?.stops ?? []).filter((stop) =>
-      setup.contenders.some(({ name, live }) => name === stop.provider && !live),
+      setup.providers.some(({ name, live }) => name === stop.provider && !live),
     ),
     method,
     texts,

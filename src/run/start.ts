@@ -1,15 +1,15 @@
 import type { Config } from '../config/config.js';
+import { chosenProviders } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { newRunId } from '../core/ids.js';
 import type { Run } from '../core/run.js';
+import { openProvider, withProviders } from '../engine/providers.js';
+import type { Setup } from '../engine/session.js';
 import { chooseProtocol } from '../protocols/choose.js';
 import { adviseOn } from '../queries/advice.js';
 import type { LoadedSet } from '../queries/load.js';
 import { selectQueries } from '../queries/select.js';
-import { openContender, withContenders } from '../stages/contenders.js';
-import type { Setup } from '../stages/session.js';
 import type { Store } from '../store/store.js';
-import { chosenProviders } from './inputs.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, designOf, runIdentity, scoringFor } from './scoring.js';
@@ -31,9 +31,9 @@ export async function startRun(
   const config = { ...given, settings: { ...given.settings, protocol: protocol.name } };
   const entries = chosenProviders(config, options.only, queries);
 
-  const opening = entries.map((entry) => openContender(config, entry, queries));
-  return withContenders(opening, async (contenders) => {
-    const setup: Setup = { config, queries, contenders, live: true };
+  const opening = entries.map((entry) => openProvider(config, entry, queries));
+  return withProviders(opening, async (providers) => {
+    const setup: Setup = { config, queries, providers, live: true };
     const described = await describeStages(protocol, setup);
     const design = designOf(config, {
       protocol: protocol.name,

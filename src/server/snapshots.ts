@@ -1,11 +1,11 @@
 import { memo } from '../core/collections.js';
 import { fieldValues } from '../core/query.js';
 import type { Run } from '../core/run.js';
-import { reportOn, withPeoplesWork } from '../report/build.js';
+import { reportOn, withReview } from '../report/build.js';
 import { loadRunData, type RunData } from '../report/data.js';
-import { QueryIndex } from '../report/explore/query-index.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
+import { QueryIndex } from './explore/query-index.js';
 
 const RUNS_KEPT = 3;
 /** Of one run, each with another slicing. */
@@ -84,7 +84,7 @@ export class Snapshots {
       if (reading.labelled?.labels !== labels)
         reading.labelled = {
           labels,
-          snapshot: new Snapshot(await withPeoplesWork(reading.data)),
+          snapshot: new Snapshot(await withReview(reading.data)),
         };
       return reading.labelled.snapshot;
     });

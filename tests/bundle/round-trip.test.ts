@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { addFoundPage } from '../../src/report/grades/found.js';
-import { diffRuns } from '../../src/report/history/diff.js';
-import { runsToCompare } from '../../src/report/history/earlier.js';
-import { verifyBundle } from '../../src/run/bundle/verify.js';
+import { verifyBundle } from '../../src/bundle/verify.js';
+import { addFoundPage } from '../../src/features/grades/report/found.js';
+import { diffRuns } from '../../src/features/history/diff/diff.js';
+import { runsToCompare } from '../../src/features/history/diff/earlier.js';
 import { KEY, PROTOCOLS } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
 import { faultsOf, filesIn, finished, user } from './support.js';

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { differences } from '../../src/run/bundle/differences.js';
+import { differences } from '../../src/bundle/differences.js';
 import { PROTOCOLS } from '../support/every-protocol.js';
 import { faultsOf, user } from './support.js';
 

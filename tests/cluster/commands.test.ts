@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, it, onTestFinished } from 'vitest';
-import { card, rows, world } from '../cards/world.js';
+import { card, rows, world } from '../features/cards/world.js';
 import { served } from '../server/support.js';
 import { standIn } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { findClaims } from '../../src/citations/claims.js';
-import { findCitations } from '../../src/citations/find.js';
+import { hedges } from '../../src/features/answers/rules/stance.js';
+import { readCard } from '../../src/features/cards/card/format.js';
+import { findClaims } from '../../src/features/research/citations/claims.js';
+import { findCitations } from '../../src/features/research/citations/find.js';
 import { Redactor } from '../../src/http/redact.js';
-import { readCard } from '../../src/judges/cards/format.js';
-import { hedges } from '../../src/judges/rules/stance.js';
 import { readContent } from '../../src/pages/content.js';
 import { addressClues } from '../../src/pages/dates/address.js';
 import { rebase } from '../../src/providers/address.js';

@@ -2,9 +2,9 @@ import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { loadConfig } from '../../src/config/config.js';
-import { withToolSession } from '../../src/run/tool.js';
-import { PageFetcher } from '../../src/stages/pages/fetch.js';
-import { readPage, storedPage } from '../../src/stages/pages/pages.js';
+import { PageFetcher } from '../../src/engine/pages/fetch.js';
+import { readPage, storedPage } from '../../src/engine/pages/pages.js';
+import { withToolSession } from '../../src/engine/tool-session.js';
 import { withStore } from '../../src/store/store.js';
 import { project } from '../support/project.js';
 import { serve } from '../support/server.js';
@@ -27,7 +27,7 @@ function pdf(text) {
 async function runWith(settings = {}, files = {}) {
   const user = project({ 'searchproof.yaml': { retries: 0, pages: LOOPBACK_PAGES, ...settings }, ...files });
   const config = await loadConfig({ config: user.path('searchproof.yaml') });
-  const setup = { config: { ...config, env: {} }, queries: [], contenders: [], live: true };
+  const setup = { config: { ...config, env: {} }, queries: [], providers: [], live: true };
   return (work) =>
     withStore(config.store, { create: true }, (store) => withToolSession(store, setup, { identity: 'one' }, work));
 }

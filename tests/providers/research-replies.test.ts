@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { findCitations } from '../../src/citations/find.js';
+import { findCitations } from '../../src/features/research/citations/find.js';
 import { RESEARCH_KINDS } from '../../src/providers/research/kinds.js';
 import { savedReports } from '../../src/providers/research/saved.js';
 import { describeWithData, sharedData } from '../support/needs.js';

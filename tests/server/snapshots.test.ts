@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { Snapshots } from '../../src/server/snapshots.js';
-import { changing } from '../history/support.js';
+import { changing } from '../features/history/support.js';
 
 describe("the server's memory of a run", () => {
   it('keeps a report, but not a failure to make one', async () => {

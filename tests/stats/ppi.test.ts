@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { rulesVerdict } from '../../src/judges/rules.js';
+import { rulesVerdict } from '../../src/features/answers/rules/rules.js';
 import { mean } from '../../src/stats/describe.js';
 import { wilson } from '../../src/stats/intervals.js';
 import { correctedGap, correctedShare, FEWEST_LABELS, holmThreshold, rectify } from '../../src/stats/ppi.js';

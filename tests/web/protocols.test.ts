@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { rows, world } from '../cards/world.js';
+import { rows, world } from '../features/cards/world.js';
 import { accessibilityFaults, describeInBrowser, startApp } from '../support/browser.js';
 import { project } from '../support/project.js';
 import { ferryReport, LOCAL_PAGES, serveClaimJudge, serveSite } from '../support/research.js';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { count, duration, shorten } from '../../src/core/words.js';
 import { Provider, ProviderColumns } from '../../src/render/html/provider.js';
 import { Table } from '../../src/render/html/table.js';
-import type { QueryRow } from '../../src/report/explore/query-index.js';
+import type { QueryRow } from '../../src/server/explore/query-index.js';
 import type { QueriesReply } from '../../src/server/routes/queries.js';
 import { apiUrl, type Place, pageUrl } from '../address.js';
 import { useLoading } from '../api.js';

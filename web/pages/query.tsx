@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { shorten } from '../../src/core/words.js';
-import { answerFinder } from '../../src/judges/contains.js';
+import { answerFinder } from '../../src/engine/judging/contains.js';
 import type { QueryReply } from '../../src/server/routes/queries.js';
 import { apiUrl, go, type Place, pageUrl } from '../address.js';
 import { useLoading } from '../api.js';

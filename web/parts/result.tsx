@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { CAUSE_LABELS } from '../../src/render/sections/grades-misses.js';
+import { CAUSE_LABELS } from '../../src/features/grades/report/miss-sections.js';
 import { labelOf } from '../../src/report/catalog.js';
-import type { Standing } from '../../src/report/explore/query-index.js';
+import type { Standing } from '../../src/server/explore/query-index.js';
 
 export const spaced = (name: string): string => name.replaceAll('_', ' ');
 

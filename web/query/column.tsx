@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Trial } from '../../src/core/trial.js';
 import { count, dollars, duration } from '../../src/core/words.js';
 import { Provider } from '../../src/render/html/provider.js';
-import type { QueryEvidence } from '../../src/report/explore/query.js';
+import type { QueryEvidence } from '../../src/server/explore/query.js';
 import type { ExchangeSummary } from '../../src/store/explore.js';
 import { asLabelled } from '../citations/labelled.js';
 import { CitationSummary } from '../citations/summary.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { GradedHit } from '../../src/core/grade.js';
 import type { Trial } from '../../src/core/trial.js';
+import type { GradedHit } from '../../src/features/grades/facts.js';
 import { Outside } from '../parts/outside.js';
 import { Passage } from './passage.js';
 

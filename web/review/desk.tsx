@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Pile, ReviewProgress, Rubric, Sitting } from '../../src/run/review/types.js';
+import type { Pile, ReviewProgress, Rubric, Sitting } from '../../src/features/review/types.js';
 import { pageUrl } from '../address.js';
 import { useKeys } from '../hooks.js';
 import { Problem } from '../parts/states.js';

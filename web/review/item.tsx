@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import type { BlindItem, Rubric } from '../../src/features/review/types.js';
 import { labelOf } from '../../src/report/catalog.js';
-import type { BlindItem, Rubric } from '../../src/run/review/types.js';
 import { useKeys } from '../hooks.js';
 import { Outside } from '../parts/outside.js';
 import { spaced } from '../parts/result.js';

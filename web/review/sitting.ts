@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../src/core/errors.js';
-import type { Mark, Sitting } from '../../src/run/review/types.js';
+import type { Mark, Sitting } from '../../src/features/review/types.js';
 import type { TurnReply } from '../../src/server/routes/review.js';
 import { apiUrl } from '../address.js';
 import { request } from '../api.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CardBuildOptions } from '../../run/cards/build.js';
+import type { CardBuildOptions } from '../../features/cards/build/build.js';
 import type { AttendFlags } from '../attend.js';
 import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
 

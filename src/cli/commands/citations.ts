@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { AuditOptions } from '../../run/citations.js';
+import type { AuditOptions } from '../../features/research/audit-file.js';
 import type { AttendFlags } from '../attend.js';
 import { placeOf } from '../options.js';
 
@@ -16,8 +16,8 @@ export function addCitations(program: Command): void {
       const [{ attend }, { say, showAll, showJson }, { auditReport }, { auditBlocks }] = await Promise.all([
         import('../attend.js'),
         import('../output.js'),
-        import('../../run/citations.js'),
-        import('../../render/sections/research-audit.js'),
+        import('../../features/research/audit-file.js'),
+        import('../../features/research/report/audit-sections.js'),
       ]);
       const audit = await attend(flags, (controls) =>
         auditReport(file, { ...flags, ...placeOf(command), ...controls }),

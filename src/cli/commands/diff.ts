@@ -17,9 +17,9 @@ export function addDiff(program: Command): void {
     .action(async (baseId: string | undefined, nextId: string | undefined, flags: Flags, command: Command) => {
       const [{ diffRuns }, { runsToCompare }, { diffSections }, { sectionsToText }, output, { EXIT }] =
         await Promise.all([
-          import('../../report/history/diff.js'),
-          import('../../report/history/earlier.js'),
-          import('../../render/diff.js'),
+          import('../../features/history/diff/diff.js'),
+          import('../../features/history/diff/earlier.js'),
+          import('../../features/history/diff/sections.js'),
           import('../../render/text.js'),
           import('../output.js'),
           import('../exit.js'),

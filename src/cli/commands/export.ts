@@ -13,7 +13,7 @@ interface Flags {
 
 async function exportTrec(data: RunData, output: string | undefined): Promise<void> {
   const [{ namesFolder, trecRuns, writeTrecFolder }, { emit, say }] = await Promise.all([
-    import('../../render/trec-files.js'),
+    import('../../features/grades/trec/files.js'),
     import('../output.js'),
   ]);
   if (output === undefined || !namesFolder(output)) return emit(trecRuns(data), output);
@@ -23,8 +23,8 @@ async function exportTrec(data: RunData, output: string | undefined): Promise<vo
 async function exportFolder(store: Store, run: Run, { output = `bundle-${run.id}`, withhold }: Flags): Promise<void> {
   if (output === '-') throw new InputError('A bundle is a folder. Name one with -o.');
   const [{ exportBundle }, { WITHHELD_NOTICE }, { say }] = await Promise.all([
-    import('../../run/bundle/export.js'),
-    import('../../run/bundle/pages.js'),
+    import('../../bundle/export.js'),
+    import('../../bundle/pages.js'),
     import('../output.js'),
   ]);
   const withheld = await exportBundle(store, run, output, { withhold });

@@ -9,7 +9,7 @@ export function addImport(program: Command): void {
     .action(async (folder: string, _: unknown, command: Command) => {
       const [{ findStore }, { importBundle }, { say }] = await Promise.all([
         import('../../config/config.js'),
-        import('../../run/bundle/import.js'),
+        import('../../bundle/import.js'),
         import('../output.js'),
       ]);
       const { runId, added, complete, withheld } = await importBundle(folder, await findStore(placeOf(command)));

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { CheckOptions } from '../../run/judges/check.js';
+import type { CheckOptions } from '../../features/judge-check/check.js';
 import type { AttendFlags } from '../attend.js';
 import { mapping, placeOf } from '../options.js';
 
@@ -21,7 +21,7 @@ export function addJudges(program: Command): void {
       const [{ attend }, { checkJudge }, { checkSections }, { sectionsToText }, { showJson, styleOf }, { EXIT }] =
         await Promise.all([
           import('../attend.js'),
-          import('../../run/judges/check.js'),
+          import('../../features/judge-check/check.js'),
           import('../review/judge-check.js'),
           import('../../render/text.js'),
           import('../output.js'),

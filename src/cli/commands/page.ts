@@ -36,7 +36,7 @@ export function addPage(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (target: string, flags: { url?: string; json?: boolean }, command: Command) => {
       const [{ fetchPage, readSavedPage }, { say, showJson }, { printable }] = await Promise.all([
-        import('../../run/page.js'),
+        import('../../engine/pages/one-page.js'),
         import('../output.js'),
         import('../../render/text.js'),
       ]);

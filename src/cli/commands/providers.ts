@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import type { VendorListing } from '../../config/vendors.js';
 import { groupBy } from '../../core/collections.js';
 import { count, dollars, duration, shorten } from '../../core/words.js';
 import type { Block } from '../../render/document.js';
 import type { ProviderCheck } from '../../run/providers/check.js';
-import type { VendorListing } from '../../run/providers/list.js';
 import type { AttendFlags } from '../attend.js';
 import { EXIT } from '../exit.js';
 import { placeOf } from '../options.js';
@@ -74,7 +74,7 @@ async function print(json: boolean | undefined, value: unknown, blocks: Block[])
 async function list(names: string[], { json }: AttendFlags, command: Command): Promise<void> {
   const [{ loadConfig }, { listVendors }] = await Promise.all([
     import('../../config/config.js'),
-    import('../../run/providers/list.js'),
+    import('../../config/vendors.js'),
   ]);
   const config = await loadConfig(placeOf(command));
   const vendors = listVendors(config, names);

@@ -42,10 +42,10 @@ export function addReview(program: Command): void {
         return usingStore(command, async (store) => addPage(store, await store.runs.find(id), flags));
       }
       const [{ Review }, { sit }, { requireSameGuidelines }, { runToReview }] = await Promise.all([
-        import('../../run/review/review.js'),
+        import('../../features/review/desk.js'),
         import('../review/sitting.js'),
         import('../review/guidelines.js'),
-        import('../../run/cards/queue.js'),
+        import('../../features/cards/build/queue.js'),
       ]);
       await usingStore(command, async (store) => {
         const review = await Review.open(store, await runToReview(store, id, flags.kind));

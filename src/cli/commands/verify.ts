@@ -10,7 +10,7 @@ export function addVerify(program: Command): void {
     .argument('<bundle>', 'a folder that "export --format bundle" wrote')
     .action(async (folder: string) => {
       const [{ verifyBundle }, { describeProblem }, { count }, { show }] = await Promise.all([
-        import('../../run/bundle/verify.js'),
+        import('../../bundle/verify.js'),
         import('../../core/errors.js'),
         import('../../core/words.js'),
         import('../output.js'),

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { loadConfig } from '../../config/config.js';
+import { queryFile } from '../../config/inputs.js';
 import type { Place } from '../../config/source.js';
 import { InputError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { count } from '../../core/words.js';
 import { formatRows, writeQueries } from '../../queries/write.js';
-import { queryFile } from '../../run/inputs.js';
 import { emit, say } from '../output.js';
 
 export interface MapFlags {

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
-import { addFoundPage } from '../../report/grades/found.js';
-import { graderName } from '../../run/review/marks.js';
+import { addFoundPage } from '../../features/grades/report/found.js';
+import { graderName } from '../../features/review/marks.js';
 import type { Store } from '../../store/store.js';
 import { say } from '../output.js';
 import { loginName } from './sitting.js';

@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections.js';
 import { count, dollars, grouped, shorten } from '../../core/words.js';
+import type { JudgeCheck } from '../../features/judge-check/score.js';
+import { confusionTable, formatKappa } from '../../features/review/report/agreement-sections.js';
 import { type Block, formatMetric, type Section } from '../../render/document.js';
-import { confusionTable, formatKappa } from '../../render/sections/people-agreement.js';
-import type { JudgeCheck } from '../../run/judges/score.js';
 
 const MOST_SHOWN = 20;
 

@@ -1,6 +1,6 @@
+import type { BlindItem, Rubric } from '../../features/review/types.js';
 import type { Block } from '../../render/document.js';
 import { blockToText, type TextStyle } from '../../render/text.js';
-import type { BlindItem, Rubric } from '../../run/review/types.js';
 
 /** What a grader has set on an item before giving its grade. */
 export interface Draft {

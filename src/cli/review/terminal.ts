@@ -1,5 +1,5 @@
-import type { Review } from '../../run/review/review.js';
-import type { BlindItem, Rubric, Sitting } from '../../run/review/types.js';
+import type { Review } from '../../features/review/desk.js';
+import type { BlindItem, Rubric, Sitting } from '../../features/review/types.js';
 import { EXIT } from '../exit.js';
 import { styleOf } from '../output.js';
 import { edited } from './editor.js';

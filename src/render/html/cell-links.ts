@@ -1,8 +1,8 @@
 import { TRIAL_STATES } from '../../core/trial.js';
+import { CAUSE_LABELS } from '../../features/grades/report/miss-sections.js';
 import { labelOf } from '../../report/catalog.js';
-import type { TrialFilter } from '../../report/explore/filter.js';
+import type { TrialFilter } from '../../report/filter.js';
 import type { RichCell } from '../document.js';
-import { CAUSE_LABELS } from '../sections/grades-misses.js';
 
 export interface Column {
   name: string;

@@ -1,7 +1,7 @@
 import { line, ruleY } from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { duration } from '../../core/words.js';
-import type { LatencySpread } from '../../report/explore/latency.js';
+import type { LatencySpread } from '../../report/latency.js';
 import { BlockView } from './blocks.js';
 import { amountScale, amountTicks, asPercent, Chart, shapesAt, shortTime } from './chart.js';
 import { useLooks } from './provider.js';

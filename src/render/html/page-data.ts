@@ -1,5 +1,5 @@
 import type { RunData } from '../../report/data.js';
-import { type LatencySpread, latencySpreads } from '../../report/explore/latency.js';
+import { type LatencySpread, latencySpreads } from '../../report/latency.js';
 import type { Report } from '../../report/types.js';
 import type { Store } from '../../store/store.js';
 import type { Section } from '../document.js';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { TrialFilter } from '../../report/explore/filter.js';
+import type { TrialFilter } from '../../report/filter.js';
 import type { Section } from '../document.js';
 import { BlockView } from './blocks.js';
 import { Duels } from './duels.js';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
-import type { TrialFilter } from '../../report/explore/filter.js';
+import type { TrialFilter } from '../../report/filter.js';
 import type { ProviderReport, Report, Verdict } from '../../report/types.js';
 import { formatMetric, formatValue } from '../document.js';
 import { Figure } from './blocks.js';

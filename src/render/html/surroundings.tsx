@@ -1,6 +1,6 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { TrialFilter } from '../../report/explore/filter.js';
+import type { TrialFilter } from '../../report/filter.js';
 
 /** What differs between the file and the app. */
 export interface Surroundings {

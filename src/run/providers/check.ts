@@ -1,19 +1,19 @@
 import { type Config, loadConfig } from '../../config/config.js';
+import { chosenProviders } from '../../config/inputs.js';
 import type { ProviderEntry } from '../../config/providers.js';
 import type { Place } from '../../config/source.js';
 import { InputError, Pending } from '../../core/errors.js';
 import { paidUsd, RUN_SCOPE } from '../../core/exchange.js';
 import type { Hit } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
-import { type Contender, closeContenders, openContender } from '../../stages/contenders.js';
-import { searchCall, searching } from '../../stages/search.js';
-import type { Session } from '../../stages/session.js';
+import { closeProviders, openProvider, type RunProvider } from '../../engine/providers.js';
+import { searchCall, searching } from '../../engine/search.js';
+import type { Session } from '../../engine/session.js';
+import { withToolSession } from '../../engine/tool-session.js';
 import { withStore } from '../../store/store.js';
-import { chosenProviders } from '../inputs.js';
 import type { Controls } from '../perform.js';
 import { isApproved } from '../perform.js';
 import { totalCalls } from '../plan.js';
-import { withToolSession } from '../tool.js';
 
 export interface CheckOptions extends Place, Controls {
   only: string[];
@@ -40,22 +40,22 @@ function unasked(name: string, outcome: string, message: string): ProviderCheck 
   return { name, outcome, ok: outcome === 'skipped', message, hits: [], latency_ms: null, cost_usd: 0 };
 }
 
-async function tryToOpen(config: Config, entry: ProviderEntry, row: Query): Promise<Contender | ProviderCheck> {
+async function tryToOpen(config: Config, entry: ProviderEntry, row: Query): Promise<RunProvider | ProviderCheck> {
   const { kind, spec } = entry;
   const { results, protocol } = config.settings;
   try {
     if (!kind.create(spec, { folder: config.folder, env: config.env, results, protocol }).search)
       return unasked(spec.name, 'skipped', 'It writes reports, which cost too much to buy as a check.');
-    return await openContender(config, entry, [row]);
+    return await openProvider(config, entry, [row]);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return unasked(spec.name, 'not_set_up', error.message);
   }
 }
 
-async function ask(session: Session, contender: Contender, row: Query): Promise<ProviderCheck> {
-  const { name } = contender;
-  const call = { ...searchCall(session, contender, row, row.query, 'search'), retries: 0 };
+async function ask(session: Session, provider: RunProvider, row: Query): Promise<ProviderCheck> {
+  const { name } = provider;
+  const call = { ...searchCall(session, provider, row, row.query, 'search'), retries: 0 };
   try {
     const { reading, attempt } = await session.ledger.call({ ...RUN_SCOPE, queryId: row.id, provider: name }, call);
     if (!reading.ok) return { ...unasked(name, reading.failure.kind, reading.failure.message), cost_usd: null };
@@ -75,19 +75,19 @@ export async function checkProviders(options: CheckOptions): Promise<ProviderChe
   const row = { ...PROBE, query: options.query ?? PROBE.query };
   const entries = chosenProviders(config, options.only, [row]);
   const opened = await Promise.all(entries.map((entry) => tryToOpen(config, entry, row)));
-  const contenders = opened.filter((item) => 'provider' in item);
+  const providers = opened.filter((item) => 'api' in item);
   try {
-    const setup = { config, queries: [row], contenders, live: true };
-    const estimates = contenders.flatMap((contender) => searching.estimate?.(setup, contender, row) ?? []);
-    const size = { continues: null, protocol: 'retrieval', queries: 1, trials: contenders.length, warnings: [] };
+    const setup = { config, queries: [row], providers, live: true };
+    const estimates = providers.flatMap((provider) => searching.estimate?.(setup, provider, row) ?? []);
+    const size = { continues: null, protocol: 'retrieval', queries: 1, trials: providers.length, warnings: [] };
     const plan = { ...size, ...totalCalls(estimates, config.settings.budget_usd) };
     if (!(await isApproved(plan, options))) return null;
     return await withStore(config.store, { create: true }, (store) =>
       withToolSession(store, setup, options, (session) =>
-        Promise.all(opened.map((item) => ('provider' in item ? ask(session, item, row) : item))),
+        Promise.all(opened.map((item) => ('api' in item ? ask(session, item, row) : item))),
       ),
     );
   } finally {
-    await closeContenders(contenders);
+    await closeProviders(providers);
   }
 }

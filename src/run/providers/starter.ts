@@ -5,8 +5,8 @@ import { checkConfig } from '../../config/config.js';
 import { settingsJsonSchema } from '../../config/json-schema.js';
 import { SCHEMA_FILE, STARTER_QUERIES, STARTER_QUERY_FILE, starterSettings } from '../../config/starter.js';
 import { readEnv } from '../../config/variables.js';
+import { listVendors } from '../../config/vendors.js';
 import { fileError, InputError } from '../../core/errors.js';
-import { listVendors } from './list.js';
 
 async function write(file: string, text: string): Promise<string> {
   try {

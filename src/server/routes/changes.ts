@@ -1,10 +1,10 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import { diffSections } from '../../render/diff.js';
+import type { Flip } from '../../features/history/changes.js';
+import { diffData, previousRun } from '../../features/history/diff/diff.js';
+import { diffSections } from '../../features/history/diff/sections.js';
 import type { Section } from '../../render/document.js';
 import { paletteOf } from '../../render/html/page-data.js';
-import type { Flip } from '../../report/history/changes.js';
-import { diffData, previousRun } from '../../report/history/diff.js';
 import { type Env, parametersOf } from '../context.js';
 
 /** For each provider, of the lost queries and of the gained. */

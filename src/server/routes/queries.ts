@@ -2,9 +2,9 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { TRIAL_STATES } from '../../core/trial.js';
 import { paletteOf } from '../../render/html/page-data.js';
-import { evidenceOn, type QueryEvidence } from '../../report/explore/query.js';
-import type { QueryList } from '../../report/explore/query-index.js';
 import { type Env, missing, parametersOf } from '../context.js';
+import { evidenceOn, type QueryEvidence } from '../explore/query.js';
+import type { QueryList } from '../explore/query-index.js';
 
 export interface QueriesReply extends QueryList {
   palette: string[];

@@ -1,9 +1,9 @@
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
+import { addFoundPage } from '../../features/grades/report/found.js';
+import { Review } from '../../features/review/desk.js';
+import { type BlindItem, PILES, type ReviewProgress, type Rubric, type Sitting } from '../../features/review/types.js';
 import type { RunData } from '../../report/data.js';
-import { addFoundPage } from '../../report/grades/found.js';
-import { Review } from '../../run/review/review.js';
-import { type BlindItem, PILES, type ReviewProgress, type Rubric, type Sitting } from '../../run/review/types.js';
 import { bodyOf, type Env, missing, parametersOf } from '../context.js';
 
 // These replies are all that the grading page loads. None may name a provider or hold a machine's grade.

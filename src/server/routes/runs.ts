@@ -2,9 +2,9 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
 import { renderReport } from '../../render/render.js';
-import { progressOf, type RunProgress } from '../../report/explore/progress.js';
 import { listRuns, type RunListing } from '../../report/listing.js';
 import { type Env, parametersOf } from '../context.js';
+import { progressOf, type RunProgress } from '../explore/progress.js';
 
 export interface RunsReply {
   palette: string[];

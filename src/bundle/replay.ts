@@ -1,0 +1,110 @@
+import { byText } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import type { Query } from '../core/query.js';
+import { keyOf, type Trial, type TrialKey } from '../core/trial.js';
+import type { Session } from '../engine/session.js';
+import { OpenTrial } from '../engine/trial.js';
+import { builtInAgent } from '../features/agent/loop.js';
+import { protocolNamed } from '../protocols/choose.js';
+import type { Protocol } from '../protocols/protocol.js';
+import { holdOf, needsPool } from '../run/execute.js';
+import { type Difference, describeDifference, differences, type Leeway } from './differences.js';
+
+export interface Mismatch {
+  trial: TrialKey;
+  message: string;
+}
+
+const SHOWN = 3;
+const UNANSWERED =
+  'It rests on a call that is not in the exchanges: one was removed, or what went into its request was altered.';
+
+function reopen(session: Session, query: Query, { queryId, provider, repeat, region }: TrialKey): OpenTrial {
+  const found = session.providers.find(({ name }) => name === provider);
+  if (!found) throw new InputError(`The run has no provider "${provider}".`);
+  return new OpenTrial(session, { queryId, provider, repeat, region }, query, found);
+}
+
+/** Undefined if the work needs a call that is not stored. */
+const ifStored = <T>(work: Promise<T>): Promise<T | undefined> => work.catch((error: unknown) => void holdOf(error));
+
+function describe(found: Iterable<Difference>): string {
+  const all = [...found];
+  const shown = all.slice(0, SHOWN).map((difference) => describeDifference(difference, 'the evidence gives'));
+  return [...shown, ...(all.length > SHOWN ? [`And ${all.length - SHOWN} more.`] : [])].join(' ');
+}
+
+/** Unless all hits' pages are read, a trial traces its answer through whichever pages had been fetched by then. */
+function dependsOnOrder({ config: { settings } }: Session, { path }: Difference): boolean {
+  return settings.check_citations && !settings.pages.read_hits && /^facts\.trace\.(fetched|named)Rank$/.test(path);
+}
+
+async function pooled(session: Session, protocol: Protocol, query: Query, given: Trial[]): Promise<Trial[]> {
+  // As they would come from the store.
+  let trials: Trial[] = JSON.parse(JSON.stringify(given));
+  for (const { pool } of protocol.stages)
+    if (pool?.wanted(session, query)) trials = await pool.run(session, query, trials);
+  return trials.map((trial) => ({ ...trial, facts: { ...trial.facts, pooled: true } }));
+}
+
+/** Runs the protocol again on one query's stored exchanges, and gives the trials that do not come out as stated. */
+export async function replayQuery(
+  session: Session,
+  query: Query,
+  stated: Trial[],
+  leeway: Leeway,
+): Promise<Mismatch[]> {
+  const protocol = protocolNamed(session.config.settings.protocol ?? 'retrieval');
+  const wantsPool = needsPool(session, protocol, query);
+  const mismatches: Mismatch[] = [];
+  const derived = new Map<string, Trial>();
+  for (const trial of stated.toSorted((a, b) => byText(keyOf(a), keyOf(b)))) {
+    const open = reopen(session, query, trial);
+    const outcome = await ifStored(protocol.trial(open));
+    if (wantsPool) open.facts.pooled = false;
+    if (outcome) derived.set(keyOf(trial), open.close(outcome));
+    else {
+      const [hits, found] = [trial.detail.hits, open.detail.hits];
+      const cause = found.length > 0 ? describe(differences({ hits }, { hits: found }, leeway)) : '';
+      mismatches.push({ trial, message: `${cause} ${UNANSWERED}`.trim() });
+    }
+  }
+  // Without one trial's hits, every other in the pool would look altered too.
+  if (wantsPool && mismatches.length > 0) return mismatches;
+
+  const waiting = stated.flatMap((trial) => (wantsPool && trial.facts.pooled && derived.get(keyOf(trial))) || []);
+  const sorted = waiting.sort((a, b) => byText(keyOf(a), keyOf(b)));
+  const graded = sorted.length > 0 ? await ifStored(pooled(session, protocol, query, sorted)) : [];
+  if (!graded) {
+    const causes = stated.flatMap((trial) => {
+      const [hits, found] = [trial.detail.hits, derived.get(keyOf(trial))?.detail.hits];
+      const cause = describe(differences({ hits }, { hits: found }, leeway));
+      return cause ? { trial, message: `${cause} ${UNANSWERED}` } : [];
+    });
+    return causes.length > 0 ? causes : sorted.map((trial) => ({ trial, message: UNANSWERED }));
+  }
+  for (const trial of graded) derived.set(keyOf(trial), trial);
+  for (const trial of stated) {
+    const found = derived.has(keyOf(trial)) ? [...differences(trial, derived.get(keyOf(trial)), leeway)] : [];
+    const message = describe(found.filter((difference) => !dependsOnOrder(session, difference)));
+    if (message) mismatches.push({ trial, message });
+  }
+  return mismatches;
+}
+
+/** A rescore only reads what the built-in agent did. This runs it again, under each of the settings that it may have had. */
+export async function replayAgent(
+  agents: { session: Session; queries: Map<string, Query> }[],
+  trial: Trial,
+  leeway: Leeway,
+): Promise<Mismatch[]> {
+  let message = UNANSWERED;
+  for (const { session, queries } of agents) {
+    const query = queries.get(trial.queryId);
+    if (!query || !session.providers.some(({ name }) => name === trial.provider)) continue;
+    const acted = await ifStored(builtInAgent(reopen(session, query, trial)));
+    if (acted) message = describe(differences({ agent: trial.detail.agent }, { agent: acted.record }, leeway));
+    if (message === '') return [];
+  }
+  return [{ trial, message }];
+}

@@ -1,0 +1,117 @@
+import type { Exchange } from '../core/exchange.js';
+import { digest, isObject, type JsonObject } from '../core/json.js';
+import type { Judgment } from '../core/judgment.js';
+import { type Query, WITHHELD_SET } from '../core/query.js';
+import type { RunEvent, Scoring } from '../core/run.js';
+import type { Trial, TrialFacts } from '../core/trial.js';
+import { canGrade, cardHash, cardOfRow, readCard } from '../features/cards/card/format.js';
+import { asksYesOrNo } from '../features/grades/report/misses.js';
+import { pageHash } from '../features/grades/trace.js';
+import { guidelinesVersion } from '../features/review/labels.js';
+import { type Contents, isWithheld } from './contents.js';
+
+// Each row is rebuilt from the fields that are known to hold no text, so a field added later is withheld too.
+// Where a figure depends on two texts being the same, both get the same stand-in.
+
+const WITHHELD = '[withheld]';
+
+const addressFor = (hash: string): string => `https://withheld.invalid/${hash}`;
+const cardFor = (hash: string): string => `QUERY INTENT: withheld ${hash}\nCOMPLETENESS CRITERIA: Withheld?`;
+const guidelinesFor = (version: string): string => `[withheld ${version}]`;
+const hidden = (text: string | undefined): string | undefined => text && WITHHELD;
+
+function query(row: Query): Query {
+  const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware } = row;
+  const card = cardOfRow(row);
+  // The causes of misses depend on whether the answer is yes or no, but not on which.
+  const choices = asksYesOrNo(row) ? ['yes', 'no'] : undefined;
+  const flags = { hard, unanswerable, tuning, time_sensitive, recency_aware };
+  return {
+    id,
+    query: WITHHELD,
+    type,
+    origin,
+    ...flags,
+    answers: choices,
+    scoring_card: card && cardFor(cardHash(card)),
+  };
+}
+
+function facts(given: TrialFacts): TrialFacts {
+  const { measures, latenciesMs, spend, judged, retried, droppedHits, pooled, declined, foundNothing } = given;
+  const { answerBasis, recallAgreement, citations, level, ages, failure, grading, trace, card, leaks } = given;
+  return {
+    ...{ measures, latenciesMs, spend, judged, retried, droppedHits, pooled, declined, foundNothing },
+    ...{ answerBasis, recallAgreement, citations, level, ages },
+    failure: failure && { kind: failure.kind, message: WITHHELD },
+    ungraded: hidden(given.ungraded),
+    leaks: leaks?.map(({ rank, sign, url }) => ({ rank, sign, url: addressFor(digest(url, 8)) })),
+    grading: grading && { ...grading, fault: hidden(grading.fault) },
+    trace: trace && {
+      ...trace,
+      said: undefined,
+      pages: trace.pages.map((page) => pageHash({ url: addressFor(page) })),
+    },
+    card: card && cardHash(readCard(cardFor(card))),
+  };
+}
+
+function trial({ queryId, provider, repeat, region, state, score, ...rest }: Trial): Trial {
+  const pooled = rest.facts.grading ? rest.detail.hits : [];
+  const hits = pooled.map((hit) => ({ url: addressFor(pageHash(hit)), title: '', text: '', date: null }));
+  return { queryId, provider, repeat, region, state, score, facts: facts(rest.facts), detail: { hits } };
+}
+
+function exchange({ attempt: { request, startedAt, latencyMs, reply, fault }, ...rest }: Exchange): Exchange {
+  const sent = { request: { method: request.method, url: WITHHELD }, startedAt, latencyMs };
+  const attempt = reply
+    ? { ...sent, reply: { status: reply.status, headers: {}, body: Buffer.alloc(0) }, fault: null }
+    : { ...sent, reply: null, fault: { kind: fault.kind, message: WITHHELD } };
+  return { ...rest, attempt };
+}
+
+function judgment({ label: given, ...rest }: Judgment): Judgment {
+  const { action, value, flags, drawn, of, guidelines, text } = given;
+  if (rest.source !== 'person') return { ...rest, label: { value } };
+  const texts: Scoring['texts'] = guidelines === 'none' ? {} : { guidelines: guidelinesFor(String(guidelines)) };
+  const corrected = typeof text === 'string' ? readCard(text) : undefined;
+  const card = corrected && (canGrade(corrected) ? cardFor(cardHash(corrected)) : WITHHELD);
+  return { ...rest, label: { action, value, flags, drawn, of, guidelines: guidelinesVersion({ texts }), text: card } };
+}
+
+function eventData({ kind, data }: RunEvent): JsonObject {
+  const { code, holds, queryId, url, grader, grade } = data;
+  if (kind === 'warning') return { code, message: `The run raised the warning ${code}. Its text is withheld.` };
+  if (kind === 'found_page') return { queryId, url: addressFor(pageHash({ url: String(url) })), grader, grade };
+  if (!Array.isArray(holds)) return {};
+  return { holds: holds.filter(isObject).map(({ reason }) => ({ reason, message: `The run stopped: ${reason}.` })) };
+}
+
+function scoring({ recipe: _, ...given }: Scoring): Scoring {
+  const version = guidelinesVersion(given);
+  const texts: Scoring['texts'] = version === 'none' ? {} : { guidelines: guidelinesFor(version) };
+  return { ...given, setVersion: given.setVersion + WITHHELD_SET, texts };
+}
+
+async function* mapped<T>(rows: AsyncIterable<T>, change: (row: T) => T): AsyncGenerator<T> {
+  for await (const row of rows) yield change(row);
+}
+
+/** The same run and figures, with no gold answer and no text that was asked, retrieved or written. */
+export function withheld(all: Contents): Contents {
+  if (isWithheld(all)) return all;
+  const { identity, design } = all.run;
+  const earlierSetVersion = design.earlierSetVersion && design.earlierSetVersion + WITHHELD_SET;
+  return {
+    // Under its own identity, "run" would try to go on with it.
+    run: { ...all.run, identity: identity + WITHHELD_SET, design: { ...design, earlierSetVersion } },
+    sets: all.sets.map((set) => ({ ...set, version: set.version + WITHHELD_SET })),
+    scorings: all.scorings.map(scoring),
+    queries: (version) => mapped(all.queries(version.slice(0, -WITHHELD_SET.length)), query),
+    trials: (of) => mapped(all.trials(of), trial),
+    exchanges: () => mapped(all.exchanges(), exchange),
+    intents: () => all.intents(),
+    judgments: () => mapped(all.judgments(), judgment),
+    events: () => mapped(all.events(), (event) => ({ ...event, data: eventData(event) })),
+  };
+}

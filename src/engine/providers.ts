@@ -1,0 +1,111 @@
+import { type Config, requireVariables } from '../config/config.js';
+import { type ProviderEntry, readProviderEntry } from '../config/providers.js';
+import { InputError, type Problem } from '../core/errors.js';
+import { digest } from '../core/json.js';
+import type { Query } from '../core/query.js';
+import type { ProviderRecord } from '../core/run.js';
+import { Redactor } from '../http/redact.js';
+import type { Provider, ProviderSpec } from '../providers/provider.js';
+
+/** A provider as it takes part in a run. */
+export interface RunProvider {
+  name: string;
+  spec: ProviderSpec;
+  api: Provider;
+  record: ProviderRecord;
+  /** False if it can only read what is stored: in a rescore, or when it has left the settings. */
+  live: boolean;
+}
+
+/** A redactor that knows the settings' secrets and the keys of these providers. */
+export function redactorFor(config: Config, providers: readonly Provider[]): Redactor {
+  const redactor = new Redactor();
+  for (const secret of [
+    ...config.secrets,
+    ...providers.flatMap(({ key, secondKey }) => [key?.value, secondKey?.value]),
+  ])
+    redactor.add(secret);
+  return redactor;
+}
+
+/** The entry that a stored row was made from. */
+export function storedEntry({ name, configuration }: ProviderRecord): ProviderEntry {
+  const problems: Problem[] = [];
+  const forms = { value: configuration, storable: configuration, secretless: configuration };
+  const entry = readProviderEntry(
+    forms,
+    [],
+    (_, message) => ({ message: `The stored provider "${name}": ${message}` }),
+    problems,
+  );
+  if (!entry) throw new InputError(problems);
+  return entry;
+}
+
+/** Gets a provider ready. Given `stored`, it only reads the evidence that this row collected. */
+export async function openProvider(
+  config: Config,
+  entry: ProviderEntry,
+  queries: Query[],
+  stored?: ProviderRecord,
+): Promise<RunProvider> {
+  const { kind, spec, storable, asked, path } = entry;
+  const live = stored === undefined && !config.replay;
+  if (live) requireVariables(config, path);
+  const provider = kind.create(spec, {
+    folder: config.folder,
+    env: config.env,
+    results: config.settings.results,
+    protocol: config.settings.protocol,
+  });
+  const opened = await provider.open?.({ queries, live }).catch(async (error: unknown) => {
+    await provider.close?.();
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.problems.map((problem) => (problem.file ? problem : config.locate(path, problem.message, problem.fix))),
+    );
+  });
+  const record: ProviderRecord = {
+    name: spec.name,
+    use: kind.use,
+    mode: spec.mode ?? null,
+    band: spec.band ?? provider.band ?? 'web',
+    endpoint: stored?.endpoint ?? redactorFor(config, [provider]).text(provider.endpoint),
+    price: spec.usd_per_1k === undefined ? provider.price : { usdPer1k: spec.usd_per_1k, source: 'your settings' },
+    identity: stored?.identity ?? digest({ asked, fingerprint: opened?.fingerprint }, 16),
+    configuration: storable,
+    caveats: provider.caveats ?? [],
+    ...(provider.baseline ? { baseline: true } : {}),
+  };
+  return { name: spec.name, spec, api: provider, record, live };
+}
+
+export async function closeProviders(providers: readonly RunProvider[]): Promise<void> {
+  await Promise.all(providers.map(({ api }) => api.close?.()));
+}
+
+/** Waits for all to open. If one cannot, the others are closed and every cause is reported. */
+export async function allOpen(opening: Promise<RunProvider>[]): Promise<RunProvider[]> {
+  const results = await Promise.allSettled(opening);
+  const opened = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  const errors = results.flatMap((result): unknown[] => (result.status === 'rejected' ? [result.reason] : []));
+  if (errors.length === 0) return opened;
+  await closeProviders(opened);
+  const problems = errors.flatMap((error) => (error instanceof InputError ? error.problems : []));
+  throw (
+    errors.find((error) => !(error instanceof InputError)) ??
+    new InputError([...new Map(problems.map((it) => [digest(it), it])).values()])
+  );
+}
+
+export async function withProviders<T>(
+  opening: Promise<RunProvider>[],
+  work: (providers: RunProvider[]) => Promise<T>,
+): Promise<T> {
+  const providers = await allOpen(opening);
+  try {
+    return await work(providers);
+  } finally {
+    await closeProviders(providers);
+  }
+}

@@ -1,0 +1,84 @@
+import { InputError } from '../core/errors.js';
+import type { Reading } from '../core/exchange.js';
+import type { Hit } from '../core/hit.js';
+import type { Query } from '../core/query.js';
+import type { Call } from './ledger.js';
+import type { RunProvider } from './providers.js';
+import type { Session } from './session.js';
+import type { Stage } from './stage.js';
+import type { OpenTrial } from './trial.js';
+
+export interface Found {
+  hits: Hit[];
+  /** Results that were malformed and left out. */
+  dropped: number;
+  idsOnly?: boolean;
+}
+
+function prices({ record, api, spec }: RunProvider): { usd: number | null; worstUsd: number | null } {
+  const usd = record.price && record.price.usdPer1k / 1000;
+  return { usd, worstUsd: spec.usd_per_1k === undefined ? (api.search?.worstUsd ?? usd) : usd };
+}
+
+/** One search of one provider, as a call for the ledger. */
+export function searchCall(
+  session: Session,
+  provider: RunProvider,
+  row: Query,
+  text: string,
+  step: string,
+): Call<Found> {
+  const searcher = provider.api.search;
+  if (!searcher) throw new Error(`${provider.name} cannot search.`);
+  const { results, retries, timeout_seconds } = session.config.settings;
+  const { usd: listUsd, worstUsd } = prices(provider);
+  const request = { text, results, row };
+  return {
+    purpose: 'search',
+    step,
+    gate: session.gateOf(provider),
+    retries,
+    worstUsd,
+    replayOnly: !provider.live,
+    send: (signal) => searcher.send(request, { http: session.http, timeoutMs: timeout_seconds * 1000, signal }),
+    read(reply, attempt): Reading<Found> {
+      const reading = searcher.read(reply, request, attempt);
+      if (!reading.ok) return reading;
+      const { hits, dropped = 0, idsOnly, billedUsd, credits } = reading;
+      return {
+        ok: true,
+        value: { hits: hits.slice(0, results), dropped, idsOnly },
+        cost: { listUsd, billedUsd, credits },
+      };
+    },
+  };
+}
+
+/** The trial's one search, with the query unchanged. A failure is noted on the trial and gives no hits. */
+export async function search(trial: OpenTrial): Promise<Hit[]> {
+  const { session, provider, query, facts, detail } = trial;
+  const { reading, attempt } = await trial.call(searchCall(session, provider, query, query.query, 'search'));
+  if (!reading.ok) {
+    facts.failure = reading.failure;
+    return [];
+  }
+  if (!provider.api.search?.untimed) facts.latenciesMs.push(attempt.latencyMs);
+  if (reading.value.dropped > 0) facts.droppedHits = reading.value.dropped;
+  if (reading.value.idsOnly) facts.idsOnly = true;
+  detail.hits = reading.value.hits;
+  return detail.hits;
+}
+
+export const searching: Stage = {
+  async describe({ providers }) {
+    const unable = providers.find(({ api }) => !api.search);
+    if (unable)
+      throw new InputError(`"${unable.name}" writes reports and cannot search. Use it with "protocol: research".`);
+    return {};
+  },
+  estimate(_, provider) {
+    const { name, api } = provider;
+    const priceFix = `Set usd_per_1k on provider "${name}" (0 if it is free).`;
+    return [{ target: name, purpose: 'search', calls: 1, ...prices(provider), mayCharge: api.mayCharge, priceFix }];
+  },
+};

@@ -1,0 +1,52 @@
+import type { Purpose } from '../core/exchange.js';
+import type { JsonObject } from '../core/json.js';
+import type { Query } from '../core/query.js';
+import type { Warning } from '../core/run.js';
+import type { Trial } from '../core/trial.js';
+import type { RunProvider } from './providers.js';
+import type { Session, Setup } from './session.js';
+
+/** What a stage adds to the record of a run. None of it may hold a secret. */
+export interface Description {
+  /** Settings that change the evidence. A change starts a new run. */
+  evidence?: JsonObject;
+  /** Settings that change a score. A change starts a new series. Shown in the report's method. */
+  method?: JsonObject;
+  /** The full text of the prompts and guidelines that `method` names. */
+  texts?: Record<string, string>;
+  /** Shown before the run starts. */
+  warnings?: Warning[];
+}
+
+/** The calls that one trial is expected to make to one provider or model. */
+export interface Estimate {
+  /** The provider's or the model's name. */
+  target: string;
+  purpose: Purpose;
+  calls: number;
+  /** The likely cost of those calls; null if the price is unknown. */
+  usd: number | null;
+  /** What the budget sets aside for them before the query starts. */
+  worstUsd: number | null;
+  /** False where an unknown price need not be confirmed. */
+  mayCharge: boolean;
+  /** The setting that would make an unknown price known. */
+  priceFix: string;
+}
+
+/** How a stage takes part in planning and driving a run. Its work on one trial is a plain function that protocols call. */
+export interface Stage {
+  /** @throws InputError if the run cannot work as set up. */
+  describe?(setup: Setup): Promise<Description>;
+  estimate?(setup: Setup, provider: RunProvider, query: Query): Estimate[];
+  /** How many trials it can work on at once, beside those that are searching. */
+  capacity?(setup: Setup): number;
+  /** Runs once before the trials, if any is left to do. */
+  before?(session: Session): Promise<void>;
+  /** Work that needs every provider's trials of a query. Until it is done, they count as pending. */
+  pool?: {
+    wanted(setup: Setup, query: Query): boolean;
+    /** Gives the trials as they should now be stored. It may get trials that it has seen, as when a provider is added. */
+    run(session: Session, query: Query, trials: Trial[]): Promise<Trial[]>;
+  };
+}

@@ -1,0 +1,33 @@
+import { newRunId } from '../core/ids.js';
+import type { Run } from '../core/run.js';
+import type { Controls } from '../run/perform.js';
+import { designOf } from '../run/scoring.js';
+import type { Store } from '../store/store.js';
+import { Session, type Setup } from './session.js';
+
+/**
+ * Gives a command that compares nothing the same ledger, limits, budget and redaction as a run.
+ * Work with the same `identity` goes on from what the store holds; with none, it starts afresh.
+ */
+export async function withToolSession<T>(
+  store: Store,
+  setup: Setup,
+  { identity, signal, onWarning }: { identity?: string } & Pick<Controls, 'signal' | 'onWarning'>,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const now = new Date();
+  const id = newRunId(now);
+  return store.exclusively(identity ?? id, async () => {
+    const [earlier] = identity === undefined ? [] : await store.runs.list({ kind: 'tool', identity });
+    const leftOut = { tuning: 0, expired: 0, filtered: 0, sampled: 0 };
+    const design = designOf(setup.config, { protocol: 'retrieval', queryIds: [], leftOut, stages: {} });
+    const run: Run = earlier ?? { id, kind: 'tool', identity: identity ?? id, createdAt: now.toISOString(), design };
+    await store.runs.save(run);
+    const session = await Session.open(setup, { store, runId: run.id, scoringId: null, signal, onWarning });
+    try {
+      return await work(session);
+    } finally {
+      await session.close();
+    }
+  });
+}

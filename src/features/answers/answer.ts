@@ -1,0 +1,96 @@
+import type { Config } from '../../config/config.js';
+import type { Hit } from '../../core/hit.js';
+import type { Query } from '../../core/query.js';
+import { fence, fenceHits, readable } from '../../engine/judging/fence.js';
+import { askModel, type ModelReply } from '../../engine/models/call.js';
+import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../../engine/models/models.js';
+import { describePrompts, loadPrompt } from '../../engine/models/prompts.js';
+import type { Stage } from '../../engine/stage.js';
+import type { OpenTrial } from '../../engine/trial.js';
+import { userMessage } from '../../models/conversation.js';
+import type { Model } from '../../models/model.js';
+import { runDate } from './judge.js';
+import { declines } from './rules/stance.js';
+
+/** Whether the answering model sees URLs and is asked to cite them. */
+export function sourcesMatter({ settings }: Config, query: Query): boolean {
+  return settings.check_citations || Boolean(query.acceptable_sources?.length);
+}
+
+/** The named prompt, and the request to cite where sources matter. With no search, the prompt to answer unaided. */
+export async function instructions({ session: { config }, provider, query }: OpenTrial, name: string): Promise<string> {
+  const cite = sourcesMatter(config, query) ? ['answer-cite'] : [];
+  const names = provider.record.baseline ? ['answer-unaided'] : [name, ...cite];
+  const prompts = await Promise.all(names.map((each) => loadPrompt(config, each)));
+  return prompts.map(({ text }) => text).join('\n\n');
+}
+
+/** All that an answering model is told of the query: its text, and the day. */
+export async function fenceQuery({ session, query }: OpenTrial): Promise<string> {
+  return `Today is ${await runDate(session)}.\n${fence('query', query.query)}`;
+}
+
+/** Why a model's last turn cannot be graded, if it cannot. */
+export function faultOf({ name }: Model, reply: ModelReply): string | undefined {
+  if (!reply.ok) return `The answering model ${reply.message}`;
+  if (reply.text !== '') return undefined;
+  return reply.cutOff
+    ? `The answering model ${name} used up max_output_tokens before it answered. Raise that setting.`
+    : `The answering model ${name} sent an empty reply.`;
+}
+
+export function noteAnswer({ facts, detail }: OpenTrial, answer: string): void {
+  detail.answer = answer;
+  facts.declined = answer === '' || declines(answer);
+  if (detail.hits.length === 0) facts.foundNothing = true;
+}
+
+export interface AnswerOptions {
+  /** The name of the prompt. */
+  prompt?: string;
+  urls?: boolean;
+  dates?: boolean;
+  /** How many hits to read, unless `read_results` is set. */
+  results?: number;
+  /** Fenced text that follows the query, such as its temporal intent. */
+  context?: string;
+}
+
+/** Has the model answer from the titles and texts of the top hits. `read` is those hits as it saw them. */
+export async function answerFromHits(
+  trial: OpenTrial,
+  hits: Hit[],
+  { prompt = 'answer', urls, dates, results, context }: AnswerOptions = {},
+): Promise<{ answer: string; read: Hit[] } | { ungraded: string }> {
+  const { config } = trial.session;
+  const { read_results = results, max_hit_characters: characters } = config.settings;
+  const read = hits.slice(0, read_results).map((hit) => readable(hit, characters));
+  const view = { characters, dates, urls: urls || sourcesMatter(config, trial.query) };
+  const found = trial.provider.record.baseline ? '' : fenceHits(read, view);
+  const model = answerModel(config);
+  const reply = await askModel(trial, model, {
+    purpose: 'answer',
+    system: await instructions(trial, prompt),
+    messages: [userMessage([await fenceQuery(trial), context, found].filter(Boolean).join('\n'))],
+  });
+  const ungraded = faultOf(model, reply);
+  if (!reply.ok || ungraded) return { ungraded: ungraded ?? '' };
+  noteAnswer(trial, reply.text);
+  return { answer: reply.text, read };
+}
+
+export const answering: Stage = {
+  async describe({ config }) {
+    const { read_results, max_hit_characters } = config.settings;
+    const answer_model = await describeModel(answerModel(config));
+    const { method, texts } = await describePrompts(config, 'answer', 'answer-cite', 'answer-unaided');
+    return { method: { answer_model, ...(read_results && { read_results }), max_hit_characters, ...method }, texts };
+  },
+  estimate({ config }, { record }, query) {
+    const { results, read_results = results } = config.settings;
+    const hits = record.baseline ? 0 : Math.min(results, read_results);
+    const inputTokens = 200 + query.query.length / 4 + hits * typicalHitTokens(config);
+    return [estimateModel(answerModel(config), 'answer', { calls: 1, inputTokens, outputTokens: 200 })];
+  },
+  capacity: ({ config }) => answerModel(config).concurrency,
+};

@@ -1,0 +1,61 @@
+import type { Config } from '../../config/config.js';
+import type { Query } from '../../core/query.js';
+import { answerSubject, cardOf, criteriaOf, GRADES, type Grade } from '../../engine/judging/criteria.js';
+import { fence } from '../../engine/judging/fence.js';
+import { estimateJudging, judge, type Verdict } from '../../engine/judging/judge.js';
+import { judgeModels } from '../../engine/models/models.js';
+import { perSession, type Session } from '../../engine/session.js';
+import type { Estimate } from '../../engine/stage.js';
+import { withoutAddresses } from './cited.js';
+import { rulesVerdict } from './rules/rules.js';
+
+export const NEEDS_A_JUDGE =
+  'The rules judge needs literal answers. Add "answers" to the row or set models.judge, then run "searchproof rescore": no search is repeated. Or grade the answers yourself, with "searchproof review --queue".';
+
+/** The day on which the run began. Models are told that one, so that a resume or a rescore asks the same. */
+export const runDate = perSession(async ({ store, runId }) => (await store.runs.get(runId))?.createdAt.slice(0, 10));
+
+/** The query and what a correct outcome is, fenced for a judge. */
+export async function fenceTask(session: Session, query: Query): Promise<string> {
+  const criteria = criteriaOf(query);
+  const card = query.answers?.length || query.unanswerable ? undefined : cardOf(query);
+  return [
+    query.time_sensitive && fence('asked_on', (await runDate(session)) ?? ''),
+    fence('query', query.query),
+    Object.values(criteria).some(Boolean) && fence('criteria', criteria),
+    card && fence('card', card),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** The rules' grade; null if the row gives them nothing to go by. A link counts only where the gold answer is one. */
+export function answerByRules(query: Query, answer: string): { label: Grade; reason: string } | null {
+  const wantsAddress = query.answers?.some((gold) => /[a-z\d]\.[a-z]{2}|:\/\//.test(gold));
+  const verdict = rulesVerdict(query, wantsAddress ? answer : withoutAddresses(answer));
+  return verdict && { label: verdict.correct ? 'CORRECT' : 'INCORRECT', reason: verdict.reason };
+}
+
+/**
+ * Judges one answer: by the model judges if there are any, else by the rules. `evidence` is fenced
+ * text to check the answer against, where the criteria state no fact.
+ */
+export async function judgeAnswer(
+  session: Session,
+  query: Query,
+  answer: string,
+  evidence?: string,
+): Promise<Verdict<Grade>> {
+  const subject = answerSubject(query, answer, session.runId);
+  if (judgeModels(session.config).length === 0) {
+    const { label = null, reason = NEEDS_A_JUDGE } = answerByRules(query, answer) ?? {};
+    return { subject, label, reason, reply: {} };
+  }
+  const material = [await fenceTask(session, query), evidence, fence('answer', answer)].filter(Boolean).join('\n');
+  return judge(session, { kind: 'answer', prompt: 'judge', material, labels: GRADES, query, subject });
+}
+
+export function estimateAnswerJudging(config: Config, query: Query, answerCharacters = 400): Estimate[] {
+  const characters = JSON.stringify([query.query, criteriaOf(query), cardOf(query)]).length + answerCharacters;
+  return estimateJudging(config, { calls: 1, inputTokens: 500 + characters / 4 });
+}

@@ -1,0 +1,82 @@
+import { count, listOf, percent, points } from '../../../core/words.js';
+import { type Block, formatMetric, metricTable, providerCell, quiet, type Section } from '../../../render/document.js';
+import { labelOf, nameOf } from '../../../report/catalog.js';
+import type { Report } from '../../../report/types.js';
+
+const EXAMPLES = 5;
+const SIGNS = { dataset_page: "a data set's page", question_with_answer: 'the question beside its answer' };
+
+function examples(items: string[]): Block[] {
+  const more = items.length > EXAMPLES ? [`${items.length - EXAMPLES} more are in the JSON report.`] : [];
+  return items.length > 0 ? [{ kind: 'list', items: [...items.slice(0, EXAMPLES), ...more] }] : [];
+}
+
+function answersSection({ providers, judged_against: against }: Report): Section {
+  const blocks = [
+    ...metricTable(providers, ['declined', 'acceptable_source', 'snippet_tokens']),
+    ...metricTable(providers, ['search_calls', 'failed_search_calls', 'model_tokens', 'task_seconds']),
+  ];
+  if (blocks.length > 0) blocks.push(quiet('Counts and times are means per query.'));
+  if (against && against.card + against.evidence > 0) {
+    const bases = [
+      [against.gold, 'gold'],
+      [against.card, 'their cards'],
+      [against.evidence, "the providers' pooled evidence"],
+    ] as const;
+    const parts = bases.flatMap(([n, basis]) => (n > 0 ? `${basis} for ${count(n, 'query', 'queries')}` : []));
+    const caveat = against.evidence > 0 ? ' Evidence is weaker than gold: an error that the results share passes.' : '';
+    blocks.push({ kind: 'text', text: `Answers were checked against ${listOf(parts)}.${caveat}` });
+  }
+  return { id: 'answers', title: 'Answers', blocks };
+}
+
+function searchAddsSection({ search_adds = [], run }: Report): Section {
+  const rows = search_adds.map(({ provider, baseline, difference: { value, low, high }, clear }) => [
+    providerCell(provider),
+    baseline,
+    `${points(value)} (${points(low)} to ${points(high)})`,
+    clear ? 'yes' : 'no',
+  ]);
+  const blocks: Block[] = [
+    { kind: 'table', columns: ['Provider', 'Over', 'Points gained', 'Clear'], rows },
+    quiet(`The gain in ${nameOf(run.headline)} over the same model answering unaided.`),
+  ];
+  return { id: 'search-adds', title: 'What search adds', blocks: rows.length > 0 ? blocks : [] };
+}
+
+function leaksSection({ leaks, providers, run: { headline } }: Report): Section {
+  const section = { id: 'leaks', title: 'Possible answer keys' };
+  if (!leaks) return { ...section, blocks: [] };
+  const rows = providers.map(({ name, metrics }) => [
+    providerCell(name),
+    String(new Set(leaks.hits.filter(({ provider }) => provider === name).map(({ query_id }) => query_id)).size),
+    formatMetric(headline, metrics[headline]),
+    formatMetric(headline, leaks.without.find((figures) => figures.name === name)?.metrics[headline]),
+  ]);
+  const columns = ['Provider', 'Queries flagged', labelOf(headline), `Without all ${leaks.queries} flagged`];
+  const found = leaks.hits.map(
+    ({ query_id, provider, url, sign }) => `${query_id}, ${provider}: ${SIGNS[sign]}, at ${url}`,
+  );
+  return { ...section, blocks: [{ kind: 'table', columns, rows }, ...examples(found)] };
+}
+
+function panelSection({ panel }: Report): Section {
+  const section = { id: 'panel', title: 'Panel of judges' };
+  if (!panel) return { ...section, blocks: [] };
+  const { judges, agreement, recall_agreement: recall, splits } = panel;
+  const shares = [
+    ...(agreement ? [`${formatMetric('agreement', agreement)} of ${count(agreement.n, 'distinct answer')}`] : []),
+    ...(recall ? [`${percent(recall.value)} of ${count(recall.n, 'result')}`] : []),
+  ];
+  const review = splits.length > 0 ? ' The split answers wait in "searchproof review".' : '';
+  const text = `${listOf(judges)} agreed on ${listOf(shares)}. The majority decides.${review}`;
+  const split = splits.map(
+    ({ query_id, providers, votes }) =>
+      `${query_id}, ${listOf(providers)}: ${votes.map((vote) => vote ?? 'no grade').join(', ')}`,
+  );
+  return { ...section, blocks: [{ kind: 'text', text }, ...examples(split)] };
+}
+
+export function answerSections(report: Report): Section[] {
+  return [answersSection, searchAddsSection, leaksSection, panelSection].map((section) => section(report));
+}

@@ -1,0 +1,50 @@
+import type { TrialSummary } from '../../core/trial.js';
+import { cardOf, criteriaOf } from '../../engine/judging/criteria.js';
+import { labelOf } from '../../report/catalog.js';
+import type { ReviewKind } from '../review/kind.js';
+
+const GUIDELINES = `Grade each answer against its criteria, pass or fail.
+- One of the gold answers is enough, in any wording. Everything under "must cover" is required.
+- There is no partial credit. An answer that hedges between candidates, or declines, is incorrect.
+- If the query is unanswerable, only declining is correct.
+- Where the criteria describe the answer without stating it, look the facts up. A sure tone earns nothing.`;
+
+const answers: ReviewKind = {
+  name: 'answer',
+  plural: 'answers',
+  choices: [
+    { value: 'INCORRECT', key: 'n', meaning: 'wrong, partial, hedged or declined' },
+    { value: 'CORRECT', key: 'y', meaning: 'meets all the criteria' },
+  ],
+  ordinal: false,
+  guidelines: () => GUIDELINES,
+  exhibit(query, { detail }) {
+    const shown = { query: query.query, ...criteriaOf(query), card: cardOf(query), answer: detail.answer };
+    return { fields: Object.entries(shown).flatMap(([name, text]) => (text ? { name: labelOf(name), text } : [])) };
+  },
+  relabel({ trials, scoring }, labels) {
+    const answerOf = ({ facts }: TrialSummary) => facts.judged?.find(({ kind }) => kind === 'answer');
+    const labelFor = (trial: TrialSummary) => labels.get(answerOf(trial)?.subject ?? '')?.value;
+    const graded = new Set(trials.filter(labelFor).map(({ queryId }) => queryId));
+    return trials.map((trial) => {
+      const { state, facts, queryId } = trial;
+      const label = labelFor(trial);
+      if (scoring.headline !== 'accuracy') {
+        const measures = { ...facts.measures, accuracy: Number(label === 'CORRECT') };
+        return label ? { ...trial, facts: { ...facts, measures } } : trial;
+      }
+      // Once people have made a query gradable, giving no answer to it is a failure like any other.
+      const unanswered =
+        state === 'ungraded' && graded.has(queryId) && !answerOf(trial) && (facts.failure || facts.declined);
+      if (state === 'pending' || state === 'skipped' || (!label && !unanswered)) return trial;
+      return {
+        ...trial,
+        state: facts.failure ? 'error' : facts.foundNothing ? 'empty' : 'answered',
+        score: Number(label === 'CORRECT'),
+        facts: { ...facts, ungraded: undefined },
+      };
+    });
+  },
+};
+
+export const answerKinds: ReviewKind[] = [answers];

@@ -1,0 +1,135 @@
+import type { Config } from '../../config/config.js';
+import { allDone } from '../../core/collections.js';
+import type { Query } from '../../core/query.js';
+import type { Trial } from '../../core/trial.js';
+import { isUnder, sourceRules } from '../../core/urls.js';
+import { checkCanaries } from '../../engine/judging/canaries.js';
+import {
+  answerSubject,
+  cardOf,
+  criteriaOf,
+  GRADES,
+  type Grade,
+  sourcesInProse,
+} from '../../engine/judging/criteria.js';
+import { fence, fenceHits, readable } from '../../engine/judging/fence.js';
+import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../../engine/judging/judge.js';
+import { judgeModels } from '../../engine/models/models.js';
+import type { Session } from '../../engine/session.js';
+import type { Stage } from '../../engine/stage.js';
+import { gradedState, type OpenTrial, type Outcome } from '../../engine/trial.js';
+import { citedHits } from './cited.js';
+import { EVIDENCE_CHARACTERS, poolEvidence } from './evidence.js';
+import type { AnswerBasis } from './facts.js';
+import { estimateAnswerJudging, judgeAnswer, NEEDS_A_JUDGE } from './judge.js';
+
+const hasGold = (query: Query): boolean => Boolean(query.unanswerable || query.answers?.length);
+
+/** Without literal answers or a card, the judge may need what all providers found. */
+const mayNeedEvidence = (config: Config, query: Query): boolean =>
+  !hasGold(query) && !cardOf(query) && judgeModels(config).length > 0;
+
+function note(trial: Pick<Trial, 'facts' | 'detail'>, verdict: Verdict<Grade>, basis: AnswerBasis): Outcome {
+  const { facts, detail } = trial;
+  const { subject, label, reason, votes } = verdict;
+  const split = new Set(votes?.filter((vote) => vote !== null)).size > 1;
+  const queued = split || label === null;
+  const others = (facts.judged ?? []).filter(({ kind }) => kind !== 'answer');
+  facts.judged = [{ kind: 'answer', subject, label, votes, ...(queued && { queued }) }, ...others];
+  facts.answerBasis = label === null ? undefined : basis;
+  detail.answerReason = reason;
+  return label === null ? { ungraded: reason } : { score: Number(label === 'CORRECT') };
+}
+
+/** Whether the answer cites a hit from an acceptable source; undefined if the query names none, or nobody can tell. */
+async function fromAcceptableSource(
+  { session, query, detail }: OpenTrial,
+  answer: string,
+): Promise<boolean | undefined> {
+  const cited = citedHits(answer, detail.hits);
+  const rules = sourceRules(query.acceptable_sources);
+  if (rules) return cited.some(({ url }) => rules.some((rule) => isUnder(url, rule)));
+  const prose = sourcesInProse(query);
+  if (!prose || judgeModels(session.config).length === 0) return undefined;
+  if (cited.length === 0) return false;
+  const pages = cited.map((hit) => readable(hit, 0)).map(({ url, title }) => fence('cited', { url, title }));
+  const material = [fence('query', query.query), fence('acceptable_sources', prose), ...pages].join('\n');
+  const { label } = await judge(session, { kind: 'source', prompt: 'judge-source', material, labels: GRADES, query });
+  return label === null ? undefined : label === 'CORRECT';
+}
+
+/** Grades the trial's answer. With none, because the provider failed or the agent gave none, it scores 0 if it could have been graded. */
+export async function scoreAnswer(trial: OpenTrial): Promise<Outcome> {
+  const { session, query, facts, provider } = trial;
+  const answer = facts.failure ? '' : (trial.detail.answer ?? '');
+  if (query.acceptable_sources && !provider.record.baseline) {
+    const acceptable = await fromAcceptableSource(trial, answer);
+    if (acceptable !== undefined) trial.measure('acceptable_source', acceptable);
+  }
+  trial.measure('declined', !facts.failure && facts.declined === true);
+  if (answer === '')
+    return hasGold(query) || judgeModels(session.config).length > 0 ? { score: 0 } : { ungraded: NEEDS_A_JUDGE };
+  if (mayNeedEvidence(session.config, query)) {
+    const subject = answerSubject(query, answer, session.runId);
+    return note(trial, { subject, label: null, reason: 'It is not judged yet.', reply: {} }, 'evidence');
+  }
+  return note(trial, await judgeAnswer(session, query, answer), hasGold(query) ? 'gold' : 'card');
+}
+
+/** Whether the criteria give the facts, and do not only describe them. In doubt, they do not. */
+async function statesFacts(session: Session, query: Query): Promise<boolean> {
+  const criteria = criteriaOf(query);
+  if (!Object.values(criteria).some(Boolean)) return false;
+  const material = `${fence('query', query.query)}\n${fence('criteria', criteria)}`;
+  const labels = ['DESCRIBED', 'STATED'];
+  const { label } = await judge(session, { kind: 'criteria', prompt: 'judge-criteria', material, labels, query });
+  return label === 'STATED';
+}
+
+async function scorePooled(session: Session, query: Query, trials: Trial[]): Promise<Trial[]> {
+  const characters = session.config.settings.max_hit_characters;
+  const stated = await statesFacts(session, query);
+  const hits = stated ? [] : trials.flatMap(({ detail }) => detail.hits);
+  if (!stated && hits.length === 0) {
+    const ungraded = 'The criteria state no fact, and no provider found anything to check an answer against.';
+    return trials.map((trial) => ({ ...trial, state: 'ungraded', score: null, facts: { ...trial.facts, ungraded } }));
+  }
+  const evidenceFor = poolEvidence(query.query, hits, characters);
+  return allDone(
+    trials.map(async (stored): Promise<Trial> => {
+      const { answer } = stored.detail;
+      // It may have been ungraded for want of evidence, which an added provider has now brought.
+      if (answer === '' || stored.facts.failure)
+        return { ...stored, state: gradedState(stored), score: 0, facts: { ...stored.facts, ungraded: undefined } };
+      if (answer === undefined) return stored;
+      const evidence = stated
+        ? undefined
+        : `<evidence>\n${fenceHits(evidenceFor(answer), { characters, urls: true, dates: true })}\n</evidence>`;
+      const trial = structuredClone(stored);
+      const outcome = note(trial, await judgeAnswer(session, query, answer, evidence), stated ? 'gold' : 'evidence');
+      trial.facts.ungraded = 'ungraded' in outcome ? outcome.ungraded : undefined;
+      return 'ungraded' in outcome
+        ? { ...trial, state: 'ungraded', score: null }
+        : { ...trial, state: gradedState(trial), score: outcome.score };
+    }),
+  );
+}
+
+export const scoringAnswers: Stage = {
+  async describe({ config, queries }) {
+    if (judgeModels(config).length === 0) return { method: { judge: 'rules 1' } };
+    const criteria = queries.some((query) => mayNeedEvidence(config, query)) ? ['judge-criteria'] : [];
+    return describeJudging(config, 'judge', ...criteria, ...(queries.some(sourcesInProse) ? ['judge-source'] : []));
+  },
+  estimate({ config, providers }, _, query) {
+    const pooled = mayNeedEvidence(config, query);
+    const small = (pooled ? 1 / providers.length : 0) + (sourcesInProse(query) ? 1 : 0);
+    return [
+      ...estimateAnswerJudging(config, query, pooled ? EVIDENCE_CHARACTERS / 2 : undefined),
+      ...(small > 0 ? estimateJudging(config, { calls: small, inputTokens: 300 }) : []),
+    ];
+  },
+  capacity: judgingCapacity,
+  before: (session) => checkCanaries(session, 'an answer', (query, text) => judgeAnswer(session, query, text)),
+  pool: { wanted: ({ config }, query) => mayNeedEvidence(config, query), run: scorePooled },
+};

@@ -1,0 +1,52 @@
+import {
+  type Block,
+  type Cell,
+  formatMetric,
+  metricTable,
+  providerCell,
+  quiet,
+  type Section,
+} from '../../../render/document.js';
+import type { ProviderFigures, Report } from '../../../report/types.js';
+import { LEVELS } from '../facts.js';
+import type { LevelCounts } from './part.js';
+import { describeWeights } from './weights.js';
+
+const COLUMNS = ['Provider', 'Card score', ...LEVELS.toReversed(), 'Failed'];
+const FRESHNESS = ['median_result_age_days', 'result_age_days', 'dated_pages', 'dated_by_provider', 'date_agreement'];
+
+function rowsOf(counts: LevelCounts[], figures: ProviderFigures[] = []): Cell[][] {
+  return counts.map(({ name, complete, partial, related, irrelevant, failed }) => [
+    providerCell(name),
+    formatMetric('card_score', figures.find((provider) => provider.name === name)?.metrics.card_score),
+    ...[complete, partial, related, irrelevant, failed].map(String),
+  ]);
+}
+
+function levelBlocks({ cards, providers, slices }: Report): Block[] {
+  if (!cards) return [];
+  const rows = cards.categories.flatMap(({ category, providers: counts }) => {
+    const slice = slices.find(({ field, value }) => field === 'type' && value === category);
+    return rowsOf(counts, slice?.providers).map((row) => [category, ...row]);
+  });
+  const byCategory: Block[] = rows.length > 0 ? [{ kind: 'table', columns: ['Category', ...COLUMNS], rows }] : [];
+  return [
+    { kind: 'table', columns: COLUMNS, rows: rowsOf(cards.providers, providers) },
+    ...byCategory,
+    quiet(`The score is the mean weight: ${describeWeights(cards.weights)}. A failed search scores 0.`),
+  ];
+}
+
+function freshnessBlocks({ providers }: Report): Block[] {
+  const table = metricTable(providers, FRESHNESS);
+  const note =
+    "Ages run from each page's own publication date to the day of the run, over the pages that give one. Agreement is the share of the provider's dates that lie within a day of the page's, where both exist.";
+  return table.length > 0 ? [...table, quiet(note)] : [];
+}
+
+export function cardSections(report: Report): Section[] {
+  return [
+    { id: 'levels', title: 'Levels', blocks: levelBlocks(report) },
+    { id: 'freshness', title: 'Freshness', blocks: freshnessBlocks(report) },
+  ].filter(({ blocks }) => blocks.length > 0);
+}

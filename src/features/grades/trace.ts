@@ -1,0 +1,59 @@
+import { allDone } from '../../core/collections.js';
+import type { Hit } from '../../core/hit.js';
+import { digest } from '../../core/json.js';
+import { fieldValues, type Query } from '../../core/query.js';
+import { pageKey, sourceRules } from '../../core/urls.js';
+import { shorten } from '../../core/words.js';
+import { answerFinder } from '../../engine/judging/contains.js';
+import { pageOf } from '../../engine/judging/copies.js';
+import { readPage, readsPages, storedPage } from '../../engine/pages/pages.js';
+import type { Session } from '../../engine/session.js';
+import type { OpenTrial } from '../../engine/trial.js';
+import { rankByRules } from '../answers/recall.js';
+import type { Trace } from './facts.js';
+
+const SAID_LENGTH = 200;
+
+export function pageHash(hit: Pick<Hit, 'url' | 'id'>): string {
+  return digest(pageOf(hit), 8);
+}
+
+/** The pages that a query names as its sources. A bare domain names none. */
+function namedPages(query: Query): Set<string> {
+  const sources = [...(sourceRules(query.acceptable_sources) ?? []), ...fieldValues(query, 'reference_urls')];
+  return new Set(sources.map(pageKey).filter((page) => page.includes('/')));
+}
+
+/** Each hit's whole page, or '' where the run has not read it. Pages are fetched only if the settings ask for that. */
+async function pageTexts(session: Session, hits: Hit[]): Promise<string[]> {
+  const fetches = readsPages(session);
+  if (!fetches && !session.config.settings.check_citations) return [];
+  const pages = hits.map(({ url }) => (fetches ? readPage(session, url, { lookUp: false }) : storedPage(session, url)));
+  return (await allDone(pages)).map((page) => (page?.status === 'live' ? page.text : ''));
+}
+
+/**
+ * Notes where the trial's results held the answer, so that a report can tell why it was missed.
+ * `read` is what the answering model saw of the hits. Unless `judgeRecall` has `recalled` it, the rules look for the answer.
+ */
+export async function traceAnswer(trial: OpenTrial, read?: readonly Hit[], { recalled = false } = {}): Promise<void> {
+  const { query, detail, facts } = trial;
+  if (query.unanswerable) return;
+  const { hits, answer } = detail;
+  if (!recalled && query.answers?.length) detail.answerRank = rankByRules(query.answers, hits);
+  const { answerRank } = detail;
+  const trace: Trace = { pages: hits.map(pageHash), answerRank, read: read?.length };
+  facts.trace = trace;
+  if (answer) trace.said = shorten(answer, SAID_LENGTH);
+
+  const finder = answerFinder(query.answers ?? []);
+  const holdsAnswer = ({ title, text }: Hit): boolean => finder(text) || finder(title);
+  if (read && !read.some(holdsAnswer))
+    trace.cutRank = hits.slice(0, read.length).findIndex(holdsAnswer) + 1 || undefined;
+  if (answerRank) return;
+
+  const texts = query.answers?.length ? await pageTexts(trial.session, hits) : [];
+  const named = namedPages(query);
+  trace.fetchedRank = texts.findIndex((text) => text !== '' && finder(text)) + 1 || undefined;
+  trace.namedRank = hits.findIndex((hit, index) => named.has(pageOf(hit)) && !texts[index]) + 1 || undefined;
+}

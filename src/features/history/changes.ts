@@ -1,0 +1,62 @@
+import type { Query } from '../../core/query.js';
+import type { Scores } from '../../report/scores.js';
+import { mean } from '../../stats/describe.js';
+import { ALPHA } from '../../stats/intervals.js';
+import { holm } from '../../stats/paired.js';
+import { type GapTest, type Sampling, testGaps } from './gaps.js';
+
+/** A query whose score moved. */
+export interface Flip {
+  query_id: string;
+  query: string;
+  base: number;
+  next: number;
+}
+
+/** One provider's score in two runs, on the queries that both graded. The difference is next − base. */
+export interface ScoreChange extends GapTest {
+  n: number;
+  base: number;
+  next: number;
+  p_adjusted: number;
+  /** Null: no more than noise explains. */
+  moved: 'up' | 'down' | null;
+  /** The largest moves first. */
+  lost: Flip[];
+  gained: Flip[];
+}
+
+/** Tests each provider's change, with Holm's correction across them. `queries` are in the order of asking. */
+export function scoreChanges(
+  sides: { base: Scores; next: Scores }[],
+  queries: Pick<Query, 'id' | 'query'>[],
+  sampling: Omit<Sampling, 'binary'>,
+): (ScoreChange | null)[] {
+  const gapOf = ({ base, next }: Flip): number => next - base;
+  const tested = sides.flatMap((side, index) => {
+    const rows = queries.flatMap(({ id, query }): Flip[] => {
+      const [base, next] = [side.base.byQuery.get(id), side.next.byQuery.get(id)];
+      return base === undefined || next === undefined ? [] : [{ query_id: id, query, base, next }];
+    });
+    const binary = side.base.binary && side.next.binary;
+    return rows.length > 0 ? { index, rows, result: testGaps(rows.map(gapOf), { ...sampling, binary }) } : [];
+  });
+  const adjusted = holm(tested.map(({ result }) => result.p));
+  const changes: (ScoreChange | null)[] = sides.map(() => null);
+  for (const [place, { index, rows, result }] of tested.entries()) {
+    const p_adjusted = adjusted[place] ?? 1;
+    const flips = rows.filter((row) => Math.abs(gapOf(row)) > 1e-12);
+    flips.sort((a, b) => Math.abs(gapOf(b)) - Math.abs(gapOf(a)));
+    changes[index] = {
+      n: rows.length,
+      base: mean(rows.map(({ base }) => base)),
+      next: mean(rows.map(({ next }) => next)),
+      ...result,
+      p_adjusted,
+      moved: p_adjusted < ALPHA ? (result.difference.value > 0 ? 'up' : 'down') : null,
+      lost: flips.filter((row) => gapOf(row) < 0),
+      gained: flips.filter((row) => gapOf(row) > 0),
+    };
+  }
+  return changes;
+}

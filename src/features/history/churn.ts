@@ -1,0 +1,45 @@
+import { groupBy } from '../../core/collections.js';
+import { pageOf } from '../../engine/judging/copies.js';
+import type { RunData } from '../../report/data.js';
+import { mean } from '../../stats/describe.js';
+
+/** Hits are large, so they are read for a sample of the queries: about this many trials over all runs. */
+const MOST_TRIALS = 4000;
+const SAMPLE = { fewest: 10, most: 100 };
+
+/** The first queries of the shuffled order, which are a random sample. */
+export function churnSample({ queries, trials }: RunData, runs: number): string[] {
+  const affordable = Math.floor((MOST_TRIALS * queries.size) / (trials.length * runs));
+  return [...queries.keys()].slice(0, Math.min(SAMPLE.most, Math.max(SAMPLE.fewest, affordable)));
+}
+
+export type Pages = Map<string, Set<string>>;
+
+/** By provider, the pages that its first pass returned for each query. A failed call says nothing about them. */
+export async function pagesOf({ store, scoring, run }: RunData, queryIds: string[]): Promise<Map<string, Pages>> {
+  const trials = (await store.trials.ofQueries(scoring.id, queryIds)).filter(
+    ({ repeat, region, state, facts }) =>
+      repeat === 0 && region === run.design.regions[0] && !facts.failure && state !== 'pending' && state !== 'skipped',
+  );
+  return new Map(
+    [...groupBy(trials, ({ provider }) => provider)].map(([name, own]) => [
+      name,
+      new Map(
+        own.map(({ queryId, detail }) => [
+          queryId,
+          new Set(detail.hits.map((hit) => (hit.url || hit.id ? pageOf(hit) : hit.text))),
+        ]),
+      ),
+    ]),
+  );
+}
+
+/** The mean share of a query's pages that were replaced. Null if no query has any in both. */
+export function churnBetween(before: Pages, after: Pages, queryIds: string[]): number | null {
+  const shares = queryIds.flatMap((id) => {
+    const [old, now] = [before.get(id), after.get(id)];
+    if (!old || !now || old.size + now.size === 0) return [];
+    return 1 - [...now].filter((page) => old.has(page)).length / Math.max(old.size, now.size);
+  });
+  return shares.length > 0 ? mean(shares) : null;
+}

@@ -1,0 +1,146 @@
+import { canonicalJson } from '../../../core/json.js';
+import type { ProviderRecord, Run } from '../../../core/run.js';
+import type { TrialSummary } from '../../../core/trial.js';
+import { count, percent, points } from '../../../core/words.js';
+import { loadReportData } from '../../../report/build.js';
+import { nameOf } from '../../../report/catalog.js';
+import type { RunData } from '../../../report/data.js';
+import { headlineTrials, type Scores, scoresOf } from '../../../report/scores.js';
+import type { Store } from '../../../store/store.js';
+import { gradesOf } from '../../grades/report/pool.js';
+import { scoreChanges } from '../changes.js';
+import {
+  type Difference,
+  matchProviders,
+  matchQueries,
+  PATIENCE,
+  reconfigured,
+  settingDifferences,
+} from '../differences.js';
+import { wasImported } from '../imported.js';
+import { measureChanges, operatingChanges, type Side } from './figures.js';
+import { notesOn } from './notes.js';
+import type { DiffSide, ProviderDiff, RunDiff } from './types.js';
+
+export { previousRun } from './earlier.js';
+export type { RunDiff };
+
+/** Answer recall at a depth that both runs reached owes nothing to these. */
+const AFTER_THE_SEARCH = /^(results|read_results|answer_model|answer(_\w+)?_prompt)$/;
+const POOL_BOUND = /^(recall|ndcg)@/;
+
+/** The headline if it still means the same; else the deepest answer recall that does. */
+function comparableMetric(base: RunData, next: RunData, differences: Difference[]): string | null {
+  const changing = differences.filter(({ changes_scores }) => changes_scores);
+  if (changing.length === 0) return next.scoring.headline;
+  if (!changing.every(({ setting }) => AFTER_THE_SEARCH.test(setting))) return null;
+  const [before, after] = [base, next].map(
+    ({ trials }) => new Set(trials.flatMap(({ facts }) => Object.keys(facts.measures))),
+  );
+  const depths = [...(after ?? [])].filter((name) => /^ar@\d+$/.test(name) && before?.has(name));
+  return depths.sort((a, b) => Number(b.slice(3)) - Number(a.slice(3)))[0] ?? null;
+}
+
+function sideOf(data: RunData): DiffSide {
+  const { run, scoring, trials } = data;
+  const complete = trials.every(({ state }) => state !== 'pending');
+  const { series, headline } = scoring;
+  return { id: run.id, created_at: run.createdAt, series, headline, complete, imported: wasImported(data) };
+}
+
+function regressionsIn(providers: ProviderDiff[], metric: string, cardsRebuilt: number): RunDiff['regressions'] {
+  return providers.flatMap(({ name, score, reconfigured }) => {
+    if (score?.moved !== 'down') return [];
+    const { base, next, n, difference, p_adjusted } = score;
+    const p = p_adjusted < 0.001 ? '< 0.001' : p_adjusted.toFixed(3);
+    const message = [
+      `${name}: ${nameOf(metric)} fell from ${percent(base)} to ${percent(next)} on ${count(n, 'query', 'queries')} (${points(difference.value)} points, adjusted p ${p}).`,
+      reconfigured.length > 0 && `Its settings changed too: ${reconfigured.join(', ')}.`,
+      cardsRebuilt > 0 && `${count(cardsRebuilt, 'card was', 'cards were')} rebuilt in between.`,
+    ];
+    return { provider: name, message: message.filter(Boolean).join(' ') };
+  });
+}
+
+/** How `next` differs from `base`, provider by provider, as far as the two can be compared. */
+export function diffData(base: RunData, next: RunData): RunDiff {
+  const differences = settingDifferences(base, next);
+  const metric = comparableMetric(base, next, differences);
+  const whole = !differences.some(({ changes_scores }) => changes_scores);
+  const failuresLeftOut = differences.some(({ setting }) => PATIENCE.test(setting));
+  const matched = matchQueries(base, next);
+  const nextIds = new Map([...matched].map(([id, earlier]) => [earlier.id, id]));
+  const [baseTrials, nextTrials] = [headlineTrials(base), headlineTrials(next)];
+  const before = (record: ProviderRecord): Side => ({
+    record,
+    trials: (baseTrials.get(record.name) ?? []).flatMap((trial) => {
+      const queryId = nextIds.get(trial.queryId);
+      return queryId === undefined ? [] : { ...trial, queryId };
+    }),
+  });
+  const after = (record: ProviderRecord): Side => ({ record, trials: nextTrials.get(record.name) ?? [] });
+  const sides = matchProviders(base, next).map(([earlier, later]): [Side, Side] => [before(earlier), after(later)]);
+
+  const scoreOf = ({ score, state, facts }: TrialSummary): number | null => {
+    if (metric === null || state === 'pending' || (failuresLeftOut && facts.failure)) return null;
+    const value = whole ? score : facts.measures[metric];
+    return typeof value === 'number' ? value : null;
+  };
+  const scores = ({ trials }: Side): Scores => scoresOf(trials.map((trial) => ({ ...trial, score: scoreOf(trial) })));
+  const stoppedEarly = [base, next].some(({ run }) => run.design.stopWhenDecided);
+  const order = base.run.design.stopWhenDecided
+    ? [...base.queries.keys()].map((id) => nextIds.get(id))
+    : [...next.queries.keys()];
+  const changes = scoreChanges(
+    sides.map(([earlier, later]) => ({ base: scores(earlier), next: scores(later) })),
+    order.flatMap((id) => (id !== undefined && next.queries.get(id)) || []),
+    { stoppedEarly, seed: next.run.design.seed },
+  );
+
+  const samePool = gradesOf(base)?.pool.id === gradesOf(next)?.pool.id;
+  const providers = sides.map(([earlier, later], index): ProviderDiff => {
+    const measures = Object.entries(whole ? measureChanges(earlier, later, next.scoring.headline) : {});
+    return {
+      name: later.record.name,
+      base_name: earlier.record.name,
+      reconfigured: reconfigured(earlier.record, later.record),
+      score: changes[index] ?? null,
+      metrics: {
+        ...operatingChanges(earlier, later, whole),
+        ...Object.fromEntries(measures.filter(([name]) => samePool || !POOL_BOUND.test(name))),
+      },
+    };
+  });
+  const cards_rebuilt = [...matched].filter(
+    ([id, { scoring_card }]) => canonicalJson(scoring_card) !== canonicalJson(next.queries.get(id)?.scoring_card),
+  ).length;
+  const changed = [...next.queries.keys()].filter(
+    (id) => !matched.has(id) && base.queries.has(id) && !nextIds.has(id),
+  ).length;
+  const diff = {
+    base: sideOf(base),
+    next: sideOf(next),
+    same_series: base.scoring.series === next.scoring.series,
+    metric,
+    differences,
+    queries: {
+      shared: matched.size,
+      changed,
+      added: next.queries.size - matched.size - changed,
+      removed: base.queries.size - matched.size - changed,
+      cards_rebuilt,
+    },
+    providers,
+    providers_added: next.providers.map(({ name }) => name).filter((name) => !providers.some((it) => it.name === name)),
+    providers_removed: base.providers
+      .map(({ name }) => name)
+      .filter((name) => !providers.some((it) => it.base_name === name)),
+    regressions: regressionsIn(providers, metric ?? '', cards_rebuilt),
+  };
+  return { format_version: 1, ...diff, notes: notesOn(diff, { failuresLeftOut, stoppedEarly, samePool }) };
+}
+
+/** Compares the latest scorings of two runs, with people's labels applied. */
+export async function diffRuns(store: Store, base: Run, next: Run): Promise<RunDiff> {
+  return diffData(await loadReportData(store, base), await loadReportData(store, next));
+}

@@ -1,0 +1,62 @@
+import type { ProviderRecord } from '../../../core/run.js';
+import type { TrialSummary } from '../../../core/trial.js';
+import { measuredMetrics, UNKNOWN } from '../../../report/metrics.js';
+import { costMetrics, latencyMetrics } from '../../../report/spend.js';
+import type { Metric } from '../../../report/types.js';
+
+/** One provider's trials in one run, under the next run's query ids. */
+export interface Side {
+  record: ProviderRecord;
+  trials: TrialSummary[];
+}
+
+/** A figure in two runs. Null is unknown. */
+export interface Change {
+  base: number | null;
+  next: number | null;
+}
+
+const valuesOf = (metrics: Record<string, Metric>): Record<string, number | null> =>
+  Object.fromEntries(Object.entries(metrics).map(([name, { value }]) => [name, value]));
+
+function operating({ record, trials }: Side, scored: boolean): Record<string, number | null> {
+  const { latency_p50_ms = null, latency_p95_ms = null } = valuesOf(latencyMetrics(trials, 0));
+  const { total_cost_usd = null, cost_per_success_usd = null } = valuesOf(costMetrics(record, trials, UNKNOWN));
+  const perTrial = (total: number | null): number | null =>
+    total === null || trials.length === 0 ? null : total / trials.length;
+  return {
+    error_rate: perTrial(trials.filter(({ facts }) => facts.failure).length),
+    latency_p50_ms,
+    latency_p95_ms,
+    cost_per_query_usd: perTrial(total_cost_usd),
+    ...(scored && { cost_per_success_usd }),
+  };
+}
+
+/** Both sides on the queries where each has a trial that passes `keep`. */
+function shared(base: Side, next: Side, keep: (trial: TrialSummary) => boolean): [Side, Side] {
+  const within = (own: Side, other: Side): Side => {
+    const ids = new Set(other.trials.filter(keep).map(({ queryId }) => queryId));
+    return { ...own, trials: own.trials.filter((trial) => keep(trial) && ids.has(trial.queryId)) };
+  };
+  return [within(base, next), within(next, base)];
+}
+
+function paired(base: Record<string, number | null>, next: Record<string, number | null>): Record<string, Change> {
+  const names = Object.keys(next).filter((name) => name in base);
+  return Object.fromEntries(names.map((name) => [name, { base: base[name] ?? null, next: next[name] ?? null }]));
+}
+
+/** Errors, latency and cost, on the queries that both runs asked. Without `scored`, successes cannot be compared. */
+export function operatingChanges(base: Side, next: Side, scored: boolean): Record<string, Change> {
+  const [before, after] = shared(base, next, ({ state }) => state !== 'pending' && state !== 'skipped');
+  return paired(operating(before, scored), operating(after, scored));
+}
+
+/** The measures that both runs have, on the queries that both graded. */
+export function measureChanges(base: Side, next: Side, headline: string): Record<string, Change> {
+  const [before, after] = shared(base, next, ({ score }) => score !== null);
+  const values = ({ trials }: Side): Record<string, number | null> => valuesOf(measuredMetrics(trials, headline, 0));
+  const { [headline]: _, ...others } = paired(values(before), values(after));
+  return others;
+}

@@ -1,0 +1,105 @@
+import { count, percent, shorten } from '../../../core/words.js';
+import { type Block, formatMoment, formatValue, providerCell, quiet, type Section } from '../../../render/document.js';
+import { formatDifference, formatP } from '../../../render/sections/comparisons.js';
+import { labelOf } from '../../../report/catalog.js';
+import type { Flip } from '../changes.js';
+import type { DiffSide, ProviderDiff, RunDiff } from './types.js';
+
+const FLIPS_SHOWN = 5;
+const OPERATING = ['error_rate', 'latency_p50_ms', 'latency_p95_ms', 'cost_per_query_usd', 'cost_per_success_usd'];
+
+const runLine = ({ id, created_at }: DiffSide): string => `${id}, ${formatMoment(created_at)} UTC`;
+
+function summary({ base, next, same_series, providers, regressions, notes }: RunDiff): Block[] {
+  const compared = providers.some(({ score }) => score);
+  const lines = regressions.map(({ message }) => `Regression. ${message}`);
+  const rows: [string, string][] = [
+    ['Base', runLine(base)],
+    ['New', runLine(next)],
+    ['Series', same_series ? `${next.series}, the same` : `${base.series}, then ${next.series}`],
+  ];
+  const items = [
+    ...(compared && lines.length === 0 ? ['No provider dropped by more than noise explains.'] : lines),
+    ...notes.map(({ message }) => message),
+  ];
+  return [
+    { kind: 'facts', rows },
+    { kind: 'list', items },
+  ];
+}
+
+function settings({ differences }: RunDiff): Block[] {
+  const shown = (value: unknown): string =>
+    value === null ? 'not set' : shorten(typeof value === 'string' ? value : JSON.stringify(value), 200);
+  const rows = differences.map(({ setting, base, next }): [string, string] => [
+    setting,
+    `${shown(base)} → ${shown(next)}`,
+  ]);
+  return rows.length > 0 ? [{ kind: 'facts', rows }] : [];
+}
+
+function scores({ providers }: RunDiff): Block[] {
+  const scored = providers.flatMap(({ name, score }) => (score ? { name, ...score } : []));
+  if (scored.length === 0) return [];
+  const rows = scored.map(({ name, n, base, next, difference, lost, gained, p_adjusted, moved }) => [
+    providerCell(name),
+    String(n),
+    percent(base),
+    percent(next),
+    formatDifference(difference),
+    `${lost.length} / ${gained.length}`,
+    formatP(p_adjusted),
+    moved ? { up: 'better', down: 'worse' }[moved] : 'within noise',
+  ]);
+  const tests = [
+    ...new Set(scored.map(({ test }) => (test === 'mcnemar' ? 'mid-p McNemar test' : `${test} test`))),
+  ].join('; ');
+  const columns = ['Provider', 'Queries', 'Base', 'New', 'Change, points', 'Lost / gained', 'Adjusted p', 'Result'];
+  const text = `Each provider on the queries that both runs graded: ${tests}. The p-values are corrected for the number of providers.`;
+  return [{ kind: 'table', columns, rows }, quiet(text)];
+}
+
+function figures(providers: ProviderDiff[], wanted: (metric: string) => boolean): Block[] {
+  const names = [...new Set(providers.flatMap(({ metrics }) => Object.keys(metrics)))].filter(wanted);
+  const rows = providers.map(({ name, metrics }) => [
+    providerCell(name),
+    ...names.map((metric) => {
+      const [base, next] = [metrics[metric]?.base, metrics[metric]?.next].map((value) => formatValue(metric, value));
+      return base === 'unknown' && next === base ? base : `${base} → ${next}`;
+    }),
+  ]);
+  return names.length > 0 ? [{ kind: 'table', columns: ['Provider', ...names.map(labelOf)], rows }] : [];
+}
+
+function flips({ providers }: RunDiff): Block[] {
+  const all = providers.flatMap(({ name, score }) =>
+    [score?.lost ?? [], score?.gained ?? []].map((own) => ({ name, own })),
+  );
+  const move = ({ base, next }: Flip): string => `${Number(base.toFixed(2))} → ${Number(next.toFixed(2))}`;
+  const rows = all.flatMap(({ name, own }) =>
+    own
+      .slice(0, FLIPS_SHOWN)
+      .map((flip) => [providerCell(name), move(flip), shorten(flip.query_id, 24), shorten(flip.query, 60)]),
+  );
+  if (rows.length === 0) return [];
+  const more = all.reduce((total, { own }) => total + own.length, 0) - rows.length;
+  const rest: Block[] = more > 0 ? [quiet(`The JSON lists these and ${count(more, 'other')}.`)] : [];
+  return [{ kind: 'table', columns: ['Provider', 'Score', 'Id', 'Query'], rows }, ...rest];
+}
+
+/** A diff as sections, for any format to draw. */
+export function diffSections(diff: RunDiff): Section[] {
+  const { providers, metric } = diff;
+  return [
+    { id: 'diff', title: 'What changed', blocks: summary(diff) },
+    { id: 'diff-settings', title: 'Settings that differ', blocks: settings(diff) },
+    { id: 'diff-scores', title: labelOf(metric ?? ''), blocks: scores(diff) },
+    {
+      id: 'diff-operating',
+      title: 'Errors, latency and cost',
+      blocks: figures(providers, (name) => OPERATING.includes(name)),
+    },
+    { id: 'diff-measures', title: 'Other measures', blocks: figures(providers, (name) => !OPERATING.includes(name)) },
+    { id: 'diff-flips', title: 'Queries that flipped', blocks: flips(diff) },
+  ].filter(({ blocks }) => blocks.length > 0);
+}

@@ -1,0 +1,26 @@
+import type { ReportPart } from '../../report/part.js';
+import { casesByBand } from './policies/cases.js';
+import { type Policy, policiesOf } from './policies/policies.js';
+import type { History } from './series.js';
+import type { TrustLine } from './trust/line.js';
+import { trustOf } from './trust/trust.js';
+
+export interface HistoryFields {
+  /** Ways to use two providers, replayed on this run's trials. */
+  policies: Policy[];
+  /** All figures that depend on other runs in the store. Absent if there is none to pool. */
+  history?: History;
+  trust: TrustLine[];
+}
+
+export const historyPart: ReportPart<HistoryFields> = async (data, report) => {
+  const { store, run, scoring } = data;
+  const others = (await store.runs.ofSeries(scoring.series)).filter(({ id }) => id !== run.id);
+  // Loaded late, because it reads other runs through the module that lists this part.
+  const history = others.length > 0 ? await (await import('./series.js')).historyOf(data, report, others) : undefined;
+  const policies = policiesOf(await casesByBand(data), {
+    stoppedEarly: run.design.stopWhenDecided,
+    seed: run.design.seed,
+  });
+  return { fields: { policies, ...(history && { history }), trust: trustOf(data, report, history) } };
+};

@@ -1,0 +1,124 @@
+import { memo, sumKnown } from '../../../core/collections.js';
+import { points } from '../../../core/words.js';
+import { exact, UNKNOWN } from '../../../report/metrics.js';
+import type { Metric } from '../../../report/types.js';
+import { FEWEST_QUERIES } from '../../../report/verdict.js';
+import { anytimeShare } from '../../../stats/betting.js';
+import { sum } from '../../../stats/describe.js';
+import { ALPHA, clusteredMean, quantileInterval, wilson } from '../../../stats/intervals.js';
+import { type GapTest, type Sampling, testGaps } from '../gaps.js';
+import { type Candidate, candidatesOf, type PolicyRule } from './candidates.js';
+import type { BandCases } from './cases.js';
+import { meanScores, placeOfMost, scoreOf, type Try } from './rules.js';
+
+/** A policy does as well as a provider if it is surely less than this far behind. */
+const MARGIN = 0.02;
+/** It costs clearly less if it surely costs under this share. */
+const CHEAPER = 0.9;
+
+export interface PolicyFigures {
+  /** On the report's headline. */
+  score: Metric;
+  cost_per_success_usd: Metric;
+  /** Of all the searching that a query waits for, failed calls included. */
+  latency_p95_ms: Metric;
+}
+
+/** A way to use two or more providers. The test and the difference are against the best single one. */
+export type Policy = PolicyRule &
+  GapTest & {
+    band: string;
+    n: number;
+    /** Providers with too few graded queries to take part. */
+    left_out: string[];
+    figures: PolicyFigures;
+    best_single: PolicyFigures & { name: string };
+    p_adjusted: number;
+    recommended: boolean;
+    reason: string;
+  };
+
+type Design = Omit<Sampling, 'binary'>;
+
+/** Each query's mean cost; null if any is unknown. */
+function costsOf(queries: Try[][]): number[] | null {
+  const costs = queries.flatMap(
+    (tries) => sumKnown(tries.map(({ usd }) => (usd === null ? null : usd / tries.length))) ?? [],
+  );
+  return costs.length === queries.length ? costs : null;
+}
+
+function figuresOf(queries: Try[][], { stoppedEarly }: Design): PolicyFigures {
+  const n = queries.length;
+  const [scores, costs] = [queries.map((tries) => scoreOf(tries)), costsOf(queries)];
+  const waits = queries.flat().map(({ ms }) => ms);
+  const known = waits.filter((ms) => ms !== null);
+  return {
+    score: { ...(stoppedEarly ? anytimeShare(scores) : wilson(sum(scores), n)), n },
+    cost_per_success_usd: exact(costs && sum(costs) / sum(scores), n),
+    latency_p95_ms: known.length === waits.length ? { ...quantileInterval(known, 0.95, n), n } : UNKNOWN,
+  };
+}
+
+/**
+ * A policy must do better than every single provider, not only than the one that came first by luck:
+ * score higher, or do as well for clearly less. That is an intersection-union test (Berger 1982), which
+ * needs no correction for the number of providers. `tried` policies share the error rate.
+ */
+function assess(field: BandCases, { rule, tries }: Candidate, tried: number, design: Design): Policy {
+  const { band, cases, providers, binary } = field;
+  const single = (place: number): Try[][] => cases.map((one) => one.tries[place] ?? []);
+  const tests = new Map<number, GapTest>();
+  const against = (place: number): GapTest =>
+    memo(tests, place, () =>
+      testGaps(
+        cases.map((one, at) => scoreOf(tries[at]) - scoreOf(one.tries[place])),
+        { ...design, binary },
+      ),
+    );
+  const beats = (place: number): boolean => against(place).difference.value > 0 && against(place).p * tried < ALPHA;
+  const undercuts = (place: number): boolean => {
+    const [own, other] = [costsOf(tries), costsOf(single(place))];
+    if (!own || !other || against(place).difference.low <= -MARGIN) return false;
+    return clusteredMean(own, other, design.seed).high < CHEAPER;
+  };
+  const best = placeOfMost(meanScores(cases));
+  const places = [best, ...providers.keys()];
+  const unbeaten = places.find((place) => !beats(place) && !undercuts(place));
+  const combines = rule.kind === 'fallback' || rule.routes.length > 0;
+  const recommended = combines && unbeaten === undefined && places.some(beats);
+
+  const name = providers[best]?.name ?? '';
+  const rival = unbeaten ?? best;
+  const gap = (place: number): string => {
+    const { value, low, high } = against(place).difference;
+    return `${value > 0 ? '+' : ''}${points(value)} points, 95% interval ${points(low)} to ${points(high)}`;
+  };
+  const reason = !combines
+    ? 'No type is clearly served better by another provider.'
+    : !recommended
+      ? `It shows no clear gain over ${providers[rival]?.name} alone (${gap(rival)}).`
+      : beats(best)
+        ? `It scores higher than ${name}, the best single provider (${gap(best)}).`
+        : `It does as well as ${name}, the best single provider (${gap(best)}), and costs clearly less.`;
+  return {
+    band,
+    ...rule,
+    n: cases.length,
+    left_out: field.leftOut,
+    figures: figuresOf(tries, design),
+    best_single: { name, ...figuresOf(single(best), design) },
+    ...against(best),
+    p_adjusted: Math.min(1, against(best).p * tried),
+    recommended,
+    reason,
+  };
+}
+
+/** Replays each band's policies on the stored trials. */
+export function policiesOf(fields: BandCases[], design: Design): Policy[] {
+  const candidates = fields
+    .filter(({ cases }) => cases.length >= FEWEST_QUERIES)
+    .flatMap((field) => candidatesOf(field).map((candidate) => ({ field, candidate })));
+  return candidates.map(({ field, candidate }) => assess(field, candidate, candidates.length, design));
+}

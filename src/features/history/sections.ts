@@ -1,0 +1,62 @@
+import { count, listOf, percent, points } from '../../core/words.js';
+import { type Block, providerCell, quiet, type Section } from '../../render/document.js';
+import { labelOf } from '../../report/catalog.js';
+import type { Report } from '../../report/types.js';
+import { policiesSection } from './policies/sections.js';
+import type { TrustLine } from './trust/line.js';
+
+const TOPICS: Record<TrustLine['topic'], string> = {
+  size: 'Size',
+  variety: 'Variety',
+  origin: 'Origin',
+  judge: 'Judge',
+  reading: 'Results read',
+  failures: 'Failures',
+  another_day: 'Another day',
+  imported: 'Imported',
+};
+
+function seriesBlocks({ history }: Report): Block[] {
+  if (!history) return [];
+  const { series, runs, runs_in_series, days, churn_queries, providers } = history;
+  const rows = providers.map(({ name, points: own, days, mean, spread, churn, flipped }) => {
+    const values = own.flatMap(({ value }) => value ?? []);
+    return [
+      providerCell(name),
+      `${own.length} / ${days}`,
+      percent(mean),
+      spread === null ? 'unknown' : points(spread),
+      values.length > 0 ? `${percent(Math.min(...values))} to ${percent(Math.max(...values))}` : 'unknown',
+      percent(churn),
+      percent(flipped),
+    ];
+  });
+  const [from, to] = [runs[0], runs.at(-1)].map((run) => run?.created_at.slice(0, 10));
+  const stopped = providers
+    .filter((provider) => provider.points.some((point) => point.stopped_early))
+    .map(({ name }) => name);
+  const notes = [
+    `${count(runs.length, 'run')} of series ${series}, ${days > 1 ? `on ${days} days from ${from} to ${to}` : `all on ${from}, so the spread between days is unknown`}.`,
+    runs_in_series > runs.length &&
+      `The series has ${runs_in_series}: a report reads only the nearest in time, and only those that share a provider.`,
+    'A provider is pooled only where its configuration is the same, and each day counts once.',
+    `The last two columns go from one ${days > 1 ? 'day' : 'run'} to the next; pages are compared on ${count(churn_queries, 'query', 'queries')}.`,
+    stopped.length > 0 &&
+      `Early stopping cut runs of ${listOf(stopped)} short, which widens the spread and can tilt the mean.`,
+  ];
+  const columns = ['Provider', 'Runs / days', 'Mean', 'Spread, points', 'Range', 'Pages replaced', 'Queries flipped'];
+  return [{ kind: 'table', columns, rows }, quiet(notes.filter(Boolean).join(' '))];
+}
+
+function trustBlocks({ trust = [] }: Report): Block[] {
+  const rows = trust.map(({ topic, status, message }): [string, string] => [`${TOPICS[topic]} (${status})`, message]);
+  return rows.length > 0 ? [{ kind: 'facts', rows }] : [];
+}
+
+export function historySections(report: Report): Section[] {
+  return [
+    policiesSection(report),
+    { id: 'history', title: `${labelOf(report.run.headline)} over time`, blocks: seriesBlocks(report) },
+    { id: 'trust', title: 'How far to trust this', blocks: trustBlocks(report) },
+  ];
+}

@@ -1,0 +1,25 @@
+import type { CoreReport } from '../../../report/types.js';
+import type { ReviewFields } from '../../review/report/types.js';
+
+/** One reason to trust a report, or not to. */
+export interface TrustLine {
+  topic: 'size' | 'variety' | 'origin' | 'judge' | 'reading' | 'failures' | 'another_day' | 'imported';
+  status: 'good' | 'weak' | 'unknown';
+  message: string;
+}
+
+/** The report as it stands before the trust lines. */
+export type ReportSoFar = CoreReport & Partial<ReviewFields>;
+
+/** A line from those of the sentences that apply. */
+export function line(
+  topic: TrustLine['topic'],
+  status: TrustLine['status'],
+  ...sentences: (string | false)[]
+): TrustLine {
+  return { topic, status, message: sentences.filter(Boolean).join(' ') };
+}
+
+export function warns({ warnings }: CoreReport, code: string): boolean {
+  return warnings.some((warning) => warning.code === code);
+}

@@ -1,0 +1,81 @@
+import type { CitationTally } from '../../../core/research.js';
+import type { Warning } from '../../../core/run.js';
+import { count, listOf, percent } from '../../../core/words.js';
+import type { ReportPart } from '../../../report/part.js';
+import { headlineTrials } from '../../../report/scores.js';
+import type { ProviderReport } from '../../../report/types.js';
+
+/** One provider's totals over the reports or answers whose citations were checked. */
+export interface CitationTotals {
+  provider: string;
+  reports: number;
+  cut_off: number;
+  /** Reports that list sources and place none in the text. */
+  cited_as_whole: number;
+  /** The models that the vendor says wrote them. */
+  models: string[];
+  /** Cited pages, by status. */
+  pages: Record<string, number>;
+  /** Judged claims, by verdict. */
+  claims: Record<string, number>;
+}
+
+export interface ResearchFields {
+  citations?: CitationTotals[];
+}
+
+/** With less than this checked, a share says little about the whole. */
+const ENOUGH = 0.7;
+
+function added(counts: Record<string, number>[]): Record<string, number> {
+  const total: Record<string, number> = {};
+  for (const [name, n] of counts.flatMap(Object.entries)) if (n > 0) total[name] = (total[name] ?? 0) + n;
+  return total;
+}
+
+function totalsOf(provider: string, tallies: CitationTally[]): CitationTotals {
+  return {
+    provider,
+    reports: tallies.length,
+    cut_off: tallies.filter(({ cutOff }) => cutOff).length,
+    cited_as_whole: tallies.filter(({ citedAsWhole }) => citedAsWhole).length,
+    models: [...new Set(tallies.flatMap(({ model }) => model ?? []))].sort(),
+    pages: added(tallies.map(({ statuses }) => statuses)),
+    claims: added(tallies.map(({ verdicts }) => verdicts)),
+  };
+}
+
+function warningsOf(totals: CitationTotals, { name, metrics }: ProviderReport): Warning[] {
+  const [undecided, checked] = [metrics.urls_undecided?.value ?? 0, metrics.claims_checked?.value ?? 1];
+  const messages = {
+    cut_off: totals.cut_off > 0 && `${name} has ${count(totals.cut_off, 'cut-off report')}, scored as far as written.`,
+    cited_as_whole:
+      totals.cited_as_whole > 0 &&
+      `${name} placed no citation in the text of ${count(totals.cited_as_whole, 'report')}. Any source then counts for any claim, which is an easier test.`,
+    urls_undecided:
+      undecided > 1 - ENOUGH &&
+      `${percent(undecided)} of the pages that ${name} cites could not be decided, and its URL validity leaves them out.`,
+    claims_unchecked:
+      checked < ENOUGH &&
+      `Only ${percent(checked)} of the cited claims of ${name} could be checked. Its support rests on those.`,
+    several_models: totals.models.length > 1 && `${name} answered with several models: ${listOf(totals.models)}.`,
+  };
+  return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
+}
+
+export const researchPart: ReportPart<ResearchFields> = async (data, { providers }) => {
+  if (!data.trials.some(({ facts }) => facts.citations)) return {};
+  const trials = headlineTrials(data);
+  const rows = providers.map((provider) => {
+    const done = (trials.get(provider.name) ?? []).filter(({ state }) => state !== 'pending');
+    const totals = totalsOf(
+      provider.name,
+      done.flatMap(({ facts }) => facts.citations ?? []),
+    );
+    return { totals, warnings: warningsOf(totals, provider) };
+  });
+  return {
+    fields: { citations: rows.map(({ totals }) => totals) },
+    warnings: rows.flatMap(({ warnings }) => warnings),
+  };
+};

@@ -1,0 +1,22 @@
+import type { RunData } from '../../../report/data.js';
+import { kindsIn, loadEntries } from '../items.js';
+import { type HumanLabel, labelThatCounts, opinionsOf, standing } from '../labels.js';
+
+/** The run's data with people's labels in place of the machine's. */
+export async function withHumanLabels(data: RunData): Promise<RunData> {
+  const entries = await loadEntries(data);
+  if (entries.length === 0) return data;
+  let { trials } = data;
+  for (const kind of kindsIn(data)) {
+    const opinions = opinionsOf(standing(entries, kind.name, data.scoring));
+    const labels = new Map<string, HumanLabel>();
+    for (const { facts } of trials) {
+      for (const judged of facts.judged ?? []) {
+        const label = judged.kind === kind.name && labelThatCounts(opinions.get(judged.subject));
+        if (label) labels.set(judged.subject, label);
+      }
+    }
+    if (labels.size > 0) trials = await kind.relabel({ ...data, trials }, labels);
+  }
+  return { ...data, trials };
+}

@@ -1,0 +1,83 @@
+import { count, listOf, points, shorten } from '../../../core/words.js';
+import { type Block, type Cell, formatMetric, providerCell, type Section } from '../../../render/document.js';
+import type { Report } from '../../../report/types.js';
+import { agreementTable, confusionTable } from './agreement-sections.js';
+import type { Comparison, Correction, Disagreement, KindReport } from './types.js';
+
+const MOST_SHOWN = 10;
+
+function comparisonBlocks(comparison: Comparison, title: string, first: string, second: string): Block[] {
+  const providers = comparison.providers.map((own): [Cell, typeof own] => [providerCell(own.name), own]);
+  return [
+    agreementTable(title, [['All providers', comparison], ...providers]),
+    confusionTable(comparison, first, second),
+  ];
+}
+
+function disagreementLine({ query_id, providers, judge, people, fields }: Disagreement): string {
+  const shown = fields.map(({ name, text }) => `${name}: ${shorten(text, 160)}`).join(' | ');
+  return `${query_id} (${listOf(providers)}): judge ${judge}, people ${people}. ${shown}`;
+}
+
+function kindSection(report: KindReport): Section {
+  const { kind, plural, items, labelled, sampled, graders, queued, judge, disagreements, between_graders } = report;
+  const blocks: Block[] = [];
+  if (labelled > 0) {
+    const text = `Graded by ${listOf(graders)}: ${labelled} of ${count(items, kind, plural)}. Their labels replace the machine's in this report. Only the ${sampled} drawn at random measure agreement.`;
+    blocks.push({ kind: 'text', text });
+  }
+  if (queued > 0) {
+    const text = `${count(queued, `${kind} waits`, `${plural} wait`)} for a person: "searchproof review --kind ${plural} --queue".`;
+    blocks.push({ kind: 'text', text });
+  }
+  if (judge) blocks.push(...comparisonBlocks(judge, 'Judge against people', 'People', 'Judge'));
+  if (disagreements.length > 0) {
+    const text =
+      disagreements.length > MOST_SHOWN
+        ? `The first ${MOST_SHOWN} disagreements (the JSON report has more):`
+        : 'The disagreements:';
+    blocks.push(
+      { kind: 'text', text },
+      { kind: 'list', items: disagreements.slice(0, MOST_SHOWN).map(disagreementLine) },
+    );
+  }
+  for (const pair of between_graders)
+    blocks.push(...comparisonBlocks(pair, `${pair.a} against ${pair.b}`, pair.a, pair.b));
+  return { id: `people-${plural}`, title: `Review of ${plural} by people`, blocks };
+}
+
+function correctionBlocks({ providers }: Report, correction: Correction): Block[] {
+  const { labels_needed, pairs, verdicts } = correction;
+  const text = `Too few random labels to correct every provider's accuracy: ${count(labels_needed, 'more is', 'more are')} needed. Run "searchproof review --ungraded --count ${labels_needed}".`;
+  const wanting: Block[] = labels_needed > 0 ? [{ kind: 'text', text }] : [];
+  if (correction.providers.every(({ labels }) => labels === 0)) return wanting;
+  const rows = correction.providers.map(({ name, labels, labels_needed }) => {
+    const metric = providers.find((provider) => provider.name === name)?.metrics.accuracy_corrected;
+    const figure =
+      labels_needed > 0
+        ? `needs ${count(labels_needed, 'more label')}`
+        : { text: formatMetric('accuracy_corrected', metric), bar: metric };
+    return [providerCell(name), figure, String(labels)];
+  });
+  const gaps = pairs.map(({ a, b, difference: { value, low, high }, winner }) => [
+    `${a} − ${b}`,
+    `${points(value)} (${points(low)} to ${points(high)})`,
+    winner ?? 'tied',
+  ]);
+  return [
+    { kind: 'table', columns: ['Provider', 'Accuracy corrected', 'Random labels'], rows },
+    ...(gaps.length > 0
+      ? [{ kind: 'table' as const, columns: ['Pair', 'Corrected gap, points', 'Better'], rows: gaps }]
+      : []),
+    ...verdicts.map(({ reason }): Block => ({ kind: 'text', text: reason })),
+    ...wanting,
+  ];
+}
+
+export function reviewSections(report: Report): Section[] {
+  const { kinds = [], correction } = report.people ?? {};
+  // Before the first label, the warning that asks for a spot check is the one thing to do.
+  const begun = kinds.some(({ labelled }) => labelled > 0);
+  const blocks = correction && begun ? correctionBlocks(report, correction) : [];
+  return [...kinds.map(kindSection), { id: 'correction', title: "Accuracy corrected for the judge's errors", blocks }];
+}

@@ -1,0 +1,67 @@
+import { groupBy } from '../../core/collections.js';
+import type { Query } from '../../core/query.js';
+import { keyOf, type Trial, type TrialSummary } from '../../core/trial.js';
+import { loadEntries } from '../../features/review/items.js';
+import { labelThatCounts, opinionsOf, standing } from '../../features/review/labels.js';
+import type { RunData } from '../../report/data.js';
+import type { ExchangeSummary } from '../../store/explore.js';
+import type { ExplainedTrial } from './query-index.js';
+
+/** One pass over the queries: a repeat, from a region. */
+export type Pass = Pick<TrialSummary, 'repeat' | 'region'>;
+
+/** One query with every provider's trial in one pass. */
+export interface QueryEvidence {
+  query: Query;
+  passes: Pass[];
+  /** The place in `passes` of the one that is shown. */
+  pass: number;
+  trials: (Trial & ExplainedTrial)[];
+  /** The labels of people that replace the machine's, by subject. */
+  labels: Record<string, string>;
+  /** Those of the shown trials, and those made for the query as a whole. */
+  exchanges: ExchangeSummary[];
+}
+
+async function peoplesLabels(data: RunData, trials: TrialSummary[]): Promise<Record<string, string>> {
+  const entries = await loadEntries(data);
+  const byKind = groupBy(
+    trials.flatMap(({ facts }) => facts.judged ?? []),
+    ({ kind }) => kind,
+  );
+  const labels: Record<string, string> = {};
+  for (const [kind, judged] of byKind) {
+    const opinions = opinionsOf(standing(entries, kind, data.scoring));
+    for (const { subject } of judged) {
+      const label = labelThatCounts(opinions.get(subject));
+      if (label) labels[subject] = label.value;
+    }
+  }
+  return labels;
+}
+
+/** `summaries` are the query's trials as the report has them, with people's labels. */
+export async function evidenceOn(
+  data: RunData,
+  query: Query,
+  summaries: ExplainedTrial[],
+  wanted: number,
+): Promise<QueryEvidence> {
+  const { store, run, scoring } = data;
+  const { regions, repeats } = run.design;
+  const passes = regions.flatMap((region) => Array.from({ length: repeats }, (_, repeat) => ({ repeat, region })));
+  const pass = Math.min(wanted, passes.length - 1);
+  const inPass = ({ repeat, region }: Pass): boolean =>
+    repeat === passes[pass]?.repeat && region === passes[pass].region;
+  const stored = await store.trials.ofQueries(scoring.id, [query.id]);
+  const details = new Map(stored.map((trial) => [keyOf(trial), trial.detail]));
+  const exchanges = await store.explore.exchangesOf(run.id, query.id);
+  return {
+    query,
+    passes,
+    pass,
+    labels: await peoplesLabels(data, summaries),
+    trials: summaries.filter(inPass).map((trial) => ({ ...trial, detail: details.get(keyOf(trial)) ?? { hits: [] } })),
+    exchanges: exchanges.filter((exchange) => exchange.provider === '' || inPass(exchange)),
+  };
+}
