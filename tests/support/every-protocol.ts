@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
@@ -132,7 +133,7 @@ function settingsFor(protocol, url) {
  * fictional companies of examples/demo. It keeps no state: the same request always gets the same reply. Close it yourself.
  * `intercept(request, response, usual)` sees each request first, and returns true if it has dealt with it.
  */
-export async function standIn({ intercept } = {}) {
+export async function standIn({ intercept, port = 0 } = {}) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
     const chunks = await incoming.toArray().catch(() => null);
@@ -149,7 +150,7 @@ export async function standIn({ intercept } = {}) {
     };
     if (!(await intercept?.(request, response, usual))) response.writeHead(usual.status, usual.headers).end(usual.body);
   });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
   return {
     url,
