@@ -67,8 +67,9 @@ function tidy(value, key = '') {
   }
   if (Array.isArray(value)) return value.map((item) => tidy(item));
   if (value === null || typeof value !== 'object') return value;
-  // A judge's step is a digest of the scoring's random id, among other things.
+  // A judge's step and an event's id are digests of the scoring's random id, among other things.
   if (value.purpose === 'judge') return tidy({ ...value, purpose: 'judging', step: '<varies>' });
+  if ('scoring_id' in value && 'kind' in value) value.id = '<varies>';
   const names = Object.keys(value).sort();
   return Object.fromEntries(names.map((name) => [name, tidy(value[name], name)]));
 }
