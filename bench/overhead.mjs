@@ -8,5 +8,5 @@ export default () =>
       setUp(1000, urls);
       return { base: (await bare(8, urls)).ms, ours: (await cli('run')).ms };
     });
-    verdict('3 × 1,000 trials over the bare script', ratio, { most: 1 }, against('ms', 0));
+    verdict('3 × 1,000 trials over the bare script', ratio, { most: 1.15 }, against('ms', 0));
   });

@@ -1,8 +1,7 @@
 // Bundles the CLI, the library, every `*.worker.ts` thread and the web app into dist/.
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
-import { precompile } from './precompile.mjs';
 
 // Every run loads these. Each is hundreds of small files, and inlining them saves most of the start-up time.
 const INLINED = /^(@stdlib\/|commander$|entities$|fastest-levenshtein$|kysely$|undici$|yaml$|zod$)/;
@@ -34,24 +33,7 @@ const dispatchersOnly = {
     })),
 };
 
-// Left alone, splitting makes a file for each set of importers, and a run would open over a hundred. Where every lazy
-// import also names what a run needs, all of that lands in one.
-const COMMON = ['src/run/run.ts', 'src/cli/attend.ts', 'src/cli/cards-first.ts'];
-const oneCommonChunk = {
-  name: 'one-common-chunk',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
-      kind === 'dynamic-import' ? { namespace: 'lazy', path: relative('.', join(resolveDir, path)) } : undefined,
-    );
-    onLoad({ namespace: 'lazy', filter: /./ }, ({ path }) => ({
-      resolveDir: '.',
-      contents: [...COMMON.map((file) => `import ${specifier(file)};`), `export * from ${specifier(path)};`].join(''),
-    }));
-  },
-};
-const specifier = (file) => JSON.stringify(`./${file}`);
-
-const forNode = (entryPoints, plugins = []) =>
+const forNode = (entryPoints) =>
   build({
     entryPoints,
     outdir: 'dist',
@@ -60,7 +42,7 @@ const forNode = (entryPoints, plugins = []) =>
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    plugins: [englishOnly, dispatchersOnly, ...plugins],
+    plugins: [englishOnly, dispatchersOnly],
     // Names stay, so that a stack trace can be read.
     minifySyntax: true,
     minifyWhitespace: true,
@@ -72,7 +54,7 @@ const forNode = (entryPoints, plugins = []) =>
     },
     logLevel: 'warning',
   });
-const forMain = forNode({ cli: 'src/cli/main.ts', index: 'src/index.ts' }, [oneCommonChunk]);
+const forMain = forNode({ cli: 'src/cli/main.ts', index: 'src/index.ts' });
 const forThreads = forNode(Object.fromEntries(threads.map((file) => [basename(file, '.ts'), join('src', file)])));
 const forBrowsers = build({
   entryPoints: { app: 'web/main.tsx', report: 'src/render/html/styles/report.css' },
@@ -87,7 +69,6 @@ const forBrowsers = build({
 const inputs = (await Promise.all([forMain, forThreads, forBrowsers])).flatMap(({ metafile }) =>
   Object.keys(metafile.inputs),
 );
-await precompile((await forMain).metafile);
 chmodSync('dist/cli.js', 0o755);
 
 const folders = inputs.flatMap((file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);

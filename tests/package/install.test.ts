@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
 import { project } from '../support/project.js';
@@ -48,24 +47,5 @@ describe('the packed package', () => {
       sizes: [5, 6],
       refused: true,
     });
-
-    const caches = files.filter((file) => file.endsWith('.cache')).map((file) => join(installed, file));
-    for (const file of caches)
-      expect(readFileSync(file).includes(pathToFileURL(join(ROOT, 'dist')).href), 'holds the path of its build').toBe(
-        false,
-      );
-    const [chunk] = caches.map((file) => pathToFileURL(file.replace(/cache$/, 'js')));
-    const rejected = [
-      '--input-type=module',
-      '-e',
-      `import { __script } from '${chunk}'; console.log(__script.cachedDataRejected)`,
-    ];
-    expect(await node(...rejected)).toBe('false\n');
-    const elsewhere = ['--import', 'data:text/javascript,Object.defineProperty(process, "arch", { value: "other" })'];
-    expect(await node(...elsewhere, ...rejected), 'not offered to another platform').toBe('undefined\n');
-    expect(await node('--no-opt', ...rejected)).toBe('true\n');
-    expect(await node('--no-opt', join(installed, 'dist/cli.js'), 'report')).toMatch(/^Verdict\nChoose /);
-    for (const file of caches) rmSync(file);
-    expect(await node(join(installed, 'dist/cli.js'), 'report')).toMatch(/^Verdict\nChoose /);
   });
 });
