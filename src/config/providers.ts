@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
+import { fetchFields } from '../providers/fetch/fields.js';
 import { PROVIDER_KINDS } from '../providers/kinds.js';
 import type { ProviderKind, ProviderSpec } from '../providers/provider.js';
 import { check, type Locate, type Path } from './issues.js';
@@ -19,6 +20,14 @@ const common = {
   rate_per_second: numeric(z.number().positive()).optional(),
   concurrency: whole(1, 1024).optional(),
   band: label.optional().describe('Providers are ranked only inside their band.'),
+  fetch: z
+    .union([z.literal('direct'), fetchFields], {
+      error: 'expected "direct", or settings such as { url, text, usd_per_1k }',
+    })
+    .optional()
+    .describe(
+      "How an agent's fetch tool reads a page: direct is our page reader. By default, the provider's own way where it has one.",
+    ),
   notes: z
     .union([z.string(), z.record(z.string(), z.coerce.string())])
     .optional()
@@ -46,6 +55,11 @@ export function providerSchema(kind: ProviderKind): z.ZodObject {
 /** `vendor:mode`, alone or under `use`, as an object. */
 function spellOut(entry: unknown): JsonObject {
   return splitUse(isObject(entry) ? entry : { use: entry, name: entry }, 'mode');
+}
+
+function withoutPagePrice({ fetch, ...rest }: JsonObject): JsonObject {
+  const { usd_per_1k: _, ...sent } = isObject(fetch) ? fetch : {};
+  return { ...rest, ...(fetch === 'direct' && { fetch }), ...(Object.keys(sent).length > 0 && { fetch: sent }) };
 }
 
 /** Reads one entry of `providers`, given in the three forms that `expand` makes. */
@@ -81,7 +95,9 @@ export function readProviderEntry(
   const name = given.name ?? (given.mode ? `${kind.use}:${given.mode}` : kind.use);
   const settled = { use: kind.use, mode: given.mode ?? kind.modes[0] };
   const unsent = [...UNSENT, ...(kind.readingKeys ?? [])];
-  const asked = Object.entries({ ...spellOut(forms.secretless), ...settled }).filter(([key]) => !unsent.includes(key));
+  const asked = Object.entries({ ...withoutPagePrice(spellOut(forms.secretless)), ...settled }).filter(
+    ([key]) => !unsent.includes(key),
+  );
   return {
     kind,
     spec: { ...parsed, ...given, ...settled, name },

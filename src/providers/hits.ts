@@ -31,7 +31,7 @@ export function unreadable(message: string): { ok: false; failure: Failure } {
   return { ok: false, failure: { kind: 'unreadable', message } };
 }
 
-export function notJson(reply: Reply): SearchReading {
+export function notJson(reply: Reply): { ok: false; failure: Failure } {
   const type = reply.headers['content-type'] ?? 'no content type';
   return unreadable(
     `The reply is not JSON (${type}): ${shorten(reply.body.toString('utf8', 0, 1000), 120) || 'it is empty'}`,

@@ -1,23 +1,20 @@
 import * as z from 'zod';
 import { InputError } from '../core/errors.js';
-import type { Reply, SentRequest } from '../core/exchange.js';
+import type { Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
-import { isObject, merge } from '../core/json.js';
+import { isObject } from '../core/json.js';
 import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
-import { encode, endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl, withParams } from './address.js';
+import { endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl } from './address.js';
 import { readDate } from './dates.js';
+import { requestFields } from './fetch/fields.js';
 import { notJson, readHits, textOf, unreadable, valueAt } from './hits.js';
-import { defineKind, type ProviderSpec, type Search, type SearchReading } from './provider.js';
-import { fill, fillJson, placeholdersIn } from './templates.js';
+import { buildRequest } from './http-request.js';
+import { defineKind, type ProviderSpec, type SearchReading } from './provider.js';
+import { placeholdersIn } from './templates.js';
 
 const settings = {
   url: z.string().describe('The address. {{query}} and {{results}} are filled in.'),
-  method: z
-    .string()
-    .regex(/^(get|post|put)$/i, 'expected GET, POST or PUT')
-    .optional(),
-  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), z.coerce.string()).optional(),
-  body: z.union([z.record(z.string(), z.unknown()), z.array(z.unknown()), z.string()]).optional(),
+  ...requestFields,
   hits: z
     .strictObject({
       path: z.string().optional(),
@@ -31,33 +28,6 @@ const settings = {
     .describe('Dotted paths: to the list of results, and to the fields of one result.'),
 };
 type Own = z.output<z.ZodObject<typeof settings>>;
-
-function buildRequest(spec: ProviderSpec, own: Own, search: Search): SentRequest {
-  const method = own.method?.toUpperCase() ?? (own.body === undefined ? 'GET' : 'POST');
-  const headers: Record<string, string> = { accept: 'application/json' };
-  if (own.body !== undefined) headers['content-type'] = 'application/json';
-  for (const [name, value] of Object.entries(own.headers ?? {}))
-    headers[name.toLowerCase()] = fill(value, search, encode);
-  if (spec.api_key && !Object.values(headers).some((value) => value.includes(spec.api_key ?? ''))) {
-    headers.authorization ??= `Bearer ${spec.api_key}`;
-  }
-  const isForm = headers['content-type']?.includes('x-www-form-urlencoded');
-  const url = fill(rebase(own.url, spec.base_url), search, encode);
-  if (isObject(own.body)) {
-    const fields = fillJson(merge(own.body, spec.params), search);
-    return {
-      method,
-      url,
-      headers,
-      body: isForm && isObject(fields) ? withParams('', fields).slice(1) : JSON.stringify(fields),
-    };
-  }
-  const params = fillJson(spec.params, search);
-  const request = { method, url: isObject(params) ? withParams(url, params) : url, headers };
-  if (own.body === undefined) return request;
-  if (typeof own.body !== 'string') return { ...request, body: JSON.stringify(fillJson(own.body, search)) };
-  return { ...request, body: fill(own.body, search, isForm ? encode : (text) => JSON.stringify(text).slice(1, -1)) };
-}
 
 function checkTemplates(spec: ProviderSpec, own: Own): void {
   requireHttpUrl(rebase(own.url, spec.base_url), spec.name);
@@ -130,7 +100,8 @@ export const http = defineKind({
         return {};
       },
       search: {
-        send: (search, outlet) => outlet.http.send(buildRequest(spec, own, search), outlet),
+        send: (search, outlet) =>
+          outlet.http.send(buildRequest({ ...own, url, params: spec.params }, spec.api_key, search), outlet),
         read: (reply, _, { startedAt }) => read(reply, own.hits, startedAt),
       },
     };

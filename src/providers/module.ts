@@ -2,14 +2,15 @@ import { basename, resolve } from 'node:path';
 import * as z from 'zod';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
-import { isObject } from '../core/json.js';
+import { isObject, merge } from '../core/json.js';
 import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
 import { readDate } from './dates.js';
 import type { ProviderSearch } from './define-provider.js';
-import { amountOf, readHits, textOf } from './hits.js';
+import { isAboutThePage } from './fetch/endpoint.js';
+import { amountOf, readHits, textOf, unreadable } from './hits.js';
 import { jsonReply, type Outcome, timedAttempt } from './in-process.js';
 import { loadModule } from './load-module.js';
-import { defineKind, type SearchReading } from './provider.js';
+import { defineKind, type Fetcher, type FetchReading, type SearchReading } from './provider.js';
 
 type SearchFunction = (search: ProviderSearch) => unknown;
 
@@ -23,9 +24,9 @@ function searchOf(exported: unknown, file: string): SearchFunction {
 }
 
 /** What the function gave or threw, as a reply. Reading that later needs none of the user's code. */
-async function outcomeOf(search: SearchFunction, input: ProviderSearch): Promise<Outcome> {
+async function outcomeOf(call: () => unknown): Promise<Outcome> {
   try {
-    const results = await search(input);
+    const results = await call();
     return jsonReply(200, Array.isArray(results) ? { hits: results } : results);
   } catch (error) {
     const status = isObject(error) ? Number(error.status ?? error.statusCode) : Number.NaN;
@@ -47,15 +48,46 @@ function read(reply: Reply, askedAt: number): SearchReading {
   return reading.ok ? { ...reading, billedUsd: amountOf(billedUsd), credits: amountOf(credits) } : reading;
 }
 
+function readPage(reply: Reply): FetchReading {
+  const [failure, message] = [statusFailure(reply), `The module threw: ${reasonOf(reply)}`];
+  if (failure)
+    return isAboutThePage(reply) ? { ok: true, missed: message } : { ok: false, failure: { ...failure, message } };
+  const json = jsonOf(reply);
+  const { url, title, text, billedUsd } = isObject(json) ? json : { text: json };
+  if (text === undefined) return unreadable('The module\'s fetch gave no "text".');
+  return {
+    ok: true,
+    url: textOf(url) || undefined,
+    title: textOf(title),
+    text: textOf(text),
+    billedUsd: amountOf(billedUsd),
+  };
+}
+
 /** A user's own JavaScript or TypeScript file. */
 export const userModule = defineKind({
   use: 'module',
   modes: [],
   settings: { path: z.string().describe('A JavaScript or TypeScript file whose default export is defineProvider(…).') },
-  create({ params = {}, api_key }, { path }, { folder }) {
+  create({ params = {}, api_key, fetch }, { path }, { folder }) {
     const endpoint = `module:${basename(path)}`;
     let search: SearchFunction | undefined;
     let definition: unknown;
+    const fetcher: Fetcher = {
+      endpoint,
+      price: null,
+      mayCharge: true,
+      send(url, outlet) {
+        const call =
+          isObject(definition) && typeof definition.fetch === 'function' && definition.fetch.bind(definition);
+        if (!call) throw new Error('The module is not loaded.');
+        const given = { url, params: merge(params, fetch === 'direct' ? {} : fetch?.params) };
+        return timedAttempt({ method: 'CALL', url: endpoint, body: JSON.stringify(given) }, outlet, (signal) =>
+          outcomeOf(() => call({ ...structuredClone(given), apiKey: api_key, signal })),
+        );
+      },
+      read: readPage,
+    };
     return {
       endpoint,
       price: null,
@@ -71,6 +103,10 @@ export const userModule = defineKind({
       async close() {
         if (isObject(definition) && typeof definition.close === 'function') await definition.close();
       },
+      // Until the module is loaded, only the run's record can say whether it reads pages.
+      get fetch() {
+        return isObject(definition) && typeof definition.fetch !== 'function' ? undefined : fetcher;
+      },
       search: {
         bills: true,
         send({ text: query, results }, outlet) {
@@ -78,7 +114,7 @@ export const userModule = defineKind({
           if (!loaded) throw new Error('The module is not loaded.');
           const request = { method: 'CALL', url: endpoint, body: JSON.stringify({ query, results, params }) };
           return timedAttempt(request, outlet, (signal) =>
-            outcomeOf(loaded, { query, results, params: structuredClone(params), apiKey: api_key, signal }),
+            outcomeOf(() => loaded({ query, results, params: structuredClone(params), apiKey: api_key, signal })),
           );
         },
         read: (reply, _, { startedAt }) => read(reply, startedAt),

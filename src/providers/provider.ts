@@ -5,6 +5,7 @@ import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { Price, ProtocolName } from '../core/run.js';
 import type { HttpClient } from '../http/client.js';
+import type { FetchFields } from './fetch/fields.js';
 import type { Researcher } from './research/researcher.js';
 
 /** A provider's entry in searchproof.yaml, with its variables read. */
@@ -19,6 +20,7 @@ export interface ProviderSpec {
   rate_per_second?: number;
   concurrency?: number;
   band?: string;
+  fetch?: 'direct' | FetchFields;
   /** The keys of its own kind. */
   [key: string]: unknown;
 }
@@ -64,6 +66,31 @@ export interface Searcher {
   untimed?: boolean;
 }
 
+/** `url` is where the page was found, if the reply says. */
+interface FetchedPage {
+  url?: string;
+  title: string;
+  text: string;
+}
+
+/** A service that worked but could not get the page has `missed` it, with its reason. Asking again would not help. */
+export type FetchReading =
+  ({ ok: true; billedUsd?: number } & (FetchedPage | { missed: string })) | { ok: false; failure: Failure };
+
+/** A provider's own way to read one page. */
+export interface Fetcher {
+  endpoint: string;
+  /** Null is unknown. */
+  price: Price | null;
+  /** The most that one page can be billed, where that can exceed the list price. */
+  worstUsd?: number;
+  mayCharge: boolean;
+  /** Makes one attempt. A failure to get a reply is a result, not an exception. */
+  send(url: string, outlet: Outlet): Promise<Attempt>;
+  /** Pure: the same stored exchange always gives the same page. */
+  read(reply: Reply, url: string, attempt: Attempt): FetchReading;
+}
+
 /** One search or research API in one configuration. */
 export interface Provider {
   endpoint: string;
@@ -82,6 +109,7 @@ export interface Provider {
   /** Providers with the same value share one rate limit. */
   rateGroup?: string;
   search?: Searcher;
+  fetch?: Fetcher;
   research?: Researcher;
   /**
    * Gets ready before anything is spent, and throws InputError if it cannot. When `live` is false,

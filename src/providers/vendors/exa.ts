@@ -45,4 +45,21 @@ export const exa: Vendor = {
     text: [highlights, summary, text],
     dates: [publishedDate],
   }),
+  extract: {
+    request: (url, key) => ({
+      method: 'POST',
+      path: '/contents',
+      headers: { 'x-api-key': key },
+      fields: { urls: [url], text: true },
+    }),
+    price: {
+      source: "Exa's price page, second-hand",
+      per1k: ({ text, highlights, summary }) => [text, highlights, summary].filter(Boolean).length,
+      billed: { at: 'costDollars.total', usdEach: 1 },
+    },
+    missed: ({ body }) =>
+      valueAt(body, 'statuses.0.status') === 'error' && (valueAt(body, 'statuses.0.error.tag') || 'failed'),
+    page: 'results.0',
+    text: 'text',
+  },
 };

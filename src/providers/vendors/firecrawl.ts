@@ -1,3 +1,5 @@
+import { valueAt } from '../hits.js';
+import { kindByWording } from '../refusals.js';
 import { bearer, hasOnly, type Vendor } from './vendor.js';
 
 const CREDIT_PER_1K = 2.5;
@@ -35,4 +37,27 @@ export const firecrawl: Vendor = {
     text: [description, snippet, markdown],
     dates: [date],
   }),
+  extract: {
+    request: (url, key) => ({
+      method: 'POST',
+      path: '/v2/scrape',
+      headers: bearer(key),
+      fields: { url, formats: ['markdown'] },
+    }),
+    price: {
+      source: 'one credit a page; a credit costs more or less by plan',
+      per1k: () => CREDIT_PER_1K,
+      billed: { at: 'data.metadata.creditsUsed', usdEach: CREDIT_PER_1K / 1000 },
+    },
+    missed({ status, body, reason }) {
+      // A bad key is a 401. A 403 is for a site that it will not read.
+      if (status === 403 || (status === 200 && body.success === false && !kindByWording(reason, ''))) return reason;
+      const site = Number(valueAt(body, 'data.metadata.statusCode'));
+      return site >= 400 && `The site answered HTTP ${site}.`;
+    },
+    page: 'data',
+    text: 'markdown',
+    title: 'metadata.title',
+    url: 'metadata.url',
+  },
 };

@@ -1,4 +1,8 @@
+import { encode } from '../address.js';
+import { valueAt } from '../hits.js';
 import { bearer, type Vendor } from './vendor.js';
+
+const USD_PER_TOKEN = 0.05 / 1e6;
 
 export const jina: Vendor = {
   use: 'jina',
@@ -12,7 +16,7 @@ export const jina: Vendor = {
     source: 'inferred from its token counts, unverified',
     date: '2026-05',
     per1k: ({ num, type }) => 0.5 * Math.ceil(Number(num) / 10) * (type === 'news' ? 5 : 1),
-    credits: { at: 'meta.usage.tokens', usdEach: 0.05 / 1e6 },
+    credits: { at: 'meta.usage.tokens', usdEach: USD_PER_TOKEN },
   },
   request: ({ query, count, mode, key }) => ({
     method: 'GET',
@@ -33,4 +37,28 @@ export const jina: Vendor = {
     text: [description, content],
     dates: [publishedTime, date],
   }),
+  extract: {
+    origin: 'https://r.jina.ai',
+    request: (url, key) => ({
+      method: 'GET',
+      path: `/${/^https?:/i.test(url) && URL.canParse(url) ? new URL(url).href.replace(/#.*/s, '') : encode(url)}`,
+      headers: bearer(key),
+      fields: {},
+    }),
+    // A page is billed by its length, so it has no list price. The worst case is one of 100,000 tokens.
+    price: {
+      source: 'its token price, second-hand',
+      worstPer1k: 5,
+      billed: { at: 'data.usage.tokens', usdEach: USD_PER_TOKEN },
+    },
+    missed({ body }) {
+      // A site's error page comes back as a success.
+      const site = Number(
+        valueAt(body, 'data.httpStatus') ?? String(valueAt(body, 'data.warning')).match(/returned error (\d+)/)?.[1],
+      );
+      return site >= 400 && `The site answered HTTP ${site}.`;
+    },
+    page: 'data',
+    text: 'content',
+  },
 };

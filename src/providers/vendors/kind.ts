@@ -4,10 +4,11 @@ import type { SentRequest } from '../../core/exchange.js';
 import { digest, merge } from '../../core/json.js';
 import type { Price } from '../../core/run.js';
 import { endpointOf, rebase, requireHttpUrl, withParams } from '../address.js';
-import type { Provider, ProviderContext, ProviderKind, ProviderSpec, Search } from '../provider.js';
+import type { Fetcher, Provider, ProviderContext, ProviderKind, ProviderSpec, Search } from '../provider.js';
 import { NEVER_SAW_THE_QUESTION, requireDomains } from './events.js';
+import { readExtract } from './extract.js';
 import { readReply } from './read.js';
-import type { Vendor, VendorRequest } from './vendor.js';
+import type { Extract, Vendor, VendorRequest } from './vendor.js';
 
 type Credential = Provider['key'];
 
@@ -55,6 +56,27 @@ function caveatsOf({ title, caveats = [], byCompany }: Vendor, results: number, 
   ];
 }
 
+function fetcherOf(vendor: Vendor, extract: Extract, { base_url, fetch }: ProviderSpec, key: string): Fetcher {
+  const own = fetch === 'direct' ? undefined : fetch;
+  const origin = extract.origin ?? vendor.origin ?? '';
+  const requestFor = (url: string): VendorRequest => {
+    const request = extract.request(url, key);
+    return { ...request, fields: merge(request.fields, own?.params) };
+  };
+  const { source = '', per1k, worstPer1k } = extract.price ?? {};
+  const sample = requestFor('');
+  const usdPer1k = per1k?.(sample.fields);
+  return {
+    endpoint: endpointOf(rebase(origin + sample.path, base_url)),
+    price: usdPer1k === undefined ? null : { usdPer1k, source },
+    worstUsd: worstPer1k && worstPer1k / 1000,
+    mayCharge: true,
+    send: (url, outlet) => outlet.http.send(toHttp(origin, requestFor(url), base_url), outlet),
+    read: (reply, url, attempt) =>
+      readExtract(vendor, extract, reply, { url, attempt, ownPrice: own?.usd_per_1k !== undefined }),
+  };
+}
+
 function create(vendor: Vendor, spec: ProviderSpec, { env, results }: ProviderContext): Provider {
   const { name, mode = '', params = {}, base_url } = spec;
   const [key, token] = [credential(spec.api_key, vendor.keys, env), credential(spec.api_token, vendor.tokens, env)];
@@ -99,6 +121,7 @@ function create(vendor: Vendor, spec: ProviderSpec, { env, results }: ProviderCo
       send: (search, outlet) => outlet.http.send(toHttp(origin, requestFor(search), base_url), outlet),
       read: (reply, { text }, attempt) => readReply(vendor, reply, { mode, query: text, attempt, usdPerCredit }),
     },
+    fetch: vendor.extract && fetcherOf(vendor, vendor.extract, spec, key?.value ?? ''),
   };
 }
 

@@ -5,9 +5,11 @@ import { datahyena } from './datahyena.js';
 import { exa } from './exa.js';
 import { firecrawl } from './firecrawl.js';
 import { jina } from './jina.js';
+import { keenable } from './keenable.js';
 import { vendorKind } from './kind.js';
 import { linkup } from './linkup.js';
 import { nimble } from './nimble.js';
+import { octen } from './octen.js';
 import { parallel } from './parallel.js';
 import { perplexity } from './perplexity.js';
 import { predictleads } from './predictleads.js';
@@ -37,6 +39,8 @@ export const VENDOR_KINDS: readonly ProviderKind[] = [
   jina,
   tinyfish,
   nimble,
+  keenable,
+  octen,
   rapidapiGoogle,
   searxng,
   wikipedia,

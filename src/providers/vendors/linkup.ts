@@ -31,4 +31,15 @@ export const linkup: Vendor = {
   list: 'results',
   items: (list) => (Array.isArray(list) ? list.filter((item) => valueAt(item, 'type') !== 'image') : list),
   hit: ({ url, name, content, publishedAt }) => ({ url, title: name, text: content, dates: [publishedAt] }),
+  extract: {
+    request: (url, key) => ({ method: 'POST', path: '/v1/fetch', headers: bearer(key), fields: { url } }),
+    price: {
+      source: "Linkup's documentation, second-hand",
+      per1k: ({ renderJs, mode }) => (renderJs && mode === 'pro' ? 10 : renderJs || mode === 'pro' ? 5 : 1),
+      missesFree: true,
+    },
+    missed: ({ body, reason }) => /^FETCH_/.test(String(valueAt(body, 'error.code'))) && reason,
+    page: '',
+    text: 'markdown',
+  },
 };

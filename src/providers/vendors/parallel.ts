@@ -25,4 +25,17 @@ export const parallel: Vendor = {
   }),
   list: 'results',
   hit: ({ url, title, excerpts, publish_date }) => ({ url, title, text: excerpts, dates: [publish_date] }),
+  extract: {
+    request: (url, key) => ({
+      method: 'POST',
+      path: '/v1/extract',
+      headers: { 'x-api-key': key },
+      // Otherwise it gives only excerpts.
+      fields: { urls: [url], advanced_settings: { full_content: true } },
+    }),
+    price: { source: "Parallel's price page, second-hand", per1k: () => 1 },
+    missed: ({ body }) => valueAt(body, 'errors.0.error_type'),
+    page: 'results.0',
+    text: 'full_content',
+  },
 };

@@ -44,25 +44,42 @@ function hitsOf(vendor: Vendor, items: unknown, field: string, received: Receive
   return unreadable(`No result in "${field}" has "${vendor.needs ?? 'url'}".`);
 }
 
-/** The half of reading a reply that all vendors share. */
-export function readReply(vendor: Vendor, reply: Reply, { mode, query, attempt, usdPerCredit }: Asked): SearchReading {
-  const json = jsonOf(reply);
+export function receivedOf(reply: Reply, json: unknown, mode: string, { request }: Attempt): Received {
   const body = isObject(json) ? json : {};
   const { status, headers } = reply;
   const reason = status >= 300 || body.error || body.success === false ? reasonOf(reply) : '';
-  const received = { status, headers, body, reason, mode, url: attempt.request.url };
-  const cost = costOf(vendor, received, usdPerCredit);
-  const meaning = vendor.meaning?.(received);
-  if (meaning === 'empty') return { ok: true, hits: [], ...cost };
+  return { status, headers, body, reason, mode, url: request.url };
+}
 
-  const field = typeof vendor.list === 'string' ? vendor.list : vendor.list(mode);
-  const items = vendor.items ? vendor.items(valueAt(body, field), received) : valueAt(body, field);
+/** The failure in a reply, by the vendor's own rules and then the usual ones. */
+export function failureOf(
+  vendor: Vendor,
+  reply: Reply,
+  received: Received,
+  hasResults: boolean,
+  query: string,
+  attempt: Attempt,
+): Failure | null {
+  const meaning = vendor.meaning?.(received);
+  if (meaning === 'empty') return null;
   const failure =
     typeof meaning === 'string'
-      ? { kind: meaning, message: `HTTP ${status}: ${reason || reasonOf(reply) || 'no reason given'}` }
-      : (meaning ?? usualFailure(reply, received, Array.isArray(items) && items.length > 0, query));
-  if (failure?.kind === 'throttled')
-    return { ok: false, failure: { ...failure, waitMs: throttleWaitMs(reply, attempt.startedAt) } };
+      ? { kind: meaning, message: `HTTP ${reply.status}: ${received.reason || reasonOf(reply) || 'no reason given'}` }
+      : (meaning ?? usualFailure(reply, received, hasResults, query));
+  return failure?.kind === 'throttled' ? { ...failure, waitMs: throttleWaitMs(reply, attempt.startedAt) } : failure;
+}
+
+/** The half of reading a reply that all vendors share. */
+export function readReply(vendor: Vendor, reply: Reply, { mode, query, attempt, usdPerCredit }: Asked): SearchReading {
+  const json = jsonOf(reply);
+  const received = receivedOf(reply, json, mode, attempt);
+  const cost = costOf(vendor, received, usdPerCredit);
+  if (vendor.meaning?.(received) === 'empty') return { ok: true, hits: [], ...cost };
+
+  const field = typeof vendor.list === 'string' ? vendor.list : vendor.list(mode);
+  const list = valueAt(received.body, field);
+  const items = vendor.items ? vendor.items(list, received) : list;
+  const failure = failureOf(vendor, reply, received, Array.isArray(items) && items.length > 0, query, attempt);
   if (failure) return { ok: false, failure };
   if (json === undefined) return notJson(reply);
   const reading = hitsOf(vendor, items, field, received, attempt.startedAt);

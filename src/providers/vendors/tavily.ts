@@ -1,3 +1,4 @@
+import { valueAt } from '../hits.js';
 import { bearer, type Vendor } from './vendor.js';
 
 export const tavily: Vendor = {
@@ -30,4 +31,16 @@ export const tavily: Vendor = {
     text: [content, raw_content],
     dates: [published_date],
   }),
+  extract: {
+    request: (url, key) => ({ method: 'POST', path: '/extract', headers: bearer(key), fields: { urls: [url] } }),
+    // The credits in a reply accrue once in five pages, so they say nothing about this one.
+    price: {
+      source: "Tavily's credits page",
+      per1k: ({ extract_depth }) => (extract_depth === 'advanced' ? 3.2 : 1.6),
+      missesFree: true,
+    },
+    missed: ({ body }) => valueAt(body, 'failed_results.0') && (valueAt(body, 'failed_results.0.error') || 'failed'),
+    page: 'results.0',
+    text: 'raw_content',
+  },
 };

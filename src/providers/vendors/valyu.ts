@@ -1,3 +1,4 @@
+import { valueAt } from '../hits.js';
 import type { Vendor } from './vendor.js';
 
 const isOpenWeb = (type: unknown): boolean => type === 'web' || type === 'news';
@@ -33,4 +34,23 @@ export const valyu: Vendor = {
     text: content == null || typeof content === 'string' ? content : JSON.stringify(content),
     dates: [publication_date, date],
   }),
+  extract: {
+    request: (url, key) => ({
+      method: 'POST',
+      path: '/v1/contents',
+      headers: { 'x-api-key': key },
+      fields: { urls: [url] },
+    }),
+    price: {
+      source: "Valyu's price page, unconfirmed",
+      per1k: () => 1,
+      billed: { at: 'total_cost_dollars', usdEach: 1 },
+      missesFree: true,
+    },
+    missed: ({ body }) =>
+      (valueAt(body, 'results.0.status') === 'failed' || body.urls_failed === 1) &&
+      (valueAt(body, 'results.0.error') || 'failed'),
+    page: 'results.0',
+    text: 'content',
+  },
 };

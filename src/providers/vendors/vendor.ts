@@ -38,6 +38,33 @@ export interface Received {
   url: string;
 }
 
+/** All that sets one vendor's endpoint for reading a page apart. A request names one page, so a reply holds at most one. */
+export interface Extract {
+  /** Where it is not the vendor's origin for search. */
+  origin?: string;
+  request(url: string, key: string): VendorRequest;
+  /** Unknown if absent. */
+  price?: {
+    source: string;
+    /** USD for 1,000 pages with these fields, the user's included. */
+    per1k?(fields: JsonObject): number | undefined;
+    /** The most that they can cost, where that is more or the price is unknown. */
+    worstPer1k?: number;
+    /** Where a reply states its cost, and what one of that figure is worth. */
+    billed?: { at: string; usdEach: number };
+    /** It is known not to bill a page that it could not get. */
+    missesFree?: boolean;
+  };
+  /** The vendor's reason, where the reply says that the page could not be had. */
+  missed?(reply: Received): unknown;
+  /** The path to the page in the reply. */
+  page: string;
+  /** Paths inside the page. */
+  text: string;
+  title?: string;
+  url?: string;
+}
+
 /** All that sets one search vendor apart. Sending, checking and cleaning are shared. */
 export interface Vendor extends VendorFacts {
   use: string;
@@ -81,6 +108,7 @@ export interface Vendor extends VendorFacts {
   hit(item: JsonObject, reply: Received): RawHit;
   /** By default, Markdown. */
   markup?(mode: string): Markup;
+  extract?: Extract;
 }
 
 export function bearer(key: string): Record<string, string> {

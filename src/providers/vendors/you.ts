@@ -40,4 +40,15 @@ export const you: Vendor = {
     text: [description, snippets, valueAt(contents, 'highlights'), valueAt(contents, 'markdown')],
     dates: [page_age],
   }),
+  extract: {
+    request: (url, key) => ({
+      method: 'POST',
+      path: '/v1/contents',
+      headers: { 'x-api-key': key },
+      fields: { urls: [url], formats: ['markdown'] },
+    }),
+    price: { source: "You.com's documentation", per1k: () => 1 },
+    page: '0',
+    text: 'markdown',
+  },
 };

@@ -54,6 +54,8 @@ export const ONE_HIT = {
   jina: ['data', plain('data', { description: text })],
   tinyfish: ['results', plain('results', { snippet: text })],
   nimble: ['results', plain('results', { description: text })],
+  keenable: ['results', plain('results', { snippet: text })],
+  octen: ['data.results', { code: 0, data: plain('results', { highlight: text }) }],
   'rapidapi-google': ['results', plain('results', { description: text })],
   searxng: ['results', plain('results', { content: text })],
   wikipedia: ['query.search', { query: { search: [{ title, snippet: text }] } }],
