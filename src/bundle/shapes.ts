@@ -25,6 +25,8 @@ export const manifestShape = z.object({
   format: z.literal(FORMAT),
   format_version: whole(1),
   searchproof: key,
+  /** How many corrected rules its writer knew. */
+  corrections: whole(0).optional(),
   files: z.record(z.string(), z.string().regex(/^[\da-f]{64}$/, 'expected a SHA-256 hash')),
 });
 export type Manifest = z.output<typeof manifestShape>;
@@ -80,6 +82,7 @@ const scoring: z.ZodType<Scoring> = z.object({
   texts: prompts,
   recipe: z.object({ settings: object, texts: prompts }).optional(),
   versions: z.object({ searchproof: key, node: key }),
+  corrections: whole(0).optional(),
 });
 
 export const headShape = z.object({

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { byText } from '../core/collections.js';
+import { CORRECTIONS } from '../core/corrections.js';
 import { InputError } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { Folder } from './folder.js';
@@ -82,7 +83,8 @@ export class Target {
   /** Lists the files written so far. */
   async writeManifest(): Promise<void> {
     const files = Object.fromEntries([...this.#hashes].sort(([a], [b]) => byText(a, b)));
-    const manifest: Manifest = { format: FORMAT, format_version: FORMAT_VERSION, searchproof: VERSION, files };
+    const writer = { searchproof: VERSION, corrections: CORRECTIONS.length };
+    const manifest: Manifest = { format: FORMAT, format_version: FORMAT_VERSION, ...writer, files };
     await writeFile(join(this.staging, MANIFEST), jsonText(manifest));
   }
 

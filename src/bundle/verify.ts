@@ -7,6 +7,7 @@ import type { Report } from '../report/types.js';
 import { IN_MEMORY } from '../store/sqlite.js';
 import { withStore } from '../store/store.js';
 import { isWithheld } from './contents.js';
+import { Corrected } from './corrected.js';
 import { describeDifference, differences } from './differences.js';
 import type { Findings } from './findings.js';
 import { Folder } from './folder.js';
@@ -31,14 +32,19 @@ function pageFault(file: string, stated: string | undefined, derived: string): P
   return [{ file, line: at + 1, message: `This line should read "${shorten(due[at] ?? '', 200)}".` }];
 }
 
-async function checkPages(folder: Folder, bundle: Bundle, report: Report, findings: Findings): Promise<void> {
-  const { searchproof } = folder.manifest;
+async function checkPages(
+  folder: Folder,
+  bundle: Bundle,
+  report: Report,
+  older: boolean,
+  findings: Findings,
+): Promise<void> {
   for (const [file, text] of pagesOf(bundle, report)) {
     const faults = pageFault(file, await folder.text(file), text);
-    if (searchproof === VERSION || file.startsWith('prompts/')) findings.faults.push(...faults);
+    if (!older || file.startsWith('prompts/')) findings.faults.push(...faults);
     else if (faults.length > 0)
       findings.unverified.push(
-        `${file}, which searchproof ${searchproof} wrote and this version writes differently. Go by ${REPORT_FILE}.`,
+        `${file}, which another version of searchproof wrote and this one writes differently. Go by ${REPORT_FILE}.`,
       );
   }
   for (const file of folder.unread().filter((name) => name in folder.manifest.files))
@@ -52,11 +58,16 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
     ...bundle.scorings.map(({ versions }) => versions.searchproof),
   ]);
   writers.delete(VERSION);
-  const leeway = { additions: writers.size > 0 };
+  const stated = await folder.json(REPORT_FILE, z.record(z.string(), z.unknown()));
+  const corrected = new Corrected(folder.manifest, bundle, stated);
+  const older = folder.manifest.searchproof !== VERSION || corrected.sinceReport.length > 0;
+  const leeway = { additions: writers.size > 0 || older, corrected };
   if (writers.size > 0)
     findings.unverified.push(
       `It was made with searchproof ${listOf([...writers])}, and this is ${VERSION}. Figures that it lacks are passed over. If one differs, verify with that version.`,
     );
+  else if (older)
+    findings.unverified.push('It was made before some rules were corrected. Figures that it lacks are passed over.');
   await withStore(IN_MEMORY, { create: true }, async (store) => {
     await load(bundle, store);
     // First, since a replay can add to the store.
@@ -69,11 +80,10 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
       });
     }
     const reworded = new Set<string>();
-    const stated = await folder.json(REPORT_FILE, z.record(z.string(), z.unknown()));
-    for (const difference of differences(stated, report, leeway)) {
-      if (leeway.additions && difference.stated === undefined) continue;
+    for (const difference of differences(stated, report, { additions: older })) {
+      if (corrected.inReport(difference) || (older && difference.stated === undefined)) continue;
       const message = describeDifference(difference, 'the trials give');
-      if (leeway.additions && WORDING.test(difference.path)) reworded.add(difference.path.replace(/\W.*/, ''));
+      if (older && WORDING.test(difference.path)) reworded.add(difference.path.replace(/\W.*/, ''));
       else findings.faults.push({ file: REPORT_FILE, message });
     }
     if (reworded.size > 0)
@@ -81,8 +91,9 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
         `The sentences under ${listOf([...reworded])} in ${REPORT_FILE}, which this version words differently.`,
       );
     findings.recomputed.push('Every figure, test and verdict of the report, from the trials.');
-    await checkPages(folder, bundle, report, findings);
+    await checkPages(folder, bundle, report, older, findings);
   });
+  findings.corrected = corrected.found;
 }
 
 /**
@@ -90,7 +101,7 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
  * @throws InputError if this is no bundle, or none that this version can read.
  */
 export async function verifyBundle(root: string): Promise<Findings> {
-  const findings: Findings = { faults: [], recomputed: [], unverified: [] };
+  const findings: Findings = { faults: [], corrected: [], recomputed: [], unverified: [] };
   try {
     const folder = await Folder.open(root);
     if ([...folder.sizes.values()].reduce((total, size) => total + size, 0) > totalmem() / 2)

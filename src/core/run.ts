@@ -112,6 +112,8 @@ export interface Scoring {
   texts: Record<string, string>;
   recipe?: Recipe;
   versions: { searchproof: string; node: string };
+  /** How many corrected rules were known when it began. */
+  corrections?: number;
 }
 
 /** Something that happened in a run and that its report must disclose. */

@@ -15,18 +15,19 @@ export function addVerify(program: Command): void {
         import('../../core/words.js'),
         import('../output.js'),
       ]);
-      const { faults, recomputed, unverified } = await verifyBundle(folder);
+      const { faults, corrected, recomputed, unverified } = await verifyBundle(folder);
       const list = (text: string, items: string[]): void => {
         if (items.length === 0) return;
         show({ kind: 'text', text });
-        show({ kind: 'list', items });
+        const more = items.length > MOST_SHOWN ? [`And ${items.length - MOST_SHOWN} more.`] : [];
+        show({ kind: 'list', items: [...items.slice(0, MOST_SHOWN), ...more] });
       };
       if (faults.length > 0) {
-        const more = faults.length > MOST_SHOWN ? [`And ${faults.length - MOST_SHOWN} more.`] : [];
-        const shown = faults.slice(0, MOST_SHOWN).map(describeProblem);
-        list(`${folder} does not verify. It has ${count(faults.length, 'fault')}:`, [...shown, ...more]);
+        list(`${folder} does not verify. It has ${count(faults.length, 'fault')}:`, faults.map(describeProblem));
         process.exitCode = EXIT.checkFailed;
       } else list(`${folder} verifies. Recomputed:`, recomputed);
+      for (const { now, changes } of corrected)
+        list(`A rule was corrected after this bundle was made. ${now} Go by the new result:`, changes);
       list('Not verified:', unverified);
     });
 }

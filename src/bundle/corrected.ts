@@ -1,0 +1,66 @@
+import { memo } from '../core/collections.js';
+import { type Correction, correctionsSince } from '../core/corrections.js';
+import type { JsonObject } from '../core/json.js';
+import type { Query } from '../core/query.js';
+import type { Trial } from '../core/trial.js';
+import { latestOf } from './contents.js';
+import { type Difference, describeDifference } from './differences.js';
+import type { Findings } from './findings.js';
+import type { Head, Manifest } from './shapes.js';
+
+/** Tells the differences that a corrected rule explains from tampering, and keeps them to be shown. */
+export class Corrected {
+  /** Those that came after the report was written. */
+  readonly sinceReport: Correction[];
+  /** Those that came after the trials were scored. An old run can be exported by a later version. */
+  readonly sinceScoring: Correction[];
+  readonly #changes = new Map<Correction, string[]>();
+
+  constructor(
+    manifest: Manifest,
+    private readonly head: Head,
+    report: JsonObject,
+  ) {
+    const known = Math.max(manifest.corrections ?? 0, ...head.scorings.map(({ corrections = 0 }) => corrections));
+    this.sinceReport = correctionsSince(known).filter(({ field }) => field === undefined || !(field in report));
+    this.sinceScoring = correctionsSince(latestOf(head).corrections);
+  }
+
+  inReport(difference: Difference): boolean {
+    const correction = this.sinceReport.find(({ report }) => report?.test(difference.path));
+    return this.#note(correction, describeDifference(difference, 'the rule now gives'));
+  }
+
+  inScoring(difference: Difference): boolean {
+    const correction = this.sinceScoring.find(({ scoring }) => scoring?.test(difference.path));
+    return this.#note(correction, describeDifference(difference, 'the rule now gives'));
+  }
+
+  /** With no `difference`: whether a correction explains that the trial's call to a model is not the one made today. */
+  inTrial(trial: Trial, query: Query, difference?: Difference): boolean {
+    const correction = this.sinceScoring.find(
+      ({ trials }) =>
+        (difference ? trials?.paths.test(difference.path) : trials?.asksAnew) &&
+        trials?.when(trial, query, this.head.run.design.protocol),
+    );
+    const change = difference
+      ? describeDifference(difference, 'the rule now gives')
+      : 'A model would now be asked something else, so all but the hits is taken as stated.';
+    return this.#note(correction, `Query "${trial.queryId}", ${trial.provider}: ${change}`);
+  }
+
+  /** Exchanges never change, so a call has the cost of the version that made the run's first scoring. */
+  inModelCost(difference: Difference): boolean {
+    const correction = correctionsSince(this.head.scorings[0]?.corrections).find(({ modelCosts }) => modelCosts);
+    return this.#note(correction, describeDifference(difference, 'the rule now gives'));
+  }
+
+  get found(): Findings['corrected'] {
+    return [...this.#changes].map(([{ now }, changes]) => ({ now, changes }));
+  }
+
+  #note(correction: Correction | undefined, change: string): boolean {
+    if (correction) memo(this.#changes, correction, () => []).push(change);
+    return correction !== undefined;
+  }
+}
