@@ -1,0 +1,65 @@
+import type { Decision } from '../../config/decision.js';
+import { criticalValue, type Gap } from '../../stats/gap.js';
+import { type Contest, FEWEST_QUERIES } from './contest.js';
+import { type Entrant, gapOf, isCheaper, isFaster } from './pick.js';
+
+/** A rival so many standard errors behind the pick takes no share of the error rate. */
+const FAR_BEHIND = 4;
+
+/** What one rival could still do to the pick. */
+export interface Challenge {
+  rival: Entrant;
+  /** The rival's lead over the pick. */
+  gap: Gap;
+  /** The most that this lead can be, with 95% confidence over all rivals at once. */
+  most: number;
+  /** What the lead must be shown to stay under: the margin, or 0 where the rival's price speaks for it. */
+  bar: number;
+  /** How many rivals share the error rate. */
+  comparisons: number;
+}
+
+export const isOpen = ({ most, bar }: Challenge): boolean => most > bar;
+
+/** Bounds on each rival's lead over the pick, after Hsu's (1984) multiple comparisons with the best. */
+export function challengesTo(
+  pick: Entrant,
+  entrants: Entrant[],
+  { anytime }: Contest,
+  decision: Decision,
+): Challenge[] {
+  const rivals = entrants.filter((entrant) => entrant !== pick);
+  const after = (upTo?: number): Challenge[] => {
+    const gaps = rivals.map((rival) => ({ rival, gap: gapOf(rival, pick, upTo) }));
+    const comparisons = gaps.filter(({ gap }) => gap.value >= -FAR_BEHIND * gap.error).length;
+    return gaps.map(({ rival, gap }) => ({
+      rival,
+      gap,
+      most: gap.value + criticalValue(comparisons, gap.n, anytime) * gap.error,
+      bar: !decision.wrong_answer_usd && isCheaper(rival, pick) ? 0 : decision.margin_points / 100,
+      comparisons,
+    }));
+  };
+  // Anytime bounds hold together, so the queries that were under way when the run was decided cannot undo it.
+  const then = anytime && pick.stop ? after(pick.stop.after) : [];
+  return after().map((now, at) => ({ ...now, most: Math.min(now.most, then[at]?.most ?? now.most) }));
+}
+
+/**
+ * Whether `leader` shows that `entrant` cannot be the pick. It must be surely better, and by more than the margin
+ * where price or speed could speak for the other.
+ */
+export function outdoes(
+  leader: Entrant,
+  entrant: Entrant,
+  { anytime, candidates }: Contest,
+  decision: Decision,
+): boolean {
+  const favoured = isCheaper(entrant, leader) || (!isCheaper(leader, entrant) && isFaster(entrant, leader));
+  const bar = favoured && !decision.wrong_answer_usd ? decision.margin_points / 100 : 0;
+  if (decision.wrong_answer_usd && !leader.costs) return false;
+  return [undefined, ...(anytime && entrant.stop ? [entrant.stop.after] : [])].some((upTo) => {
+    const { value, error, n } = gapOf(leader, entrant, upTo);
+    return n >= FEWEST_QUERIES && value > bar && value - criticalValue(candidates.length - 1, n, anytime) * error > bar;
+  });
+}

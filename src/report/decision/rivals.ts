@@ -1,0 +1,52 @@
+import type { Decision } from '../../config/decision.js';
+import { count, duration } from '../../core/words.js';
+import { type Candidate, type Contest, FEWEST_QUERIES, gradedOf } from './contest.js';
+
+export interface LeftOut {
+  provider: string;
+  /** `unfit` holds whatever the settings are. */
+  cause: 'unfit' | 'wait' | 'hard';
+  /** The rest of a sentence that starts with the provider's name. */
+  why: string;
+}
+
+/** Why no verdict, frontier or policy can use a provider. */
+export function unfitness(candidate: Candidate): string | undefined {
+  if (candidate.unfit) return candidate.unfit;
+  const graded = gradedOf(candidate);
+  if (graded < FEWEST_QUERIES)
+    return `has ${count(graded, 'graded query', 'graded queries')}, and a pick needs ${FEWEST_QUERIES}`;
+  return candidate.scores.some((score) => score > 0) ? undefined : 'succeeded on no query';
+}
+
+function slowness({ p95: { value } }: Candidate, { max_p95_ms: most }: Decision): string | undefined {
+  if (most === undefined || (value !== null && value <= most)) return undefined;
+  return value === null
+    ? 'has no measured wait to hold against max_p95_ms'
+    : `has a p95 wait of ${duration(value)}, over the limit of ${duration(most)}`;
+}
+
+/** Parts those that may be picked from those that may not. Only a provider that is still in can put another out. */
+export function rivalsOf(
+  { candidates, hardWins }: Contest,
+  decision: Decision,
+): { rivals: Candidate[]; leftOut: LeftOut[] } {
+  const leftOut: LeftOut[] = [];
+  const without = (
+    field: Candidate[],
+    cause: LeftOut['cause'],
+    fault: (it: Candidate) => string | undefined,
+  ): Candidate[] =>
+    field.filter((candidate) => {
+      const why = fault(candidate);
+      if (why) leftOut.push({ provider: candidate.name, cause, why });
+      return !why;
+    });
+  const able = without(without(candidates, 'unfit', unfitness), 'wait', (it) => slowness(it, decision));
+  const beaten = ({ name }: Candidate): string | undefined => {
+    const win = hardWins.find(({ winner, loser }) => loser === name && able.some((it) => it.name === winner));
+    return win && `is clearly beaten by ${win.winner} on the hard queries`;
+  };
+  // Pairs rest on different queries, so in principle they can beat each other in a ring.
+  return { rivals: able.every(beaten) ? able : without(able, 'hard', beaten), leftOut };
+}

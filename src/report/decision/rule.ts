@@ -1,0 +1,92 @@
+import type { Decision } from '../../config/decision.js';
+import { criticalValue, pairedGap } from '../../stats/gap.js';
+import { type Challenge, challengesTo, isOpen, outdoes } from './challenges.js';
+import type { Candidate, Contest } from './contest.js';
+import { type Entrant, entrantOf, type Picked, pickAmong } from './pick.js';
+import { type LeftOut, rivalsOf } from './rivals.js';
+
+/** Something that more queries would not clear up, under which `instead` would be the pick. */
+export type Doubt =
+  | { kind: 'corrected'; instead: string }
+  | { kind: 'ungraded'; instead: string; provider: string; as: 'wrong' | 'right' }
+  | { kind: 'unpriced'; instead: string };
+
+export interface Ruling {
+  leftOut: LeftOut[];
+  /** The rivals, the pick among them. */
+  entrants: Entrant[];
+  /** Undefined if nobody is left to pick. */
+  picked: Picked | undefined;
+  /** The settings that were applied: without `wrong_answer_usd` where an unknown price stands in its way. */
+  applied: Decision;
+  /** The pick follows the scores that people's labels correct. */
+  corrected: boolean;
+  challenges: Challenge[];
+  doubts: Doubt[];
+  settled: boolean;
+}
+
+/** Whether all rivals have corrected scores, and the correction of one is clearly not that of another. */
+function judgeIsUneven(rivals: Candidate[]): boolean {
+  const shifts = rivals.flatMap(({ scores, corrected }) => {
+    if (!corrected) return [];
+    const { value, n } = pairedGap(corrected.scores, scores);
+    return { value, variance: corrected.doubt / n ** 2, n };
+  });
+  if (shifts.length < rivals.length) return false;
+  const orderedPairs = shifts.length * (shifts.length - 1);
+  return shifts.some((a) =>
+    shifts.some(
+      (b) => a.value - b.value > criticalValue(orderedPairs, a.n, false) * Math.sqrt(a.variance + b.variance) + 1e-9,
+    ),
+  );
+}
+
+function doubtsOf(pick: Entrant, field: Entrant[], decision: Decision, corrected: boolean): Doubt[] {
+  const worth = decision.wrong_answer_usd;
+  const otherPick = (change: (entrant: Entrant) => Entrant): string[] => {
+    const name = pickAmong(field.map(change), decision)?.pick.name;
+    return name === undefined || name === pick.name ? [] : [name];
+  };
+  const unheeded = !corrected && field.some((it) => it.corrected);
+  const byLabels = unheeded ? otherPick((it) => entrantOf(it, worth, it.corrected?.scores)) : [];
+  const byUngraded = field.flatMap((entrant) =>
+    (['wrong', 'right'] as const).flatMap((as): Doubt[] => {
+      const bound = entrant.ungraded?.[as];
+      if (!bound) return [];
+      const known = corrected ? entrant.corrected?.scores : undefined;
+      const scores = known
+        ? bound.map((score, at) => score + ((known[at] ?? 0) - (entrant.scores[at] ?? 0) || 0))
+        : bound;
+      const names = otherPick((it) => (it === entrant ? entrantOf(it, worth, scores) : it));
+      return names.map((instead) => ({ kind: 'ungraded', instead, provider: entrant.name, as }));
+    }),
+  );
+  return [...byLabels.map((instead): Doubt => ({ kind: 'corrected', instead })), ...byUngraded];
+}
+
+/** The decision for one band: who is picked, and whether that is settled. It is pure, and linear in the queries. */
+export function rule(contest: Contest, decision: Decision): Ruling {
+  const { rivals, leftOut } = rivalsOf(contest, decision);
+  const corrected = judgeIsUneven(rivals);
+  const under = (applied: Decision): Ruling => {
+    const entrants = rivals.map((it) => {
+      const { scores, doubt } = (corrected && it.corrected) || { scores: it.scores, doubt: 0 };
+      return entrantOf(it, applied.wrong_answer_usd, scores, doubt);
+    });
+    // One that was stopped has too few queries to be set against every later pick. It is enough that a rival outdoes it.
+    const live = entrants.filter((it) => !it.stop || !entrants.some((other) => outdoes(other, it, contest, applied)));
+    const field = live.length > 0 ? live : entrants;
+    const picked = pickAmong(field, applied);
+    const challenges = picked ? challengesTo(picked.pick, field, contest, applied) : [];
+    const doubts = picked ? doubtsOf(picked.pick, field, applied, corrected) : [];
+    const settled = picked !== undefined && doubts.length === 0 && !challenges.some(isOpen);
+    return { leftOut, entrants, picked, applied, corrected, challenges, doubts, settled };
+  };
+  const ruling = under(decision);
+  const pick = ruling.picked?.pick;
+  if (!decision.wrong_answer_usd || !pick || pick.costs || rivals.length === 1) return ruling;
+  // It won only because its unknown cost counted as none.
+  const plain = under({ ...decision, wrong_answer_usd: undefined });
+  return { ...plain, doubts: [{ kind: 'unpriced', instead: pick.name }, ...plain.doubts], settled: false };
+}

@@ -1,0 +1,57 @@
+import type { Decision } from '../../config/decision.js';
+import { type Column, pairedGap } from '../../stats/gap.js';
+import { outdoes } from './challenges.js';
+import { type Candidate, type Contest, FEWEST_QUERIES } from './contest.js';
+import { entrantOf } from './pick.js';
+import { rule } from './rule.js';
+
+/** Early stopping looks again once there are this many times the queries, so that all its looks take linear time. */
+const GROWTH = 1.05;
+
+/** The number of queries at which to look, after a look at `last`. */
+export function nextLook(last = 0): number {
+  return Math.max(FEWEST_QUERIES, Math.ceil(last * GROWTH));
+}
+
+export interface Stops {
+  /** Those that can no longer be the pick, each with the rival that shows it. */
+  dropped: { provider: string; behind: string }[];
+  /** The verdict is settled, and more queries are not likely to put the pick out or bring a rival back. */
+  ended: boolean;
+}
+
+/** What one band can stop asking, on the queries so far. `hard` tells which of them are hard. */
+export function stopsOf(contest: Contest, decision: Decision, hard: readonly boolean[] = []): Stops {
+  const { entrants, picked, applied, leftOut, settled } = rule(contest, decision);
+  const { candidates } = contest;
+  const limit = decision.max_p95_ms;
+  const onHard = ({ scores }: Candidate): Column => scores.map((score, at) => (hard[at] ? score : Number.NaN));
+  const trailsOnHard = (own: Candidate, other: Candidate): boolean => {
+    const { value, error } = pairedGap(onHard(other), onHard(own));
+    return value > error / 2;
+  };
+  // Nothing may rest on a provider that the limit on waits or the hard queries could yet put out.
+  const secure = entrants.filter(
+    (entrant) =>
+      (limit === undefined || (entrant.p95.high ?? Number.POSITIVE_INFINITY) <= limit) &&
+      !(hard.includes(true) && entrants.some((other) => trailsOnHard(entrant, other))),
+  );
+  const dropped = candidates.flatMap((candidate) => {
+    if (candidate.stop) return [];
+    const own = entrantOf(candidate, applied.wrong_answer_usd);
+    // The pick is named where it can be, and ungraded trials count in favour of the one that would be dropped.
+    const best = entrantOf(candidate, applied.wrong_answer_usd, candidate.ungraded?.right);
+    const leader = secure
+      .toSorted((a, b) => Number(b === picked?.pick) - Number(a === picked?.pick))
+      .find((it) => !it.stop && [own, best].every((entrant) => outdoes(it, entrant, contest, applied)));
+    return leader ? { provider: candidate.name, behind: leader.name } : [];
+  });
+  const mayReturn = candidates.some(
+    ({ name, stop, p95 }) =>
+      !stop &&
+      leftOut.some(({ provider, cause }) => provider === name && cause === 'wait') &&
+      !dropped.some(({ provider }) => provider === name) &&
+      (p95.low ?? 0) <= (limit ?? 0),
+  );
+  return { dropped, ended: settled && !mayReturn && secure.some((it) => it === picked?.pick) };
+}

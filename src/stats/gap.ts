@@ -1,0 +1,49 @@
+import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { ALPHA } from './intervals.js';
+
+/** A value for each query of a run, in its order. NaN where there is none. */
+export type Column = readonly number[];
+
+export interface Gap {
+  value: number;
+  /** Its standard error. */
+  error: number;
+  n: number;
+}
+
+/**
+ * Squared differences that are added to those seen, as Agresti and Coull (1998) add to a share. Two providers that
+ * agreed on every query so far are not thereby known to be equal.
+ */
+const UNSEEN = 4;
+/** The number of queries over the spread of the mixture. The bounds are tightest from about 100 to 500 queries. */
+const MIXTURE = 25;
+
+/**
+ * The mean of a − b on the queries that both have, among the first `upTo`. `doubt` is any further variance of the sum.
+ * Every gap that the decision uses comes from here.
+ */
+export function pairedGap(a: Column, b: Column, { upTo = a.length, doubt = 0 } = {}): Gap {
+  let [n, total, squares] = [0, 0, 0];
+  for (let at = 0; at < upTo; at++) {
+    const difference = (a[at] ?? Number.NaN) - (b[at] ?? Number.NaN);
+    if (Number.isNaN(difference)) continue;
+    n++;
+    total += difference;
+    squares += difference * difference;
+  }
+  if (n === 0) return { value: 0, error: Number.POSITIVE_INFINITY, n };
+  return { value: total / n, error: Math.sqrt(Math.max(0, squares - total ** 2 / n) + UNSEEN + doubt) / n, n };
+}
+
+/**
+ * How many standard errors give one-sided 95% bounds for so many gaps at once, by Bonferroni's rule. With `anytime` they
+ * hold at every look, by the normal mixture of Waudby-Smith and others (2024, "Time-uniform central limit theory").
+ */
+export function criticalValue(comparisons: number, n: number, anytime: boolean): number {
+  const alpha = ALPHA / Math.max(1, comparisons);
+  if (!anytime) return n < 1000 ? tQuantile(1 - alpha, Math.max(1, n - 1)) : normalQuantile(1 - alpha, 0, 1);
+  const time = Math.max(1, n) / MIXTURE;
+  return Math.sqrt(2 * (1 + 1 / time) * Math.log(1 + Math.sqrt(1 + time) / (2 * alpha)));
+}
