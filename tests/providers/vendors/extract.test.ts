@@ -29,7 +29,7 @@ const PAGES = {
   parallel: { results: [{ url, title, excerpts: [], full_content: text }], errors: [] },
   firecrawl: { success: true, data: { markdown: text, metadata: { title, url, statusCode: 200, creditsUsed: 2 } } },
   linkup: { markdown: text },
-  you: [{ url, title, markdown: text, metadata: {} }],
+  you: [{ url, title, markdown: text }],
   jina: { data: { url, title, content: text, usage: { tokens: 4000 } } },
   valyu: { success: true, results: [{ url, title, status: 'success', content: text }], total_cost_dollars: 0.003 },
   keenable: { url, title, content: text },
@@ -58,7 +58,7 @@ describe("a request for a page, beside that of the vendor's SDK", () => {
   });
 
   it.each(Object.entries(SDKS))('is the same for %s', async (name, [viaSdk, added = []]) => {
-    const server = await serve(() => PAGES[name]);
+    const server = await serve(() => (name === 'you' ? [] : PAGES[name]));
     await viaSdk(server.url);
     const essence = ({ method, path, headers, json }) => [
       [method, path, headers.authorization, headers['x-api-key']],
