@@ -69,10 +69,13 @@ function exitCodeOf(error: unknown): number {
     console.error(printable(error.message));
     return process.exitCode === EXIT.interrupted ? EXIT.interrupted : EXIT.pending;
   }
-  if (error instanceof StoreError || /^(SQLITE_(FULL|IOERR|READONLY)|ENOSPC)/.test(codeOf(error) ?? '')) {
-    const message = error instanceof StoreError ? error.message : `Could not write: ${error}.`;
+  if (error instanceof StoreError) {
+    console.error(printable(error.message));
+    return EXIT.pending;
+  }
+  if (/^(ENOSPC|EDQUOT|EFBIG)$/.test(codeOf(error) ?? '')) {
     console.error(
-      `${message} What was stored is safe. Free some space if the disk is full, then run the same command to go on.`,
+      'The output could not be written whole: its disk is full, or it passed a limit on size. Free some space, or send it elsewhere.',
     );
     return EXIT.pending;
   }
@@ -81,8 +84,7 @@ function exitCodeOf(error: unknown): number {
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
-  process.exit();
+  process.exit(codeOf(error) === 'EPIPE' ? undefined : exitCodeOf(error));
 });
 
 await program.parseAsync().catch((error: unknown) => {

@@ -1,45 +1,13 @@
 import { byText, chunks } from '../core/collections.js';
 import type { Exchange, Intent, Purpose, Scope } from '../core/exchange.js';
 import type { Database } from './driver.js';
+import { exchangeRow, packExchange, toExchange } from './exchange-rows.js';
 import type { Tables } from './schema.js';
 import { scopeColumns, scopeOf } from './scope.js';
+import type { Texts } from './texts.js';
 import type { GroupWriter } from './writer.js';
 
 const PAGE = 100;
-
-function toRow(exchange: Exchange): Tables['exchanges'] {
-  const { id, queryId, provider, repeat, region, purpose, step, number, round, outcome, attempt } = exchange;
-  const { request, startedAt, latencyMs, reply, fault } = attempt;
-  return {
-    id,
-    run_id: exchange.runId,
-    query_id: queryId,
-    provider,
-    repeat,
-    region,
-    purpose,
-    step,
-    number,
-    round,
-    outcome,
-    started_at: startedAt,
-    latency_ms: latencyMs,
-    cost_usd: exchange.costUsd,
-    charged_usd: exchange.chargedUsd,
-    request: JSON.stringify(request),
-    result: JSON.stringify(reply ? { ...reply, body: undefined } : fault),
-    body: reply?.body ?? null,
-  };
-}
-
-function toExchange(row: Tables['exchanges']): Exchange {
-  const { id, purpose, step, number, round, outcome, body } = row;
-  const sent = { request: JSON.parse(row.request), startedAt: row.started_at, latencyMs: row.latency_ms };
-  const result = JSON.parse(row.result);
-  const attempt = body ? { ...sent, reply: { ...result, body }, fault: null } : { ...sent, reply: null, fault: result };
-  const cost = { costUsd: row.cost_usd, chargedUsd: row.charged_usd };
-  return { id, runId: row.run_id, ...scopeOf(row), purpose, step, number, round, outcome, attempt, ...cost };
-}
 
 export function intentRow(intent: Intent): Tables['intents'] {
   const { id, runId, step, reservedUsd, at } = intent;
@@ -52,17 +20,6 @@ function unansweredIntents(db: Database, runId: string) {
     .leftJoin('exchanges', 'exchanges.id', 'intents.id')
     .where('intents.run_id', '=', runId)
     .where('exchanges.id', 'is', null);
-}
-
-/** What a run counts for under its budget. A call in flight, now or at a crash, counts in full. One statement, so that no call slips between the sums. */
-export async function chargedUsd(db: Database, runId: string): Promise<number> {
-  const charged = db
-    .selectFrom('exchanges')
-    .select(({ fn }) => fn.sum('charged_usd').as('usd'))
-    .where('run_id', '=', runId);
-  const reserved = unansweredIntents(db, runId).select(({ fn }) => fn.sum('reserved_usd').as('usd'));
-  const sums = await db.selectNoFrom([charged.as('charged'), reserved.as('reserved')]).executeTakeFirstOrThrow();
-  return Number(sums.charged) + Number(sums.reserved);
 }
 
 export interface CallTotals {
@@ -79,10 +36,12 @@ export class Exchanges {
   constructor(
     private readonly db: Database,
     private readonly writer: GroupWriter,
+    private readonly texts: Texts,
   ) {}
 
-  add(exchange: Exchange): Promise<void> {
-    return this.writer.write('exchanges', toRow(exchange));
+  async add(exchange: Exchange): Promise<void> {
+    const { row, texts } = await packExchange(this.texts, exchangeRow(exchange));
+    await this.writer.write('exchanges', row, texts);
   }
 
   addIntent(intent: Intent): Promise<void> {
@@ -100,7 +59,9 @@ export class Exchanges {
       .orderBy(step === undefined ? 'started_at' : 'number')
       .orderBy('id')
       .execute();
-    return rows.map(toExchange);
+    const exchanges: Exchange[] = [];
+    for (const row of rows) exchanges.push(await toExchange(this.texts, row));
+    return exchanges;
   }
 
   /** A run's exchanges in order of id, a page in memory at a time. */
@@ -108,7 +69,7 @@ export class Exchanges {
     const ids = await this.db.selectFrom('exchanges').select('id').where('run_id', '=', runId).execute();
     for (const some of chunks(ids.map(({ id }) => id).sort(), PAGE)) {
       const rows = await this.db.selectFrom('exchanges').selectAll().where('id', 'in', some).execute();
-      yield* rows.sort((a, b) => byText(a.id, b.id)).map(toExchange);
+      for (const row of rows.sort((a, b) => byText(a.id, b.id))) yield toExchange(this.texts, row);
     }
   }
 
@@ -151,8 +112,16 @@ export class Exchanges {
       );
   }
 
-  chargedUsd(runId: string): Promise<number> {
-    return chargedUsd(this.db, runId);
+  /** What a run counts for under its budget. A call in flight counts in full. One statement, so that no call slips between the sums. */
+  async chargedUsd(runId: string): Promise<number> {
+    const { db } = this;
+    const charged = db
+      .selectFrom('exchanges')
+      .select(({ fn }) => fn.sum('charged_usd').as('usd'))
+      .where('run_id', '=', runId);
+    const reserved = unansweredIntents(db, runId).select(({ fn }) => fn.sum('reserved_usd').as('usd'));
+    const sums = await db.selectNoFrom([charged.as('charged'), reserved.as('reserved')]).executeTakeFirstOrThrow();
+    return Number(sums.charged) + Number(sums.reserved);
   }
 
   async totals(runId: string): Promise<CallTotals[]> {

@@ -1,12 +1,9 @@
 import { chunks } from '../core/collections.js';
 import type { Judgment } from '../core/judgment.js';
 import { type Database, ROWS_PER_STATEMENT } from './driver.js';
+import type { Health } from './health.js';
 import type { Tables } from './schema.js';
 import type { GroupWriter } from './writer.js';
-
-function toJudgment({ run_id, query_id, label, only_for: _, ...rest }: Tables['judgments']): Judgment {
-  return { ...rest, runId: run_id, queryId: query_id, label: JSON.parse(label) };
-}
 
 function oldestFirst(a: Judgment, b: Judgment): number {
   return a.at - b.at || (a.id < b.id ? -1 : 1);
@@ -17,6 +14,7 @@ export class Judgments {
   constructor(
     private readonly db: Database,
     private readonly writer: GroupWriter,
+    private readonly health: Health,
   ) {}
 
   add({ runId, queryId, label, ...rest }: Judgment, onlyFor = ''): Promise<void> {
@@ -33,7 +31,7 @@ export class Judgments {
     const found: Judgment[] = [];
     for (const some of chunks(subjects, ROWS_PER_STATEMENT)) {
       const rows = await this.#seenBy(reader).where('subject', 'in', some).execute();
-      found.push(...rows.map(toJudgment));
+      found.push(...rows.map(this.#toJudgment));
     }
     return found.sort(oldestFirst);
   }
@@ -43,8 +41,15 @@ export class Judgments {
     reader = '',
   ): Promise<Judgment[]> {
     const select = this.#seenBy(reader).where((row) => row.and({ source, kind, run_id: runId }));
-    return (await select.execute()).map(toJudgment).sort(oldestFirst);
+    return (await select.execute()).map(this.#toJudgment).sort(oldestFirst);
   }
+
+  readonly #toJudgment = ({ run_id, query_id, label, only_for: _, ...rest }: Tables['judgments']): Judgment => ({
+    ...rest,
+    runId: run_id,
+    queryId: query_id,
+    label: this.health.json(label),
+  });
 
   #seenBy(reader: string) {
     return this.db.selectFrom('judgments').selectAll().where('only_for', 'in', ['', reader]);

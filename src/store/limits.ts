@@ -2,9 +2,21 @@ import { sql } from 'kysely';
 import type { Intent } from '../core/exchange.js';
 import { digest } from '../core/json.js';
 import { atomically, type Database } from './driver.js';
-import { chargedUsd, intentRow } from './exchanges.js';
+import { intentRow } from './exchanges.js';
 
 const NOW_MS = sql<number>`(extract(epoch from clock_timestamp()) * 1000)::double precision`;
+
+/** As `Exchanges.chargedUsd`, but from the running total, so that it takes no longer as the run grows. */
+async function chargedUsd(db: Database, runId: string): Promise<number> {
+  const total = db.selectFrom('charges').select('usd').where('run_id', '=', runId);
+  // An intent goes when its exchange comes.
+  const open = db
+    .selectFrom('intents')
+    .select(({ fn }) => fn.sum('reserved_usd').as('usd'))
+    .where('run_id', '=', runId);
+  const sums = await db.selectNoFrom([total.as('charged'), open.as('reserved')]).executeTakeFirstOrThrow();
+  return Number(sums.charged) + Number(sums.reserved);
+}
 
 /** The rate limits and the budget that workers share. Workers need Postgres, and so does this. */
 export class Limits {
@@ -29,6 +41,10 @@ export class Limits {
       .set({ next_at: sql`greatest(next_at, ${NOW_MS} + ${ms})` })
       .where('name', '=', digest(group))
       .execute();
+  }
+
+  chargedUsd(runId: string): Promise<number> {
+    return chargedUsd(this.db, runId);
   }
 
   /** Stores the intent if the run's charges stay within the cap with it, and gives whether they do. */

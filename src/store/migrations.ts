@@ -1,6 +1,8 @@
-import type { CreateTableBuilder } from 'kysely';
+import { type CreateTableBuilder, sql } from 'kysely';
 import { InputError } from '../core/errors.js';
 import type { Database, Driver } from './driver.js';
+import { isTrouble } from './health.js';
+import { repack } from './repack.js';
 
 type Migration = (db: Database, driver: Driver) => Promise<void>;
 type ColumnType = 'text' | 'integer' | 'double precision' | Driver['bytesType'];
@@ -92,8 +94,33 @@ const version1: Migration = async (db, { bytesType }) => {
   await index(db, 'run_events', ['run_id']);
 };
 
+/** With this, what a run counts for under its budget is one row and the calls in flight, however long the run. */
+const RUNNING_CHARGES = `
+  insert into charges select run_id, sum(charged_usd) from exchanges group by run_id;
+  delete from intents using exchanges where exchanges.id = intents.id;
+  create function charge() returns trigger language plpgsql as $$ begin
+    insert into charges select run_id, sum(charged_usd) from added where charged_usd <> 0 group by run_id order by run_id
+      on conflict (run_id) do update set usd = charges.usd + excluded.usd;
+    delete from intents where id = any(array(select id from added));
+    return null;
+  end $$;
+  create trigger charge after insert on exchanges referencing new table as added
+    for each statement execute function charge()`;
+
+/** It only adds tables, so a store of format 1 can be read as it is. `repack` then moves its long texts. */
+const version2: Migration = async (db, { bytesType }) => {
+  const [text, integer, real] = ['text', 'integer', 'double precision'] as const;
+  const described = { id: text, run_id: text, scope: text, content: text, kind: text, at: real, size: integer };
+  await table(db, 'texts', ['id'], { ...described, bytes: bytesType });
+  await index(db, 'texts', ['run_id', 'scope', 'at']);
+  await table(db, 'unpacked_runs', ['run_id'], { run_id: text });
+  await sql`insert into unpacked_runs select id from runs`.execute(db);
+  await table(db, 'charges', ['run_id'], { run_id: text, usd: real });
+  if (bytesType === 'bytea') await sql.raw(RUNNING_CHARGES).execute(db);
+};
+
 /** Entry n takes a store from version n to n + 1. A released entry never changes. */
-const MIGRATIONS: Migration[] = [version1];
+const MIGRATIONS: Migration[] = [version1, version2];
 const STORE_VERSION = MIGRATIONS.length;
 
 export function refuseNewer(label: string, version: number): void {
@@ -105,9 +132,20 @@ export function refuseNewer(label: string, version: number): void {
   });
 }
 
-export function migrate(driver: Driver): Promise<void> {
-  return driver.upgrade(STORE_VERSION, async (db, from) => {
-    refuseNewer(driver.label, from);
-    for (const migration of MIGRATIONS.slice(from)) await migration(db, driver);
-  });
+/** Brings a store to today's format. An older one that cannot be written is left as it is, for reading. */
+export async function migrate(driver: Driver): Promise<void> {
+  const stored = await driver.storedVersion();
+  refuseNewer(driver.health.label, stored);
+  try {
+    if (stored < STORE_VERSION) {
+      await driver.upgrade(STORE_VERSION, async (db, from) => {
+        refuseNewer(driver.health.label, from);
+        for (const migration of MIGRATIONS.slice(from)) await migration(db, driver);
+      });
+    }
+  } catch (error) {
+    if (stored > 0 && isTrouble(error, 'read_only')) return;
+    throw error;
+  }
+  if (stored > 0) await repack(driver);
 }

@@ -1,28 +1,40 @@
 import { InputError } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import type { Run, RunEvent, Scoring } from '../core/run.js';
-import { atomically, type Database } from './driver.js';
+import { atomically, type Database, type Driver } from './driver.js';
+import type { Health } from './health.js';
 import type { Tables } from './schema.js';
 
-function toRun(row: Tables['runs']): Run {
+/** The share of a store's exchanges whose removal is worth rewriting the rest. */
+const MUCH = 0.1;
+
+function toRun(health: Health, row: Tables['runs']): Run {
   return {
     id: row.id,
     kind: row.kind,
     identity: row.identity,
     createdAt: row.created_at,
-    design: JSON.parse(row.design),
+    design: health.json(row.design),
   };
 }
 
-function toScoring(row: Tables['scorings']): Scoring {
+function toScoring(health: Health, row: Tables['scorings']): Scoring {
   const { id, number, series } = row;
   const columns = { id, runId: row.run_id, number, series, setVersion: row.set_version, createdAt: row.created_at };
-  return { ...columns, complete: row.complete === 1, ...JSON.parse(row.content) };
+  return {
+    ...columns,
+    complete: row.complete === 1,
+    ...health.json<Omit<Scoring, keyof typeof columns | 'complete'>>(row.content),
+  };
 }
 
 /** Runs, their scorings, and what happened in them. */
 export class Runs {
-  constructor(private readonly db: Database) {}
+  private readonly db: Database;
+
+  constructor(private readonly driver: Driver) {
+    this.db = driver.db;
+  }
 
   /** Adds a run, or updates its identity when a provider has joined it. */
   async save({ id, kind, identity, createdAt, design }: Run): Promise<void> {
@@ -37,7 +49,7 @@ export class Runs {
   async list({ kind = 'comparison', identity }: { kind?: Run['kind']; identity?: string } = {}): Promise<Run[]> {
     let select = this.#newestFirst(kind).selectAll();
     if (identity !== undefined) select = select.where('identity', '=', identity);
-    return (await select.execute()).map(toRun);
+    return (await select.execute()).map((row) => toRun(this.driver.health, row));
   }
 
   /** The finished runs whose latest scoring is in this series, newest first. */
@@ -63,7 +75,7 @@ export class Runs {
 
   async get(id: string): Promise<Run | undefined> {
     const row = await this.db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
-    return row && toRun(row);
+    return row && toRun(this.driver.health, row);
   }
 
   /** The comparison with this id, or with an id that begins so; the latest if none is named. */
@@ -77,16 +89,30 @@ export class Runs {
     throw new InputError(`${fault}. "searchproof runs" lists them.`);
   }
 
-  /** Judgments stay, since other runs may rest on them. */
+  /** Deletes a run and gives its space back. Query sets and shared judgments stay, since other runs may rest on them. */
   async remove(id: string): Promise<void> {
+    const { own, all } = await this.db
+      .selectFrom('exchanges')
+      .select(({ fn }) => [fn.countAll().filterWhere('run_id', '=', id).as('own'), fn.countAll().as('all')])
+      .executeTakeFirstOrThrow();
     await atomically(this.db, async (db) => {
       const scorings = db.selectFrom('scorings').select('id').where('run_id', '=', id);
       await db.deleteFrom('trials').where('scoring_id', 'in', scorings).execute();
-      for (const table of ['exchanges', 'intents', 'run_events', 'scorings'] as const) {
+      for (const table of [
+        'texts',
+        'exchanges',
+        'intents',
+        'charges',
+        'run_events',
+        'scorings',
+        'unpacked_runs',
+      ] as const) {
         await db.deleteFrom(table).where('run_id', '=', id).execute();
       }
+      await db.deleteFrom('judgments').where('only_for', '=', id).execute();
       await db.deleteFrom('runs').where('id', '=', id).execute();
     });
+    await this.driver.shrink(Number(own) >= MUCH * Number(all));
   }
 
   async saveScoring({ id, runId, number, series, setVersion, createdAt, complete, ...rest }: Scoring): Promise<void> {
@@ -102,12 +128,12 @@ export class Runs {
   async scorings(runId: string): Promise<Scoring[]> {
     return (
       await this.db.selectFrom('scorings').selectAll().where('run_id', '=', runId).orderBy('number').execute()
-    ).map(toScoring);
+    ).map((row) => toScoring(this.driver.health, row));
   }
 
   async latestScoring(runId: string): Promise<Scoring> {
     const select = this.db.selectFrom('scorings').selectAll().where('run_id', '=', runId);
-    return toScoring(await select.orderBy('number', 'desc').limit(1).executeTakeFirstOrThrow());
+    return toScoring(this.driver.health, await select.orderBy('number', 'desc').limit(1).executeTakeFirstOrThrow());
   }
 
   async addEvent(event: RunEvent): Promise<void> {
@@ -132,7 +158,7 @@ export class Runs {
       runId,
       scoringId: scoring_id,
       kind,
-      data: JSON.parse(data),
+      data: this.driver.health.json(data),
       at,
     }));
   }

@@ -1,6 +1,7 @@
 import { byText } from '../core/collections.js';
 import type { JsonObject } from '../core/json.js';
 import type { Database } from './driver.js';
+import type { Health } from './health.js';
 
 /** A run that workers make again and again. */
 export interface Schedule {
@@ -19,7 +20,10 @@ export interface Schedule {
 }
 
 export class Schedules {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly health: Health,
+  ) {}
 
   async add(schedule: Schedule): Promise<void> {
     const row = { name: schedule.name, content: JSON.stringify(schedule) };
@@ -47,7 +51,7 @@ export class Schedules {
 
   async list(): Promise<Schedule[]> {
     const rows = await this.db.selectFrom('schedules').select('content').execute();
-    return rows.map(({ content }): Schedule => JSON.parse(content)).sort((a, b) => byText(a.name, b.name));
+    return rows.map(({ content }): Schedule => this.health.json(content)).sort((a, b) => byText(a.name, b.name));
   }
 
   async remove(name: string): Promise<void> {

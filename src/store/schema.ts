@@ -6,6 +6,9 @@ import type { TrialState } from '../core/trial.js';
 /** Free text is only ever stored inside JSON, which escapes the NULs and lone surrogates that Postgres refuses. */
 type JsonText = string;
 
+/** JSON, or `#` and the id of the text that holds it. */
+type PackedJson = string;
+
 export interface ScopeColumns {
   query_id: string;
   provider: string;
@@ -39,8 +42,8 @@ export interface Tables {
     latency_ms: number;
     cost_usd: number | null;
     charged_usd: number;
-    request: JsonText;
-    /** The reply without its body, or the fault. */
+    request: PackedJson;
+    /** The fault, or the reply. Its `body` is the id of a text, or absent if the body is in this row. */
     result: JsonText;
     body: Buffer | null;
   };
@@ -50,7 +53,8 @@ export interface Tables {
     state: TrialState;
     score: number | null;
     facts: JsonText;
-    detail: JsonText;
+    /** Its `hits` may be `#` and the id of a text, too. */
+    detail: PackedJson;
   };
   judgments: {
     id: string;
@@ -65,6 +69,23 @@ export interface Tables {
     only_for: string;
     at: number;
   };
+  texts: {
+    id: string;
+    run_id: string;
+    /** Hashes of the scope, and of the whole text. */
+    scope: string;
+    content: string;
+    /** A `result` is a reply or a trial's detail. */
+    kind: 'request' | 'result';
+    at: number;
+    /** How many bytes it did not borrow. */
+    size: number;
+    bytes: Buffer;
+  };
+  /** The runs of format 1 whose long texts are still in their rows. */
+  unpacked_runs: { run_id: string };
+  /** On Postgres alone: the sum of each run's `charged_usd`, which a trigger keeps. */
+  charges: { run_id: string; usd: number };
   pacers: { name: string; next_at: number };
   schedules: { name: string; content: JsonText };
   run_events: { id: string; run_id: string; scoring_id: string | null; kind: string; data: JsonText; at: number };

@@ -41,7 +41,7 @@ export class Sets {
       .select('content')
       .where('set_version', '=', version)
       .execute();
-    const queries = rows.map((row): Query => JSON.parse(row.content));
-    return { version, source: JSON.parse(set.source), firstSeen: set.first_seen, queries };
+    const queries = rows.map((row): Query => this.driver.health.json(row.content));
+    return { version, source: this.driver.health.json(set.source), firstSeen: set.first_seen, queries };
   }
 }

@@ -12,6 +12,7 @@ import { Runs } from './runs.js';
 import { Schedules } from './schedules.js';
 import { Sets } from './sets.js';
 import { IN_MEMORY, openSqlite } from './sqlite.js';
+import { Texts } from './texts.js';
 import { Trials } from './trials.js';
 import { GroupWriter } from './writer.js';
 
@@ -29,14 +30,15 @@ export class Store {
 
   constructor(private readonly driver: Driver) {
     this.#writer = new GroupWriter(driver);
+    const texts = new Texts(driver);
     this.sets = new Sets(driver);
-    this.runs = new Runs(driver.db);
-    this.exchanges = new Exchanges(driver.db, this.#writer);
+    this.runs = new Runs(driver);
+    this.exchanges = new Exchanges(driver.db, this.#writer, texts);
     this.explore = new Explore(driver.db, this.exchanges);
     this.limits = new Limits(driver.db);
-    this.schedules = new Schedules(driver.db);
-    this.trials = new Trials(driver.db, this.#writer);
-    this.judgments = new Judgments(driver.db, this.#writer);
+    this.schedules = new Schedules(driver.db, driver.health);
+    this.trials = new Trials(driver, this.#writer, texts);
+    this.judgments = new Judgments(driver.db, this.#writer, driver.health);
   }
 
   /** Runs `work` as the only process that holds `name`, a run's id or identity. */

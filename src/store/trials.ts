@@ -1,34 +1,44 @@
-import type { Trial, TrialKey, TrialState, TrialSummary } from '../core/trial.js';
-import type { Database } from './driver.js';
+import type { Trial, TrialDetail, TrialKey, TrialState, TrialSummary } from '../core/trial.js';
+import type { Driver } from './driver.js';
 import type { Tables } from './schema.js';
 import { scopeColumns, scopeOf } from './scope.js';
+import { PACKED_FROM, type Packing, type TextRow, type Texts } from './texts.js';
 import type { GroupWriter } from './writer.js';
 
 const KEY = ['query_id', 'provider', 'repeat', 'region'] as const;
 const SUMMARY = [...KEY, 'state', 'score', 'facts'] as const;
 const PAGE = 1000;
 
-function toSummary(row: Pick<Tables['trials'], (typeof SUMMARY)[number]>): TrialSummary {
-  const { query_id: queryId, provider, repeat, region, state, score } = row;
-  return { queryId, provider, repeat, region, state, score, facts: JSON.parse(row.facts) };
-}
+type Row = Tables['trials'];
+/** Long hits are a text of their own, so that a scoring which changes only the rest shares them whole. */
+type StoredDetail = Omit<TrialDetail, 'hits'> & { hits: TrialDetail['hits'] | string };
 
-function toTrial(row: Tables['trials']): Trial {
-  return { ...toSummary(row), detail: JSON.parse(row.detail) };
+/** Takes the long parts of the detail out of its row. */
+export async function packTrial(store: Texts, runId: string, row: Row, detail: StoredDetail): Promise<Packing<Row>> {
+  const texts: TextRow[] = [];
+  const pack = (value: unknown): Promise<string> =>
+    store.packJson(runId, scopeOf(row), 'result', JSON.stringify(value), texts);
+  const hits = await pack(detail.hits ?? []);
+  return { row: { ...row, detail: await pack(hits.startsWith('#') ? { ...detail, hits } : detail) }, texts };
 }
 
 /** What each scoring made of each trial. A trial with no row is pending. */
 export class Trials {
+  readonly #runIds = new Map<string, string>();
+
   constructor(
-    private readonly db: Database,
+    private readonly driver: Driver,
     private readonly writer: GroupWriter,
+    private readonly texts: Texts,
   ) {}
 
-  save(scoringId: string, trial: Trial): Promise<void> {
+  async save(scoringId: string, trial: Trial): Promise<void> {
     const { queryId, provider, repeat, region, state, score } = trial;
     const [facts, detail] = [JSON.stringify(trial.facts), JSON.stringify(trial.detail)];
-    const row = { scoring_id: scoringId, query_id: queryId, provider, repeat, region, state, score, facts, detail };
-    return this.writer.write('trials', row);
+    const whole = { scoring_id: scoringId, query_id: queryId, provider, repeat, region, state, score, facts, detail };
+    const runId = detail.length < PACKED_FROM.result ? undefined : await this.#runOf(scoringId);
+    const { row, texts } = runId ? await packTrial(this.texts, runId, whole, trial.detail) : { row: whole, texts: [] };
+    await this.writer.write('trials', row, texts);
   }
 
   async get(scoringId: string, key: TrialKey): Promise<Trial | undefined> {
@@ -36,13 +46,14 @@ export class Trials {
       .selectAll()
       .where((row) => row.and(scopeColumns(key)))
       .executeTakeFirst();
-    return row && toTrial(row);
+    return row && this.#toTrial(row);
   }
 
   /** In no particular order. */
   async ofQueries(scoringId: string, queryIds: readonly string[]): Promise<Trial[]> {
     if (queryIds.length === 0) return [];
-    return (await this.#of(scoringId).selectAll().where('query_id', 'in', queryIds).execute()).map(toTrial);
+    const rows = await this.#of(scoringId).selectAll().where('query_id', 'in', queryIds).execute();
+    return Promise.all(rows.map((row) => this.#toTrial(row)));
   }
 
   /** In no particular order. */
@@ -62,7 +73,7 @@ export class Trials {
       .limit(PAGE);
     for (let page = first; ; ) {
       const rows = await page.execute();
-      yield rows.map(toSummary);
+      yield rows.map((row) => this.#toSummary(row));
       const last = rows[PAGE - 1];
       if (!last) return;
       const { queryId, provider, repeat, region } = scopeOf(last);
@@ -80,7 +91,27 @@ export class Trials {
     return rows.map((row) => ({ ...row, trials: Number(row.trials) }));
   }
 
+  async #runOf(scoringId: string): Promise<string | undefined> {
+    if (!this.#runIds.has(scoringId)) {
+      const found = await this.driver.db.selectFrom('scorings').select('run_id').where('id', '=', scoringId).execute();
+      for (const { run_id } of found) this.#runIds.set(scoringId, run_id);
+    }
+    return this.#runIds.get(scoringId);
+  }
+
+  #toSummary(row: Pick<Row, (typeof SUMMARY)[number]>): TrialSummary {
+    const { query_id: queryId, provider, repeat, region, state, score } = row;
+    return { queryId, provider, repeat, region, state, score, facts: this.driver.health.json(row.facts) };
+  }
+
+  async #toTrial(row: Row): Promise<Trial> {
+    const detail = await this.texts.readJson<StoredDetail>(row.detail);
+    const hits =
+      typeof detail.hits === 'string' ? await this.texts.readJson<TrialDetail['hits']>(detail.hits) : detail.hits;
+    return { ...this.#toSummary(row), detail: { ...detail, hits } };
+  }
+
   #of(scoringId: string) {
-    return this.db.selectFrom('trials').where('scoring_id', '=', scoringId);
+    return this.driver.db.selectFrom('trials').where('scoring_id', '=', scoringId);
   }
 }

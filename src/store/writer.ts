@@ -1,8 +1,8 @@
-import { messageOf, StoreError } from '../core/errors.js';
+import { byText } from '../core/collections.js';
 import { atomically, type Database, type Driver, type Insert } from './driver.js';
 import type { Tables } from './schema.js';
 
-type Grouped = 'intents' | 'exchanges' | 'judgments' | 'trials';
+type Grouped = 'texts' | 'intents' | 'exchanges' | 'judgments' | 'trials';
 type Batch = { [T in Grouped]: Tables[T][] };
 
 /** A commit waits this many turns of the event loop at most, while more rows keep coming. */
@@ -16,6 +16,7 @@ function keepingFirst<T extends Exclude<Grouped, 'trials'>>(table: Exclude<Group
       .onConflict((conflict) => conflict.doNothing());
 }
 
+const texts = keepingFirst<'texts'>('texts');
 const intents = keepingFirst<'intents'>('intents');
 const exchanges = keepingFirst<'exchanges'>('exchanges');
 const judgments = keepingFirst<'judgments'>('judgments');
@@ -32,7 +33,18 @@ const trials: Insert<Tables['trials']> = (db, rows) =>
       })),
     );
 
-async function insert({ insertRows }: Driver, db: Database, batch: Batch): Promise<void> {
+/** In one order everywhere, so that two workers with the same texts do not wait for each other. */
+export function insertTexts({ insertRows }: Driver, db: Database, rows: Tables['texts'][]): Promise<void> {
+  return insertRows(
+    db,
+    texts,
+    rows.toSorted((a, b) => byText(a.id, b.id)),
+  );
+}
+
+async function insert(driver: Driver, db: Database, batch: Batch): Promise<void> {
+  const { insertRows } = driver;
+  await insertTexts(driver, db, batch.texts);
   await insertRows(db, intents, batch.intents);
   await insertRows(db, exchanges, batch.exchanges);
   await insertRows(db, judgments, batch.judgments);
@@ -50,10 +62,11 @@ export class GroupWriter {
 
   constructor(private readonly driver: Driver) {}
 
-  /** Resolves once the row is committed. */
-  write<T extends Grouped>(table: T, row: Tables[T]): Promise<void> {
+  /** Resolves once the row is committed, together with the texts that it names. */
+  write<T extends Grouped>(table: T, row: Tables[T], named: Tables['texts'][] = []): Promise<void> {
     this.#open ??= this.#begin();
     this.#open.batch[table].push(row);
+    this.#open.batch.texts.push(...named);
     this.#written++;
     return this.#open.committed;
   }
@@ -74,13 +87,11 @@ export class GroupWriter {
 
   #begin(): { batch: Batch; committed: Promise<void> } {
     const { driver } = this;
-    const batch: Batch = { intents: [], exchanges: [], judgments: [], trials: [] };
+    const batch: Batch = { texts: [], intents: [], exchanges: [], judgments: [], trials: [] };
     const committed = this.#last.then(async () => {
       await this.#gather();
       this.#open = null;
-      await atomically(driver.db, (db) => insert(driver, db, batch)).catch((cause: unknown) => {
-        throw new StoreError(`Could not write to ${driver.label}: ${messageOf(cause)}.`, { cause });
-      });
+      await atomically(driver.db, (db) => insert(driver, db, batch));
     });
     this.#last = committed.catch(() => {});
     return { batch, committed };

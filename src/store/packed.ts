@@ -1,0 +1,32 @@
+import { promisify } from 'node:util';
+import { deflate, inflateSync } from 'node:zlib';
+import type { Delta } from './delta.js';
+
+/** A text as it is stored: a delta, and the ids of the texts whose fresh bytes are its sources. */
+export interface Packed extends Delta {
+  sources: string[];
+}
+
+/** On prose this is within a twentieth of the size that zlib's default gives, in about half the time. */
+const LEVEL = 4;
+
+let last: Promise<unknown> = Promise.resolve();
+
+/**
+ * A line of JSON and then the fresh bytes, in zlib's format. Texts are compressed off the main thread, but one at a
+ * time, which leaves a core to the timing of calls and Node's other threads to its look-ups.
+ */
+export function compress({ sources, spans, fresh }: Packed): Promise<Buffer> {
+  const whole = Buffer.concat([Buffer.from(`${JSON.stringify({ sources, spans })}\n`), fresh]);
+  // With room for all of the output, the work takes one trip to that thread.
+  const compressed = last.then(() => promisify(deflate)(whole, { level: LEVEL, chunkSize: whole.length + 1024 }));
+  last = compressed.catch(() => {});
+  return compressed;
+}
+
+/** Throws if the bytes are not as they were written, which zlib's checksum tells. */
+export function decompress(bytes: Buffer): Packed {
+  const whole = inflateSync(bytes);
+  const end = whole.indexOf('\n');
+  return { ...JSON.parse(whole.toString('utf8', 0, end)), fresh: whole.subarray(end + 1) };
+}
