@@ -44,8 +44,10 @@ async function tryAdvisoryLock(url: string, name: string): Promise<Unlock | null
 }
 
 async function versionIn(db: Database): Promise<number> {
-  const found = await sql<{ name: string | null }>`select to_regclass('store_format') as name`.execute(db);
-  if (!found.rows[0]?.name) return 0;
+  const found = await sql`select 1 from pg_tables where schemaname = ${SCHEMA} and tablename = 'store_format'`.execute(
+    db,
+  );
+  if (found.rows.length === 0) return 0;
   return (await sql<{ version: number }>`select version from store_format`.execute(db)).rows[0]?.version ?? 0;
 }
 
