@@ -5,7 +5,7 @@ import { sourceRules } from '../core/urls.js';
 import { BadCell, isBlank, quoted, readCell, readFlag, readList, readUrls, separatorIn } from './cells.js';
 import { type DateOrder, readDay } from './dates.js';
 import { literal } from './literal.js';
-import type { Field } from './names.js';
+import type { QueryField } from './names.js';
 
 export interface CellContext {
   column: string;
@@ -90,7 +90,7 @@ function card(value: unknown): Query['scoring_card'] {
 }
 
 /** How each field's value is read. Undefined means absent. Each may throw BadCell. */
-export const READERS: { [F in Field]: (value: unknown, context: CellContext) => Query[F] | undefined } = {
+export const READERS: { [F in QueryField]: (value: unknown, context: CellContext) => Query[F] | undefined } = {
   id,
   query,
   type: prose,

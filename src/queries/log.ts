@@ -5,7 +5,7 @@ import { count, listOf } from '../core/words.js';
 import { mapColumns, mappedValue } from './columns.js';
 import { countReader } from './counts.js';
 import { describeMapping, sameType } from './load.js';
-import { FIELDS, type Field } from './names.js';
+import { FIELDS, type QueryField } from './names.js';
 import { eachRecord, type FileRecord } from './records.js';
 import { derivedId, type RowReader, rowReader } from './rows.js';
 import { newSearches } from './sightings.js';
@@ -73,7 +73,7 @@ export async function eachSearch(
 
   let reader: RowReader | undefined;
   function rowsLike(records: FileRecord[]): (record: FileRecord) => void {
-    const own = rowReader(file, { records, columns: [] }, fieldMap, (field: Field, column) => {
+    const own = rowReader(file, { records, columns: [] }, fieldMap, (field: QueryField, column) => {
       const isLogged = field !== 'query' && NOT_CRITERIA.test(column);
       if (isLogged && field === 'answers')
         notes.add(`"${column}" may be the agent's own answer, and was left out. --map answers=${column} keeps it.`);

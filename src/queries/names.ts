@@ -38,9 +38,9 @@ export const FIELD_NAMES = {
   pattern: names('pattern recipe'),
 };
 
-export type Field = keyof typeof FIELD_NAMES;
+export type QueryField = keyof typeof FIELD_NAMES;
 
-export const isField = (name: string): name is Field => Object.hasOwn(FIELD_NAMES, name);
+export const isField = (name: string): name is QueryField => Object.hasOwn(FIELD_NAMES, name);
 
 export const FIELDS = Object.keys(FIELD_NAMES).filter(isField);
 

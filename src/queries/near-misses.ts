@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { Mapping } from './columns.js';
-import { FIELD_NAMES, FIELDS, type Field, keyOf } from './names.js';
+import { FIELD_NAMES, FIELDS, keyOf, type QueryField } from './names.js';
 
 /** Shorter names are one slip away from ordinary words, as "hard" is from "card". */
 const SHORTEST = 6;
@@ -14,7 +14,7 @@ function isSlip(key: string, name: string): boolean {
 }
 
 /** Points out unmapped columns that look like a field, since "tunning" would otherwise be ignored without a word. */
-export function nearMisses(others: string[], mapping: Mapping<Field>): string[] {
+export function nearMisses(others: string[], mapping: Mapping<QueryField>): string[] {
   return others.flatMap((column) => {
     const key = keyOf(column);
     const field = FIELDS.find((it) => {

@@ -7,7 +7,7 @@ import { type Column, columnNames, isPresent, type Mapping, mapColumns, mappedVa
 import { dateOrderOf } from './dates.js';
 import { READERS } from './fields.js';
 import { literal } from './literal.js';
-import { FIELD_NAMES, FIELDS, type Field, isField, keyOf } from './names.js';
+import { FIELD_NAMES, FIELDS, isField, keyOf, type QueryField } from './names.js';
 import { nearMisses } from './near-misses.js';
 import type { FileRecord, RecordFile } from './records.js';
 
@@ -17,7 +17,7 @@ const OTHER_ANSWERS = /^((answer)?aliases|(alt|alternate|alternative)answer(s|\d
 export const derivedId = (query: string): string => `q-${digest(query, 16)}`;
 
 /** A lesser name is believed only if the values bear it out: `source` may say "support ticket". */
-function fits(field: Field, value: unknown, column: string): boolean {
+function fits(field: QueryField, value: unknown, column: string): boolean {
   if (keyOf(column) === keyOf(field)) return true;
   if (field === 'reference_urls') return readUrls(value).length > 0;
   if (field === 'answer_must_contain') return true;
@@ -29,7 +29,7 @@ function fits(field: Field, value: unknown, column: string): boolean {
 export interface RowReader {
   /** The record as a query. Undefined if it is bad, and `problems` then says why. */
   read(record: FileRecord, problems: Problem[]): Query | undefined;
-  mapping: Mapping<Field>;
+  mapping: Mapping<QueryField>;
   /** The columns that fill no field, and are kept as they are. */
   others: string[];
   /** Choices made so far that the user should know about. */
@@ -44,7 +44,7 @@ export function rowReader(
   file: string,
   { records, columns: header }: Pick<RecordFile, 'records' | 'columns'>,
   map: Record<string, string> = {},
-  ignores: (field: Field, column: string) => boolean = () => false,
+  ignores: (field: QueryField, column: string) => boolean = () => false,
 ): RowReader {
   const mapping = mapColumns(records, FIELD_NAMES, { file, map, header, fits });
   for (const [field, [column]] of mapping)
@@ -78,7 +78,7 @@ export function rowReader(
   function read({ line, fields }: FileRecord, problems: Problem[]): Query | undefined {
     const row: Query = { id: '', query: '' };
     const values: JsonObject = row;
-    const faulty: Field[] = [];
+    const faulty: QueryField[] = [];
     for (const { field, column } of plan) {
       const raw = column.read(fields);
       if (!isPresent(raw)) continue;
