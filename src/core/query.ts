@@ -6,6 +6,8 @@ export interface Query {
   notes?: string;
   /** Literal gold answers; any one suffices. */
   answers?: string[];
+  /** The items that a complete answer lists. An item may be a list of its spellings. */
+  answer_set?: (string | string[])[];
   /** One line saying what a correct outcome is. */
   correct_looks_like?: string;
   /** Aspects that must all be covered: descriptions, not strings to match. */
@@ -27,6 +29,10 @@ export interface Query {
   hard?: boolean;
   /** Used to build the agent, so left out. */
   tuning?: boolean;
+  /** How much traffic the row stands for: above 0, and 1 where absent. A set stored by 0.1.0 may hold any value here. */
+  weight?: number;
+  /** Rows with the same value are not independent. */
+  cluster?: string;
   /** For news indexes that look up events: the company, and the kind of event. */
   company_domain?: string;
   pattern?: string;

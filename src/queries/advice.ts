@@ -3,6 +3,7 @@ import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
 import { count, grouped, shorten } from '../core/words.js';
 import { DISAGREEMENT, detectableGap, queriesToDetect } from '../stats/power.js';
+import { mayBeSeveral } from './answer-sets.js';
 import { nearDuplicates } from './near-duplicates.js';
 import { isExpired } from './select.js';
 import { isSensitive, sensitiveQueries } from './sensitive.js';
@@ -19,6 +20,7 @@ const placeholdersIn = (text: string): string[] => (text.match(PLACEHOLDER) ?? [
 const hasCriterion = (row: Query): boolean =>
   Boolean(
     row.answers?.length ||
+      row.answer_set?.length ||
       row.correct_looks_like ||
       row.answer_must_contain?.length ||
       row.acceptable_sources?.length ||
@@ -91,6 +93,20 @@ export function adviseOn(all: Query[], asked: Query[], today: string, listed = 5
       nameOf,
       (n, list) =>
         `${count(n, 'row has', 'rows have')} an answer that an export may have left, such as "n/a" or "1989.0", which will be looked for as written: ${list}.`,
+    ),
+    ...about(
+      'list_or_alternatives',
+      asked.filter((row) => !row.answer_set && row.answers?.length === 1 && row.answers.some(mayBeSeveral)),
+      (row) => `"${shorten(String(row.answers), 50)}" in ${nameOf(row)}`,
+      (n, list) =>
+        `${count(n, 'answer', 'answers')} may be a list or alternatives, but will be looked for as one text: ${list}. If all items are needed, put them in "answer_set". If any one is right, put them in "answers". In both, write ["A", "B"].`,
+    ),
+    ...about(
+      'no_weight',
+      asked.some((row) => row.weight) ? asked.filter((row) => !row.weight) : [],
+      nameOf,
+      (n, list) =>
+        `${count(n, 'row has', 'rows have')} no "weight" beside rows that have one. Each counts as 1: ${list}.`,
     ),
     ...about(
       'near_duplicates',

@@ -2,7 +2,9 @@ import { isObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import type { Query } from '../core/query.js';
 import { sourceRules } from '../core/urls.js';
+import { readAnswerSet } from './answer-sets.js';
 import { BadCell, isBlank, quoted, readCell, readFlag, readList, readUrls, separatorIn } from './cells.js';
+import { GROUPED } from './counts.js';
 import { type DateOrder, readDay } from './dates.js';
 import { literal } from './literal.js';
 import type { QueryField } from './names.js';
@@ -10,6 +12,8 @@ import type { QueryField } from './names.js';
 export interface CellContext {
   column: string;
   dateOrder: DateOrder | undefined;
+  /** Reads a number as the column of weights writes them. */
+  numberOf(value: unknown): number;
   notes: Set<string>;
 }
 
@@ -60,6 +64,27 @@ function answers(value: unknown, { column, notes }: CellContext): string[] | und
   return some(items);
 }
 
+function answerSet(value: unknown, { column, notes }: CellContext): Query['answer_set'] {
+  refuseSheetError(value);
+  if (typeof value === 'string' && /^[^[|;\n]*(,| and )[^|;\n]*$/.test(value))
+    notes.add(`Cells of "${column}" were split at commas, but not at "and". Put | between the items to be exact.`);
+  return readAnswerSet(value);
+}
+
+function weight(value: unknown, { column, numberOf, notes }: CellContext): number | undefined {
+  if (isBlank(value)) return undefined;
+  const text = readCell(value).replace(/ ?%$/, '');
+  const number = typeof value === 'number' ? value : numberOf(text) / (String(value).endsWith('%') ? 100 : 1);
+  if (!(number > 0 && number < 1e15))
+    throw new BadCell(
+      `holds ${quoted(value)}, which is not a number above 0.`,
+      'Write how much traffic the row stands for. If the column means something else, rename it.',
+    );
+  if (typeof value === 'string' && GROUPED.test(text) && text.includes('.') && number < 1000)
+    notes.add(`In "${column}", a dot was read as the decimal mark. If it groups thousands, remove it.`);
+  return number;
+}
+
 /** A fact may come as text, as `{label, value}`, or as one entry of an object. */
 function aspects(value: unknown): string[] | undefined {
   const spelled = literal(value);
@@ -95,6 +120,7 @@ export const READERS: { [F in QueryField]: (value: unknown, context: CellContext
   query,
   type: prose,
   answers,
+  answer_set: answerSet,
   correct_looks_like: prose,
   answer_must_contain: aspects,
   acceptable_sources: sources,
@@ -108,6 +134,8 @@ export const READERS: { [F in QueryField]: (value: unknown, context: CellContext
   unanswerable: flag,
   hard: flag,
   tuning: flag,
+  weight,
+  cluster: (value) => (isBlank(value) ? undefined : prose(value)),
   company_domain: prose,
   pattern: prose,
 };

@@ -13,13 +13,14 @@ export const FIELD_NAMES = {
   id: names('id query_id question_id qid _id example_id task_id case_id sample_id uid uuid unnamed_0'),
   query: names(`query question problem prompt search_query query_text question_text user_query user_question
     queries questions prompts search_term search_terms q user_input input inputs.question inputs.query input.question
-    input.query vars.query vars.question text`),
+    input.query vars.query vars.question text question_sentence`),
   type: names(`type query_type question_type category problem_category primary_category bucket fact_type
     reasoning_types topic metadata.topic`),
   answers: names(`answers gold_answers golden_answers expected_answers correct_answers accepted_answers
     acceptable_answers reference_answers ground_truths expected_answer gold_answer golden_answer correct_answer
     reference_answer ground_truth_answer ground_truth expected_output final_answer answer expected gold gold.answer
     target ideal reference outputs.answer`),
+  answer_set: names('answer_set'),
   correct_looks_like: names('correct_looks_like what_correct_looks_like success_criteria criteria criterion'),
   answer_must_contain: names('answer_must_contain must_contain must_include cells gold.cells'),
   acceptable_sources: names(`acceptable_sources acceptable_source accepted_sources allowed_sources acceptable_domains
@@ -34,6 +35,8 @@ export const FIELD_NAMES = {
   unanswerable: names('unanswerable is_unanswerable is_impossible'),
   hard: names('hard is_hard'),
   tuning: names('tuning is_tuning'),
+  weight: names('weight'),
+  cluster: names('cluster'),
   company_domain: names('company_domain gold.domain'),
   pattern: names('pattern recipe'),
 };

@@ -8,7 +8,7 @@ const SHORTEST = 6;
 const lettersOf = (key: string): string => [...key].sort().join('');
 
 function isSlip(key: string, name: string): boolean {
-  if (name.length < SHORTEST || /\d$/.test(key)) return false;
+  if (name.length < SHORTEST || /\d$|^h?eight$/.test(key)) return false;
   const gap = distance(key, name);
   return gap <= 1 || (gap === 2 && lettersOf(key) === lettersOf(name));
 }

@@ -2,8 +2,10 @@ import { InputError, type Problem } from '../core/errors.js';
 import { digest, isObject, type JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import { shorten } from '../core/words.js';
+import { itemsIn } from './answer-sets.js';
 import { BadCell, readUrls } from './cells.js';
 import { type Column, columnNames, isPresent, type Mapping, mapColumns, mappedValue } from './columns.js';
+import { countReader } from './counts.js';
 import { dateOrderOf } from './dates.js';
 import { READERS } from './fields.js';
 import { literal } from './literal.js';
@@ -70,8 +72,10 @@ export function rowReader(
   const others = names.filter((name) => !mapped.has(name));
 
   const notes = new Set(nearMisses(others, mapping));
-  const dates = mapping.has('expires') ? records.map(({ fields }) => mappedValue(mapping, 'expires', fields)) : [];
-  const dateOrder = dateOrderOf(dates);
+  const valuesOf = (field: QueryField): unknown[] =>
+    mapping.has(field) ? records.map(({ fields }) => mappedValue(mapping, field, fields)) : [];
+  const dateOrder = dateOrderOf(valuesOf('expires'));
+  const numberOf = countReader(valuesOf('weight'), '.');
   if (dateOrder) notes.add(`Dates were read ${dateOrder}, as some of them can only be.`);
   const plan = FIELDS.flatMap((field) => (mapping.get(field) ?? []).map((column) => ({ field, column })));
 
@@ -83,7 +87,7 @@ export function rowReader(
       const raw = column.read(fields);
       if (!isPresent(raw)) continue;
       try {
-        const value = READERS[field](raw, { column: column.name, dateOrder, notes });
+        const value = READERS[field](raw, { column: column.name, dateOrder, numberOf, notes });
         const earlier = values[field];
         if (Array.isArray(earlier) && Array.isArray(value)) values[field] = [...new Set([...earlier, ...value])];
         else if (value !== undefined && !earlier) values[field] = value;
@@ -102,6 +106,12 @@ export function rowReader(
     if (row.type && keyOf(row.type) === 'unanswerable') row.unanswerable = true;
     if (typeof fields.gold_company_homepage === 'string' && fields.gold_company_homepage)
       row.correct_looks_like ??= `Finds the company whose homepage is ${fields.gold_company_homepage}.`;
+    if (row.answers && !row.answer_set && /^set answer$/i.test(String(fields.answer_type))) {
+      row.answer_set = row.answers.flatMap(itemsIn);
+      notes.add(
+        'Each "Set Answer" was split into an "answer_set". "queries convert" shows the items, to check or edit.',
+      );
+    }
     for (const name in fields) {
       const value = fields[name];
       if (mapped.has(name) || !isPresent(value) || name === '__proto__') continue;

@@ -3,6 +3,10 @@ import { isObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import { isField } from './names.js';
 
+/** These were ordinary columns in 0.1.0, and are still hashed as such, so that its sets keep their versions. */
+const LATER_FIELDS = ['weight', 'cluster', 'answer_set'];
+const isFirstField = (name: string): boolean => isField(name) && !LATER_FIELDS.includes(name);
+
 /** A table cannot tell 3 from "3", nor TRUE from true, so neither does the version. */
 function plain(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(plain);
@@ -18,11 +22,11 @@ function contentOf(query: Query): string {
   const parts: string[] = [];
   for (const name in query) {
     const value = query[name];
-    const isStandard = isField(name);
+    const isStandard = isFirstField(name);
     if (value === undefined || (isStandard && value === false)) continue;
     const folded = name.trim().toLowerCase().replace(/\s+/g, '_');
     // An extra column must not pass for the field of the same name.
-    const key = isStandard ? name : isField(folded) ? ` ${folded}` : folded;
+    const key = isStandard ? name : isFirstField(folded) ? ` ${folded}` : folded;
     parts.push(JSON.stringify([key, isStandard && !isObject(value) ? value : plain(value)]));
   }
   return parts.sort().join();

@@ -134,4 +134,10 @@ describeWithData('public benchmarks', () => {
     expect([queries.length, queries.filter(({ answers }) => answers).length]).toEqual([rows, answered]);
     expect(queries.filter((query) => query.acceptable_sources)).toEqual([]);
   });
+
+  it("loads DeepSearchQA's set answers as sets", async () => {
+    const { queries } = (await loadQuerySet(sharedData('query-sets', 'deepsearchqa.csv'))).set;
+    for (const row of queries) expect(row.answer_set !== undefined).toBe(row.answer_type === 'Set Answer');
+    expect(queries.map((row) => row.answer_set)).toContainEqual(['Richmond', 'Blenheim', 'Rangiora']);
+  });
 });
