@@ -27,8 +27,31 @@ export function apiUrl(run: string, view: string, parameters?: Parameters): stri
   return `/api${pageUrl(run, view, parameters)}`;
 }
 
+/** For a link to a page that leads back here, to this query under this filter. */
+export const hereAsBack = (): Parameters => ({ back: location.search.slice(1) });
+
+/** The query's page that `hereAsBack` stood for, or else the one with these parameters. */
+export function backUrl({ run, parameters: { back } }: Place, otherwise: Parameters): string {
+  return pageUrl(run, 'query', back === undefined ? otherwise : Object.fromEntries(new URLSearchParams(back)));
+}
+
+const isLoading = (): boolean => document.querySelector('[aria-busy=true]') !== null;
+
+/** A browser puts the page back where it was before its content has come, so each step keeps its own place. */
+function keepScroll(): void {
+  if (!isLoading()) history.replaceState({ scrollY }, '');
+}
+
+/** Call it when content has come. It goes to the place that this step of the history had, or to the address's section. */
+export function restoreScroll(): void {
+  if (isLoading()) return;
+  if (history.state) scrollTo(0, history.state.scrollY);
+  else if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+}
+
 /** With `replace`, the step is left out of the browser's history. */
 export function go(url: string, { replace = false, scroll = false } = {}): void {
+  if (!replace) keepScroll();
   history[replace ? 'replaceState' : 'pushState'](null, '', url);
   dispatchEvent(new PopStateEvent('popstate'));
   if (scroll) scrollTo(0, 0);
@@ -47,9 +70,16 @@ export function usePlace(): Place {
   const [address, setAddress] = useState(here);
   useEffect(() => {
     const moved = (): void => setAddress(here());
+    let settling: number | undefined;
+    const scrolled = (): void => {
+      clearTimeout(settling);
+      settling = window.setTimeout(keepScroll, 200);
+    };
+    addEventListener('scroll', scrolled);
     addEventListener('popstate', moved);
     addEventListener('click', followLink);
     return () => {
+      removeEventListener('scroll', scrolled);
       removeEventListener('popstate', moved);
       removeEventListener('click', followLink);
     };

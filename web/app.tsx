@@ -13,6 +13,7 @@ import { ReviewPage } from './pages/review.js';
 import { RunsPage } from './pages/runs.js';
 import { SignIn } from './pages/sign-in.js';
 import { Empty } from './parts/states.js';
+import { RunFrame } from './run-frame.js';
 
 const VIEWS: { view: string; tab: string; Page: FunctionComponent<Place> }[] = [
   { view: '', tab: 'Report', Page: ReportPage },
@@ -50,7 +51,9 @@ export function App(): VNode {
   }, [key]);
 
   const current = VIEWS.find((entry) => entry.view === view);
-  const Page = run === '' ? RunsPage : (current?.Page ?? Lost);
+  const tab = TABS.find(({ tab }) => tab === current?.tab)?.view ?? '';
+  const page =
+    run === '' ? <RunsPage /> : current ? <RunFrame key={run} place={place} Page={current.Page} tab={tab} /> : <Lost />;
   return (
     <>
       <header class="masthead">
@@ -73,10 +76,10 @@ export function App(): VNode {
               ))}
           </nav>
         )}
-        {run !== '' && <span class="quiet end run-name">{run === 'latest' ? 'Latest run' : `Run ${run}`}</span>}
+        {run !== '' && <span class="quiet end run-name">Run {run}</span>}
       </header>
       <main id="main" ref={main} tabIndex={-1}>
-        {locked ? <SignIn done={() => setLocked(false)} /> : <Page key={key} {...place} />}
+        {locked ? <SignIn done={() => setLocked(false)} /> : page}
       </main>
     </>
   );

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { groupBy } from '../core/collections.js';
-import type { Warning } from '../core/run.js';
+import type { RunEvent, Warning } from '../core/run.js';
 import { count, grouped, listOf } from '../core/words.js';
 import { sum } from '../stats/describe.js';
 import type { RunData } from './data.js';
@@ -9,14 +9,20 @@ import type { ProviderReport } from './types.js';
 const warning = z.object({ code: z.string(), message: z.string() });
 const stop = z.object({ holds: z.array(z.object({ reason: z.string(), message: z.string() })) });
 
+/** What holds work back, as the last process to work on the scoring noted it. */
+export function holdsIn(events: RunEvent[]): Warning[] {
+  const holds = stop.safeParse(events.findLast(({ kind }) => kind === 'stopped')?.data).data?.holds ?? [];
+  return holds.map(({ reason, message }) => ({ code: reason, message }));
+}
+
 function pending({ trials, events }: RunData): Warning[] {
   const left = trials.filter(({ state }) => state === 'pending').length;
   if (left === 0) return [];
-  const holds = stop.safeParse(events.findLast(({ kind }) => kind === 'stopped')?.data).data?.holds ?? [];
+  const holds = holdsIn(events);
   const message = `${count(left, 'trial')} of ${grouped(trials.length)} ${left === 1 ? 'is' : 'are'} pending and left out, so this report is provisional.`;
   return [
     { code: 'pending', message: holds.length > 0 ? message : `${message} Run the same command to go on.` },
-    ...holds.map(({ reason, message }) => ({ code: reason, message })),
+    ...holds,
   ];
 }
 
@@ -32,12 +38,15 @@ function ungraded({ trials }: RunData): Warning[] {
 }
 
 /** A provider whose calls mostly failed is more likely set up wrongly than bad at search. */
+export function mostlyFailed(name: string, failed: number, made: number, example = ''): Warning[] {
+  const message = `${name} failed in ${failed} of ${count(made, 'trial')}, such as: ${example} If the fault is in your settings or network, mend it and run again with --retry-errors.`;
+  return failed > made / 2 ? [{ code: 'mostly_failed', message }] : [];
+}
+
 function failing(providers: ProviderReport[]): Warning[] {
   return providers.flatMap(({ name, trials, failures }) => {
     const made = trials.answered + trials.empty + trials.error + trials.ungraded;
-    const failed = sum(failures.map((failure) => failure.trials));
-    const message = `${name} failed in ${failed} of ${count(made, 'trial')}, such as: ${failures[0]?.example} If the fault is in your settings or network, mend it and run again with --retry-errors.`;
-    return failed > made / 2 ? [{ code: 'mostly_failed', message }] : [];
+    return mostlyFailed(name, sum(failures.map((failure) => failure.trials)), made, failures[0]?.example);
   });
 }
 

@@ -72,3 +72,10 @@ export async function bodyOf<T>(context: Context, schema: z.ZodType<T>): Promise
 }
 
 export const missing = (message: string): HTTPException => new HTTPException(404, { message });
+
+/** The run that a path names. */
+export function runNamed(store: Store, name: string): Promise<Run> {
+  return store.runs.find(name).catch((error: unknown) => {
+    throw error instanceof InputError ? missing(error.message) : error;
+  });
+}

@@ -6,8 +6,10 @@ import { getRequestListener } from '@hono/node-server';
 import { codeOf, InputError, messageOf } from '../core/errors.js';
 import { isPostgres, openStore } from '../store/store.js';
 import { checkExposure } from './access.js';
+import { faultHandler, storeApi } from './api.js';
 import { createApp } from './app.js';
 import { jsonLog } from './log.js';
+import { Readers } from './readers.js';
 import { Snapshots } from './snapshots.js';
 
 /** How long requests under way may take to end when the server stops. */
@@ -52,14 +54,6 @@ function listenError(error: unknown, host: string, port: number): InputError {
   return new InputError(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}. Check --host and --port.`);
 }
 
-/** Reads the latest run ahead of the first visitor. A fault in that shows when the run is asked for. */
-async function warm(snapshots: Snapshots): Promise<unknown> {
-  return snapshots.store.runs
-    .find()
-    .then(async (run) => (await snapshots.of(run)).index)
-    .catch(() => {});
-}
-
 export async function serve(options: ServeOptions): Promise<Serving> {
   const { host, port, token, logRequests = false } = options;
   checkExposure(host, token);
@@ -70,13 +64,16 @@ export async function serve(options: ServeOptions): Promise<Serving> {
       () => {},
     );
   const log = jsonLog(options.writeLog, token === undefined ? [] : [token]);
-  const app = createApp({ open, token, log, logRequests });
+  const readers = new Readers(options.store, open, log);
+  const api = readers.routes().route('/', storeApi(open, log)).onError(faultHandler(log));
+  const app = createApp({ open, api, token, log, logRequests });
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, host), 'listening').catch(async (error: unknown) => {
     await closeStore();
     throw listenError(error, host, port);
   });
-  await warm(await open());
+  // The latest run is read ahead of the first visitor. A fault in that shows when the run is asked for.
+  await api.request('/api/runs/latest/queries');
   const address = server.address();
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${typeof address === 'object' && address ? address.port : port}`,
@@ -84,6 +81,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), 'close');
       clearTimeout(impatience);
+      await readers.close();
       await closeStore();
     },
   };

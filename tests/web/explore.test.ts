@@ -122,6 +122,7 @@ describeInBrowser('exploring a run', (visit) => {
     await page.getByText('No other run to compare with').waitFor();
     broken = true;
     await folder.run();
+    await page.getByRole('link', { name: 'Open the newer run' }).click();
     await page.getByRole('link', { name: 'Report' }).click();
     await page.locator('#history svg.chart').waitFor();
     expect(await page.locator('.part').last().getAttribute('id')).toBe('trust');

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { count, dollars, duration } from '../../src/core/words.js';
 import { Provider } from '../../src/render/html/provider.js';
 import type { ExchangeReply } from '../../src/server/routes/exchanges.js';
-import { apiUrl, type Place, pageUrl } from '../address.js';
+import { apiUrl, backUrl, type Place } from '../address.js';
 import { useLoading } from '../api.js';
 import { useTitle } from '../hooks.js';
+import { Download } from '../parts/download.js';
 import { Loaded } from '../parts/states.js';
 import { indented } from '../query/indent.js';
 
@@ -28,14 +29,15 @@ function Message({
   );
 }
 
-export function ExchangePage({ run, item }: Place): VNode {
+export function ExchangePage(place: Place): VNode {
+  const { run, item } = place;
   useTitle('Raw exchange');
   return (
     <Loaded from={useLoading<ExchangeReply>(apiUrl(run, `exchanges/${item}`))}>
       {({ request, reply, fault, ...about }) => (
         <>
           <div class="row title">
-            <a href={pageUrl(run, 'query', { id: about.queryId })}>← Query {about.queryId}</a>
+            <a href={backUrl(place, { id: about.queryId })}>← Query {about.queryId}</a>
           </div>
           <h1>Raw exchange</h1>
           <p class="row title">
@@ -63,12 +65,12 @@ export function ExchangePage({ run, item }: Place): VNode {
                     </p>
                   ))}
                   <Message line={String(reply.status)} headers={reply.headers} body={reply.text} />
-                  <p class="note">
+                  <div class="note">
                     {reply.text === null ? 'The body is not text. ' : reply.cut && 'Only the start is shown. '}
-                    <a href={apiUrl(run, `exchanges/${item}/body`)} download>
+                    <Download url={apiUrl(run, `exchanges/${item}/body`)}>
                       Download the body ({count(reply.bytes, 'byte')})
-                    </a>
-                  </p>
+                    </Download>
+                  </div>
                 </>
               )}
             </section>

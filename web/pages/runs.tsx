@@ -2,16 +2,18 @@ import type { VNode } from 'preact';
 import { count } from '../../src/core/words.js';
 import { formatMoment } from '../../src/render/document.js';
 import { Legend } from '../../src/render/html/provider.js';
-import type { RunListing } from '../../src/report/listing.js';
 import type { RunsReply } from '../../src/server/routes/runs.js';
 import { pageUrl } from '../address.js';
 import { useLoading } from '../api.js';
 import { useTitle } from '../hooks.js';
+import { Bar, STATUS_WORDS, Troubles } from '../parts/progress.js';
 import { Empty, Loaded } from '../parts/states.js';
 
 const REFRESH_MS = 2000;
 
-function RunRow({ id, created_at, protocol, queries, providers, complete, trials, pending }: RunListing): VNode {
+function RunRow(run: RunsReply['runs'][number]): VNode {
+  const { id, created_at, protocol, queries, providers, status, troubles, trials, pending, failed } = run;
+  const troubled = status === 'stopped' || troubles.length > 0;
   return (
     <li>
       <div>
@@ -23,14 +25,15 @@ function RunRow({ id, created_at, protocol, queries, providers, complete, trials
         </small>
       </div>
       <Legend names={providers} />
-      {complete ? (
-        <span class="tag">complete</span>
-      ) : (
-        <div>
-          <progress value={trials - pending} max={trials} aria-label="Trials done" />
-          <small>{count(pending, 'trial')} pending</small>
-        </div>
-      )}
+      <div class="status">
+        <span class={troubled ? 'tag bad' : status === 'running' ? 'tag good' : 'tag'}>
+          {STATUS_WORDS[status].toLowerCase()}
+          {status === 'complete' && troubled && ', with failures'}
+        </span>
+        {status === 'running' && <Bar done={trials - pending} errors={failed} total={trials} of="this run" />}
+        {pending > 0 && <small>{count(pending, 'trial')} pending</small>}
+      </div>
+      <Troubles {...run} />
     </li>
   );
 }
@@ -38,7 +41,7 @@ function RunRow({ id, created_at, protocol, queries, providers, complete, trials
 export function RunsPage(): VNode {
   useTitle('Runs');
   return (
-    <Loaded from={useLoading<RunsReply>('/api/runs', () => REFRESH_MS)}>
+    <Loaded from={useLoading<RunsReply>('/api/runs', REFRESH_MS)}>
       {({ runs }) =>
         runs.length === 0 ? (
           <Empty title="No runs yet">

@@ -11,7 +11,10 @@ export function SignIn({ done }: { done(): void }): VNode {
   useTitle('Sign in');
   return (
     <Empty title="This server is shared">
-      <p>Ask whoever runs it for its token.</p>
+      <p>
+        Ask whoever runs it for its token. If you were signed in, the token has changed, and your last download or grade
+        did not go through: sign in, and do it again.
+      </p>
       <form
         class="row"
         onSubmit={(event) =>

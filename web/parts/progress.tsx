@@ -1,13 +1,11 @@
 import type { VNode } from 'preact';
-import { dollars } from '../../src/core/words.js';
+import { dollars, grouped } from '../../src/core/words.js';
 import { Provider } from '../../src/render/html/provider.js';
 import { Behind } from '../../src/render/html/surroundings.js';
-import type { ProgressReply } from '../../src/server/routes/runs.js';
-import { apiUrl } from '../address.js';
-import { useLoading } from '../api.js';
+import type { RunProgress } from '../../src/server/explore/progress.js';
 
-const REFRESH_MS = 1500;
 const QUIET_MS = 60_000;
+const MOST_TROUBLES = 4;
 
 const SPANS = [
   ['day', 86_400_000],
@@ -15,32 +13,72 @@ const SPANS = [
   ['minute', 60_000],
 ] as const;
 
+export const STATUS_WORDS: Record<RunProgress['status'], string> = {
+  complete: 'Complete',
+  running: 'Under way',
+  stopped: 'Stopped',
+};
+
 function ago(ms: number): string {
   const [unit, length] = SPANS.find(([, span]) => ms >= span) ?? SPANS[2];
   return new Intl.RelativeTimeFormat('en').format(-Math.floor(ms / length), unit);
 }
 
-/** An unfinished run's progress, kept up to date. */
-export function LiveProgress({ run }: { run: string }): VNode | null {
-  const { data } = useLoading<ProgressReply>(apiUrl(run, 'progress'), ({ complete }) =>
-    complete ? undefined : REFRESH_MS,
+interface BarProps {
+  done: number;
+  errors: number;
+  total: number;
+  of: string;
+}
+
+/** The trials that went well, and after them in red those that failed. */
+export function Bar({ done, errors, total, of }: BarProps): VNode {
+  return (
+    <span class="bar">
+      <progress class="failed" value={done} max={total} aria-hidden="true" />
+      <progress value={done - errors} max={total} aria-label={`Trials of ${of} that did not fail`} />
+    </span>
   );
-  if (!data) return null;
-  const { providers, spentUsd, idleMs } = data;
-  const quiet = idleMs !== null && idleMs >= QUIET_MS;
+}
+
+/** What has stopped or keeps failing, why, and what to do. */
+export function Troubles({ status, troubles }: Pick<RunProgress, 'status' | 'troubles'>): VNode | null {
+  const lines = troubles.slice(0, MOST_TROUBLES);
+  if (troubles.length > lines.length) lines.push(`The report's warnings have ${troubles.length - lines.length} more.`);
+  if (status === 'stopped' && !troubles.some((line) => line.includes('same command')))
+    lines.push(
+      `${troubles.length > 0 ? '' : 'Its process ended before the run did. '}What is done is stored. Run the same command to go on.`,
+    );
+  if (lines.length === 0) return null;
+  return (
+    <ul class="notice troubles">
+      {lines.map((line) => (
+        <li key={line}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
+/** How far a run has come. One that finished with no trouble needs no word. */
+export function Progress(progress: RunProgress): VNode | null {
+  const { status, troubles, providers, spentUsd, idleMs } = progress;
+  if (status === 'complete' && troubles.length === 0) return null;
   return (
     <section class="progress" aria-label="Progress">
       <p>
-        <strong>{quiet ? 'Unfinished' : 'Under way'}</strong> · {dollars(spentUsd)} spent at known prices
-        {quiet && ` · The last call began ${ago(idleMs)}. If the run has stopped, the same command continues it.`}
+        <strong>{STATUS_WORDS[status]}</strong> · {dollars(spentUsd)} spent at known prices
+        {status !== 'complete' && idleMs !== null && idleMs >= QUIET_MS && ` · The last call began ${ago(idleMs)}.`}
       </p>
-      {providers.map(({ name, done, errors, total }) => (
+      <Troubles {...progress} />
+      {providers.map(({ name, ...counts }) => (
         <div key={name}>
           <Provider name={name} />
-          <progress value={done} max={total} aria-label={`Trials done by ${name}`} />
+          <Bar {...counts} of={name} />
           <span class="number">
-            {done.toLocaleString('en-US')} / {total.toLocaleString('en-US')}
-            {errors > 0 && <Behind trials={{ provider: name, state: 'error' }}>, {errors} failed</Behind>}
+            {grouped(counts.done)} / {grouped(counts.total)}
+            {counts.errors > 0 && (
+              <Behind trials={{ provider: name, cause: 'call_failed' }}>, {grouped(counts.errors)} failed</Behind>
+            )}
           </span>
         </div>
       ))}

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { Around } from '../../src/render/html/surroundings.js';
-import { pageUrl } from '../address.js';
+import { pageUrl, restoreScroll } from '../address.js';
 import type { Loading } from '../api.js';
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }): VNode {
@@ -33,6 +34,7 @@ export function Loaded<T extends object>({
   run,
   children,
 }: LoadedProps<T & { palette?: string[] }>): VNode {
+  useLayoutEffect(restoreScroll, [busy]);
   if (!data && error !== undefined) {
     return (
       <Empty title="This could not be shown">

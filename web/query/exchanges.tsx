@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { count, duration, shorten } from '../../src/core/words.js';
 import type { ExchangeSummary } from '../../src/store/explore.js';
-import { pageUrl } from '../address.js';
+import { hereAsBack, pageUrl } from '../address.js';
 
 /** A step's name without the hash that tells its calls apart. */
 const nameOf = ({ step }: ExchangeSummary): string => shorten(step.replace(/\W?\b[\da-f]{12,}\b/g, ''), 60);
@@ -17,7 +17,7 @@ export function ExchangeLinks({ run, exchanges, about = '' }: LinksProps): VNode
   if (!first) return null;
   if (!second)
     return (
-      <a class="only-call" href={pageUrl(run, `exchanges/${first.id}`)}>
+      <a class="only-call" href={pageUrl(run, `exchanges/${first.id}`, hereAsBack())}>
         Raw exchange{about}
       </a>
     );
@@ -30,7 +30,7 @@ export function ExchangeLinks({ run, exchanges, about = '' }: LinksProps): VNode
       <ul class="calls">
         {exchanges.map((exchange) => (
           <li key={exchange.id}>
-            <a href={pageUrl(run, `exchanges/${exchange.id}`)}>
+            <a href={pageUrl(run, `exchanges/${exchange.id}`, hereAsBack())}>
               {nameOf(exchange) || exchange.purpose}
               {exchange.number > 1 && `, attempt ${exchange.number}`}
             </a>

@@ -1,30 +1,68 @@
-import { isSkipped, type Run } from '../../core/run.js';
+import { LRUCache } from 'lru-cache';
+import { isSkipped, type Run, type Scoring } from '../../core/run.js';
+import { holdsIn, mostlyFailed } from '../../report/warnings.js';
 import type { Store } from '../../store/store.js';
 
-export interface RunProgress {
-  complete: boolean;
+/** What the store's rows say of a run. */
+interface Work {
   providers: { name: string; done: number; errors: number; total: number }[];
   spentUsd: number;
-  /** How long ago the latest call began. */
-  idleMs: number | null;
+  lastCallAt: number | null;
+  /** What has stopped or keeps failing, why, and what to do. */
+  troubles: string[];
 }
 
-/** How far a run has come, as the store knows it, whichever process makes it. */
-export async function progressOf(store: Store, { id, design }: Run, now = Date.now()): Promise<RunProgress> {
-  const scoring = await store.runs.latestScoring(id);
-  const counts = await store.trials.counts(scoring.id);
-  const providers = scoring.providers.map(({ name }) => {
-    const own = counts.filter(({ provider, state }) => provider === name && state !== 'pending');
+export interface RunProgress extends Omit<Work, 'lastCallAt'> {
+  complete: boolean;
+  /** A run has stopped if it is unfinished and no process works on it. */
+  status: 'complete' | 'running' | 'stopped';
+  /** How long ago the latest call began. */
+  idleMs: number | null;
+  /** Differs once anything that a page shows of the run may have changed. */
+  revision: string;
+}
+
+async function workOf(store: Store, { id, design }: Run, scoring: Scoring): Promise<Work> {
+  const counts = (await store.trials.counts(scoring.id)).filter(({ state }) => state !== 'pending');
+  const finished = scoring.providers.map(({ name: provider }) => {
+    const own = counts.filter((row) => row.provider === provider);
     const done = own.reduce((sum, { trials }) => sum + trials, 0);
-    const asked = design.queryIds.filter((_, position) => !isSkipped(scoring, name, position)).length;
-    const total = asked * design.repeats * design.regions.length;
-    return { name, done, errors: own.find(({ state }) => state === 'error')?.trials ?? 0, total };
+    return { provider, done, errors: own.find(({ state }) => state === 'error')?.trials ?? 0, example: 'an error.' };
   });
-  const lastCallAt = await store.explore.lastCallAt(id);
+  const providers = scoring.providers.map(({ name }) => {
+    const { done = 0, errors = 0 } = finished.find(({ provider }) => provider === name) ?? {};
+    const asked = design.queryIds.filter((_, position) => !isSkipped(scoring, name, position)).length;
+    return { name, done, errors, total: asked * design.repeats * design.regions.length };
+  });
+  const events = scoring.complete ? [] : await store.runs.events(id);
+  const troubles = [
+    ...holdsIn(events.filter(({ scoringId }) => scoringId === scoring.id)),
+    ...finished.flatMap(({ provider, done, errors, example }) => mostlyFailed(provider, errors, done, example)),
+  ];
   return {
-    complete: scoring.complete,
     providers,
     spentUsd: await store.exchanges.chargedUsd(id),
-    idleMs: lastCallAt === null ? null : Math.max(0, now - lastCallAt),
+    lastCallAt: await store.explore.lastCallAt(id),
+    troubles: troubles.map(({ message }) => message),
+  };
+}
+
+/** By revision. Every open page asks again and again, and the rows of a finished run stay as they are. */
+const finishedWork = new LRUCache<string, Work>({ max: 5000 });
+
+/** How far a run has come, as the store knows it, whichever process makes it. */
+export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
+  const scoring = await store.runs.latestScoring(run.id);
+  const { complete } = scoring;
+  const revision = await store.explore.revision(run.id, scoring.id);
+  const work = finishedWork.get(revision) ?? (await workOf(store, run, scoring));
+  if (complete) finishedWork.set(revision, work);
+  const { lastCallAt, ...shown } = work;
+  return {
+    ...shown,
+    complete,
+    status: complete ? 'complete' : Date.now() - (lastCallAt ?? Date.now()) < 60_000 ? 'running' : 'stopped',
+    idleMs: lastCallAt === null ? null : Math.max(0, Date.now() - lastCallAt),
+    revision: `${revision} ${await store.explore.humanLabels()}`,
   };
 }

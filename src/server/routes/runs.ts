@@ -1,14 +1,16 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
+import type { Run } from '../../core/run.js';
 import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
 import { renderReport } from '../../render/render.js';
 import { listRuns, type RunListing } from '../../report/listing.js';
+import { sum } from '../../stats/describe.js';
 import { type Env, parametersOf } from '../context.js';
 import { progressOf, type RunProgress } from '../explore/progress.js';
 
 export interface RunsReply {
   palette: string[];
-  runs: RunListing[];
+  runs: (RunListing & Pick<RunProgress, 'status' | 'troubles'> & { failed: number })[];
 }
 
 export interface ReportReply extends ReportPage {
@@ -17,17 +19,39 @@ export interface ReportReply extends ReportPage {
   fields: string[];
 }
 
-export type ProgressReply = RunProgress;
+export interface ProgressReply extends RunProgress {
+  palette: string[];
+  /** The run's whole id, by whichever name it was asked for. */
+  id: string;
+  /** The store's latest run, if that is another. */
+  newer: Pick<Run, 'id' | 'createdAt'> | null;
+}
 
 const slicing = z.object({ by: z.string().max(200).optional() });
 
 export const listRoutes = new Hono<Env>().get('/', async (context) => {
   const { store } = context.var;
-  return context.json({ palette: await paletteOf(store), runs: await listRuns(store) } satisfies RunsReply);
+  const runs: RunsReply['runs'] = [];
+  for (const listing of await listRuns(store)) {
+    const run = await store.runs.get(listing.id);
+    if (!run) continue;
+    const { status, troubles, providers } = await progressOf(store, run);
+    runs.push({ ...listing, status, troubles, failed: sum(providers.map(({ errors }) => errors)) });
+  }
+  return context.json({ palette: await paletteOf(store), runs } satisfies RunsReply);
 });
 
 export const runRoutes = new Hono<Env>()
-  .get('/progress', async (context) => context.json(await progressOf(context.var.store, context.var.run)))
+  .get('/progress', async (context) => {
+    const { store, run } = context.var;
+    const { id, createdAt } = await store.runs.find();
+    return context.json({
+      ...(await progressOf(store, run)),
+      palette: await paletteOf(store),
+      id: run.id,
+      newer: id === run.id ? null : { id, createdAt },
+    } satisfies ProgressReply);
+  })
   .get('/report', async (context) => {
     const { store, snapshots, run } = context.var;
     const snapshot = await snapshots.of(run);
