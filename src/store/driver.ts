@@ -27,6 +27,8 @@ export interface Driver {
   shrink(much: boolean): Promise<void>;
   /** Takes a lock that ends with its process; null if another holds it. */
   tryLock(name: string): Promise<Unlock | null>;
+  /** Whether any process holds that lock. Asking never makes `tryLock` fail. */
+  isLocked(name: string): Promise<boolean>;
   close(): Promise<void>;
 }
 

@@ -98,6 +98,14 @@ export async function openPostgres(url: string): Promise<Driver> {
     },
     tryLock: (name) =>
       tryAdvisoryLock(url, name).catch((error: unknown) => Promise.reject(health.error('away', error))),
+    // The view gives a lock's key in two halves.
+    async isLocked(name) {
+      const { rows } = await sql`select 1 from pg_locks
+        where locktype = 'advisory' and objsubid = 1 and granted
+        and database = (select oid from pg_database where datname = current_database())
+        and (classid::bigint << 32 | objid::bigint) = hashtextextended(${`${SCHEMA} ${name}`}, 0)`.execute(db);
+      return rows.length > 0;
+    },
     close: () => db.destroy(),
   };
 }

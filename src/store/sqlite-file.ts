@@ -104,12 +104,15 @@ export async function connect(path: string, health: Health): Promise<Connection>
   }
 }
 
+/** Long enough to outlast somebody who only looks whether a lock is held. */
+const LOCK_PATIENCE_MS = 100;
+
 /** An open write transaction on an empty side file. The system ends it when the process dies, however it dies. */
-export function tryLockFile(path: string, health: Health): Unlock | null {
+export function tryLockFile(path: string, health: Health, timeout = LOCK_PATIENCE_MS): Unlock | null {
   let file: Sqlite.Database | undefined;
   try {
     createPrivately(path);
-    file = new Sqlite(path, { timeout: 0 });
+    file = new Sqlite(path, { timeout });
     file.pragma('journal_mode = MEMORY');
     file.exec('begin immediate');
     return async () => void file?.close();
@@ -118,4 +121,12 @@ export function tryLockFile(path: string, health: Health): Unlock | null {
     if (codeOf(error) === 'SQLITE_BUSY') return null;
     throw health.explain(error);
   }
+}
+
+/** SQLite cannot show a lock, so this takes it and gives it back at once. */
+export function isFileLocked(path: string, health: Health): boolean {
+  if (!existsSync(path)) return false;
+  const unlock = tryLockFile(path, health, 0);
+  void unlock?.();
+  return unlock === null;
 }

@@ -5,7 +5,9 @@ import type { Driver } from './driver.js';
 import { Health } from './health.js';
 import type { Tables } from './schema.js';
 import { dialectOf } from './sqlite-connection.js';
-import { connect, IN_MEMORY, tryLockFile, versionOf } from './sqlite-file.js';
+import { connect, IN_MEMORY, isFileLocked, tryLockFile, versionOf } from './sqlite-file.js';
+
+const lockOf = (path: string, name: string): string => `${path}-locks/${digest(name, 16)}`;
 
 export { IN_MEMORY };
 
@@ -55,7 +57,8 @@ export async function openSqlite(path: string): Promise<Driver> {
         }),
       ),
     tryLock: async (name) =>
-      path === IN_MEMORY || file.readonly ? async () => {} : tryLockFile(`${path}-locks/${digest(name, 16)}`, health),
+      path === IN_MEMORY || file.readonly ? async () => {} : tryLockFile(lockOf(path, name), health),
+    isLocked: async (name) => !file.readonly && isFileLocked(lockOf(path, name), health),
     async close() {
       await db.destroy();
       if (file.open) file.close();

@@ -41,6 +41,11 @@ export class Store {
     this.judgments = new Judgments(driver.db, this.#writer, driver.health);
   }
 
+  /** Whether some process is inside `exclusively` for this name. */
+  isHeld(name: string): Promise<boolean> {
+    return this.driver.isLocked(name);
+  }
+
   /** Runs `work` as the only process that holds `name`, a run's id or identity. */
   async exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
     const unlock: Unlock | null = await this.driver.tryLock(name);

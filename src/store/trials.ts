@@ -1,4 +1,4 @@
-import type { Trial, TrialDetail, TrialKey, TrialState, TrialSummary } from '../core/trial.js';
+import type { Trial, TrialDetail, TrialFacts, TrialKey, TrialState, TrialSummary } from '../core/trial.js';
 import type { Driver } from './driver.js';
 import type { Tables } from './schema.js';
 import { scopeColumns, scopeOf } from './scope.js';
@@ -89,6 +89,34 @@ export class Trials {
       .groupBy(['provider', 'state'])
       .execute();
     return rows.map((row) => ({ ...row, trials: Number(row.trials) }));
+  }
+
+  /** Each provider's trials that are done, how many of them failed, and what one failure said. */
+  async finished(scoringId: string): Promise<{ provider: string; done: number; errors: number; example?: string }[]> {
+    // A failed trial is not always in the state of error. In JSON no text can look like a key with an object.
+    const failed = ['facts', 'like', '%"failure":{%'] as const;
+    const rows = await this.#of(scoringId)
+      .select(({ fn }) => [
+        'provider',
+        fn.countAll().as('done'),
+        fn
+          .countAll()
+          .filterWhere(...failed)
+          .as('errors'),
+        fn
+          .min<string | null>('facts')
+          .filterWhere(...failed)
+          .as('facts'),
+      ])
+      .where('state', '!=', 'pending')
+      .groupBy('provider')
+      .execute();
+    return rows.map(({ provider, done, errors, facts }) => ({
+      provider,
+      done: Number(done),
+      errors: Number(errors),
+      example: facts === null ? undefined : this.driver.health.json<TrialFacts>(facts).failure?.message,
+    }));
   }
 
   async #runOf(scoringId: string): Promise<string | undefined> {

@@ -1,10 +1,25 @@
 import { expect, it } from 'vitest';
+import { withStore } from '../../src/store/store.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
 import { scene, typedQueries } from '../web/scene.js';
 import { served } from './support.js';
 
 describeWithPostgres('the API on Postgres', () => {
   const postgres = ownPostgres();
+
+  it('sees whether a process holds a run', async () => {
+    const store = await postgres.database();
+    const folder = await scene({ queries: typedQueries(5), settings: { store } });
+    await folder.run();
+    const { latest } = await served(folder, { store });
+    await withStore(store, { create: false }, async (open) => {
+      const { id } = await open.runs.find();
+      await open.runs.saveScoring({ ...(await open.runs.latestScoring(id)), complete: false });
+      expect(await open.exclusively(id, () => latest('progress'))).toMatchObject({ status: 'running' });
+    });
+    const { status, providers } = await latest('progress');
+    expect([status, providers.find(({ name }) => name === 'yakfind').errors]).toEqual(['stopped', 1]);
+  });
 
   it('explores a run, and follows a grade', async () => {
     const store = await postgres.database();

@@ -23,12 +23,7 @@ export interface RunProgress extends Omit<Work, 'lastCallAt'> {
 }
 
 async function workOf(store: Store, { id, design }: Run, scoring: Scoring): Promise<Work> {
-  const counts = (await store.trials.counts(scoring.id)).filter(({ state }) => state !== 'pending');
-  const finished = scoring.providers.map(({ name: provider }) => {
-    const own = counts.filter((row) => row.provider === provider);
-    const done = own.reduce((sum, { trials }) => sum + trials, 0);
-    return { provider, done, errors: own.find(({ state }) => state === 'error')?.trials ?? 0, example: 'an error.' };
-  });
+  const finished = await store.trials.finished(scoring.id);
   const providers = scoring.providers.map(({ name }) => {
     const { done = 0, errors = 0 } = finished.find(({ provider }) => provider === name) ?? {};
     const asked = design.queryIds.filter((_, position) => !isSkipped(scoring, name, position)).length;
@@ -52,6 +47,8 @@ const finishedWork = new LRUCache<string, Work>({ max: 5000 });
 
 /** How far a run has come, as the store knows it, whichever process makes it. */
 export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
+  // A run is marked complete before its process lets go, so in this order a finished one never seems to have stopped.
+  const held = await store.isHeld(run.id);
   const scoring = await store.runs.latestScoring(run.id);
   const { complete } = scoring;
   const revision = await store.explore.revision(run.id, scoring.id);
@@ -61,7 +58,7 @@ export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
   return {
     ...shown,
     complete,
-    status: complete ? 'complete' : Date.now() - (lastCallAt ?? Date.now()) < 60_000 ? 'running' : 'stopped',
+    status: complete ? 'complete' : held ? 'running' : 'stopped',
     idleMs: lastCallAt === null ? null : Math.max(0, Date.now() - lastCallAt),
     revision: `${revision} ${await store.explore.humanLabels()}`,
   };
