@@ -32,7 +32,16 @@ export class StoreError extends Error {
 }
 
 export type PendingCause =
-  'interrupted' | 'budget' | 'bad_key' | 'no_credit' | 'throttled' | 'not_collected' | 'unconfirmed';
+  | 'interrupted'
+  | 'budget'
+  | 'bad_key'
+  | 'no_credit'
+  | 'throttled'
+  | 'not_collected'
+  | 'unconfirmed'
+  | 'blocked'
+  | 'model_failing'
+  | 'model_unproven';
 
 /** Work that cannot be done now and is nobody's wrong answer. It leaves the trial pending. */
 export class Pending extends Error {

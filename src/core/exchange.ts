@@ -40,14 +40,18 @@ export type Attempt = {
  * - `throttled`: slow down and ask again; no wrong answer.
  * - `timeout`, `unavailable`: worth a retry.
  * - `refused`, `unreadable`: a retry would fail the same way.
+ * - `too_long`: the conversation outgrew a model's context.
  */
-export type FailureKind = 'bad_key' | 'no_credit' | 'throttled' | 'timeout' | 'unavailable' | 'refused' | 'unreadable';
+export type FailureKind =
+  'bad_key' | 'no_credit' | 'throttled' | 'timeout' | 'unavailable' | 'refused' | 'unreadable' | 'too_long';
 
 export interface Failure {
   kind: FailureKind;
   message: string;
   /** How long the server asked us to wait. */
   waitMs?: number;
+  /** What the user must do, where the usual advice for this kind would mislead. */
+  fix?: string;
 }
 
 /** What a call cost. `null` is unknown, never free. */

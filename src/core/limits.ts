@@ -8,3 +8,11 @@ export const LIMITS = {
   responseBytes: 20 * MB,
   redirects: 10,
 } as const;
+
+export interface QueryLimit {
+  characters: number;
+  words?: number;
+}
+
+/** What every agent is told, whichever provider is behind its tool. No vendor is known to refuse a query within it. */
+export const QUERY_LIMIT = 'at most 300 characters and 50 words';

@@ -2,6 +2,7 @@ import { Pending } from '../core/errors.js';
 import {
   type Attempt,
   type Exchange,
+  type Failure,
   type Intent,
   mayHaveArrived,
   type Purpose,
@@ -25,6 +26,8 @@ export interface Call<T> extends Attemptable<T> {
   worstUsd: number | null;
   /** Only read what is stored. By default, that holds for searches in a rescore. */
   replayOnly?: boolean;
+  /** Whether a failure on our side is final, since later calls were built on it. */
+  stands?(failure: Failure): boolean;
 }
 
 export interface Answered<T> {
@@ -90,10 +93,13 @@ export class Ledger {
     const errors = earlier.filter(({ outcome }) => outcome === 'error');
     const successes = earlier.filter(({ outcome }) => outcome === 'ok');
     // Of two workers' duplicates the first counts; a reply bought by --retry-errors replaces one that could not be read.
-    const final = successes.find(({ round }) => round === successes.at(-1)?.round) ?? errors.at(-1);
+    const latest = successes.filter(({ round }) => round === successes.at(-1)?.round);
+    // So does a second reply, where a corrected rule no longer accepts the first.
+    const readable = latest.length > 1 ? latest.find(({ attempt }) => readAttempt(call, attempt).ok) : undefined;
+    const final = readable ?? latest[0] ?? errors.at(-1);
     if (final) {
       const reading = readAttempt(call, final.attempt);
-      if (reading.ok || replayOnly || this.#stands(final)) {
+      if (reading.ok || replayOnly || this.#stands(final) || call.stands?.(reading.failure)) {
         return { reading, attempt: final.attempt, retried: errors.some(({ round }) => round < final.round) };
       }
     }

@@ -49,6 +49,8 @@ export class Session implements Setup {
   readonly store: Store;
   readonly runId: string;
   readonly scoringId: string | null;
+  /** This process has just made the run. */
+  readonly fresh: boolean;
   readonly http = new HttpClient();
   readonly redactor: Redactor;
   readonly ledger: Ledger;
@@ -76,6 +78,7 @@ export class Session implements Setup {
     ({ config: this.config, queries: this.queries, providers: this.providers, live: this.live } = setup);
     ({ store: this.store, runId: this.runId, scoringId: this.scoringId } = options);
     const { store, runId, signal, fresh = false } = options;
+    this.fresh = fresh;
     this.redactor = redactorFor(
       this.config,
       this.providers.map(({ api }) => api),
@@ -106,10 +109,15 @@ export class Session implements Setup {
     return this.#stop.signal;
   }
 
-  stop(reason: Pending): void {
-    if (this.stopped.aborted) return;
+  /** Lets no further call start. Those in flight are paid for, so they may finish. */
+  halt(reason: Pending): void {
     this.#stop.abort(reason);
     for (const gate of this.#gates.values()) gate.halt(reason);
+  }
+
+  /** Halts, and soon gives up the calls in flight. */
+  stop(reason: Pending): void {
+    this.halt(reason);
     setTimeout(() => this.#abandon.abort(reason), GRACE_MS).unref();
   }
 

@@ -52,6 +52,16 @@ function backoffMs(failures: number): number {
   return Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** (failures - 1));
 }
 
+/** Why calls must wait until the user has seen to a key, a balance or a limit. */
+export function accountHold({ name, keyHint }: Gate, { kind, message, fix }: Failure): Pending {
+  if (fix) return new Pending('blocked', `${name} cannot be used (${message}). ${fix}`);
+  if (kind === 'throttled')
+    return new Pending(kind, `${name} was throttled for too long (${message}). Wait, or lower its rate_per_second.`);
+  return kind === 'no_credit'
+    ? new Pending(kind, `${name} has no credit left (${message}). ${keyHint}`)
+    : new Pending('bad_key', `${name} refused the key (${message}). ${keyHint}`);
+}
+
 type Next =
   | { outcome: 'ok' | 'error' | 'throttled' }
   | { outcome: 'again'; waitMs: number }
@@ -64,7 +74,7 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
   let failures = 0;
   let throttles = 0;
   let refusals = 0;
-  return ({ kind, message, waitMs }, attempt) => {
+  return ({ kind, message, waitMs, fix }, attempt) => {
     const askedMs = waitMs ?? (attempt.reply ? retryAfterMs(attempt.reply, attempt.startedAt) : undefined);
     // After the key has worked, a 403 may be a firewall's dislike of this one query. What the other calls get tells which.
     if (kind === 'bad_key' && attempt.reply?.status === 403 && gate.successes > 0) {
@@ -75,8 +85,7 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
     switch (kind) {
       case 'bad_key':
       case 'no_credit': {
-        const what = kind === 'bad_key' ? 'refused the key' : 'has no credit left';
-        const pending = new Pending(kind, `${gate.name} ${what} (${message}). ${gate.keyHint}`);
+        const pending = accountHold(gate, { kind, message, fix });
         gate.halt(pending);
         return { outcome: 'held', pending };
       }
@@ -86,10 +95,7 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
           gate.pacer.pause(askedMs ?? backoffMs(throttles), throttles <= 2);
           return { outcome: 'throttled' };
         }
-        const pending = new Pending(
-          'throttled',
-          `${gate.name} was throttled for too long (${message}). Wait, or lower its rate_per_second.`,
-        );
+        const pending = accountHold(gate, { kind, message });
         if (tooLong || gate.successes === successesBefore) gate.halt(pending);
         return { outcome: 'throttled', pending };
       }
@@ -111,6 +117,7 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
         };
       case 'refused':
       case 'unreadable':
+      case 'too_long':
         return { outcome: 'error' };
     }
   };

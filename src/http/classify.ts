@@ -1,6 +1,7 @@
 import type { Failure, FailureKind, Reply, TransportFault } from '../core/exchange.js';
 import { isObject } from '../core/json.js';
 import { shorten } from '../core/words.js';
+import { kindByWording, wordsIn } from './refusals.js';
 
 const FAULT_KINDS: Record<TransportFault['kind'], FailureKind> = {
   connect: 'unavailable',
@@ -42,16 +43,41 @@ export function reasonOf(reply: Reply): string {
   return shorten(reasonIn(jsonOf(reply)) ?? reply.body.toString('utf8', 0, 2000), 300);
 }
 
-/** What a status means by convention; null for success. Vendors that depart from it say so in their own files. */
-export function statusFailure(reply: Reply): Failure | null {
+/** All that an error reply says of itself. */
+export function wordsOf(reply: Reply): string {
+  return wordsIn((reply.body.length < 100_000 && jsonOf(reply)) || reply.body.toString('utf8', 0, 2000));
+}
+
+function kindByStatus(status: number): FailureKind {
+  if (status === 401 || status === 403) return 'bad_key';
+  if (status === 402) return 'no_credit';
+  if (status === 429) return 'throttled';
+  if (status === 408) return 'timeout';
+  return status >= 500 ? 'unavailable' : 'refused';
+}
+
+/** An API refuses in JSON or plain text, so a web page comes from something that stands before it. */
+function blockedOnTheWay({ status, body }: Reply): Failure | undefined {
+  const page = body.toString('utf8', 0, 4000);
+  if (status !== 407 && (status !== 403 || !/^\s*<(!doctype|html|head|body|title|h1)/i.test(page))) return undefined;
+  const title = /<(?:title|h1)[^<>]*>([^<>]+)/i.exec(page)?.[1];
+  return {
+    kind: 'bad_key',
+    message: `HTTP ${status} with an HTML page${title ? `, "${shorten(title, 80)}"` : ''}`,
+    fix: 'A proxy or firewall on the way sent it, not the API. Check HTTPS_PROXY and NO_PROXY, or have the host allowed.',
+  };
+}
+
+/** What an error reply means, by its status and its words; null for success. Vendors add their own codes in their files. */
+export function statusFailure(reply: Reply, query = ''): Failure | null {
   const { status } = reply;
   if (status >= 200 && status < 300) return null;
   const message = `HTTP ${status}: ${reasonOf(reply) || 'no reason given'}`;
-  if (status === 401 || status === 403) return { kind: 'bad_key', message };
-  if (status === 402) return { kind: 'no_credit', message };
-  if (status === 429) return { kind: 'throttled', message };
-  if (status === 408) return { kind: 'timeout', message };
-  return { kind: status >= 500 ? 'unavailable' : 'refused', message };
+  const usual = kindByStatus(status);
+  // 529 is a refusal to take the request. Any other error of the server is its own, whatever it says.
+  const worded = status < 500 || status === 529 ? kindByWording(wordsOf(reply), query) : undefined;
+  const overrules = worded === 'no_credit' || (status !== 401 && status !== 402 && status !== 429);
+  return blockedOnTheWay(reply) ?? { kind: (overrules && worded) || usual, message };
 }
 
 /** Retry-After, as seconds or as a date, in milliseconds from `now`. */

@@ -2,12 +2,12 @@ import { isObject, type JsonObject } from '../core/json.js';
 import type { Wire } from './model.js';
 
 /** An object over its defaults; a null counts as left out. */
-function over(defaults: JsonObject, value: unknown): JsonObject {
+export function over(defaults: JsonObject, value: unknown): JsonObject {
   const given = Object.entries(isObject(value) ? value : {}).filter(([, field]) => field !== null);
   return { ...defaults, ...Object.fromEntries(given) };
 }
 
-const each = (list: unknown, fill: (item: JsonObject, index: number) => JsonObject): JsonObject[] | undefined =>
+export const each = (list: unknown, fill: (item: JsonObject, index: number) => JsonObject): JsonObject[] | undefined =>
   Array.isArray(list) ? list.filter(isObject).map(fill) : undefined;
 
 /** Some servers send a call's arguments as an object, not as JSON text. */
@@ -21,7 +21,7 @@ function chatChoice({ message, finish_reason }: JsonObject, index: number): Json
   });
   const parts = each(said.content, (part) => part)?.filter(({ type = 'text' }) => type === 'text');
   const content = parts?.map(({ text }) => text).join('') ?? said.content;
-  return { index, finish_reason, message: { ...said, role: 'assistant', content, tool_calls } };
+  return { index, finish_reason: finish_reason ?? null, message: { ...said, role: 'assistant', content, tool_calls } };
 }
 
 function responsesItem(item: JsonObject, index: number): JsonObject {

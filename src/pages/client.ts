@@ -1,17 +1,12 @@
-import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
-import type { LookupFunction } from 'node:net';
-import { Agent } from 'undici';
 import type { Attempt, TransportFault } from '../core/exchange.js';
 import { VERSION } from '../core/package.js';
 import { HttpClient, type SendOptions } from '../http/client.js';
 import { Semaphore } from '../http/semaphore.js';
-import { TransferError } from '../http/transfer.js';
-import { mayConnect, privateAddress, refusalOf } from './addresses.js';
+import { refusalOf } from './addresses.js';
 import { FAULT, faultAt } from './faults.js';
 import { NetworkWatch } from './network.js';
-
-export type Resolver = (host: string) => Promise<LookupAddress[]>;
+import { guardedRoute, type Resolver, refusal } from './route.js';
 
 const MOST_IN_FLIGHT = 32;
 /** Node resolves two names at once. A longer queue of ours there would be timed as a provider's latency. */
@@ -20,25 +15,6 @@ const HEADERS = {
   'user-agent': `searchproof/${VERSION} (checks cited pages)`,
   accept: 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5',
 };
-
-const refusal = (message: string): TransferError =>
-  new TransferError({ kind: 'refused', code: FAULT.address, message });
-
-/** The socket gets only addresses that were checked, so a name cannot change its answer in between. */
-function checkedLookup(resolve: Resolver, allowHosts: readonly string[]): LookupFunction {
-  return (host, { all }, done) => {
-    resolve(host).then(
-      (found) => {
-        const allowed = found.filter(({ address }) => mayConnect(host, address, allowHosts));
-        const [first] = allowed;
-        if (!first) done(refusal(privateAddress(host)), []);
-        else if (all) done(null, allowed);
-        else done(null, first.address, first.family);
-      },
-      (error) => done(error, []),
-    );
-  };
-}
 
 /** Fetches addresses that nobody vouches for. It sends no key or cookie, and reaches only hosts that the rules allow. */
 export class PageClient {
@@ -51,7 +27,7 @@ export class PageClient {
     private readonly allowHosts: readonly string[],
     resolve: Resolver = (host) => LOOKUPS.use(() => lookup(host, { all: true })),
   ) {
-    this.#http = new HttpClient(new Agent({ connect: { lookup: checkedLookup(resolve, allowHosts) } }));
+    this.#http = new HttpClient(guardedRoute(resolve, allowHosts, process.env));
   }
 
   /** Fetches a page. `checkUrl` runs before each redirect that the address rules let through. */

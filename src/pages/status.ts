@@ -1,3 +1,4 @@
+import { decodeHTMLAttribute } from 'entities';
 import type { Reply, TransportFault } from '../core/exchange.js';
 import type { Page } from '../core/page.js';
 import { fold } from '../core/scripts.js';
@@ -53,7 +54,8 @@ const IS_MISSING = new RegExp(
   `^((oops|sorry|error|erreur|fehler|http|404)[ ,.!:]*)*(404|404 error|not found|(this |that |the )?${MISSING})[ .!]*(\\(?404\\)?)?$`,
 );
 const ERROR_PAGE = /\/(404|(page[-_]?)?not[-_]?found|error[-_]?404)(\.\w+|\/)?$/i;
-const FORWARD = /<meta\s[^<>]{0,200}?content=["']?\d{1,2} ?[;,] ?url=['"]?([^"'<>\s]{1,2000})/i;
+const FORWARD =
+  /<meta(?=[^<>]{0,2500}?http-equiv\s*=\s*["']?refresh)\s[^<>]{0,200}?content\s*=\s*["']?\s*\d{1,2}(?:\.\d+)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^"'<>\s]{1,2000})/i;
 const HOME = /^\/([a-z]{2}([-_][a-z]{2})?(\/|$))?((index|default|home)(\.\w+)?\/?)?$/i;
 
 const plain = (text: string): string => fold(text).replaceAll('’', "'");
@@ -78,11 +80,13 @@ function landsOnHome(url: string, finalUrl: string): boolean {
   return !HOME.test(from.pathname) && HOME.test(to.pathname) && !namesPage;
 }
 
-/** Where a reply sends a browser in the end: a page with no text of its own may forward it once more. */
-function destinationOf(url: string, { redirects, body }: Reply, text: string): string {
+/** Where a page with no text of its own sends a browser, by a meta refresh. */
+export function forwardOf(url: string, { status, redirects, body }: Reply, text: string): string | undefined {
+  if (status >= 300 || text.length >= 200) return undefined;
   const last = redirects?.at(-1) ?? url;
-  const next = text.length < 200 ? FORWARD.exec(body.toString('latin1', 0, 10_000))?.[1] : undefined;
-  return next !== undefined && URL.canParse(next, last) ? new URL(next, last).href : last;
+  const markup = body.toString('utf8', 0, 10_000).replace(/<!--.*?(-->|$)/gs, '');
+  const next = decodeHTMLAttribute(FORWARD.exec(markup)?.[1] ?? '');
+  return next !== '' && URL.canParse(next, last) ? new URL(next, last).href : undefined;
 }
 
 /** What a reply says about the page that was asked for. */
@@ -96,7 +100,7 @@ export function replyStanding(url: string, reply: Reply, { title, text, unread }
   if (short && (WALL_TITLE.test(plain(title)) || WALL_TEXT.test(notice) || (text.length < 300 && isChallenge(reply))))
     return { status: 'blocked', reason: 'A bot wall or a sign-in page stands before it.' };
   if (status >= 300) return { status: 'unknown', reason: http };
-  const destination = destinationOf(url, reply, text);
+  const destination = forwardOf(url, reply, text) ?? reply.redirects?.at(-1) ?? url;
   if (landsOnHome(url, destination)) return { status: 'suspect', reason: 'The link leads to the home page.' };
   const isErrorPage = (address: string): boolean => ERROR_PAGE.test(address.split(/[?#]/, 1)[0] ?? '');
   if (isErrorPage(destination) && !isErrorPage(url))

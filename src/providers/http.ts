@@ -3,7 +3,8 @@ import { InputError } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import { isObject } from '../core/json.js';
-import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
+import { jsonOf, reasonOf, statusFailure, wordsOf } from '../http/classify.js';
+import { kindByWording } from '../http/refusals.js';
 import { endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl } from './address.js';
 import { readDate } from './dates.js';
 import { requestFields } from './fetch/fields.js';
@@ -67,8 +68,8 @@ function toHit(item: unknown, fields: Own['hits'], askedAt: number): Hit | null 
   return { url, title, text, date: readDate(valueAt(item, fields.date), askedAt), id: id || undefined };
 }
 
-function read(reply: Reply, fields: Own['hits'], askedAt: number): SearchReading {
-  const failure = statusFailure(reply);
+function read(reply: Reply, fields: Own['hits'], query: string, askedAt: number): SearchReading {
+  const failure = statusFailure(reply, query);
   if (failure) return { ok: false, failure };
   const json = jsonOf(reply);
   if (json === undefined) return notJson(reply);
@@ -76,8 +77,10 @@ function read(reply: Reply, fields: Own['hits'], askedAt: number): SearchReading
   const found = valueAt(json, path);
   // Some languages write an empty list as null.
   const list = found === null ? [] : found;
-  if (valueAt(json, 'error') && !(Array.isArray(list) && list.length > 0))
-    return unreadable(`The reply reports an error: ${reasonOf(reply)}`);
+  if (valueAt(json, 'error') && !(Array.isArray(list) && list.length > 0)) {
+    const kind = kindByWording(wordsOf(reply), query) ?? 'unreadable';
+    return { ok: false, failure: { kind, message: `The reply reports an error: ${reasonOf(reply)}` } };
+  }
   const fault = Array.isArray(list) && unreadField(list, fields);
   return fault ? unreadable(fault) : readHits(list, path, (item) => toHit(item, fields, askedAt));
 }
@@ -102,7 +105,7 @@ export const http = defineKind({
       search: {
         send: (search, outlet) =>
           outlet.http.send(buildRequest({ ...own, url, params: spec.params }, spec.api_key, search), outlet),
-        read: (reply, _, { startedAt }) => read(reply, own.hits, startedAt),
+        read: (reply, { text }, { startedAt }) => read(reply, own.hits, text, startedAt),
       },
     };
   },

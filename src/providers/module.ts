@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
 import { isObject, merge } from '../core/json.js';
 import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
+import { kindByWording } from '../http/refusals.js';
 import { readDate } from './dates.js';
 import type { ProviderSearch } from './define-provider.js';
 import { isAboutThePage } from './fetch/endpoint.js';
@@ -35,9 +36,13 @@ async function outcomeOf(call: () => unknown): Promise<Outcome> {
   }
 }
 
-function read(reply: Reply, askedAt: number): SearchReading {
-  const failure = statusFailure(reply);
-  if (failure) return { ok: false, failure: { ...failure, message: `The module threw: ${reasonOf(reply)}` } };
+function read(reply: Reply, query: string, askedAt: number): SearchReading {
+  const failure = statusFailure(reply, query);
+  if (failure) {
+    // A vendor's SDK often throws the words of an error without its status.
+    const kind = (reply.status === 500 && kindByWording(reasonOf(reply), query)) || failure.kind;
+    return { ok: false, failure: { kind, message: `The module threw: ${reasonOf(reply)}` } };
+  }
   const json = jsonOf(reply);
   const { hits, billedUsd, credits } = isObject(json) ? json : {};
   const reading = readHits(hits, 'hits', (item) => {
@@ -117,7 +122,7 @@ export const userModule = defineKind({
             outcomeOf(() => loaded({ query, results, params: structuredClone(params), apiKey: api_key, signal })),
           );
         },
-        read: (reply, _, { startedAt }) => read(reply, startedAt),
+        read: (reply, { text }, { startedAt }) => read(reply, text, startedAt),
       },
     };
   },

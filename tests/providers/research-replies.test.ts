@@ -33,7 +33,7 @@ describeWithData('recorded research replies', () => {
     expect(consulted.length).toBeGreaterThan(0);
     const body = recorded('openai-web-search');
     const searches = body.output.filter(({ action }) => action?.type === 'search').length;
-    const tokens = ((19_681 - 3712) * 2 + 3712 * 0.2 + 3773 * 10) / 1e6;
+    const tokens = ((19_681 - 3712) * 2 + 3712 * 0.1 + 3773 * 10) / 1e6;
     expect(read('openai', body).cost.listUsd).toBeCloseTo(tokens + searches * 0.01, 9);
     expect(cited('openai-web-search-no-citations').pages).toEqual([]);
   });

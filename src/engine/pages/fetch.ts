@@ -1,17 +1,20 @@
 import { memo } from '../../core/collections.js';
+import { Pending } from '../../core/errors.js';
 import { type Attempt, failed, type Reading, type Reply, RUN_SCOPE } from '../../core/exchange.js';
 import { digest } from '../../core/json.js';
+import { LIMITS } from '../../core/limits.js';
 import { NO_CONTENT, type Page } from '../../core/page.js';
 import { pageKey } from '../../core/urls.js';
 import { retryAfterMs } from '../../http/classify.js';
 import type { Gate } from '../../http/gate.js';
 import { TransferError } from '../../http/transfer.js';
 import { refusalOf } from '../../pages/addresses.js';
-import { PageClient, type Resolver } from '../../pages/client.js';
+import { PageClient } from '../../pages/client.js';
 import { finalUrlOf } from '../../pages/faults.js';
 import { PageParser } from '../../pages/parser.js';
 import { type Robots, readRobots } from '../../pages/robots.js';
-import { faultStanding, isChallenge, replyStanding } from '../../pages/status.js';
+import type { Resolver } from '../../pages/route.js';
+import { faultStanding, forwardOf, isChallenge, replyStanding } from '../../pages/status.js';
 import type { Call } from '../ledger.js';
 import type { Session } from '../session.js';
 
@@ -78,11 +81,16 @@ export class PageFetcher {
     return refusalOf(url, this.session.config.settings.pages.allow_hosts) ?? url;
   }
 
-  async #read(url: URL): Promise<Page> {
+  /** `hops` holds the pages whose meta refresh led here, from the one that was asked for. */
+  async #read(url: URL, hops: URL[] = []): Promise<Page> {
     const gate = this.session.gate(`pages ${url.host}`, { name: url.host, concurrency: PER_HOST });
     const attempt = await this.#call(stepOf(url), gate, (signal) => this.#send(url, signal));
     const { reply, fault, request, startedAt } = attempt;
-    const place = { url: request.url, finalUrl: finalUrlOf(attempt), httpStatus: reply?.status ?? null };
+    const place = {
+      url: hops[0]?.href ?? request.url,
+      finalUrl: finalUrlOf(attempt),
+      httpStatus: reply?.status ?? null,
+    };
     if (fault) return { ...place, ...faultStanding(fault), ...NO_CONTENT };
     const contentType = reply.headers['content-type'] ?? '';
     const parsed = await this.#parser.parse({
@@ -91,10 +99,32 @@ export class PageFetcher {
       url: place.finalUrl,
       fetchedAt: startedAt,
     });
-    const standing = replyStanding(request.url, reply, parsed);
+    const standing = replyStanding(place.url, { ...reply, redirects: [place.finalUrl] }, parsed);
+    const next = standing.status === 'live' ? forwardOf(request.url, reply, parsed.text) : undefined;
+    const onward = next === undefined ? undefined : await this.#follow(next, [...hops, url], place);
+    if (onward) return onward;
     const { title, text, published } = ['live', 'suspect'].includes(standing.status) ? parsed : NO_CONTENT;
     this.#keptCharacters += text.length;
     return { ...place, ...standing, title, text, published: standing.status === 'live' ? published : null };
+  }
+
+  /** The page that a meta refresh leads to, under the same rules as any other. Undefined if this page is the last. */
+  async #follow(
+    next: string,
+    hops: URL[],
+    place: Pick<Page, 'url' | 'finalUrl' | 'httpStatus'>,
+  ): Promise<Page | undefined> {
+    const target = this.#target(next);
+    const unread = (reason: string): Page => ({ ...place, status: 'unknown', reason, ...NO_CONTENT });
+    if (typeof target === 'string') return unread(`It leads to another address. ${target}`);
+    // A page may only reload itself.
+    if (hops.slice(-1).some((hop) => stepOf(hop) === stepOf(target))) return undefined;
+    if (hops.length > LIMITS.redirects) return unread(`More than ${LIMITS.redirects} redirects.`);
+    return this.#read(target, hops).catch((error: unknown) => {
+      // The bundle of an earlier release does not hold it.
+      if (error instanceof Pending && error.reason === 'not_collected') return undefined;
+      throw error;
+    });
   }
 
   async #call(step: string, gate: Gate, send: Call<null>['send']): Promise<Attempt> {

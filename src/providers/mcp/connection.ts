@@ -8,8 +8,8 @@ import { LIMITS } from '../../core/limits.js';
 import { VERSION } from '../../core/package.js';
 import { statusFailure } from '../../http/classify.js';
 import { HttpClient } from '../../http/client.js';
+import { kindByWording } from '../../http/refusals.js';
 import { jsonReply, type Outcome } from '../in-process.js';
-import { kindByWording } from '../refusals.js';
 import { type Address, explain } from './address.js';
 import type { ListedTool } from './tool.js';
 

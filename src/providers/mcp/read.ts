@@ -2,10 +2,11 @@ import type { FailureKind, Reply } from '../../core/exchange.js';
 import { isObject } from '../../core/json.js';
 import { shorten } from '../../core/words.js';
 import { jsonOf, statusFailure } from '../../http/classify.js';
+import { kindByWording } from '../../http/refusals.js';
 import { cleanHit, type RawHit } from '../clean.js';
 import { readHits, textOf, unreadable, valueAt } from '../hits.js';
 import type { SearchReading } from '../provider.js';
-import { kindByWording, throttleWaitMs } from '../refusals.js';
+import { throttleWaitMs } from '../refusals.js';
 import { hitsInText } from './listing.js';
 
 type Paths = Partial<Record<'path' | 'url' | 'title' | 'text' | 'date' | 'id', string>>;
@@ -58,7 +59,7 @@ function toolFailure(text: string, query: string): SearchReading {
 
 /** Reads a stored `tools/call` result: structured content first, then JSON in its text, then the text itself. */
 export function readToolReply(reply: Reply, paths: Paths, query: string, askedAt: number): SearchReading {
-  const failure = statusFailure(reply);
+  const failure = statusFailure(reply, query);
   if (failure?.kind === 'throttled')
     return { ok: false, failure: { ...failure, waitMs: throttleWaitMs(reply, askedAt) } };
   if (failure) return { ok: false, failure };
@@ -94,6 +95,8 @@ export function readToolReply(reply: Reply, paths: Paths, query: string, askedAt
   const single = [...inTexts, ...blocks].flatMap((item) => toHit(item) ?? []).filter(({ url }) => url || paths.id);
   const hits = single.length > 0 ? single : hitsInText(text).flatMap((raw) => cleanHit(raw, 'markdown', askedAt) ?? []);
   if (hits.length > 0 && paths.path === undefined) return { ok: true, hits };
+  // Some servers do not mark their errors.
+  if (text.length < 500 && !NOTHING.test(text) && kindByWording(text, query)) return toolFailure(text, query);
   if (NOTHING.test(text) || (Array.isArray(content) && blocks.length + values.length === 0)) return foundNothing;
   return unreadable(
     paths.path === undefined

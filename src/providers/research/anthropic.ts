@@ -4,8 +4,8 @@ import { ended, joinParts, listAt, numberAt, type ResearchVendor, sourcesIn, typ
 
 const MODELS: Record<string, string> = { sonnet: 'claude-sonnet-5-5', opus: 'claude-opus-5-5' };
 const TOKEN_PRICES: Record<string, Tariff> = {
-  'claude-sonnet-5-5': { per1mInput: 2, per1mOutput: 10, likely: 1.5, worst: 6 },
-  'claude-opus-5-5': { per1mInput: 4, per1mOutput: 20, likely: 3, worst: 12 },
+  'claude-sonnet-5-5': { per1mInput: 2, per1mOutput: 10, cachedShare: 0.05, likely: 1.5, worst: 6 },
+  'claude-opus-5-5': { per1mInput: 4, per1mOutput: 20, cachedShare: 0.05, likely: 3, worst: 12 },
 };
 /** Every turn pays for all the earlier ones again. */
 const MOST_TURNS = 5;
@@ -63,9 +63,9 @@ export const anthropic: ResearchVendor = {
     return {
       inputTokens: input === undefined ? undefined : input + cachedTokens + (count('cache_creation_input_tokens') ?? 0),
       cachedTokens,
+      writtenTokens: count('cache_creation_input_tokens'),
       outputTokens: count('output_tokens'),
       searches: count('server_tool_use.web_search_requests') ?? 0,
     };
   },
-  meaning: (_, body) => (/credit balance is too low/i.test(body) ? 'no_credit' : undefined),
 };

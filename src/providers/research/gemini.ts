@@ -7,7 +7,8 @@ import { ended, joinParts, listAt, numberAt, type ResearchVendor, sourcesIn, tex
 const AGENTS: Record<string, string> = {
   standard: 'deep-research-preview-04-2026',
   max: 'deep-research-max-preview-04-2026',
-  pro: 'deep-research-pro-preview-12-2025',
+  // Its own agent is shut down, and Google names this one as its successor.
+  pro: 'deep-research-preview-04-2026',
 };
 
 export const GEMINI_TERMS =
@@ -103,9 +104,5 @@ export const gemini: ResearchVendor = {
       // A research job always searches, so no count is an unknown count.
       searches: counts.reduce((total, count) => total + count, 0) || queries.length || undefined,
     };
-  },
-  meaning(status, body) {
-    if (body.includes('API_KEY_INVALID')) return 'bad_key';
-    return status === 429 ? 'throttled' : undefined;
   },
 };

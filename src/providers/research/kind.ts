@@ -2,10 +2,10 @@ import * as z from 'zod';
 import type { Failure, Reply, SentRequest } from '../../core/exchange.js';
 import { digest, isObject, type JsonObject, merge } from '../../core/json.js';
 import { jsonOf, statusFailure } from '../../http/classify.js';
+import { kindByWording, wordsIn } from '../../http/refusals.js';
 import { encode, endpointOf, rebase, requireHttpUrl } from '../address.js';
 import { unreadable } from '../hits.js';
 import type { Provider, ProviderContext, ProviderKind, ProviderSpec } from '../provider.js';
-import { kindByWording } from '../refusals.js';
 import { credential, requireCredential } from '../vendors/kind.js';
 import { costOf } from './cost.js';
 import type { JobReading, JobRequest } from './researcher.js';
@@ -34,23 +34,26 @@ function tariffFor(spec: ProviderSpec, listed: Tariff): Tariff {
   };
 }
 
-function refusalIn(vendor: ResearchVendor, reply: Reply, request: JobRequest): Failure | null {
-  const failure = statusFailure(reply);
-  if (!failure || reply.status >= 500) return failure;
-  const body = reply.body.toString('utf8', 0, 4000);
-  const worded = kindByWording(body, request.kind === 'submit' ? request.query.query : '');
-  return { ...failure, kind: vendor.meaning?.(reply.status, body) ?? worded ?? failure.kind };
+function refusalIn(vendor: ResearchVendor, reply: Reply, query: string): Failure | null {
+  const failure = statusFailure(reply, query);
+  const kind = vendor.meaning?.(reply.status, reply.body.toString('utf8', 0, 4000));
+  return failure && kind ? { ...failure, kind } : failure;
 }
 
-function read(vendor: ResearchVendor, tariff: Tariff, reply: Reply, request: JobRequest): JobReading {
-  const failure = refusalIn(vendor, reply, request);
+function read(vendor: ResearchVendor, tariff: Tariff, reply: Reply, request: JobRequest, query: string): JobReading {
+  const failure = refusalIn(vendor, reply, query);
   if (failure) return { ok: false, failure };
   const json = jsonOf(reply);
   if (!isObject(json)) return unreadable(`${vendor.title}'s reply is not a JSON object.`);
   const earlier = request.kind === 'submit' ? bodiesOf(request.earlier) : [];
   const state = vendor.state(json, earlier);
   if (!state) return unreadable(`${vendor.title}'s reply names no job. It has: ${Object.keys(json).join(', ')}.`);
-  return { ok: true, state, cost: costOf(tariff, [...earlier, json].map(vendor.usage), state.status === 'done') };
+  const cost = costOf(tariff, [...earlier, json].map(vendor.usage), state.status === 'done');
+  if (state.status !== 'failed') return { ok: true, state, cost };
+  const account = kindByWording(`${state.message}\n${wordsIn(json.error)}`, query);
+  // A job that the account could not start counts nothing, and costs nothing.
+  const unstarted = account && cost.inputTokens === undefined;
+  return { ok: true, state: { ...state, account }, cost: unstarted ? { ...cost, listUsd: cost.listUsd ?? 0 } : cost };
 }
 
 function create(vendor: ResearchVendor, spec: ProviderSpec, { env }: ProviderContext): Provider {
@@ -91,7 +94,7 @@ function create(vendor: ResearchVendor, spec: ProviderSpec, { env }: ProviderCon
       cancels: vendor.suffixes.cancel !== undefined,
       notice: vendor.notice,
       send: (request, outlet) => outlet.http.send(toHttp(request), outlet),
-      read: (reply, request) => read(vendor, tariff, reply, request),
+      read: (reply, request, query = '') => read(vendor, tariff, reply, request, query),
     },
   };
 }

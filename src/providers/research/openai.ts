@@ -1,9 +1,12 @@
+import { billedSearches } from '../../models/searches.js';
 import { bearer } from '../vendors/vendor.js';
 import { responseState } from './responses.js';
 import { listAt, numberAt, type ResearchVendor, sourcesIn, type Tariff, textAt } from './vendor.js';
 
 const MODEL = 'gpt-6.1-sol';
-const TOKEN_PRICES: Record<string, Tariff> = { [MODEL]: { per1mInput: 2, per1mOutput: 10, likely: 1.5, worst: 8 } };
+const TOKEN_PRICES: Record<string, Tariff> = {
+  [MODEL]: { per1mInput: 2, per1mOutput: 10, cachedShare: 0.05, likely: 1.5, worst: 8 },
+};
 
 /** A general model that searches in the background. The deep-research models are retired. */
 export const openai: ResearchVendor = {
@@ -37,8 +40,7 @@ export const openai: ResearchVendor = {
     inputTokens: numberAt(body, 'usage.input_tokens'),
     cachedTokens: numberAt(body, 'usage.input_tokens_details.cached_tokens'),
     outputTokens: numberAt(body, 'usage.output_tokens'),
-    searches: listAt(body, 'output', 'web_search_call').filter(
-      (call) => !['open_page', 'find_in_page', 'find'].includes(textAt(call, 'action.type')),
-    ).length,
+    writtenTokens: numberAt(body, 'usage.input_tokens_details.cache_write_tokens'),
+    searches: billedSearches('responses', body),
   }),
 };

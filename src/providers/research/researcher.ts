@@ -1,4 +1,4 @@
-import type { Attempt, Cost, Failure, Reply } from '../../core/exchange.js';
+import type { Attempt, Cost, Failure, FailureKind, Reply } from '../../core/exchange.js';
 import type { Query } from '../../core/query.js';
 import type { Draft } from '../../core/research.js';
 import type { Outlet } from '../provider.js';
@@ -12,8 +12,8 @@ export type JobState =
   /** It goes on only if what it has so far is sent back. */
   | { status: 'paused' }
   | { status: 'done'; draft: Draft }
-  /** `waiting` is the id of a job that would wait for us for ever. */
-  | { status: 'failed'; message: string; waiting?: string };
+  /** `waiting` is the id of a job that would wait for us for ever. `account` is set where the user's account is the cause. */
+  | { status: 'failed'; message: string; waiting?: string; account?: FailureKind };
 
 /** `cost` is that of the whole job so far. */
 export type JobReading = { ok: true; state: JobState; cost: Cost } | { ok: false; failure: Failure };
@@ -37,5 +37,5 @@ export interface Researcher {
   /** Makes one attempt. A failure to get a reply is a result, not an exception. */
   send(request: JobRequest, outlet: Outlet): Promise<Attempt>;
   /** Pure: the same stored exchanges always give the same report. */
-  read(reply: Reply, request: JobRequest): JobReading;
+  read(reply: Reply, request: JobRequest, query?: string): JobReading;
 }

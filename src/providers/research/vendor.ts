@@ -10,6 +10,8 @@ export interface Usage {
   /** All of them, the cached ones included. */
   inputTokens?: number;
   cachedTokens?: number;
+  /** Those that were written to the cache. */
+  writtenTokens?: number;
   outputTokens?: number;
   searches?: number;
   credits?: number;
@@ -23,6 +25,8 @@ export interface Tariff {
   perCredit?: number;
   per1mInput?: number;
   per1mOutput?: number;
+  /** The share of the input price that a cached token costs. By default, a tenth. */
+  cachedShare?: number;
   per1kSearches?: number;
   /** Where the price is not flat: our guess for the plan, and what the budget sets aside. */
   likely?: number;

@@ -25,6 +25,7 @@ export const brave: Vendor = {
   terms:
     'Its standard terms forbid storing results, and using them to evaluate or benchmark AI models or services. Storage rights are sold separately.',
   ratePerSecond: 50,
+  longestQuery: { characters: 600, words: 75 },
   mostResults: (mode) => (mode === 'web' ? 20 : 50),
   price: { source: "Brave's price page, second-hand", date: '2026-11', per1k: () => 5 },
   request: ({ query, count, mode, key }) => ({

@@ -1,5 +1,5 @@
+import { kindByWording } from '../../http/refusals.js';
 import { valueAt } from '../hits.js';
-import { kindByWording } from '../refusals.js';
 import { bearer, hasOnly, type Vendor } from './vendor.js';
 
 const CREDIT_PER_1K = 2.5;
@@ -11,6 +11,7 @@ export const firecrawl: Vendor = {
   origin: 'https://api.firecrawl.dev',
   keys: ['FIRECRAWL_API_KEY'],
   ratePerSecond: 5,
+  longestQuery: { characters: 500 },
   mostResults: 100,
   price: {
     source: 'OpenBenchmarks; a credit costs more or less by plan',

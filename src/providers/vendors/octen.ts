@@ -14,8 +14,8 @@ export const octen: Vendor = {
   modes: [],
   origin: 'https://api.octen.ai',
   keys: ['OCTEN_API_KEY'],
-  caveats: ['It refuses a query of more than 500 characters.'],
   ratePerSecond: 10,
+  longestQuery: { characters: 500 },
   mostResults: 100,
   price: {
     source: "Octen's price page, second-hand; it is advertised as 80% off",

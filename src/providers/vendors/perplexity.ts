@@ -1,4 +1,3 @@
-import { valueAt } from '../hits.js';
 import { bearer, type Vendor } from './vendor.js';
 
 export const perplexity: Vendor = {
@@ -20,7 +19,6 @@ export const perplexity: Vendor = {
     headers: bearer(key),
     fields: { query, max_results: count, search_type: mode },
   }),
-  meaning: ({ body }) => (valueAt(body, 'error.type') === 'insufficient_quota' ? 'no_credit' : undefined),
   list: 'results',
   hit: ({ url, title, snippet, date }) => ({ url, title, text: snippet, dates: [date] }),
 };

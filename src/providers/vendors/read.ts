@@ -1,10 +1,11 @@
 import type { Attempt, Failure, Reply } from '../../core/exchange.js';
 import { isObject } from '../../core/json.js';
 import { jsonOf, reasonOf, statusFailure } from '../../http/classify.js';
+import { kindByWording } from '../../http/refusals.js';
 import { cleanHit } from '../clean.js';
 import { amountOf, notJson, readHits, unreadable, valueAt } from '../hits.js';
 import type { SearchReading } from '../provider.js';
-import { kindByWording, throttleWaitMs } from '../refusals.js';
+import { throttleWaitMs } from '../refusals.js';
 import type { Received, Vendor } from './vendor.js';
 
 interface Asked {
@@ -16,11 +17,8 @@ interface Asked {
 
 /** A failure by the usual rules: an error status, or an error inside a 200. */
 function usualFailure(reply: Reply, { body, reason }: Received, hasResults: boolean, query: string): Failure | null {
-  const byStatus = statusFailure(reply);
-  if (byStatus) {
-    const spent = reply.status < 500 && kindByWording(reason, query) === 'no_credit';
-    return spent ? { ...byStatus, kind: 'no_credit' } : byStatus;
-  }
+  const byStatus = statusFailure(reply, query);
+  if (byStatus) return byStatus;
   if (body.success === true || (body.success !== false && (hasResults || !body.error))) return null;
   return { kind: kindByWording(reason, query) ?? 'unavailable', message: `HTTP ${reply.status}: ${reason}` };
 }

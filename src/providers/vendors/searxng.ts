@@ -1,6 +1,11 @@
 import { textOf } from '../hits.js';
 import type { Vendor } from './vendor.js';
 
+/** The words of the page that SearXNG itself sends for a format that is off. */
+const OWN_PAGE = /permission to access the requested resource/;
+const JSON_OFF = 'JSON is off in SearXNG unless you add json to search.formats in its settings.yml.';
+const OR_PROXY = 'If it is there, a proxy or firewall on the way refused the request: check HTTPS_PROXY and NO_PROXY.';
+
 export const searxng: Vendor = {
   use: 'searxng',
   title: 'SearXNG',
@@ -18,9 +23,13 @@ export const searxng: Vendor = {
     headers: {},
     fields: { q: query, format: 'json', categories: mode },
   }),
-  meaning({ status, body: { results, unresponsive_engines: down } }) {
+  meaning({ status, reason, body: { results, unresponsive_engines: down } }) {
     if (status === 403)
-      return { kind: 'refused', message: 'HTTP 403: JSON is off. Add json to search.formats in its settings.yml.' };
+      return {
+        kind: 'bad_key',
+        message: 'HTTP 403',
+        fix: OWN_PAGE.test(reason) ? JSON_OFF : `${JSON_OFF} ${OR_PROXY}`,
+      };
     if (!Array.isArray(results) || results.length > 0 || !Array.isArray(down) || down.length === 0) return undefined;
     const engines = down.slice(0, 10).map((pair) => textOf(pair).replace('\n', ': '));
     return { kind: 'unavailable', message: `No results, and engines did not respond (${engines.join('; ')}).` };

@@ -9,6 +9,7 @@ export const tavily: Vendor = {
   keys: ['TAVILY_API_KEY'],
   caveats: ['Its results have dates only with topic: news or include_published_date: true under params.'],
   ratePerSecond: 16,
+  longestQuery: { characters: 400 },
   mostResults: 20,
   price: {
     source: "Tavily's credits page, second-hand",

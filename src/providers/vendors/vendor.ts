@@ -1,5 +1,6 @@
-import type { FailureKind } from '../../core/exchange.js';
+import type { Failure, FailureKind } from '../../core/exchange.js';
 import { isObject, type JsonObject } from '../../core/json.js';
+import type { QueryLimit } from '../../core/limits.js';
 import type { Query } from '../../core/query.js';
 import type { RawHit } from '../clean.js';
 import type { VendorFacts } from '../provider.js';
@@ -79,6 +80,7 @@ export interface Vendor extends VendorFacts {
   band?: string;
   caveats?: string[];
   ratePerSecond: number;
+  longestQuery?: QueryLimit;
   /** The most results that one call can ask for. */
   mostResults?: number | ((mode: string) => number);
   price: {
@@ -98,7 +100,7 @@ export interface Vendor extends VendorFacts {
 
   request(ask: Ask): VendorRequest;
   /** What a reply means, where its status would mislead. */
-  meaning?(reply: Received): FailureKind | 'empty' | { kind: FailureKind; message: string } | undefined;
+  meaning?(reply: Received): FailureKind | 'empty' | Failure | undefined;
   /** The path to the list of results. */
   list: string | ((mode: string) => string);
   /** The results, where they are not just that list. */

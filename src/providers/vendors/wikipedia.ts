@@ -18,6 +18,7 @@ export const wikipedia: Vendor = {
   keys: [],
   caveats: ["Every word must match, so whole questions often find nothing. A hit's date is that of the last edit."],
   ratePerSecond: 5,
+  longestQuery: { characters: 300 },
   mostResults: 500,
   price: { source: 'free of charge', per1k: () => 0 },
   request: ({ query, count }) => ({

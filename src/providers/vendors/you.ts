@@ -26,8 +26,6 @@ export const you: Vendor = {
     headers: { 'x-api-key': key },
     fields: { query, count, ...(mode === 'highlights' && { extraction: { extraction_mode: mode } }) },
   }),
-  meaning: ({ status, body }) =>
-    status === 429 && JSON.stringify(body).includes('spend_cap_exceeded') ? 'no_credit' : undefined,
   list: 'results.web',
   items(web, { body: { results } }) {
     const first = web ?? (hasOnly(results, ['web', 'news']) ? [] : undefined);

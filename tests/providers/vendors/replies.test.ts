@@ -100,7 +100,7 @@ describe('a status that misleads', () => {
     ['jina', 402, { status: 40203, message: 'Sorry' }, 'no_credit'],
     ['jina', 402, { status: 40202, message: 'Not in this plan' }, 'refused'],
     ['rapidapi-google', 429, { message: 'You have exceeded the MONTHLY quota for Requests' }, 'no_credit'],
-    ['searxng', 403, 'Forbidden', 'refused'],
+    ['searxng', 403, 'Forbidden', 'bad_key'],
     ['searxng', 200, { results: [], unresponsive_engines: [['bing', 'timeout']] }, 'unavailable'],
     ['wikipedia', 200, code('cirrussearch-query-too-long'), 'refused'],
     ['wikipedia', 200, code('ratelimited'), 'throttled'],
