@@ -1,6 +1,7 @@
+import './protocols/features.js';
 import { findStore } from './config/config.js';
 import type { Place } from './config/source.js';
-import { buildReport } from './report/build.js';
+import { buildReport } from './protocols/composed.js';
 import type { Report } from './report/types.js';
 import { withStore } from './store/store.js';
 

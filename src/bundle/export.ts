@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { blamingFile, codeOf, InputError } from '../core/errors.js';
 import type { Run } from '../core/run.js';
-import { loadReportData } from '../report/build.js';
+import { loadReportData } from '../protocols/composed.js';
 import { coreReport } from '../report/core.js';
 import type { CoreReport, Report } from '../report/types.js';
 import { type Store, withStore } from '../store/store.js';

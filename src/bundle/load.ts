@@ -2,7 +2,7 @@ import { byText } from '../core/collections.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import type { Query } from '../core/query.js';
-import { buildReport } from '../report/build.js';
+import { buildReport } from '../protocols/composed.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 import { type Contents, collect, isWithheld } from './contents.js';

@@ -1,5 +1,5 @@
+import { sectionsOf } from '../protocols/composed.js';
 import { sectionsToMarkdown } from '../render/markdown.js';
-import { sectionsOf } from '../render/outline.js';
 import { methodSection } from '../render/sections/method.js';
 import type { Report } from '../report/types.js';
 import { type Contents, isWithheld } from './contents.js';

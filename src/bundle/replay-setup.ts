@@ -1,28 +1,24 @@
-import { type Config, checkConfig } from '../config/config.js';
+import { effectsOf } from '../config/affects.js';
+import type { Config } from '../config/config.js';
+import { isFrozen, withDesign } from '../config/design.js';
+import { settingsSchema } from '../config/schema.js';
 import { memo } from '../core/collections.js';
 import { isObject } from '../core/json.js';
 import type { Run, Scoring, Warning } from '../core/run.js';
 import type { Trial } from '../core/trial.js';
 import { openProvider, storedEntry } from '../engine/providers.js';
 import { Session } from '../engine/session.js';
+import { checkConfig, REGISTRY } from '../protocols/composed.js';
 import type { Qrels } from '../providers/trec.js';
-import { queriesOfRun, withDesign } from '../run/stored.js';
+import { queriesOfRun } from '../run/stored.js';
 import { IN_MEMORY } from '../store/sqlite.js';
 import type { Store } from '../store/store.js';
 import { RUN_FILE } from './layout.js';
 
 /** The only settings that a bundle may set. None names a file or a program that a replay opens. */
-const PLAIN_SETTINGS = [
-  'max_tool_calls',
-  'read_results',
-  'max_hit_characters',
-  'grade_results',
-  'stale_after_days',
-  'check_citations',
-  'research',
-  'cards',
-  'pages',
-];
+const PORTABLE = effectsOf(settingsSchema(REGISTRY).shape).filter(
+  ({ name, portable = true }) => portable && !isFrozen(name),
+);
 
 /** As much of the qrels as the trials rest on. */
 export async function qrelsIn(trials: AsyncIterable<Trial>): Promise<Qrels> {
@@ -45,7 +41,7 @@ export function replayConfig({ design }: Run, { recipe, method, texts, createdAt
   const { answer, judge = [] } = isObject(given.models) ? given.models : {};
   const keyless = (model: unknown): unknown => (isObject(model) ? { ...model, api_key: 'none' } : model);
   const raw = {
-    ...Object.fromEntries(PLAIN_SETTINGS.map((name) => [name, given[name]])),
+    ...Object.fromEntries(PORTABLE.map(({ name }) => [name, given[name]])),
     models: { answer: keyless(answer), judge: [judge].flat().map(keyless) },
     relevant_grade: method.relevant_grade,
     qrels: method.qrels === undefined ? undefined : 'qrels',

@@ -2,12 +2,12 @@ import { byText } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { keyOf, type Trial, type TrialKey } from '../core/trial.js';
+import { holdOf } from '../engine/controls.js';
+import { needsPool, pooled } from '../engine/pool.js';
 import type { Session } from '../engine/session.js';
 import { OpenTrial } from '../engine/trial.js';
 import { builtInAgent } from '../features/agent/loop.js';
 import { protocolNamed } from '../protocols/choose.js';
-import type { Protocol } from '../protocols/protocol.js';
-import { holdOf, needsPool } from '../run/execute.js';
 import { type Difference, describeDifference, differences, type Leeway } from './differences.js';
 
 export interface Mismatch {
@@ -39,14 +39,6 @@ function dependsOnOrder({ config: { settings } }: Session, { path }: Difference)
   return settings.check_citations && !settings.pages.read_hits && /^facts\.trace\.(fetched|named)Rank$/.test(path);
 }
 
-async function pooled(session: Session, protocol: Protocol, query: Query, given: Trial[]): Promise<Trial[]> {
-  // As they would come from the store.
-  let trials: Trial[] = JSON.parse(JSON.stringify(given));
-  for (const { pool } of protocol.stages)
-    if (pool?.wanted(session, query)) trials = await pool.run(session, query, trials);
-  return trials.map((trial) => ({ ...trial, facts: { ...trial.facts, pooled: true } }));
-}
-
 /** Runs the protocol again on one query's stored exchanges, and gives the trials that do not come out as stated. */
 export async function replayQuery(
   session: Session,
@@ -55,7 +47,7 @@ export async function replayQuery(
   leeway: Leeway,
 ): Promise<Mismatch[]> {
   const protocol = protocolNamed(session.config.settings.protocol ?? 'retrieval');
-  const wantsPool = needsPool(session, protocol, query);
+  const wantsPool = needsPool(session, protocol.stages, query);
   const mismatches: Mismatch[] = [];
   const derived = new Map<string, Trial>();
   for (const trial of stated.toSorted((a, b) => byText(keyOf(a), keyOf(b)))) {
@@ -73,15 +65,16 @@ export async function replayQuery(
   if (wantsPool && mismatches.length > 0) return mismatches;
 
   const waiting = stated.flatMap((trial) => (wantsPool && trial.facts.pooled && derived.get(keyOf(trial))) || []);
-  const sorted = waiting.sort((a, b) => byText(keyOf(a), keyOf(b)));
-  const graded = sorted.length > 0 ? await ifStored(pooled(session, protocol, query, sorted)) : [];
+  // As they would come from the store.
+  const stored: Trial[] = JSON.parse(JSON.stringify(waiting));
+  const graded = stored.length > 0 ? await ifStored(pooled(session, protocol.stages, query, stored)) : [];
   if (!graded) {
     const causes = stated.flatMap((trial) => {
       const [hits, found] = [trial.detail.hits, derived.get(keyOf(trial))?.detail.hits];
       const cause = describe(differences({ hits }, { hits: found }, leeway));
       return cause ? { trial, message: `${cause} ${UNANSWERED}` } : [];
     });
-    return causes.length > 0 ? causes : sorted.map((trial) => ({ trial, message: UNANSWERED }));
+    return causes.length > 0 ? causes : stored.map((trial) => ({ trial, message: UNANSWERED }));
   }
   for (const trial of graded) derived.set(keyOf(trial), trial);
   for (const trial of stated) {

@@ -3,9 +3,9 @@ import { keyOf, type TrialKey } from '../core/trial.js';
 import { count, listOf } from '../core/words.js';
 import { hasAnswerModel } from '../engine/models/models.js';
 import type { Session } from '../engine/session.js';
-import { grading } from '../features/grades/grade.js';
 import { protocolNamed } from '../protocols/choose.js';
 import { localExecutor } from '../run/execute.js';
+import { changedSettings } from '../run/recipe.js';
 import { seriesOf } from '../run/scoring.js';
 import type { Store } from '../store/store.js';
 import { latestOf } from './contents.js';
@@ -29,11 +29,8 @@ async function checkMethod(
   { faults }: Findings,
 ): Promise<void> {
   const protocol = protocolNamed(design.protocol);
-  const method = {};
-  // A run can stop before it reaches any query that its qrels judge.
-  const unreached = scoring.method.qrels !== undefined && session.config.replay?.qrels.size === 0;
-  for (const stage of protocol.stages.filter((each) => each !== grading || !unreached))
-    Object.assign(method, (await stage.describe?.(session))?.method);
+  const method = changedSettings(session.config, 'scores');
+  for (const stage of protocol.stages) Object.assign(method, (await stage.describe?.(session))?.method);
   const derived = {
     headline: protocol.headline(session),
     series: seriesOf(design, scoring.setVersion, scoring),
@@ -78,7 +75,7 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Leeway, 
   );
   const raised: Warning[] = [];
   const session = await replaySession(store, run, latest, replayConfig(run, latest, qrels), (it) => raised.push(it));
-  const runsAgent = run.design.protocol === 'agent' && !run.design.stages.agent;
+  const runsAgent = 'agent_prompt' in run.design.stages;
   const agents: Parameters<typeof replayAgent>[0] = [];
   const excused = new Set<string>();
   let [replayed, unfinished] = [0, 0];

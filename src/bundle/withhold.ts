@@ -1,24 +1,22 @@
 import type { Exchange } from '../core/exchange.js';
-import { digest, isObject, type JsonObject } from '../core/json.js';
+import { addressFor, WITHHELD } from '../core/facts.js';
+import { isObject, type JsonObject } from '../core/json.js';
 import type { Judgment } from '../core/judgment.js';
 import { type Query, WITHHELD_SET } from '../core/query.js';
 import type { RunEvent, Scoring } from '../core/run.js';
-import type { Trial, TrialFacts } from '../core/trial.js';
+import type { Trial } from '../core/trial.js';
+import { pageHash } from '../engine/judging/copies.js';
 import { canGrade, cardHash, cardOfRow, readCard } from '../features/cards/card/format.js';
+import { cardFor } from '../features/cards/facts.js';
 import { asksYesOrNo } from '../features/grades/report/misses.js';
-import { pageHash } from '../features/grades/trace.js';
 import { guidelinesVersion } from '../features/review/labels.js';
 import { type Contents, isWithheld } from './contents.js';
+import { withheldFacts } from './trial-shape.js';
 
 // Each row is rebuilt from the fields that are known to hold no text, so a field added later is withheld too.
 // Where a figure depends on two texts being the same, both get the same stand-in.
 
-const WITHHELD = '[withheld]';
-
-const addressFor = (hash: string): string => `https://withheld.invalid/${hash}`;
-const cardFor = (hash: string): string => `QUERY INTENT: withheld ${hash}\nCOMPLETENESS CRITERIA: Withheld?`;
 const guidelinesFor = (version: string): string => `[withheld ${version}]`;
-const hidden = (text: string | undefined): string | undefined => text && WITHHELD;
 
 function query(row: Query): Query {
   const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware } = row;
@@ -37,29 +35,10 @@ function query(row: Query): Query {
   };
 }
 
-function facts(given: TrialFacts): TrialFacts {
-  const { measures, latenciesMs, spend, judged, retried, droppedHits, pooled, declined, foundNothing } = given;
-  const { answerBasis, recallAgreement, citations, level, ages, failure, grading, trace, card, leaks } = given;
-  return {
-    ...{ measures, latenciesMs, spend, judged, retried, droppedHits, pooled, declined, foundNothing },
-    ...{ answerBasis, recallAgreement, citations, level, ages },
-    failure: failure && { kind: failure.kind, message: WITHHELD },
-    ungraded: hidden(given.ungraded),
-    leaks: leaks?.map(({ rank, sign, url }) => ({ rank, sign, url: addressFor(digest(url, 8)) })),
-    grading: grading && { ...grading, fault: hidden(grading.fault) },
-    trace: trace && {
-      ...trace,
-      said: undefined,
-      pages: trace.pages.map((page) => pageHash({ url: addressFor(page) })),
-    },
-    card: card && cardHash(readCard(cardFor(card))),
-  };
-}
-
 function trial({ queryId, provider, repeat, region, state, score, ...rest }: Trial): Trial {
   const pooled = rest.facts.grading ? rest.detail.hits : [];
   const hits = pooled.map((hit) => ({ url: addressFor(pageHash(hit)), title: '', text: '', date: null }));
-  return { queryId, provider, repeat, region, state, score, facts: facts(rest.facts), detail: { hits } };
+  return { queryId, provider, repeat, region, state, score, facts: withheldFacts(rest.facts), detail: { hits } };
 }
 
 function exchange({ attempt: { request, startedAt, latencyMs, reply, fault }, ...rest }: Exchange): Exchange {

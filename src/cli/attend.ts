@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { InputError } from '../core/errors.js';
 import { count, dollars, grouped } from '../core/words.js';
-import { renderReport } from '../render/render.js';
-import type { Controls } from '../run/perform.js';
-import type { Plan } from '../run/plan.js';
+import type { Controls } from '../engine/controls.js';
+import type { Plan } from '../engine/plan.js';
+import { renderReport } from '../protocols/render.js';
 import type { RunResult } from '../run/run.js';
 import { tuneEngine } from './engine.js';
 import { EXIT } from './exit.js';

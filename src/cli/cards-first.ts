@@ -1,13 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
-import { type Config, loadConfig } from '../config/config.js';
+import type { Config } from '../config/config.js';
 import { queryFile } from '../config/inputs.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { count, dollars } from '../core/words.js';
 import type { CardBuild, CardBuildOptions } from '../features/cards/build/build.js';
 import { openCardFile } from '../features/cards/build/file.js';
-import { chooseProtocol } from '../protocols/choose.js';
+import { useOfCards } from '../protocols/choose.js';
+import { loadConfig } from '../protocols/composed.js';
 import type { PreparedOptions, RunOptions } from '../run/options.js';
 import { type AttendFlags, attend, confirm } from './attend.js';
 import { EXIT } from './exit.js';
@@ -43,7 +44,9 @@ function tell({ file, apart, plan, built, toVerify, failed, pending, spentUsd }:
 /** Builds cards with a plan, progress and Ctrl-C, says what came of it, and sets the exit code. */
 export async function attendBuild(options: CardBuildOptions, flags: AttendFlags): Promise<CardBuild> {
   const { buildCards } = await import('../features/cards/build/build.js');
-  const build = await attend(flags, (controls) => buildCards({ ...options, ...controls }));
+  const build = await attend(flags, async (controls) =>
+    buildCards(await loadConfig(options), { ...options, ...controls }),
+  );
   if (build.approved) tell(build);
   if (build.pending + build.failed.length > 0) process.exitCode ??= EXIT.pending;
   return build;
@@ -62,23 +65,23 @@ function unlessBadInput(error: unknown): undefined {
 }
 
 function mayWantCards(config: Config, options: RunOptions): boolean {
-  const { protocol, qrels, grade_results } = config.settings;
-  if (chooseProtocol(config, []).name === 'research') return false;
+  const use = useOfCards(config);
+  if (use === 'none') return false;
   const file = queryFile(config, options.queries);
   const stats = file === undefined || !existsSync(file) ? undefined : statSync(file);
   if (!stats?.isFile()) return false;
-  return (
-    protocol === 'cards' || (protocol === undefined && !qrels && !grade_results && stats.size <= LOOKED_INTO_BYTES)
-  );
+  return use === 'needed' || stats.size <= LOOKED_INTO_BYTES;
 }
 
 async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOptions | null> {
   const { buildCards } = await import('../features/cards/build/build.js');
   let cost = '';
-  const planned = await buildCards({ ...options, approve: () => false }).catch((error: unknown) => {
-    cost = `Not yet, though: ${messageOf(error)}`;
-    return unlessBadInput(error);
-  });
+  const planned = await buildCards(await loadConfig(options), { ...options, approve: () => false }).catch(
+    (error: unknown) => {
+      cost = `Not yet, though: ${messageOf(error)}`;
+      return unlessBadInput(error);
+    },
+  );
   const plan = planned?.plan;
   if (plan) cost = `Estimated cost of ${count(plan.queries, 'card')}: ${dollars(plan.usd)}.`;
   say(`These queries have no answers or criteria. A research agent can write a scoring card for each. ${cost}`);
@@ -111,7 +114,7 @@ export async function cardsFirst(
   if (hasCards && cards.apart && existsSync(cards.path)) {
     const path = nearby(cards.path);
     const hasOwn = cards.queries.some((query) => hasCriteria({ ...query, scoring_card: undefined }));
-    if (cards.mirrored && (config.settings.protocol === 'cards' || !hasOwn)) {
+    if (cards.mirrored && (useOfCards(config) === 'needed' || !hasOwn)) {
       say(`Using the cards in ${path}.`);
       return { ...options, queries: cards.path, map: undefined };
     }
@@ -121,6 +124,6 @@ export async function cardsFirst(
         : `${path} has cards, but for other queries than this set now holds. Run "searchproof cards build" to bring it up to date.`,
     );
   }
-  const wanting = config.settings.protocol === 'cards' ? !hasCards : !cards.queries.some(hasCriteria);
+  const wanting = useOfCards(config) === 'needed' ? !hasCards : !cards.queries.some(hasCriteria);
   return wanting ? offer(options, flags) : { ...options, loaded: cards.loaded };
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { Config } from '../config/config.js';
 import type { Place } from '../config/source.js';
 import type { Store } from '../store/store.js';
 
@@ -33,4 +34,9 @@ export function mapping(pair: string, earlier: Record<string, string> = {}): Rec
   if (field === undefined || column === undefined)
     throw new InvalidArgumentError('Write it as field=column, such as query=Prompt.');
   return { ...earlier, [field.trim()]: column.trim() };
+}
+
+export async function configOf(command: Command): Promise<Config> {
+  const { loadConfig } = await import('../protocols/composed.js');
+  return loadConfig(placeOf(command));
 }

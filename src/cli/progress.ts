@@ -1,5 +1,5 @@
 import { dollars, shorten } from '../core/words.js';
-import type { Progress } from '../run/perform.js';
+import type { Progress } from '../engine/controls.js';
 import { say } from './output.js';
 
 const REDRAW_MS = 100;

@@ -1,9 +1,10 @@
-import { type Config, checkConfig } from '../config/config.js';
+import type { Config } from '../config/config.js';
 import { chosenProviders } from '../config/inputs.js';
 import type { Place, Source } from '../config/source.js';
 import { expand } from '../config/variables.js';
 import { indexEntry } from '../engine/pages/look-up.js';
 import { VENDORS } from '../models/vendors.js';
+import { checkConfig } from '../protocols/composed.js';
 
 const standIn = (name: string): string => `held-by-the-workers-${name}`;
 
@@ -22,10 +23,10 @@ function namedKeys(source: Source): string[] {
 /** The variables in which the chosen vendors and models look for their keys. */
 function usualKeys(config: Config, only: string[]): string[] {
   const { folder, env, settings } = config;
-  const { results, protocol, models } = settings;
+  const { results, models } = settings;
   const entries = [only.length > 0 ? chosenProviders(config, only) : config.providers, indexEntry(config) ?? []].flat();
   const ofProviders = entries.flatMap(({ kind, spec }) => {
-    const { key, secondKey } = kind.create(spec, { folder, env, results, protocol });
+    const { key, secondKey } = kind.create(spec, { folder, env, results });
     return [key, secondKey].flatMap((needed) => (needed && !needed.value ? needed.variable : []));
   });
   const ofModels = [models?.answer ?? [], models?.judge ?? []].flat().flatMap(({ use }) => VENDORS[use].keyVariables);

@@ -1,4 +1,4 @@
-import { checkConfig } from '../config/config.js';
+import { withDesign } from '../config/design.js';
 import type { Source } from '../config/source.js';
 import { InputError } from '../core/errors.js';
 import type { Query } from '../core/query.js';
@@ -6,11 +6,12 @@ import { allOpen, closeProviders, openProvider, storedEntry } from '../engine/pr
 import { Session, type Setup } from '../engine/session.js';
 import type { Redactor } from '../http/redact.js';
 import { protocolNamed } from '../protocols/choose.js';
+import { checkConfig } from '../protocols/composed.js';
 import { obeyCancel } from '../run/cancel.js';
 import { requireSameProviders } from '../run/continue.js';
 import { type Executor, localExecutor } from '../run/execute.js';
 import { describeStages, seriesOf } from '../run/scoring.js';
-import { queriesOfRun, withDesign } from '../run/stored.js';
+import { queriesOfRun } from '../run/stored.js';
 import type { Store } from '../store/store.js';
 import { sharedLimits } from './limits.js';
 import type { Task } from './queues.js';

@@ -2,7 +2,7 @@ import { createPostgresBackend, type PostgresQueueBackend, type Processor, Queue
 import { InputError } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import type { TrialKey } from '../core/trial.js';
-import type { Hold } from '../run/execute.js';
+import type { Hold } from '../engine/controls.js';
 import { isPostgres } from '../store/store.js';
 
 /** A job carries ids only. Its settings are in the store, and its keys in the worker's environment. */

@@ -1,6 +1,7 @@
 import { DelayedError, type Job } from 'bullmq';
 import type { Config } from '../config/config.js';
 import { BusyError, messageOf } from '../core/errors.js';
+import type { JsonObject } from '../core/json.js';
 import type { Run } from '../core/run.js';
 import { continueRun } from '../run/continue.js';
 import type { RunOptions } from '../run/options.js';
@@ -12,7 +13,8 @@ import { configWithoutKeys } from './keys.js';
 import type { Workplace } from './post.js';
 import { sourceFrom } from './snapshot.js';
 import { workersOf } from './venue.js';
-import type { Log } from './worker.js';
+
+export type Log = (level: 'info' | 'warn' | 'error', event: string, fields?: JsonObject) => void;
 
 const AGAIN_MS = 1000;
 

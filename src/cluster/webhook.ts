@@ -1,10 +1,10 @@
 import type { Config } from '../config/config.js';
 import { expand } from '../config/variables.js';
 import { RUN_SCOPE } from '../core/exchange.js';
+import { holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
 import { withToolSession } from '../engine/tool-session.js';
 import { statusFailure } from '../http/classify.js';
-import { holdOf } from '../run/execute.js';
 import type { Workplace } from './post.js';
 
 const TIMEOUT_MS = 15_000;

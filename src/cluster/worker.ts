@@ -3,15 +3,12 @@ import { findStore } from '../config/config.js';
 import { type Place, readSource } from '../config/source.js';
 import { memo } from '../core/collections.js';
 import { InputError, messageOf, Pending } from '../core/errors.js';
-import type { JsonObject } from '../core/json.js';
+import type { Hold } from '../engine/controls.js';
 import { isCredentialName, Redactor } from '../http/redact.js';
-import type { Hold } from '../run/execute.js';
 import { withStore } from '../store/store.js';
 import { isOver, openPost, type Post, type Workplace } from './post.js';
 import { openWorker, type Receipt, requirePostgres, SCHEDULE_QUEUE, type Task, taskQueue } from './queues.js';
-import { fireSchedule } from './scheduled.js';
-
-export type Log = (level: 'info' | 'warn' | 'error', event: string, fields?: JsonObject) => void;
+import { fireSchedule, type Log } from './scheduled.js';
 
 export interface WorkerOptions extends Place {
   region?: string;

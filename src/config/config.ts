@@ -5,11 +5,13 @@ import { isObject, type JsonObject } from '../core/json.js';
 import type { Qrels } from '../providers/trec.js';
 import { check, type Path } from './issues.js';
 import { type ProviderEntry, readProviderEntry } from './providers.js';
+import type { AnsweredBy, Registry } from './registry.js';
 import { DEFAULT_STORE, type Settings, settingsSchema } from './schema.js';
 import { type Place, readSource, type Source } from './source.js';
 import { type Expansion, expand } from './variables.js';
 
 export interface Config extends Omit<Source, 'raw'> {
+  registry: Registry;
   settings: Settings;
   providers: ProviderEntry[];
   /** The settings as written, with no secret in them. */
@@ -53,11 +55,11 @@ function entryAt(settings: unknown, index: number): unknown {
 }
 
 /** @throws InputError that lists every mistake, each with its line. */
-export function checkConfig(source: Source, place: Place): Config {
+export function checkSettings(registry: Registry, source: Source, place: Place): Config {
   const { raw, ...rest } = source;
   const { value, storable, secretless, secrets, missing } = expand(raw, source.env);
   const problems: Problem[] = [];
-  const settings = check(settingsSchema, value, [], source.locate, problems);
+  const settings = check(settingsSchema(registry), value, [], source.locate, problems);
   const providers: ProviderEntry[] = [];
   for (const index of Array.isArray(raw.providers) ? raw.providers.keys() : []) {
     const forms = {
@@ -77,6 +79,7 @@ export function checkConfig(source: Source, place: Place): Config {
   if (!settings || problems.length > 0) throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   return {
     ...rest,
+    registry,
     settings,
     providers,
     storable: isObject(storable) ? storable : {},
@@ -86,8 +89,9 @@ export function checkConfig(source: Source, place: Place): Config {
   };
 }
 
-export async function loadConfig(place: Place): Promise<Config> {
-  return checkConfig(await readSource(place), place);
+/** Who answers under the protocol that the settings name, if they name one. */
+export function answeredBy({ registry, settings }: Config): AnsweredBy | undefined {
+  return settings.protocol && registry.protocols[settings.protocol].answeredBy;
 }
 
 /** A value that is made once for each loading of the settings. */

@@ -3,7 +3,7 @@ import { InputError, type Problem } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import { suggest } from '../core/suggest.js';
 import { domainOf } from '../providers/vendors/events.js';
-import { type Config, requireVariables } from './config.js';
+import { answeredBy, type Config, requireVariables } from './config.js';
 import { type ProviderEntry, readProviderEntry } from './providers.js';
 import { listVendors } from './vendors.js';
 
@@ -59,7 +59,7 @@ function noProviders(config: Config): InputError {
 export function chosenProviders(config: Config, only: string[] = [], queries: readonly Query[] = []): ProviderEntry[] {
   if (config.providers.length > 0) return listedProviders(config, only);
   if (only.length > 0) return entriesNamed(only.flatMap((name) => name.split(',')));
-  if (config.settings.protocol === 'research')
+  if (answeredBy(config) === 'provider')
     throw new InputError('Research is never bought unasked. List its providers under "providers" in searchproof.yaml.');
   const found = vendorsFound(config, queries);
   if (found.length === 0) throw noProviders(config);

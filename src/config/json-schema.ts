@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { PROVIDER_KINDS } from '../providers/kinds.js';
 import type { ProviderKind } from '../providers/provider.js';
 import { providerSchema } from './providers.js';
+import type { Registry } from './registry.js';
 import { settingsSchema } from './schema.js';
 
 const VARIABLE = { type: 'string', pattern: '\\$\\{\\w+\\}' } as const;
@@ -37,10 +38,12 @@ function allowShorthands({
 }
 
 /** searchproof.yaml as a JSON Schema, for editors. It is made from the schemas that check the settings. */
-export function settingsJsonSchema(): string {
+export function settingsJsonSchema(registry: Registry): string {
   const bare = PROVIDER_KINDS.filter(({ use, settings }) => z.object(settings).safeParse({ use }).success);
   const entry = z.union([z.enum(bare.flatMap(spellings)), ...PROVIDER_KINDS.map(entrySchema)]);
-  const schema = settingsSchema.extend({ providers: z.array(entry).nullish() }).meta({ title: 'searchproof settings' });
+  const schema = settingsSchema(registry)
+    .extend({ providers: z.array(entry).nullish() })
+    .meta({ title: 'searchproof settings' });
   const options = { io: 'input', target: 'draft-7', unrepresentable: 'any', reused: 'ref' } as const;
   return `${JSON.stringify(z.toJSONSchema(schema, { ...options, override: allowShorthands }), null, 2)}\n`;
 }

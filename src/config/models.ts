@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { isObject } from '../core/json.js';
 import { MODEL_VENDORS, REASONING_EFFORTS } from '../models/model.js';
+import { affecting } from './affects.js';
 import { numeric, splitUse, whole } from './values.js';
 
 /** `vendor:model`, alone or under `use`, as an object. */
@@ -35,23 +36,37 @@ export const modelEntry = z.preprocess(spellOut, fields);
 export type ModelEntry = z.output<typeof modelEntry>;
 
 export const modelSettings = {
-  models: z
-    .strictObject({
-      answer: modelEntry.optional().describe('The model that answers, as vendor:model or in full.'),
-      judge: z
-        .preprocess((value) => [value].flat(), z.array(modelEntry))
-        .optional()
-        .describe('The model that judges. A list is a panel.'),
-    })
-    .optional(),
-  prompts: z
-    .record(z.string(), z.string())
-    .default({})
-    .describe('Your own file for a prompt, as in { answer: mine.md }.'),
-  max_tool_calls: whole(1, 1000).default(20).describe('The most searches that an agent may make for one query.'),
-  read_results: whole(1, 1000)
-    .optional()
-    .describe('How many of the hits the answering model reads. By default, all K.'),
-  max_hit_characters: whole(100, 1_000_000).default(4000).describe("How much of one hit's text a model reads."),
-  agent: z.string().optional().describe('A module with your own agent, for the agent protocol.'),
+  models: affecting(
+    'scores',
+    z
+      .strictObject({
+        answer: modelEntry.optional().describe('The model that answers, as vendor:model or in full.'),
+        judge: z
+          .preprocess((value) => [value].flat(), z.array(modelEntry))
+          .optional()
+          .describe('The model that judges. A list is a panel.'),
+      })
+      .optional(),
+    { described: true, portable: false },
+  ),
+  prompts: affecting(
+    'scores',
+    z.record(z.string(), z.string()).default({}).describe('Your own file for a prompt, as in { answer: mine.md }.'),
+    { described: true, portable: false },
+  ),
+  max_tool_calls: affecting(
+    'evidence',
+    whole(1, 1000).default(20).describe('The most searches that an agent may make for one query.'),
+    { described: true },
+  ),
+  read_results: affecting(
+    'scores',
+    whole(1, 1000).optional().describe('How many of the hits the answering model reads. By default, all K.'),
+    { described: true },
+  ),
+  max_hit_characters: affecting(
+    'scores',
+    whole(100, 1_000_000).default(4000).describe("How much of one hit's text a model reads."),
+    { described: true },
+  ),
 };

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
+import { affecting } from './affects.js';
 import { flag, numeric } from './values.js';
 
 function isHost(entry: string): boolean {
@@ -11,20 +12,28 @@ function isHost(entry: string): boolean {
 const host = z.string().refine(isHost, 'expected a host name, an address or a range, with no scheme, port or path');
 
 export const pageSettings = {
-  pages: z
-    .strictObject({
-      allow_hosts: z
-        .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(host))
-        .default([])
-        .describe('Private hosts that may be fetched: names, addresses, or ranges such as 10.0.0.0/8.'),
-      rate_per_second: numeric(z.number().positive()).default(10).describe('Requests to one host.'),
-      look_up_with: z
-        .union([z.literal(false), z.string(), z.record(z.string(), z.unknown())])
-        .optional()
-        .describe('The provider that is asked about blocked pages, or false. By default Tavily, where its key is set.'),
-      read_hits: flag
-        .default(false)
-        .describe("Read every hit's page for its publication date: result age, date agreement and the freshness flag."),
-    })
-    .prefault({}),
+  pages: affecting(
+    'scores',
+    z
+      .strictObject({
+        allow_hosts: z
+          .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(host))
+          .default([])
+          .describe('Private hosts that may be fetched: names, addresses, or ranges such as 10.0.0.0/8.'),
+        rate_per_second: numeric(z.number().positive()).default(10).describe('Requests to one host.'),
+        look_up_with: z
+          .union([z.literal(false), z.string(), z.record(z.string(), z.unknown())])
+          .optional()
+          .describe(
+            'The provider that is asked about blocked pages, or false. By default Tavily, where its key is set.',
+          ),
+        read_hits: flag
+          .default(false)
+          .describe(
+            "Read every hit's page for its publication date: result age, date agreement and the freshness flag.",
+          ),
+      })
+      .prefault({}),
+    { described: true },
+  ),
 };

@@ -29,8 +29,7 @@ export function listVendors({ folder, env, settings: { results } }: Config, name
   if (unknown !== undefined) throw new InputError(`There is no vendor "${unknown}". ${suggest(unknown, uses)}`);
   return PROVIDER_KINDS.flatMap(({ use, facts, modes, create }): VendorListing[] => {
     if (!facts || (names.length > 0 && !names.includes(use))) return [];
-    const inMode = (mode: string | undefined) =>
-      create({ name: use, use, mode }, { folder, env, results, protocol: undefined });
+    const inMode = (mode: string | undefined) => create({ name: use, use, mode }, { folder, env, results });
     const { search, band = 'web', key, secondKey, ratePerSecond, caveats = [] } = inMode(modes[0]);
     return [
       {

@@ -1,9 +1,6 @@
-import type { AnswerDetail, AnswerFacts } from '../features/answers/facts.js';
-import type { CardDetail, CardFacts } from '../features/cards/facts.js';
-import type { GradeDetail, GradeFacts } from '../features/grades/facts.js';
-import type { Failure, Scope } from './exchange.js';
-import type { Hit } from './hit.js';
-import type { ResearchDetail, ResearchFacts } from './research.js';
+import type { Scope } from './exchange.js';
+import type { FactsOf, FieldsOf } from './facts.js';
+import type { constantFacts, sharedDetail, sharedFacts } from './shared-facts.js';
 
 export const TRIAL_STATES = ['answered', 'empty', 'error', 'ungraded', 'pending', 'skipped'] as const;
 export type TrialState = (typeof TRIAL_STATES)[number];
@@ -15,62 +12,15 @@ export function keyOf({ queryId, provider, repeat, region }: TrialKey): string {
   return `${queryId}\n${provider}\n${repeat}\n${region}`;
 }
 
-/** A trial's value for one metric. A pair is a count and its base, to be pooled over queries. */
-export type Measure = number | [part: number, whole: number];
-
-/** What a trial spent. `null` is unknown. */
-export interface Spend {
-  /** Billed where the reply says so, else at list price. */
-  searchUsd: number | null;
-  searchListUsd: number | null;
-  answerUsd: number | null;
-  /** A reply gave its own figure. */
-  billed?: boolean;
-  credits?: number;
-}
-
-/** One judged thing in a trial, with the machine's label as it stood before any person's. */
-export interface Judged {
-  /** Such as `answer` or `passage`. */
-  kind: string;
-  /** A hash of what a person would be shown. It is the same for every provider, judge and run. */
-  subject: string;
-  /** Null where no machine gave one. */
-  label: string | null;
-  /** Each judge's label, where there is a panel. */
-  votes?: (string | null)[];
-  /** It waits for a person, whatever the sample. */
-  queued?: boolean;
-}
-
-/** The small part of a trial, which reports load for all trials at once. */
-export interface TrialFacts extends AnswerFacts, GradeFacts, ResearchFacts, CardFacts {
-  /** By metric name. A metric that is undefined for this trial is absent. */
-  measures: Record<string, Measure>;
-  /** Of each search that succeeded. */
-  latenciesMs: number[];
-  spend: Spend;
-  /** The provider's failure, also where the trial is ungraded. */
-  failure?: Failure;
-  /** The things in it that a judge labelled or a person could. */
-  judged?: Judged[];
-  /** Why it is ungraded. */
-  ungraded?: string;
-  /** It ended in an error at first, and was asked again with `--retry-errors`. */
-  retried?: boolean;
-  /** Results that were malformed and left out. */
-  droppedHits?: number;
-  /** False while it waits for the steps that need all providers' trials of the query. */
-  pooled?: boolean;
-}
+/** The small part of a trial, which reports load for all trials at once. Each feature adds its own facts. */
+export interface TrialFacts extends Required<FactsOf<typeof constantFacts>>, FactsOf<typeof sharedFacts> {}
 
 /** The large part of a trial, read one query at a time. */
-export interface TrialDetail extends AnswerDetail, GradeDetail, ResearchDetail, CardDetail {
-  hits: Hit[];
-  answer?: string;
-  /** From 1: the first hit that holds the answer. */
-  answerRank?: number | null;
-}
+export interface TrialDetail extends FieldsOf<typeof sharedDetail> {}
+
+export type Measure = TrialFacts['measures'][string];
+export type Spend = TrialFacts['spend'];
+export type Judged = NonNullable<TrialFacts['judged']>[number];
 
 export interface TrialSummary extends TrialKey {
   state: TrialState;
@@ -97,4 +47,16 @@ export function blankTrial(key: TrialKey, state: 'pending' | 'skipped'): Trial {
     facts: { measures: {}, latenciesMs: [], spend },
     detail: { hits: [] },
   };
+}
+
+/** How a trial did on the headline, or why our side could not say. */
+export type Outcome = { score: number } | { ungraded: string };
+
+/** The trial in the one state that follows from its outcome. `found` is whether the provider gave anything. */
+export function withOutcome<T extends TrialSummary>(trial: T, outcome: Outcome, found: boolean): T {
+  const { ungraded: _, ...facts } = trial.facts;
+  if ('ungraded' in outcome)
+    return { ...trial, state: 'ungraded', score: null, facts: { ...facts, ungraded: outcome.ungraded } };
+  if (facts.failure) return { ...trial, state: 'error', score: 0, facts };
+  return { ...trial, state: found ? 'answered' : 'empty', score: outcome.score, facts };
 }

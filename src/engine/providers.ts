@@ -1,4 +1,4 @@
-import { type Config, requireVariables } from '../config/config.js';
+import { answeredBy, type Config, requireVariables } from '../config/config.js';
 import { type ProviderEntry, readProviderEntry } from '../config/providers.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { digest } from '../core/json.js';
@@ -56,7 +56,7 @@ export async function openProvider(
     folder: config.folder,
     env: config.env,
     results: config.settings.results,
-    protocol: config.settings.protocol,
+    reports: answeredBy(config) === 'provider',
   });
   const opened = await provider.open?.({ queries, live }).catch(async (error: unknown) => {
     await provider.close?.();

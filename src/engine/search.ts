@@ -5,8 +5,7 @@ import type { Query } from '../core/query.js';
 import type { Call } from './ledger.js';
 import type { RunProvider } from './providers.js';
 import type { Session } from './session.js';
-import type { Stage } from './stage.js';
-import type { OpenTrial } from './trial.js';
+import type { Step } from './stage.js';
 
 export interface Found {
   hits: Hit[];
@@ -54,22 +53,17 @@ export function searchCall(
   };
 }
 
-/** The trial's one search, with the query unchanged. A failure is noted on the trial and gives no hits. */
-export async function search(trial: OpenTrial): Promise<Hit[]> {
-  const { session, provider, query, facts, detail } = trial;
-  const { reading, attempt } = await trial.call(searchCall(session, provider, query, query.query, 'search'));
-  if (!reading.ok) {
-    facts.failure = reading.failure;
-    return [];
-  }
-  if (!provider.api.search?.untimed) facts.latenciesMs.push(attempt.latencyMs);
-  if (reading.value.dropped > 0) facts.droppedHits = reading.value.dropped;
-  if (reading.value.idsOnly) facts.idsOnly = true;
-  detail.hits = reading.value.hits;
-  return detail.hits;
-}
-
-export const searching: Stage = {
+/** The trial's one search, with the query unchanged. A failure gives no hits. */
+export const search: Step<[], Hit[]> = {
+  async run(trial) {
+    const { session, provider, query } = trial;
+    const { reading, attempt } = await trial.call(searchCall(session, provider, query, query.query, 'search'));
+    if (!reading.ok) return { value: [], facts: { failure: reading.failure } };
+    const { hits, dropped, idsOnly } = reading.value;
+    const latenciesMs = provider.api.search?.untimed ? [] : [attempt.latencyMs];
+    const facts = { latenciesMs, droppedHits: dropped || undefined, idsOnly: idsOnly || undefined };
+    return { value: hits, facts, detail: { hits } };
+  },
   async describe({ providers }) {
     const unable = providers.find(({ api }) => !api.search);
     if (unable)

@@ -5,6 +5,7 @@ import type { Warning } from '../core/run.js';
 import type { Trial } from '../core/trial.js';
 import type { RunProvider } from './providers.js';
 import type { Session, Setup } from './session.js';
+import type { Findings, StageTrial } from './trial.js';
 
 /** What a stage adds to the record of a run. None of it may hold a secret. */
 export interface Description {
@@ -34,7 +35,7 @@ export interface Estimate {
   priceFix: string;
 }
 
-/** How a stage takes part in planning and driving a run. Its work on one trial is a plain function that protocols call. */
+/** How a stage takes part in planning and driving a run. Its work on one trial, if it has any, makes it a `Step`. */
 export interface Stage {
   /** @throws InputError if the run cannot work as set up. */
   describe?(setup: Setup): Promise<Description>;
@@ -49,4 +50,9 @@ export interface Stage {
     /** Gives the trials as they should now be stored. It may get trials that it has seen, as when a provider is added. */
     run(session: Session, query: Query, trials: Trial[]): Promise<Trial[]>;
   };
+}
+
+/** A stage that works on each trial. Beside its findings it can give the protocol a `value`. */
+export interface Step<Args extends unknown[] = [], Value = never> extends Stage {
+  run(trial: StageTrial, ...args: Args): Promise<Findings & ([Value] extends [never] ? unknown : { value: Value })>;
 }

@@ -1,8 +1,8 @@
+import { designOf } from '../config/design.js';
 import { newRunId } from '../core/ids.js';
 import type { Run } from '../core/run.js';
-import type { Controls } from '../run/perform.js';
-import { designOf } from '../run/scoring.js';
 import type { Store } from '../store/store.js';
+import type { Controls } from './controls.js';
 import { Session, type Setup } from './session.js';
 
 /**

@@ -4,19 +4,37 @@ import type { Query } from '../core/query.js';
 import {
   blankTrial,
   type Measure,
+  type Outcome,
+  type Spend,
   type Trial,
   type TrialDetail,
   type TrialFacts,
   type TrialKey,
+  withOutcome,
 } from '../core/trial.js';
 import type { Answered, Call } from './ledger.js';
 import type { RunProvider } from './providers.js';
 import type { Session } from './session.js';
 
-/** How a trial did on the headline, or why our side could not say. */
-export type Outcome = { score: number } | { ungraded: string };
+/** What a stage found out about a trial. */
+export interface Findings {
+  facts?: Partial<TrialFacts>;
+  detail?: Partial<TrialDetail>;
+  /** By metric name. One that is undefined is not measured. */
+  measures?: Record<string, Measure | boolean | undefined>;
+  /** What was spent outside the ledger, in place of what the ledger saw. */
+  spend?: Partial<Spend>;
+  /** The trial is stored at once, since these cannot be had again from the ledger. */
+  keep?: boolean;
+}
 
-/** One trial while its stages work on it. They add what they find to `facts` and `detail`. */
+/** A trial as its stages see it: what earlier ones found, and a way to make calls. They return what they find. */
+export type StageTrial = Pick<OpenTrial, 'session' | 'key' | 'query' | 'provider' | 'call' | 'owesUnknown'> & {
+  readonly facts: Readonly<TrialFacts>;
+  readonly detail: Readonly<TrialDetail>;
+};
+
+/** One trial while its protocol works on it. */
 export class OpenTrial {
   readonly facts: TrialFacts;
   readonly detail: TrialDetail;
@@ -38,8 +56,17 @@ export class OpenTrial {
     return answered;
   }
 
-  measure(metric: string, value: Measure | boolean): void {
-    this.facts.measures[metric] = typeof value === 'boolean' ? Number(value) : value;
+  /** The provider has taken work and sent no bill, so what it cost is unknown. */
+  owesUnknown(): void {
+    Object.assign(this.facts.spend, { searchUsd: null, searchListUsd: null });
+  }
+
+  note({ facts, detail, measures = {}, spend }: Findings): void {
+    Object.assign(this.facts, facts);
+    Object.assign(this.facts.spend, spend);
+    Object.assign(this.detail, detail);
+    for (const [name, value] of Object.entries(measures))
+      if (value !== undefined) this.facts.measures[name] = typeof value === 'boolean' ? Number(value) : value;
   }
 
   /** The trial in its one state. With no outcome it is pending. */
@@ -47,9 +74,7 @@ export class OpenTrial {
     const { queryId, provider, repeat, region } = this.key;
     const { facts, detail } = this;
     const trial: Trial = { queryId, provider, repeat, region, state: 'pending', score: null, facts, detail };
-    if (!outcome) return trial;
-    if ('ungraded' in outcome) return { ...trial, state: 'ungraded', facts: { ...facts, ungraded: outcome.ungraded } };
-    return { ...trial, state: gradedState(trial), score: facts.failure ? 0 : outcome.score };
+    return outcome ? withOutcome(trial, outcome, detail.hits.length > 0) : trial;
   }
 
   #charge(purpose: Purpose, cost: Cost): void {
@@ -61,9 +86,4 @@ export class OpenTrial {
     if (cost.billedUsd !== undefined) spend.billed = true;
     if (cost.credits !== undefined) spend.credits = (spend.credits ?? 0) + cost.credits;
   }
-}
-
-/** The state of a trial that has a score. */
-export function gradedState({ facts, detail }: Pick<Trial, 'facts' | 'detail'>): 'error' | 'empty' | 'answered' {
-  return facts.failure ? 'error' : detail.hits.length === 0 ? 'empty' : 'answered';
 }

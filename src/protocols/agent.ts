@@ -1,21 +1,23 @@
-import { acting, runAgent } from '../features/agent/agent.js';
-import { traceSearches } from '../features/agent/searches.js';
-import { scoreAnswer, scoringAnswers } from '../features/answers/score.js';
-import { grading } from '../features/grades/grade.js';
-import { checkAnswerCitations, citing } from '../features/research/citing.js';
-import type { Protocol } from './protocol.js';
+import { runAgent, traceSearches } from '../features/agent/index.js';
+import { flagLeaks, scoreAnswer } from '../features/answers/index.js';
+import { refuseGrades } from '../features/grades/index.js';
+import { checkAnswerCitations } from '../features/research/index.js';
+import { defineProtocol, type Protocol } from './protocol.js';
 
 /** A model searches as it likes within a budget of calls; a strict judge grades its answer. */
-export const agent: Protocol = {
+export const agent: Protocol = defineProtocol({
   name: 'agent',
-  stages: [acting, scoringAnswers, citing, grading],
+  answeredBy: 'model',
+  stages: { runAgent, scoreAnswer, checkAnswerCitations, flagLeaks, traceSearches, refuseGrades },
   headline: () => 'accuracy',
-  async trial(trial) {
-    const { record, searches } = await runAgent(trial);
-    const { answer, fault = '' } = record;
-    if (answer === null && !trial.facts.failure) return { ungraded: fault };
-    if (answer) await checkAnswerCitations(trial, answer);
-    await traceSearches(trial, searches);
-    return scoreAnswer(trial);
+  async trial(step, { facts, provider }) {
+    const { record, searches } = await step.runAgent();
+    if (record.answer === null && !facts.failure) return { ungraded: record.fault ?? '' };
+    await step.checkAnswerCitations();
+    if (!provider.record.baseline) {
+      await step.flagLeaks();
+      await step.traceSearches(searches);
+    }
+    return step.scoreAnswer();
   },
-};
+});

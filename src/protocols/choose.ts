@@ -2,6 +2,7 @@ import type { Config } from '../config/config.js';
 import type { Query } from '../core/query.js';
 import type { ProtocolName } from '../core/run.js';
 import { hasAnswerModel } from '../engine/models/models.js';
+import { gradesResults } from '../features/grades/settings.js';
 import { agent } from './agent.js';
 import { cards } from './cards.js';
 import { lookup } from './lookup.js';
@@ -9,7 +10,7 @@ import type { Protocol } from './protocol.js';
 import { research } from './research.js';
 import { retrieval } from './retrieval.js';
 
-const PROTOCOLS: Record<ProtocolName, Protocol> = { retrieval, lookup, agent, cards, research };
+export const PROTOCOLS: Record<ProtocolName, Protocol> = { retrieval, lookup, agent, cards, research };
 
 export function protocolNamed(name: ProtocolName): Protocol {
   return PROTOCOLS[name];
@@ -21,4 +22,11 @@ export function chooseProtocol(config: Config, queries: Query[]): Protocol {
   if (providers.length > 0 && providers.every(({ spec }) => spec.use.endsWith('-research'))) return research;
   if (queries.some((query) => query.scoring_card)) return cards;
   return hasAnswerModel(config) ? lookup : retrieval;
+}
+
+/** Whether a run needs scoring cards, could use them if its rows have no criteria, or has no use for them. */
+export function useOfCards(config: Config): 'needed' | 'possible' | 'none' {
+  const { protocol } = config.settings;
+  if (protocol !== undefined) return protocol === cards.name ? 'needed' : 'none';
+  return chooseProtocol(config, []) === research || gradesResults(config.settings) ? 'none' : 'possible';
 }

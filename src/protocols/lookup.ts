@@ -1,37 +1,38 @@
 import { allDone } from '../core/collections.js';
-import type { Hit } from '../core/hit.js';
-import { search, searching } from '../engine/search.js';
-import { answerFromHits, answering } from '../features/answers/answer.js';
-import { judgeRecall, lacksText, NO_TEXT, recall } from '../features/answers/recall.js';
-import { scoreAnswer, scoringAnswers } from '../features/answers/score.js';
-import { dateHits, dating } from '../features/dates/dates.js';
-import { grading } from '../features/grades/grade.js';
-import { traceAnswer } from '../features/grades/trace.js';
-import { checkAnswerCitations, citing } from '../features/research/citing.js';
-import type { Protocol } from './protocol.js';
-
-/** Of all that the provider sent, whatever the model reads of it. */
-const snippetTokens = (hits: Hit[]): number =>
-  hits.reduce((total, { title, text }) => total + title.length + text.length, 0) / 4;
+import { readsPages } from '../engine/pages/pages.js';
+import { search } from '../engine/search.js';
+import { answer, lacksText, measureHits, NO_TEXT, recall, scoreAnswer } from '../features/answers/index.js';
+import { datePages } from '../features/dates/index.js';
+import { gradeResults, traceAnswer } from '../features/grades/index.js';
+import { checkAnswerCitations } from '../features/research/index.js';
+import { defineProtocol, type Protocol } from './protocol.js';
 
 /** One search; a model answers from the titles and texts; a strict judge grades the answer. */
-export const lookup: Protocol = {
+export const lookup: Protocol = defineProtocol({
   name: 'lookup',
-  stages: [searching, answering, scoringAnswers, recall, citing, dating, grading],
-  headline: () => 'accuracy',
-  async trial(trial) {
-    const hits = await search(trial);
-    if (lacksText(trial)) return { ungraded: NO_TEXT };
-    await dateHits(trial);
-    const { facts, detail, provider } = trial;
-    const searched = !provider.record.baseline;
-    if (searched && !facts.failure) trial.measure('snippet_tokens', snippetTokens(hits));
-    const [answered] = await allDone([
-      facts.failure ? { answer: '', read: [] } : answerFromHits(trial, hits),
-      searched && judgeRecall(trial, hits),
-    ]);
-    if (detail.answer) await checkAnswerCitations(trial, detail.answer);
-    if (searched) await traceAnswer(trial, 'read' in answered ? answered.read : undefined, { recalled: true });
-    return 'ungraded' in answered ? answered : scoreAnswer(trial);
+  answeredBy: 'model',
+  stages: {
+    search,
+    measureHits,
+    answer,
+    scoreAnswer,
+    recall,
+    checkAnswerCitations,
+    datePages,
+    traceAnswer,
+    grades: gradeResults(),
   },
-};
+  headline: () => 'accuracy',
+  async trial(step, trial) {
+    const hits = await step.search();
+    if (lacksText(trial)) return { ungraded: NO_TEXT };
+    if (readsPages(trial.session) && hits.length > 0) await step.datePages(hits);
+    const { failure } = trial.facts;
+    const searched = !trial.provider.record.baseline;
+    if (searched && !failure) await step.measureHits();
+    const [answered] = await allDone([failure ? { read: [] } : step.answer(hits), searched && step.recall(hits)]);
+    await step.checkAnswerCitations();
+    if (searched) await step.traceAnswer('read' in answered ? answered.read : undefined, { recalled: true });
+    return 'ungraded' in answered ? answered : step.scoreAnswer();
+  },
+});

@@ -1,22 +1,16 @@
-import {
-  checkingReports,
-  checkReport,
-  judgeReport,
-  researchHeadline,
-  researching,
-  writeReport,
-} from '../features/research/research.js';
-import type { Protocol } from './protocol.js';
+import { checkReport, judgeReport, researchHeadline, writeReport } from '../features/research/index.js';
+import { defineProtocol, type Protocol } from './protocol.js';
 
 /** One deep-research job; its citations are checked. */
-export const research: Protocol = {
+export const research: Protocol = defineProtocol({
   name: 'research',
-  stages: [researching, checkingReports],
+  answeredBy: 'provider',
+  stages: { writeReport, checkReport, judgeReport },
   headline: researchHeadline,
-  async trial(trial) {
-    const report = await writeReport(trial);
-    const outcome = report ? await checkReport(trial, report) : { score: 0 };
-    await judgeReport(trial);
+  async trial(step) {
+    const report = await step.writeReport();
+    const outcome = report ? await step.checkReport(report) : { score: 0 };
+    await step.judgeReport();
     return outcome;
   },
-};
+});

@@ -1,20 +1,21 @@
-import { search, searching } from '../engine/search.js';
-import { judgeRecall, lacksText, NO_TEXT, recall } from '../features/answers/recall.js';
-import { dateHits, dating } from '../features/dates/dates.js';
-import { grading, isGraded } from '../features/grades/grade.js';
-import { traceAnswer } from '../features/grades/trace.js';
-import type { Protocol } from './protocol.js';
+import { readsPages } from '../engine/pages/pages.js';
+import { search } from '../engine/search.js';
+import { lacksText, NO_TEXT, recall } from '../features/answers/index.js';
+import { datePages } from '../features/dates/index.js';
+import { gradeResults, isGraded, traceAnswer } from '../features/grades/index.js';
+import { defineProtocol, type Protocol } from './protocol.js';
 
 /** One search; the hits are judged. Where results are graded, the query's pool then decides the score. */
-export const retrieval: Protocol = {
+export const retrieval: Protocol = defineProtocol({
   name: 'retrieval',
-  stages: [searching, dating, recall, grading],
+  answeredBy: 'nobody',
+  stages: { search, datePages, recall, traceAnswer, grades: gradeResults({ isHeadline: true }) },
   headline: (setup) => `${isGraded(setup) ? 'hit' : 'ar'}@${setup.config.settings.results}`,
-  async trial(trial) {
-    const hits = await search(trial);
-    await dateHits(trial);
-    const outcome = lacksText(trial) ? { ungraded: NO_TEXT } : await judgeRecall(trial, hits);
-    if (isGraded(trial.session)) await traceAnswer(trial, undefined, { recalled: true });
+  async trial(step, trial) {
+    const hits = await step.search();
+    if (readsPages(trial.session) && hits.length > 0) await step.datePages(hits);
+    const outcome = lacksText(trial) ? { ungraded: NO_TEXT } : await step.recall(hits);
+    if (isGraded(trial.session)) await step.traceAnswer(undefined, { recalled: true });
     return outcome;
   },
-};
+});

@@ -9,6 +9,6 @@ export const file = defineKind({
   use: 'file',
   modes: [],
   settings: { path: z.string().describe('Saved results, or for the research protocol saved reports.') },
-  create: ({ name }, { path }, { folder, protocol }) =>
-    protocol === 'research' ? savedReports(resolve(folder, path)) : savedResults(resolve(folder, path), name),
+  create: ({ name }, { path }, { folder, reports }) =>
+    reports ? savedReports(resolve(folder, path)) : savedResults(resolve(folder, path), name),
 });

@@ -3,7 +3,7 @@ import type { Attempt, Failure, Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
-import type { Price, ProtocolName } from '../core/run.js';
+import type { Price } from '../core/run.js';
 import type { HttpClient } from '../http/client.js';
 import type { FetchFields } from './fetch/fields.js';
 import type { Researcher } from './research/researcher.js';
@@ -29,7 +29,8 @@ export interface ProviderContext {
   /** Paths in the settings are relative to this. */
   folder: string;
   env: Record<string, string | undefined>;
-  protocol: ProtocolName | undefined;
+  /** The run compares written reports, not search results. */
+  reports?: boolean;
   /** K, since a price can depend on it. */
   results: number;
 }

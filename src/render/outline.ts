@@ -1,9 +1,3 @@
-import { answerSections } from '../features/answers/report/sections.js';
-import { cardSections } from '../features/cards/report/sections.js';
-import { gradeSections } from '../features/grades/report/sections.js';
-import { historySections } from '../features/history/sections.js';
-import { researchSections } from '../features/research/report/sections.js';
-import { reviewSections } from '../features/review/report/sections.js';
 import type { Report } from '../report/types.js';
 import type { Section } from './document.js';
 import { pairsSection, slicesSection } from './sections/comparisons.js';
@@ -11,7 +5,6 @@ import { methodSection } from './sections/method.js';
 import {
   costSection,
   headlineSection,
-  recallSection,
   regionsSection,
   trialsSection,
   unanswerableSection,
@@ -20,28 +13,34 @@ import {
 } from './sections/results.js';
 import { stoppingSection } from './sections/stopping.js';
 
-const OUTLINE: ((report: Report) => Section | Section[])[] = [
-  verdictSection,
-  warningsSection,
-  headlineSection,
-  cardSections,
-  researchSections,
-  recallSection,
-  answerSections,
-  gradeSections,
-  unanswerableSection,
-  trialsSection,
-  costSection,
-  regionsSection,
-  stoppingSection,
-  pairsSection,
-  slicesSection,
-  reviewSections,
-  methodSection,
-  historySections,
-];
+/** What a feature adds to the report's pages. */
+export interface RenderFeature {
+  sections?(report: Report): Section | Section[];
+  /** Where they stand: right after the headline, among the other results (the default), before the method, or last. */
+  sectionsAt?: 'headline' | 'results' | 'checks' | 'end';
+}
 
 /** The report's sections in reading order, without those that have nothing to say. */
-export function sectionsOf(report: Report): Section[] {
-  return OUTLINE.flatMap((section) => section(report)).filter(({ blocks }) => blocks.length > 0);
+export function outlineOf(features: readonly RenderFeature[], report: Report): Section[] {
+  const at = (place: RenderFeature['sectionsAt']) =>
+    features.flatMap(({ sections, sectionsAt = 'results' }) => (sectionsAt === place && sections) || []);
+  return [
+    verdictSection,
+    warningsSection,
+    headlineSection,
+    ...at('headline'),
+    ...at('results'),
+    unanswerableSection,
+    trialsSection,
+    costSection,
+    regionsSection,
+    stoppingSection,
+    pairsSection,
+    slicesSection,
+    ...at('checks'),
+    methodSection,
+    ...at('end'),
+  ]
+    .flatMap((section) => section(report))
+    .filter(({ blocks }) => blocks.length > 0);
 }

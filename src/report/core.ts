@@ -1,3 +1,4 @@
+import { frozenSettings } from '../config/design.js';
 import { groupBy, sumKnown } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
@@ -14,6 +15,7 @@ import { decide } from './verdict.js';
 import { warningsOf } from './warnings.js';
 
 function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
+  const { protocol: _, stop_when_decided: __, ...frozen } = frozenSettings(design);
   return {
     query_set: {
       source: set.source,
@@ -24,12 +26,7 @@ function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
       left_out: design.leftOut,
     },
     region: design.regions.join(', ') || design.region,
-    results: design.results,
-    repeats: design.repeats,
-    report_repeats: design.reportRepeats,
-    timeout_seconds: design.timeoutSeconds,
-    retries: design.retries,
-    seed: design.seed,
+    ...frozen,
     settings: { ...design.stages, ...scoring.method },
     versions: scoring.versions,
   };

@@ -1,13 +1,24 @@
+import type { Registry } from '../config/registry.js';
 import { byText } from '../core/collections.js';
 import { RUN_SCOPE } from '../core/exchange.js';
+import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import { isSkipped, type ProviderRecord, type Run, type RunEvent, type Scoring, trialKeys } from '../core/run.js';
-import { blankTrial, keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
+import { blankTrial, keyOf, type Trial, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { StoredSet } from '../store/sets.js';
 import type { Store } from '../store/store.js';
 
+/** What a feature does with a run's data, before and beside its report. */
+export interface DataFeature {
+  /** Changes the trials that reports see, as people's labels do. */
+  amend?(data: RunData): Promise<RunData>;
+  /** The fields that it adds to each trial's row in an export. */
+  exportFields?(data: RunData): (trial: Trial) => JsonObject;
+}
+
 /** What the store holds on one scoring of a run. */
 export interface RunData {
+  registry: Registry<DataFeature>;
   store: Store;
   run: Run;
   scoring: Scoring;
@@ -58,7 +69,12 @@ async function loadTrials(
   });
 }
 
-export async function loadRunData(store: Store, run: Run, chosen?: Scoring): Promise<RunData> {
+export async function readRun(
+  registry: RunData['registry'],
+  store: Store,
+  run: Run,
+  chosen?: Scoring,
+): Promise<RunData> {
   const scoring = chosen ?? (await store.runs.latestScoring(run.id));
   const set = await store.sets.get(scoring.setVersion);
   const rows = new Map(set.queries.map((query) => [query.id, query]));
@@ -70,5 +86,12 @@ export async function loadRunData(store: Store, run: Run, chosen?: Scoring): Pro
   const events = (await store.runs.events(run.id)).filter(
     ({ scoringId }) => scoringId === null || scoringId === scoring.id,
   );
-  return { store, run, scoring, set, queries, providers, trials, events };
+  return { registry, store, run, scoring, set, queries, providers, trials, events };
+}
+
+/** The data as reports see it, once the features have amended it. */
+export async function amended(given: RunData): Promise<RunData> {
+  let data = given;
+  for (const { amend } of data.registry.features) data = (await amend?.(data)) ?? data;
+  return data;
 }

@@ -1,8 +1,8 @@
 import type { Warning } from '../core/run.js';
 import type { RunData } from './data.js';
-import type { CoreReport, Metric } from './types.js';
+import type { Metric, Report } from './types.js';
 
-/** What one capability adds to the report. */
+/** What one feature adds to the report. */
 export interface Addition<Fields> {
   fields?: Fields;
   /** By provider, then by metric. What a trial measures needs no entry here. */
@@ -10,4 +10,4 @@ export interface Addition<Fields> {
   warnings?: Warning[];
 }
 
-export type ReportPart<Fields> = (data: RunData, core: CoreReport) => Promise<Addition<Fields>>;
+export type ReportPart<Fields> = (data: RunData, soFar: Report) => Promise<Addition<Fields>>;

@@ -1,8 +1,6 @@
 import { groupBy } from '../core/collections.js';
 import type { JsonObject } from '../core/json.js';
 import { blankTrial, keyOf, type Trial } from '../core/trial.js';
-import type { Miss } from '../features/grades/facts.js';
-import { missesOf } from '../features/grades/report/misses.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
 
@@ -29,7 +27,6 @@ export async function* streamTrials({ store, scoring, trials }: RunData): AsyncG
 function exportRow(
   { run, queries }: RunData,
   { queryId, provider, repeat, region, state, score, facts, detail }: Trial,
-  miss?: Miss,
 ): JsonObject {
   const { hits, answer = null, answerRank = null } = detail;
   return {
@@ -43,23 +40,19 @@ function exportRow(
     success: score === null ? null : score === 1,
     score,
     answer,
-    reason: detail.answerReason ?? null,
-    transcript: detail.agent?.transcript,
-    wall_ms: detail.agent?.wallMs,
     answer_rank: answerRank,
     latency_ms: facts.latenciesMs.length > 0 ? mean(facts.latenciesMs) : null,
     search_cost_usd: facts.spend.searchUsd,
     error: facts.failure ? { kind: facts.failure.kind, message: facts.failure.message } : null,
     ungraded: facts.ungraded ?? null,
     measures: facts.measures,
-    miss: miss ?? null,
-    hits: facts.grading ? hits.map((hit, rank) => ({ ...hit, grade: facts.grading?.hits[rank]?.grade ?? null })) : hits,
+    hits,
   };
 }
 
 /** The lines of `export --format jsonl`: one for each trial. */
 export async function* exportLines(data: RunData): AsyncGenerator<string> {
-  const misses = missesOf(data);
+  const adders = data.registry.features.flatMap(({ exportFields }) => exportFields?.(data) ?? []);
   for await (const trial of streamTrials(data))
-    yield `${JSON.stringify(exportRow(data, trial, misses.get(keyOf(trial))))}\n`;
+    yield `${JSON.stringify(Object.assign(exportRow(data, trial), ...adders.map((add) => add(trial))))}\n`;
 }

@@ -1,12 +1,7 @@
+import type { FrozenSettings } from '../config/design.js';
 import type { JsonObject } from '../core/json.js';
 import type { ProtocolName, RunDesign, Warning } from '../core/run.js';
 import type { TrialState } from '../core/trial.js';
-import type { AnswerFields } from '../features/answers/report/part.js';
-import type { CardFields } from '../features/cards/report/part.js';
-import type { GradeFields } from '../features/grades/report/part.js';
-import type { HistoryFields } from '../features/history/part.js';
-import type { ResearchFields } from '../features/research/report/part.js';
-import type { ReviewFields } from '../features/review/report/part.js';
 import type { Stopped } from './stopping.js';
 
 /** A figure with its 95% interval and the number of queries behind it. Null is unknown or undefined, never 0. */
@@ -74,7 +69,7 @@ export interface Verdict {
   reason: string;
 }
 
-export interface Method {
+export interface Method extends Omit<FrozenSettings, 'protocol' | 'stop_when_decided'> {
   query_set: {
     source: string;
     version: string;
@@ -84,12 +79,6 @@ export interface Method {
     left_out: RunDesign['leftOut'];
   };
   region: string | null;
-  results: number;
-  repeats: number;
-  report_repeats: RunDesign['reportRepeats'];
-  timeout_seconds: number;
-  retries: number;
-  seed: number;
   /** Judges, models, prompts, guidelines and weights. */
   settings: JsonObject;
   versions: { searchproof: string; node: string };
@@ -127,12 +116,5 @@ export interface CoreReport {
   warnings: Warning[];
 }
 
-/** The JSON report. */
-export interface Report
-  extends CoreReport,
-    Partial<AnswerFields>,
-    Partial<GradeFields>,
-    Partial<ResearchFields>,
-    Partial<CardFields>,
-    Partial<ReviewFields>,
-    Partial<HistoryFields> {}
+/** The JSON report. Each feature adds its own fields. */
+export interface Report extends CoreReport {}

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.js';
+import { designOf, evidenceSettings, withDesign } from '../config/design.js';
 import { continuedProviders } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson } from '../core/json.js';
@@ -10,8 +11,8 @@ import type { LoadedSet } from '../queries/load.js';
 import type { Store } from '../store/store.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
-import { describeStages, designOf, evidenceSettings, runIdentity, scoringFor } from './scoring.js';
-import { queriesOfRun, withDesign } from './stored.js';
+import { describeStages, runIdentity, scoringFor } from './scoring.js';
+import { queriesOfRun } from './stored.js';
 
 function requireSameEvidence(run: Run, today: RunDesign): void {
   const [was, is] = [evidenceSettings(run.design), evidenceSettings(today)];

@@ -1,9 +1,10 @@
 import { groupBy } from '../core/collections.js';
 import { messageOf, Pending } from '../core/errors.js';
 import type { TrialKey, TrialSummary } from '../core/trial.js';
+import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
 import { Semaphore } from '../http/semaphore.js';
-import { type Executor, type Hold, holdOf, searchWindow } from './execute.js';
+import { type Executor, searchWindow } from './execute.js';
 import { Lockstep } from './lockstep.js';
 import { isRacing, type Job, type QueryWork } from './plan.js';
 

@@ -1,17 +1,12 @@
-import { allDone, byText } from '../core/collections.js';
-import { Pending, type PendingCause } from '../core/errors.js';
+import { allDone } from '../core/collections.js';
 import type { Query } from '../core/query.js';
-import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
+import type { TrialKey, TrialSummary } from '../core/trial.js';
+import { type Hold, holdOf } from '../engine/controls.js';
+import { needsPool, pooled } from '../engine/pool.js';
 import type { RunProvider } from '../engine/providers.js';
 import type { Session, Setup } from '../engine/session.js';
 import { OpenTrial } from '../engine/trial.js';
 import type { Protocol } from '../protocols/protocol.js';
-
-/** Why work was left for later. */
-export interface Hold {
-  reason: PendingCause;
-  message: string;
-}
 
 /** Does the work that the driver hands out: here, or on other machines. Doing any of it twice is harmless. */
 export interface Executor {
@@ -25,15 +20,6 @@ export interface Executor {
   trial(key: TrialKey, query: Query): Promise<{ trial?: TrialSummary; hold?: Hold }>;
   /** Runs the steps that need all of a query's trials. */
   pool(query: Query): Promise<Hold | undefined>;
-}
-
-export function holdOf(error: unknown): Hold {
-  if (error instanceof Pending) return { reason: error.reason, message: error.message };
-  throw error;
-}
-
-export function needsPool(setup: Setup, protocol: Protocol, query: Query): boolean {
-  return protocol.stages.some((stage) => stage.pool?.wanted(setup, query));
 }
 
 /** Twice the concurrency, so that a slot never idles while a trial backs off or is being stored. */
@@ -71,7 +57,7 @@ export function localExecutor(session: Session, protocol: Protocol, scoringId: s
       const open = new OpenTrial(session, key, query, provider);
       try {
         const trial = open.close(await protocol.trial(open));
-        if (needsPool(session, protocol, query)) trial.facts.pooled = false;
+        if (needsPool(session, protocol.stages, query)) trial.facts.pooled = false;
         await store.trials.save(scoringId, trial);
         return { trial };
       } catch (error) {
@@ -86,16 +72,13 @@ export function localExecutor(session: Session, protocol: Protocol, scoringId: s
 
     async pool(query) {
       const stored = await store.trials.ofQueries(scoringId, [query.id]);
-      let trials = stored.filter(({ state }) => state !== 'pending').sort((a, b) => byText(keyOf(a), keyOf(b)));
+      const done = stored.filter(({ state }) => state !== 'pending');
       try {
-        for (const { pool } of protocol.stages) {
-          if (pool?.wanted(session, query)) trials = await pool.run(session, query, trials);
-        }
+        const trials = await pooled(session, protocol.stages, query, done);
+        await Promise.all(trials.map((trial) => store.trials.save(scoringId, trial)));
       } catch (error) {
         return holdOf(error);
       }
-      trials = trials.map((trial) => ({ ...trial, facts: { ...trial.facts, pooled: true } }));
-      await Promise.all(trials.map((trial) => store.trials.save(scoringId, trial)));
     },
   };
 }

@@ -1,10 +1,10 @@
 import { groupBy } from '../core/collections.js';
 import { isSkipped, type Scoring } from '../core/run.js';
 import type { TrialKey } from '../core/trial.js';
+import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
 import { asReported } from '../report/data.js';
 import { scoresOf } from '../report/scores.js';
-import { type Hold, holdOf } from './execute.js';
 import { Overcharges } from './overcharges.js';
 import type { QueryWork } from './plan.js';
 import { Race } from './race.js';

@@ -1,6 +1,6 @@
 import type { Place } from '../config/source.js';
+import type { Controls } from '../engine/controls.js';
 import type { LoadedSet } from '../queries/load.js';
-import type { Controls } from './perform.js';
 
 export interface RunOptions extends Place, Controls {
   /** The query file, in place of the `queries` setting. */

@@ -1,31 +1,15 @@
 import { Pending } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
-import type { Warning } from '../core/run.js';
+import { type Controls, type Hold, holdOf, isApproved, type Progress } from '../engine/controls.js';
+import type { Plan } from '../engine/plan.js';
 import { Session, type SessionOptions } from '../engine/session.js';
-import { buildReport } from '../report/build.js';
+import { buildReport } from '../protocols/composed.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 import { obeyCancel } from './cancel.js';
 import { drive } from './drive.js';
-import { type Executor, type Hold, holdOf, localExecutor } from './execute.js';
-import { type Job, type Plan, planWork, type QueryWork } from './plan.js';
-
-export interface Progress {
-  /** `total` counts the trials that this command has to do. */
-  providers: { name: string; done: number; errors: number; total: number }[];
-  spentUsd: number;
-}
-
-/** How a caller follows and steers a command that makes calls. */
-export interface Controls {
-  /** Sees the plan before anything is spent or stored, and gives whether to go ahead. By default only a free plan does. */
-  approve?: (plan: Plan) => boolean | Promise<boolean>;
-  /** Called after every trial, with the same object updated. */
-  onProgress?: (progress: Progress) => void;
-  onWarning?: (warning: Warning) => void;
-  /** Stops the work. What is done is stored, and the rest stays pending. */
-  signal?: AbortSignal;
-}
+import { type Executor, localExecutor } from './execute.js';
+import { type Job, planWork, type QueryWork } from './plan.js';
 
 export interface RunResult {
   plan: Plan;
@@ -94,11 +78,6 @@ async function carryOut(
     await session.close();
   }
   return [...holds.values()];
-}
-
-/** Whether a plan may be carried out. Where nobody is asked, only one that costs nothing may. */
-export async function isApproved(plan: Plan, { approve }: Controls): Promise<boolean> {
-  return (await approve?.(plan)) ?? !plan.paid;
 }
 
 /** Shows the plan and, if it is approved, does what the scoring lacks and reports on it. */

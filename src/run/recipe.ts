@@ -1,4 +1,8 @@
-import type { JsonObject } from '../core/json.js';
+import { type Effect, effectsOf } from '../config/affects.js';
+import type { Config } from '../config/config.js';
+import { isFrozen } from '../config/design.js';
+import { settingsSchema } from '../config/schema.js';
+import { canonicalJson, type JsonObject } from '../core/json.js';
 import type { Recipe } from '../core/run.js';
 import { answerModel, judgeModels } from '../engine/models/models.js';
 import { describePrompts } from '../engine/models/prompts.js';
@@ -8,6 +12,24 @@ import type { Setup } from '../engine/session.js';
 import type { Description } from '../engine/stage.js';
 import type { Model } from '../models/model.js';
 import { endpointOf } from '../providers/address.js';
+
+/** The settings that have an effect and that no run's design holds, each with its value today. */
+function declared({ registry, settings }: Config): (Effect & { name: string; value: unknown; changed: boolean })[] {
+  return effectsOf(settingsSchema(registry).shape)
+    .filter(({ name }) => !isFrozen(name))
+    .map(({ usual, ...effect }) => {
+      const value: unknown = Reflect.get(settings, effect.name);
+      return { ...effect, value, changed: canonicalJson(value) !== canonicalJson(usual) };
+    });
+}
+
+const byName = (settings: { name: string; value: unknown }[]): JsonObject =>
+  Object.fromEntries(settings.map(({ name, value }) => [name, value]));
+
+/** Those that no stage describes. One at its default is left out, so that a new setting changes no earlier run's ids. */
+export function changedSettings(config: Config, affects: Effect['affects']): JsonObject {
+  return byName(declared(config).filter((it) => it.affects === affects && !it.described && it.changed));
+}
 
 /** What a replay needs beside the method. It has only the models and prompts that the stages said they use. */
 export async function recipeOf({ config }: Setup, { evidence = {}, method = {} }: Description): Promise<Recipe> {
@@ -27,18 +49,11 @@ export async function recipeOf({ config }: Setup, { evidence = {}, method = {} }
   const agentPrompts = 'agent_prompt' in evidence ? ['agent', 'answer-cite', 'answer-unaided'] : [];
   return {
     settings: {
+      ...byName(declared(config).filter((it) => it.portable !== false && (it.described || it.changed))),
       models: {
         answer: answers ? entryOf(answerModel(config)) : undefined,
         judge: judgeModels(config).map(entryOf),
       },
-      max_tool_calls: settings.max_tool_calls,
-      read_results: settings.read_results,
-      max_hit_characters: settings.max_hit_characters,
-      grade_results: settings.grade_results,
-      stale_after_days: settings.stale_after_days,
-      check_citations: settings.check_citations,
-      research: settings.research,
-      cards: settings.cards,
       pages: {
         allow_hosts: settings.pages.allow_hosts,
         read_hits: settings.pages.read_hits,

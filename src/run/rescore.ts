@@ -1,15 +1,18 @@
-import { type Config, loadConfig } from '../config/config.js';
+import type { Config } from '../config/config.js';
+import { withDesign } from '../config/design.js';
 import type { ProviderEntry } from '../config/providers.js';
 import type { Place } from '../config/source.js';
 import type { ProviderRecord } from '../core/run.js';
+import type { Controls } from '../engine/controls.js';
 import { openProvider, storedEntry, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
+import { loadConfig } from '../protocols/composed.js';
 import { withStore } from '../store/store.js';
-import { type Controls, perform, type RunResult } from './perform.js';
+import { perform, type RunResult } from './perform.js';
 import { loadQueries } from './run.js';
 import { describeStages, scoringFor } from './scoring.js';
-import { queriesOfRun, withDesign } from './stored.js';
+import { queriesOfRun } from './stored.js';
 
 export interface RescoreOptions extends Place, Controls {
   /** The run's id. By default, the latest. */

@@ -1,13 +1,14 @@
-import { type Config, loadConfig } from '../config/config.js';
+import type { Config } from '../config/config.js';
 import { queryFile } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
+import { isApproved } from '../engine/controls.js';
+import type { Plan } from '../engine/plan.js';
+import { loadConfig } from '../protocols/composed.js';
 import { type LoadedSet, loadQuerySet } from '../queries/load.js';
 import { type Store, withStore } from '../store/store.js';
 import { continueRun } from './continue.js';
 import type { PreparedOptions, RunOptions } from './options.js';
 import type { RunResult, Venue } from './perform.js';
-import { isApproved } from './perform.js';
-import type { Plan } from './plan.js';
 import { startRun } from './start.js';
 
 export type { RunOptions, RunResult };

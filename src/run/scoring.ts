@@ -1,22 +1,26 @@
-import type { Config } from '../config/config.js';
-import { InputError } from '../core/errors.js';
+import { evidenceSettings } from '../config/design.js';
 import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import { VERSION } from '../core/package.js';
 import type { ProviderRecord, Recipe, RunDesign, Scoring } from '../core/run.js';
 import type { Setup } from '../engine/session.js';
 import type { Description } from '../engine/stage.js';
-import { guidelines } from '../features/review/guidelines.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Job } from './plan.js';
-import { recipeOf } from './recipe.js';
+import { changedSettings, recipeOf } from './recipe.js';
 
 type Described = Required<Description> & { recipe: Recipe };
 
 /** What all the protocol's stages say about this setup. */
 export async function describeStages(protocol: Protocol, setup: Setup): Promise<Described> {
-  const all: Required<Description> = { evidence: {}, method: {}, texts: {}, warnings: [] };
-  for (const stage of [...protocol.stages, guidelines]) {
+  const { config } = setup;
+  const all: Required<Description> = {
+    evidence: changedSettings(config, 'evidence'),
+    method: changedSettings(config, 'scores'),
+    texts: {},
+    warnings: [],
+  };
+  for (const stage of protocol.stages) {
     const { evidence, method, texts, warnings = [] } = (await stage.describe?.(setup)) ?? {};
     Object.assign(all.evidence, evidence);
     Object.assign(all.method, method);
@@ -24,21 +28,6 @@ export async function describeStages(protocol: Protocol, setup: Setup): Promise<
     all.warnings.push(...warnings);
   }
   return { ...all, recipe: await recipeOf(setup, all) };
-}
-
-/** The settings of a run that change its evidence, under the names that the user knows. */
-export function evidenceSettings(design: RunDesign): Record<string, unknown> {
-  const { protocol, results, repeats, timeoutSeconds, retries, regions, stages } = design;
-  return {
-    protocol,
-    results,
-    repeats,
-    timeout_seconds: timeoutSeconds,
-    retries,
-    regions,
-    stop_when_decided: design.stopWhenDecided,
-    ...stages,
-  };
 }
 
 export function runIdentity(design: RunDesign, { queries, providers }: Setup): string {
@@ -105,33 +94,5 @@ export function scoringFor(
     texts,
     recipe,
     versions: { searchproof: VERSION, node: process.versions.node },
-  };
-}
-
-export function designOf(
-  { settings, locate }: Config,
-  rest: Pick<RunDesign, 'protocol' | 'queryIds' | 'leftOut' | 'stages'>,
-): RunDesign {
-  const { results, repeats, report_repeats, timeout_seconds, retries, seed, region = null } = settings;
-  if (settings.stop_when_decided && report_repeats === 'best' && repeats > 1) {
-    throw new InputError(
-      locate(
-        ['stop_when_decided'],
-        'Early stopping cannot know which pass will be the best.',
-        'Set report_repeats to mean or first.',
-      ),
-    );
-  }
-  return {
-    results,
-    repeats,
-    reportRepeats: report_repeats,
-    timeoutSeconds: timeout_seconds,
-    retries,
-    seed,
-    region,
-    regions: [...new Set(settings.regions ?? [''])].sort(),
-    stopWhenDecided: settings.stop_when_decided,
-    ...rest,
   };
 }

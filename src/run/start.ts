@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.js';
+import { designOf, withDesign } from '../config/design.js';
 import { chosenProviders } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { newRunId } from '../core/ids.js';
@@ -12,8 +13,8 @@ import { selectQueries } from '../queries/select.js';
 import type { Store } from '../store/store.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
-import { describeStages, designOf, runIdentity, scoringFor } from './scoring.js';
-import { queriesOfRun, withDesign } from './stored.js';
+import { describeStages, runIdentity, scoringFor } from './scoring.js';
+import { queriesOfRun } from './stored.js';
 
 /** Starts a run, or goes on with the unfinished one that has the same identity. */
 export async function startRun(
@@ -44,7 +45,7 @@ export async function startRun(
     const identity = runIdentity(design, setup);
     // Research is scored by its citations, so its rows need no criteria.
     const advice = adviseOn(set.queries, queries, today).filter(
-      ({ code }) => protocol.name !== 'research' || !['no_criterion', 'no_unanswerable'].includes(code),
+      ({ code }) => protocol.answeredBy !== 'provider' || !['no_criterion', 'no_unanswerable'].includes(code),
     );
     const warnings = [...loaded.warnings, ...advice, ...described.warnings];
     const { retryErrors: retriesErrors = false, resubmit: resubmits = false } = options;

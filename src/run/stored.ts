@@ -1,23 +1,7 @@
-import type { Config } from '../config/config.js';
 import { InputError } from '../core/errors.js';
 import { type Query, type QuerySet, WITHHELD_SET } from '../core/query.js';
-import type { Run, RunDesign } from '../core/run.js';
+import type { Run } from '../core/run.js';
 import { count, shorten } from '../core/words.js';
-
-/** Today's settings, under those that the run froze. */
-export function withDesign(config: Config, design: RunDesign): Config {
-  const { protocol, results, repeats, reportRepeats, timeoutSeconds, retries, seed } = design;
-  const frozen = {
-    protocol,
-    results,
-    repeats,
-    report_repeats: reportRepeats,
-    timeout_seconds: timeoutSeconds,
-    retries,
-    seed,
-  };
-  return { ...config, settings: { ...config.settings, ...frozen } };
-}
 
 /** The run's queries, in its order, with the criteria that `set` has for them. Their texts must be those that were asked. */
 export function queriesOfRun(run: Run, asked: QuerySet, set: QuerySet = asked): Query[] {

@@ -1,8 +1,8 @@
 import { memo } from '../core/collections.js';
 import { fieldValues } from '../core/query.js';
 import type { Run } from '../core/run.js';
-import { reportOn, withReview } from '../report/build.js';
-import { loadRunData, type RunData } from '../report/data.js';
+import { loadRunData, reportOn } from '../protocols/composed.js';
+import { amended, type RunData } from '../report/data.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 import { QueryIndex } from './explore/query-index.js';
@@ -84,7 +84,7 @@ export class Snapshots {
       if (reading.labelled?.labels !== labels)
         reading.labelled = {
           labels,
-          snapshot: new Snapshot(await withReview(reading.data)),
+          snapshot: new Snapshot(await amended(reading.data)),
         };
       return reading.labelled.snapshot;
     });

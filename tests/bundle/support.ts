@@ -8,6 +8,7 @@ import { verifyBundle } from '../../src/bundle/verify.js';
 import { describeProblem } from '../../src/core/errors.js';
 import { Review } from '../../src/features/review/desk.js';
 import { report, rescore, run } from '../../src/index.js';
+import { loadRunData } from '../../src/protocols/composed.js';
 import { withStore } from '../../src/store/store.js';
 import { standIn } from '../support/every-protocol.js';
 import { fromJsonl, project, toJsonl } from '../support/project.js';
@@ -32,7 +33,7 @@ export function user(files, store) {
     /** A person gives the first three items of a kind this label. */
     label: (kind, label) =>
       inStore(async (open) => {
-        const review = await Review.open(open, await open.runs.find());
+        const review = new Review(await loadRunData(open, await open.runs.find()));
         const sitting = { kind, grader: 'ada' };
         const items = await review.next(sitting, 3);
         await review.record(

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { RUN_SCOPE } from '../../src/core/exchange.js';
 import { Review } from '../../src/features/review/desk.js';
-import { renderReport } from '../../src/render/render.js';
-import { buildReport } from '../../src/report/build.js';
+import { buildReport, loadRunData } from '../../src/protocols/composed.js';
+import { renderReport } from '../../src/protocols/render.js';
 import { between, grade } from '../support/model.js';
 import { bench, codesOf, fairJudge, isCanary, reader, valuesOf } from '../support/model-run.js';
 import { providerIn } from '../support/project.js';
@@ -207,7 +207,9 @@ it('lets people grade what no judge could, and a failed search then counts too',
   const [{ subject, queued }] = (await stored())[0].facts.judged;
   expect(queued).toBe(true);
   const report = await inStore(async (store, latest) => {
-    await (await Review.open(store, latest)).record({ grader: 'a', kind: 'answer' }, [{ subject, value: 'CORRECT' }]);
+    await new Review(await loadRunData(store, latest)).record({ grader: 'a', kind: 'answer' }, [
+      { subject, value: 'CORRECT' },
+    ]);
     return buildReport(store, latest);
   });
   expect(report.providers.map(({ metrics }) => metrics.accuracy.value)).toEqual([1, 0]);

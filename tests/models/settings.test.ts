@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { checkConfig } from '../../src/config/config.js';
 import { answerModel } from '../../src/engine/models/models.js';
 import { sameFamily } from '../../src/features/answers/report/judging.js';
+import { checkConfig } from '../../src/protocols/composed.js';
 
 // A bundle states these. Work that grows with the square of their lengths would not end within a test's time.
 describe("a model's settings are read in one pass", () => {

@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import { loadConfig } from '../../src/config/config.js';
 import { PageFetcher } from '../../src/engine/pages/fetch.js';
 import { readPage, storedPage } from '../../src/engine/pages/pages.js';
 import { withToolSession } from '../../src/engine/tool-session.js';
+import { loadConfig } from '../../src/protocols/composed.js';
 import { withStore } from '../../src/store/store.js';
 import { project } from '../support/project.js';
 import { serve } from '../support/server.js';

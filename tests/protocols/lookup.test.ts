@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { renderReport } from '../../src/render/render.js';
+import { renderReport } from '../../src/protocols/render.js';
 import { between } from '../support/model.js';
 import { bench, codesOf, DECLINE, fairJudge, reader, valuesOf } from '../support/model-run.js';
 import { providerIn } from '../support/project.js';

@@ -1,5 +1,5 @@
 import { rescore, run } from '../../src/index.js';
-import { loadRunData } from '../../src/report/data.js';
+import { loadRunData } from '../../src/protocols/composed.js';
 import { streamTrials } from '../../src/report/rows.js';
 import { withStore } from '../../src/store/store.js';
 import { between, grade, serveModel } from './model.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { CitedPage, Claim } from '../../src/core/research.js';
+import type { CitedPage, Claim } from '../../src/features/research/facts.js';
 import { Outside } from '../parts/outside.js';
 import { Passage } from '../query/passage.js';
 import { lookOf, toneOf } from './labelled.js';

@@ -1,4 +1,5 @@
-import { type CitationCheck, type CitationStatus, CLAIM_VERDICTS, type Claim } from '../../src/core/research.js';
+import type { CitationCheck, CitationStatus, Claim } from '../../src/features/research/facts.js';
+import { CLAIM_VERDICTS } from '../../src/features/research/verdicts.js';
 
 const BY_A_PERSON = 'A person decided this.';
 const DECIDED: CitationStatus[] = ['live', 'dead'];

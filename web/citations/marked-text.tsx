@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { CitationCheck } from '../../src/core/research.js';
+import type { CitationCheck } from '../../src/features/research/facts.js';
 import { lookOf } from './labelled.js';
 
 const LINK = /^\[([^\]]*)\]\(.*\)$/s;

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { groupBy } from '../../src/core/collections.js';
-import type { CitationCheck } from '../../src/core/research.js';
 import type { TrialKey } from '../../src/core/trial.js';
 import { count } from '../../src/core/words.js';
+import type { CitationCheck } from '../../src/features/research/facts.js';
 import { pageUrl } from '../address.js';
 import { ALL_LOOKS, lookOf, toneOf } from './labelled.js';
 

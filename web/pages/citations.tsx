@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { CitationCheck } from '../../src/core/research.js';
 import { count, shorten } from '../../src/core/words.js';
+import type { CitationCheck } from '../../src/features/research/facts.js';
 import { Provider } from '../../src/render/html/provider.js';
 import type { QueryReply } from '../../src/server/routes/queries.js';
 import { apiUrl, go, type Place, pageUrl } from '../address.js';

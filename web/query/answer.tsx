@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Trial } from '../../src/core/trial.js';
 import { count, duration } from '../../src/core/words.js';
-import type { AgentRecord, AgentStep } from '../../src/features/answers/facts.js';
+import type { AgentRecord, AgentStep } from '../../src/features/agent/facts.js';
 import { Outside } from '../parts/outside.js';
 import { spaced } from '../parts/result.js';
 import { Passage } from './passage.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { AuditOptions } from '../../features/research/audit-file.js';
 import type { AttendFlags } from '../attend.js';
-import { placeOf } from '../options.js';
+import { configOf } from '../options.js';
 
 export function addCitations(program: Command): void {
   program
@@ -19,8 +19,8 @@ export function addCitations(program: Command): void {
         import('../../features/research/audit-file.js'),
         import('../../features/research/report/audit-sections.js'),
       ]);
-      const audit = await attend(flags, (controls) =>
-        auditReport(file, { ...flags, ...placeOf(command), ...controls }),
+      const audit = await attend(flags, async (controls) =>
+        auditReport(await configOf(command), file, { ...flags, ...controls }),
       );
       if (!audit) return;
       if (flags.json) return showJson(audit);

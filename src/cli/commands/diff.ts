@@ -17,7 +17,7 @@ export function addDiff(program: Command): void {
     .action(async (baseId: string | undefined, nextId: string | undefined, flags: Flags, command: Command) => {
       const [{ diffRuns }, { runsToCompare }, { diffSections }, { sectionsToText }, output, { EXIT }] =
         await Promise.all([
-          import('../../features/history/diff/diff.js'),
+          import('../../run/diff.js'),
           import('../../features/history/diff/earlier.js'),
           import('../../features/history/diff/sections.js'),
           import('../../render/text.js'),

@@ -54,7 +54,7 @@ export function addExport(program: Command): void {
       const { format, output, withhold } = flags;
       if (withhold && format !== 'bundle') throw new InputError('--withhold goes with --format bundle.');
       const [{ loadReportData }, { exportLines }, { emit }] = await Promise.all([
-        import('../../report/build.js'),
+        import('../../protocols/composed.js'),
         import('../../report/rows.js'),
         import('../output.js'),
       ]);

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../../features/judge-check/check.js';
 import type { AttendFlags } from '../attend.js';
-import { mapping, placeOf } from '../options.js';
+import { configOf, mapping } from '../options.js';
 
 export function addJudges(program: Command): void {
   program
@@ -28,8 +28,8 @@ export function addJudges(program: Command): void {
           import('../exit.js'),
         ]);
       const { judge, recorded, map } = flags;
-      const check = await attend(flags, (controls) =>
-        checkJudge(file, { ...placeOf(command), ...controls, judge, recorded, map }),
+      const check = await attend(flags, async (controls) =>
+        checkJudge(await configOf(command), file, { ...controls, judge, recorded, map }),
       );
       if (!check) return;
       if (flags.json) showJson(check);

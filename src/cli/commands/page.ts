@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Page } from '../../core/page.js';
-import { placeOf } from '../options.js';
+import { configOf } from '../options.js';
 
 function asJson({ url, finalUrl, status, reason, httpStatus, title, published, text }: Page): unknown {
   return {
@@ -43,7 +43,7 @@ export function addPage(program: Command): void {
       const isAddress = /^[a-z][a-z\d+.-]+:\/\/|^(data|javascript|mailto):/i.test(target);
       if (isAddress && flags.url !== undefined) command.error('--url goes with a saved file, not with an address.');
       const page = isAddress
-        ? await fetchPage(target, { ...placeOf(command), onWarning: ({ message }) => say(`Warning: ${message}`) })
+        ? await fetchPage(await configOf(command), target, { onWarning: ({ message }) => say(`Warning: ${message}`) })
         : await readSavedPage(target, flags.url);
       if (flags.json) showJson(asJson(page));
       else process.stdout.write(`${asLines(page).map(printable).join('\n')}\n`);

@@ -6,7 +6,7 @@ import type { Block } from '../../render/document.js';
 import type { ProviderCheck } from '../../run/providers/check.js';
 import type { AttendFlags } from '../attend.js';
 import { EXIT } from '../exit.js';
-import { placeOf } from '../options.js';
+import { configOf, placeOf } from '../options.js';
 
 const OWN_KINDS =
   'You can also use http (any JSON API), mcp (an MCP server), module (your own code), local (your documents) and file (saved results).';
@@ -72,11 +72,8 @@ async function print(json: boolean | undefined, value: unknown, blocks: Block[])
 }
 
 async function list(names: string[], { json }: AttendFlags, command: Command): Promise<void> {
-  const [{ loadConfig }, { listVendors }] = await Promise.all([
-    import('../../config/config.js'),
-    import('../../config/vendors.js'),
-  ]);
-  const config = await loadConfig(placeOf(command));
+  const { listVendors } = await import('../../config/vendors.js');
+  const config = await configOf(command);
   const vendors = listVendors(config, names);
   await print(json, vendors, listBlocks(vendors, config.settings.results));
 }

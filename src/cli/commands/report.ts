@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { ReportFormat } from '../../render/render.js';
+import type { ReportFormat } from '../../protocols/render.js';
 import { repeated, usingStore } from '../options.js';
 
 const FORMATS: ReportFormat[] = ['text', 'json', 'md', 'csv', 'html'];
@@ -22,8 +22,8 @@ export function addReport(program: Command): void {
     .option('--by <field>', 'also slice by this field of the queries (repeatable)', repeated)
     .action(async (id: string | undefined, { format, json, output, by }: Flags, command: Command) => {
       const [{ loadReportData, reportOn }, { renderReport }, { emit, styleOf }] = await Promise.all([
-        import('../../report/build.js'),
-        import('../../render/render.js'),
+        import('../../protocols/composed.js'),
+        import('../../protocols/render.js'),
         import('../output.js'),
       ]);
       const chosen = format ?? (json ? 'json' : FORMATS.find((known) => output?.endsWith(`.${known}`))) ?? 'text';

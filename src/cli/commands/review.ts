@@ -41,14 +41,15 @@ export function addReview(program: Command): void {
         const { addPage } = await import('../review/add-page.js');
         return usingStore(command, async (store) => addPage(store, await store.runs.find(id), flags));
       }
-      const [{ Review }, { sit }, { requireSameGuidelines }, { runToReview }] = await Promise.all([
+      const [{ Review }, { sit }, { requireSameGuidelines }, { runToReview }, { loadRunData }] = await Promise.all([
         import('../../features/review/desk.js'),
         import('../review/sitting.js'),
         import('../review/guidelines.js'),
         import('../../features/cards/build/queue.js'),
+        import('../../protocols/composed.js'),
       ]);
       await usingStore(command, async (store) => {
-        const review = await Review.open(store, await runToReview(store, id, flags.kind));
+        const review = new Review(await loadRunData(store, await runToReview(store, id, flags.kind)));
         if (flags.import === undefined) await requireSameGuidelines(review, placeOf(command));
         await sit(review, flags);
       });

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { loadConfig } from '../../config/config.js';
 import { queryFile } from '../../config/inputs.js';
 import type { Place } from '../../config/source.js';
 import { InputError } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import { count } from '../../core/words.js';
+import { loadConfig } from '../../protocols/composed.js';
 import { formatRows, writeQueries } from '../../queries/write.js';
 import { emit, say } from '../output.js';
 

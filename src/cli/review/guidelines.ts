@@ -1,9 +1,9 @@
-import { loadConfig } from '../../config/config.js';
 import type { Place } from '../../config/source.js';
 import { InputError } from '../../core/errors.js';
 import type { Review } from '../../features/review/desk.js';
 import { readGuidelines } from '../../features/review/guidelines.js';
 import { guidelinesVersion } from '../../features/review/labels.js';
+import { loadConfig } from '../../protocols/composed.js';
 
 /** Labels given under the old guidelines would stop counting at the next rescore, so that work is not begun. */
 export async function requireSameGuidelines(review: Review, place: Place): Promise<void> {

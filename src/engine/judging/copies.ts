@@ -1,5 +1,6 @@
 import { memo } from '../../core/collections.js';
 import type { Hit } from '../../core/hit.js';
+import { digest } from '../../core/json.js';
 import { pageKey } from '../../core/urls.js';
 import { wordsOf } from './words.js';
 
@@ -104,4 +105,9 @@ export function groupCopies(items: readonly Candidate[]): number[] {
   joinEqual(items.map(pageOf));
   for (const [a, b] of nearPairs(items)) join(a, b);
   return items.map((_, index) => rootOf(index));
+}
+
+/** A short name for a hit's page, which holds none of its text. */
+export function pageHash(hit: Pick<Hit, 'url' | 'id'>): string {
+  return digest(pageOf(hit), 8);
 }

@@ -1,4 +1,4 @@
-import { type Config, perConfig, requireVariables } from '../../config/config.js';
+import { answeredBy, type Config, perConfig, requireVariables } from '../../config/config.js';
 import type { Path } from '../../config/issues.js';
 import { type ModelEntry, modelEntry } from '../../config/models.js';
 import { InputError } from '../../core/errors.js';
@@ -71,9 +71,10 @@ function openModel(config: Config, entry: ModelEntry, path: Path): Model {
 }
 
 /** A key in the environment stands in for `models` where there is no settings file, or where the protocol cannot do without. */
-function entriesOf({ file, env, settings }: Config): { answer?: ModelEntry; judge?: ModelEntry[] } {
+function entriesOf(config: Config): { answer?: ModelEntry; judge?: ModelEntry[] } {
+  const { file, env, settings } = config;
   if (settings.models) return settings.models;
-  if (file !== undefined && !['lookup', 'agent', 'cards'].includes(settings.protocol ?? '')) return {};
+  if (file !== undefined && answeredBy(config) !== 'model') return {};
   const use = MODEL_VENDORS.find((vendor) => VENDORS[vendor].keyVariables.some((variable) => env[variable]));
   const found = use && modelEntry.parse({ use, model: VENDORS[use].usual });
   return found ? { answer: found, judge: [found] } : {};

@@ -1,14 +1,13 @@
 import { readFile, stat } from 'node:fs/promises';
-import { loadConfig } from '../../config/config.js';
-import type { Place } from '../../config/source.js';
+import type { Config } from '../../config/config.js';
 import { fileError, InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Page } from '../../core/page.js';
 import { PageParser } from '../../pages/parser.js';
 import { replyStanding } from '../../pages/status.js';
-import { holdOf } from '../../run/execute.js';
-import type { Controls } from '../../run/perform.js';
 import { withStore } from '../../store/store.js';
+import type { Controls } from '../controls.js';
+import { holdOf } from '../controls.js';
 import { withToolSession } from '../tool-session.js';
 import { readPage } from './pages.js';
 
@@ -18,9 +17,12 @@ function requireHttp(url: string): void {
 }
 
 /** Fetches one page as a run would. The exchange is kept if there is a store, and none is made for it. */
-export async function fetchPage(url: string, options: Place & Pick<Controls, 'signal' | 'onWarning'>): Promise<Page> {
+export async function fetchPage(
+  config: Config,
+  url: string,
+  options: Pick<Controls, 'signal' | 'onWarning'>,
+): Promise<Page> {
   requireHttp(url);
-  const config = await loadConfig(options);
   const setup = { config, queries: [], providers: [], live: true };
   return withStore(config.store, { create: false }, (store) =>
     withToolSession(store, setup, options, (session) =>

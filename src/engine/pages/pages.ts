@@ -40,7 +40,7 @@ export function estimateLookUps({ config, live }: Setup, pages: number): Estimat
   if (!entry) return [];
   const { kind, spec } = entry;
   const { folder, env, settings } = config;
-  const provider = kind.create(spec, { folder, env, results: settings.results, protocol: settings.protocol });
+  const provider = kind.create(spec, { folder, env, results: settings.results });
   const per1k = spec.usd_per_1k ?? provider.price?.usdPer1k;
   const calls = pages * BLOCKED_SHARE;
   const usd = per1k === undefined ? null : (calls * per1k) / 1000;

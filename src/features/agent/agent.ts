@@ -6,22 +6,22 @@ import { digest, type JsonObject } from '../../core/json.js';
 import type { Trial } from '../../core/trial.js';
 import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../../engine/models/models.js';
 import { describePrompts } from '../../engine/models/prompts.js';
-import { searching } from '../../engine/search.js';
+import { search } from '../../engine/search.js';
 import { perSession, type Setup } from '../../engine/session.js';
-import type { Estimate, Stage } from '../../engine/stage.js';
-import type { OpenTrial } from '../../engine/trial.js';
-import { noteAnswer, sourcesMatter } from '../answers/answer.js';
-import type { AgentRecord } from '../answers/facts.js';
+import type { Estimate, Step } from '../../engine/stage.js';
+import type { Findings, StageTrial } from '../../engine/trial.js';
+import { answerFindings, sourcesMatter } from '../answers/index.js';
+import type { AgentRecord } from './facts.js';
 import { builtInAgent } from './loop.js';
 import { loadAgent, ownAgent } from './own.js';
-import { estimateSearches, noteSearches, type Searched, searcherFor } from './searches.js';
+import { estimateSearches, type Searched, searcherFor, searchFindings } from './searches.js';
 
 const TYPICAL_SEARCHES = 4;
 
 const scoringsOf = perSession(({ store, runId }) => store.runs.scorings(runId));
 
 /** The latest record of this trial's agent, in any scoring of the run. */
-async function storedTrial({ session, key }: OpenTrial): Promise<Trial | undefined> {
+async function storedTrial({ session, key }: StageTrial): Promise<Trial | undefined> {
   for (const { id } of (await scoringsOf(session)).toSorted((a, b) => b.number - a.number)) {
     const trial = await session.store.trials.get(id, key);
     if (trial?.detail.agent) return trial;
@@ -30,14 +30,14 @@ async function storedTrial({ session, key }: OpenTrial): Promise<Trial | undefin
 }
 
 /** Reads a finished agent's searches again from the store, at today's prices. */
-async function replay(trial: OpenTrial, record: AgentRecord): ReturnType<typeof ownAgent> {
+async function replay(trial: StageTrial, record: AgentRecord): ReturnType<typeof ownAgent> {
   const searcher = searcherFor(trial, { replay: true });
   const asked = record.transcript.flatMap((step) => (step.kind === 'search' ? step.objective : []));
   return { record, searches: await allDone(asked.map(searcher)) };
 }
 
 /** The built-in agent replays its own calls. The user's cannot, so it runs again only where it or its provider broke down. */
-async function act(trial: OpenTrial, earlier: Trial | undefined): ReturnType<typeof ownAgent> {
+async function act(trial: StageTrial, earlier: Trial | undefined): ReturnType<typeof ownAgent> {
   const { provider, session } = trial;
   const own = session.config.settings.agent !== undefined;
   const record = earlier?.detail.agent;
@@ -50,22 +50,27 @@ async function act(trial: OpenTrial, earlier: Trial | undefined): ReturnType<typ
   );
 }
 
-/** Lets the agent work on the trial's query, and measures what that took. In a rescore, it reads what the agent did. */
-export async function runAgent(trial: OpenTrial): Promise<{ record: AgentRecord; searches: Searched[] }> {
-  const { store, scoringId } = trial.session;
+interface Acted {
+  record: AgentRecord;
+  searches: Searched[];
+}
+
+async function run(trial: StageTrial): Promise<Findings & { value: Acted }> {
   const earlier = await storedTrial(trial);
   const { record, searches } = await act(trial, earlier);
-  noteSearches(trial, searches);
-  trial.detail.agent = record;
-  trial.facts.spend.answerUsd = record.usd;
-  if (record.answer !== null) {
-    noteAnswer(trial, record.answer);
-    trial.measure('task_seconds', record.taskMs / 1000);
-    if (record.tokens !== null) trial.measure('model_tokens', record.tokens);
-  }
-  // Kept at once, so that a run that is stopped while it judges loses nothing.
-  if (!earlier && scoringId !== null) await store.trials.save(scoringId, trial.close());
-  return { record, searches };
+  const { facts, detail, measures } = searchFindings(trial, searches);
+  const answered = record.answer === null ? undefined : answerFindings(record.answer, detail.hits);
+  return {
+    value: { record, searches },
+    facts: { ...facts, ...answered?.facts },
+    detail: { ...detail, ...answered?.detail, agent: record },
+    measures: {
+      ...measures,
+      ...(answered && { task_seconds: record.taskMs / 1000, model_tokens: record.tokens ?? undefined }),
+    },
+    spend: { answerUsd: record.usd },
+    keep: !earlier,
+  };
 }
 
 async function describeAgent({ config, queries }: Setup): Promise<JsonObject> {
@@ -100,9 +105,11 @@ function estimateAgent(config: Config, searches: number): Estimate {
   return estimateModel(answerModel(config), 'answer', { calls: searches + 1, inputTokens, outputTokens: 150 });
 }
 
-export const acting: Stage = {
+/** Lets the agent work on the trial's query, and measures what that took. In a rescore, it reads what the agent did. */
+export const runAgent: Step<[], Acted> = {
+  run,
   async describe(setup) {
-    await searching.describe?.(setup);
+    await search.describe?.(setup);
     if (!setup.live) return {};
     const { agent, budget_usd } = setup.config.settings;
     const message = 'budget_usd caps searches and judges. It cannot cap what your own agent spends on its models.';

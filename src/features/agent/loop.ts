@@ -2,13 +2,13 @@ import { sumKnown } from '../../core/collections.js';
 import { fenceHits } from '../../engine/judging/fence.js';
 import { answerModel } from '../../engine/models/models.js';
 import { runToolLoop, type Tool } from '../../engine/models/tools.js';
-import type { OpenTrial } from '../../engine/trial.js';
-import { faultOf, fenceQuery, instructions, sourcesMatter } from '../answers/answer.js';
-import type { AgentRecord, AgentStep } from '../answers/facts.js';
+import type { StageTrial } from '../../engine/trial.js';
+import { faultOf, fenceQuery, instructions, sourcesMatter } from '../answers/index.js';
+import type { AgentRecord, AgentStep } from './facts.js';
 import { readableHits, SEARCH_FAILED, type Searched, searcherFor } from './searches.js';
 
 /** The built-in agent: one loop, model and prompt, and one tool that looks the same whichever provider is behind it. */
-export async function builtInAgent(trial: OpenTrial): Promise<{ record: AgentRecord; searches: Searched[] }> {
+export async function builtInAgent(trial: StageTrial): Promise<{ record: AgentRecord; searches: Searched[] }> {
   const { config } = trial.session;
   const { max_tool_calls: maxCalls, max_hit_characters: characters } = config.settings;
   const searcher = searcherFor(trial);

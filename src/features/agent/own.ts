@@ -5,10 +5,10 @@ import { perConfig } from '../../config/config.js';
 import { allDone } from '../../core/collections.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
-import type { OpenTrial } from '../../engine/trial.js';
+import type { StageTrial } from '../../engine/trial.js';
 import { loadModule } from '../../providers/load-module.js';
-import { sourcesMatter } from '../answers/answer.js';
-import type { AgentRecord } from '../answers/facts.js';
+import { sourcesMatter } from '../answers/index.js';
+import type { AgentRecord } from './facts.js';
 import { readableHits, SEARCH_FAILED, type Searched, searcherFor } from './searches.js';
 
 /** The answer; or the answer with what the agent spent on models, which is otherwise unknown. */
@@ -50,7 +50,7 @@ export const loadAgent = perConfig(async ({ folder, settings, locate }: Config) 
 class SearchRefused extends Error {}
 
 /** Runs the user's agent, and gives up on it when the run stops or its time is up. */
-async function attempt(trial: OpenTrial, search: Parameters<Agent>[1]): Promise<unknown> {
+async function attempt(trial: StageTrial, search: Parameters<Agent>[1]): Promise<unknown> {
   const { config, stopped } = trial.session;
   const { agent } = await loadAgent(config);
   const ending = new AbortController();
@@ -70,7 +70,7 @@ async function attempt(trial: OpenTrial, search: Parameters<Agent>[1]): Promise<
   }
 }
 
-export async function ownAgent(trial: OpenTrial): Promise<{ record: AgentRecord; searches: Searched[] }> {
+export async function ownAgent(trial: StageTrial): Promise<{ record: AgentRecord; searches: Searched[] }> {
   const { config, stopped, redactor } = trial.session;
   const searcher = searcherFor(trial);
   const started: Promise<Searched>[] = [];

@@ -5,11 +5,11 @@ import { fence, fenceHits, readable } from '../../engine/judging/fence.js';
 import { askModel, type ModelReply } from '../../engine/models/call.js';
 import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../../engine/models/models.js';
 import { describePrompts, loadPrompt } from '../../engine/models/prompts.js';
-import type { Stage } from '../../engine/stage.js';
-import type { OpenTrial } from '../../engine/trial.js';
+import { runDate } from '../../engine/run-date.js';
+import type { Step } from '../../engine/stage.js';
+import type { Findings, StageTrial } from '../../engine/trial.js';
 import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
-import { runDate } from './judge.js';
 import { declines } from './rules/stance.js';
 
 /** Whether the answering model sees URLs and is asked to cite them. */
@@ -18,7 +18,10 @@ export function sourcesMatter({ settings }: Config, query: Query): boolean {
 }
 
 /** The named prompt, and the request to cite where sources matter. With no search, the prompt to answer unaided. */
-export async function instructions({ session: { config }, provider, query }: OpenTrial, name: string): Promise<string> {
+export async function instructions(
+  { session: { config }, provider, query }: StageTrial,
+  name: string,
+): Promise<string> {
   const cite = sourcesMatter(config, query) ? ['answer-cite'] : [];
   const names = provider.record.baseline ? ['answer-unaided'] : [name, ...cite];
   const prompts = await Promise.all(names.map((each) => loadPrompt(config, each)));
@@ -26,7 +29,7 @@ export async function instructions({ session: { config }, provider, query }: Ope
 }
 
 /** All that an answering model is told of the query: its text, and the day. */
-export async function fenceQuery({ session, query }: OpenTrial): Promise<string> {
+export async function fenceQuery({ session, query }: StageTrial): Promise<string> {
   return `Today is ${await runDate(session)}.\n${fence('query', query.query)}`;
 }
 
@@ -39,10 +42,10 @@ export function faultOf({ name }: Model, reply: ModelReply): string | undefined 
     : `The answering model ${name} sent an empty reply.`;
 }
 
-export function noteAnswer({ facts, detail }: OpenTrial, answer: string): void {
-  detail.answer = answer;
-  facts.declined = answer === '' || declines(answer);
-  if (detail.hits.length === 0) facts.foundNothing = true;
+/** What giving this answer says of a trial that had these hits. */
+export function answerFindings(answer: string, hits: readonly Hit[]): Findings {
+  const facts = { declined: answer === '' || declines(answer), foundNothing: hits.length === 0 || undefined };
+  return { facts, detail: { answer } };
 }
 
 export interface AnswerOptions {
@@ -56,12 +59,14 @@ export interface AnswerOptions {
   context?: string;
 }
 
-/** Has the model answer from the titles and texts of the top hits. `read` is those hits as it saw them. */
-export async function answerFromHits(
-  trial: OpenTrial,
+/** `read` is the top hits as the model saw them. */
+type Answered = { answer: string; read: Hit[] } | { ungraded: string };
+
+async function answerFromHits(
+  trial: StageTrial,
   hits: Hit[],
   { prompt = 'answer', urls, dates, results, context }: AnswerOptions = {},
-): Promise<{ answer: string; read: Hit[] } | { ungraded: string }> {
+): Promise<Findings & { value: Answered }> {
   const { config } = trial.session;
   const { read_results = results, max_hit_characters: characters } = config.settings;
   const read = hits.slice(0, read_results).map((hit) => readable(hit, characters));
@@ -74,12 +79,13 @@ export async function answerFromHits(
     messages: [userMessage([await fenceQuery(trial), context, found].filter(Boolean).join('\n'))],
   });
   const ungraded = faultOf(model, reply);
-  if (!reply.ok || ungraded) return { ungraded: ungraded ?? '' };
-  noteAnswer(trial, reply.text);
-  return { answer: reply.text, read };
+  if (!reply.ok || ungraded) return { value: { ungraded: ungraded ?? '' } };
+  return { value: { answer: reply.text, read }, ...answerFindings(reply.text, hits) };
 }
 
-export const answering: Stage = {
+/** Has the model answer from the titles and texts of the top hits. */
+export const answer: Step<[hits: Hit[], options?: AnswerOptions], Answered> = {
+  run: answerFromHits,
   async describe({ config }) {
     const { read_results, max_hit_characters } = config.settings;
     const answer_model = await describeModel(answerModel(config));
@@ -93,4 +99,11 @@ export const answering: Stage = {
     return [estimateModel(answerModel(config), 'answer', { calls: 1, inputTokens, outputTokens: 200 })];
   },
   capacity: ({ config }) => answerModel(config).concurrency,
+};
+
+/** The size of all that the provider sent, whatever the model reads of it. */
+export const measureHits: Step = {
+  run: async ({ detail: { hits } }) => ({
+    measures: { snippet_tokens: hits.reduce((total, { title, text }) => total + title.length + text.length, 0) / 4 },
+  }),
 };

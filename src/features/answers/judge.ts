@@ -4,16 +4,14 @@ import { answerSubject, cardOf, criteriaOf, GRADES, type Grade } from '../../eng
 import { fence } from '../../engine/judging/fence.js';
 import { estimateJudging, judge, type Verdict } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
-import { perSession, type Session } from '../../engine/session.js';
+import { runDate } from '../../engine/run-date.js';
+import type { Session } from '../../engine/session.js';
 import type { Estimate } from '../../engine/stage.js';
 import { withoutAddresses } from './cited.js';
 import { rulesVerdict } from './rules/rules.js';
 
 export const NEEDS_A_JUDGE =
   'The rules judge needs literal answers. Add "answers" to the row or set models.judge, then run "searchproof rescore": no search is repeated. Or grade the answers yourself, with "searchproof review --queue".';
-
-/** The day on which the run began. Models are told that one, so that a resume or a rescore asks the same. */
-export const runDate = perSession(async ({ store, runId }) => (await store.runs.get(runId))?.createdAt.slice(0, 10));
 
 /** The query and what a correct outcome is, fenced for a judge. */
 export async function fenceTask(session: Session, query: Query): Promise<string> {

@@ -1,5 +1,6 @@
-import type { Hit } from '../../core/hit.js';
+import { type Hit, onlyAnId } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
+import type { Outcome } from '../../core/trial.js';
 import { checkCanaries } from '../../engine/judging/canaries.js';
 import { answerFinder } from '../../engine/judging/contains.js';
 import { GRADES, type Grade } from '../../engine/judging/criteria.js';
@@ -7,10 +8,8 @@ import { fence, readable } from '../../engine/judging/fence.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../../engine/judging/judge.js';
 import { judgeModels, typicalHitTokens } from '../../engine/models/models.js';
 import type { Session } from '../../engine/session.js';
-import type { Stage } from '../../engine/stage.js';
-import type { OpenTrial, Outcome } from '../../engine/trial.js';
-import { onlyAnId } from '../grades/passage.js';
-import { gradesResults } from '../grades/settings.js';
+import type { Step } from '../../engine/stage.js';
+import type { Findings, StageTrial } from '../../engine/trial.js';
 import { fenceTask } from './judge.js';
 import { findLeaks } from './leaks.js';
 
@@ -21,7 +20,7 @@ export const NO_TEXT =
   'The saved results have no text to read or judge. Use "protocol: retrieval" with "qrels" to grade them by their ids.';
 
 /** Saved results may be bare ids. Then a query that they lack is no more gradable by its text than the others. */
-export function lacksText({ facts, detail: { hits } }: OpenTrial): boolean {
+export function lacksText({ facts, detail: { hits } }: StageTrial): boolean {
   return facts.idsOnly === true || (hits.length > 0 && hits.every(onlyAnId));
 }
 
@@ -36,6 +35,7 @@ interface Recalled {
   rank: number | null;
   /** The first hit before it that the judge could not grade. */
   unknown?: { rank: number; reason: string };
+  agreement?: [unanimous: number, judged: number];
 }
 
 export function rankByRules(answers: string[], hits: readonly Hit[]): number | null {
@@ -50,50 +50,56 @@ async function judgeHit(session: Session, query: Query, hit: Hit): Promise<Verdi
 }
 
 /** One hit at a time, so that none is read in the light of another, and none after the first that holds the answer. */
-async function recallByModel({ session, query, facts }: OpenTrial, hits: Hit[]): Promise<Recalled> {
+async function recallByModel({ session, query }: StageTrial, hits: Hit[]): Promise<Recalled> {
   let unknown: Recalled['unknown'];
+  let agreement: Recalled['agreement'];
   for (const [at, hit] of hits.entries()) {
     if (`${hit.title}${hit.text}`.trim() === '') continue;
     const { label, reason, votes } = await judgeHit(session, query, hit);
     if (votes && !votes.includes(null)) {
-      const [unanimous, judged] = facts.recallAgreement ?? [0, 0];
-      facts.recallAgreement = [unanimous + Number(new Set(votes).size === 1), judged + 1];
+      const [unanimous, judged] = agreement ?? [0, 0];
+      agreement = [unanimous + Number(new Set(votes).size === 1), judged + 1];
     }
-    if (label === 'CORRECT') return { rank: at + 1, unknown };
+    if (label === 'CORRECT') return { rank: at + 1, unknown, agreement };
     if (label === null) unknown ??= { rank: at + 1, reason };
   }
-  return { rank: null, unknown };
+  return { rank: null, unknown, agreement };
+}
+
+function leaksIn(query: Query, hits: readonly Hit[]): Findings['facts'] {
+  const leaks = query.unanswerable ? [] : findLeaks(query, hits);
+  return leaks.length > 0 ? { leaks: leaks.slice(0, 10) } : {};
 }
 
 /** Notes the hits that look like a copy of the answer key. */
-export function flagLeaks({ query, facts }: OpenTrial, hits: readonly Hit[]): void {
-  const leaks = query.unanswerable ? [] : findLeaks(query, hits);
-  if (leaks.length > 0) facts.leaks = leaks.slice(0, 10);
-}
+export const flagLeaks: Step = { run: async ({ query, detail }) => ({ facts: leaksIn(query, detail.hits) }) };
 
 /** Finds the first hit that holds the whole answer by itself, and measures `ar@k`. The outcome is `ar@K`. */
-export async function judgeRecall(trial: OpenTrial, hits: Hit[]): Promise<Outcome> {
-  const { answers = [], unanswerable } = trial.query;
-  const { config } = trial.session;
-  if (unanswerable) return { ungraded: 'The query is unanswerable, so there is no answer to find.' };
-  flagLeaks(trial, hits);
-  const byModel = judgeModels(config).length > 0;
-  if (!byModel && answers.length === 0) return { ungraded: `The rules judge needs literal answers. ${HOW_TO_GRADE}` };
+export const recall: Step<[hits: Hit[]], Outcome> = {
+  async run(trial, hits) {
+    const { answers = [], unanswerable } = trial.query;
+    const { config } = trial.session;
+    if (unanswerable) return { value: { ungraded: 'The query is unanswerable, so there is no answer to find.' } };
+    const leaks = leaksIn(trial.query, hits);
+    const byModel = judgeModels(config).length > 0;
+    if (!byModel && answers.length === 0)
+      return { value: { ungraded: `The rules judge needs literal answers. ${HOW_TO_GRADE}` }, facts: leaks };
 
-  const { rank, unknown }: Recalled = byModel ? await recallByModel(trial, hits) : { rank: rankByRules(answers, hits) };
-  for (const depth of recallDepths(config.settings.results)) {
-    const found = rank !== null && rank <= depth;
-    if (found || !unknown || unknown.rank > depth) trial.measure(`ar@${depth}`, found);
-  }
-  if (rank === null && unknown) return { ungraded: unknown.reason };
-  trial.detail.answerRank = rank;
-  return { score: Number(rank !== null) };
-}
-
-export const recall: Stage = {
+    const recalled: Recalled = byModel ? await recallByModel(trial, hits) : { rank: rankByRules(answers, hits) };
+    const { rank, unknown, agreement } = recalled;
+    const measures: Findings['measures'] = {};
+    for (const depth of recallDepths(config.settings.results)) {
+      const found = rank !== null && rank <= depth;
+      if (found || !unknown || unknown.rank > depth) measures[`ar@${depth}`] = found;
+    }
+    const facts = { ...leaks, recallAgreement: agreement };
+    if (rank === null && unknown) return { value: { ungraded: unknown.reason }, facts, measures };
+    return { value: { score: Number(rank !== null) }, facts, measures, detail: { answerRank: rank } };
+  },
   async describe({ config, queries }) {
     if (judgeModels(config).length > 0) return describeJudging(config, 'recall');
-    const gradable = gradesResults(config.settings) || queries.some(({ answers }) => answers?.length);
+    const { grade_results, qrels } = config.settings;
+    const gradable = grade_results || qrels !== undefined || queries.some(({ answers }) => answers?.length);
     const message = `Nothing in this run can be graded: no query has literal answers. The results are still collected. ${HOW_TO_GRADE}`;
     return { method: { recall_judge: 'rules 1' }, warnings: gradable ? [] : [{ code: 'nothing_gradable', message }] };
   },

@@ -1,7 +1,7 @@
-import type { TrialSummary } from '../../core/trial.js';
+import { type TrialSummary, withOutcome } from '../../core/trial.js';
 import { cardOf, criteriaOf } from '../../engine/judging/criteria.js';
 import { labelOf } from '../../report/catalog.js';
-import type { ReviewKind } from '../review/kind.js';
+import type { ReviewKind } from '../review/index.js';
 
 const GUIDELINES = `Grade each answer against its criteria, pass or fail.
 - One of the gold answers is enough, in any wording. Everything under "must cover" is required.
@@ -37,12 +37,7 @@ const answers: ReviewKind = {
       const unanswered =
         state === 'ungraded' && graded.has(queryId) && !answerOf(trial) && (facts.failure || facts.declined);
       if (state === 'pending' || state === 'skipped' || (!label && !unanswered)) return trial;
-      return {
-        ...trial,
-        state: facts.failure ? 'error' : facts.foundNothing ? 'empty' : 'answered',
-        score: Number(label === 'CORRECT'),
-        facts: { ...facts, ungraded: undefined },
-      };
+      return withOutcome(trial, { score: Number(label === 'CORRECT') }, !facts.foundNothing);
     });
   },
 };

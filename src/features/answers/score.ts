@@ -2,6 +2,7 @@ import type { Config } from '../../config/config.js';
 import { allDone } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import type { Trial } from '../../core/trial.js';
+import { type Outcome, withOutcome } from '../../core/trial.js';
 import { isUnder, sourceRules } from '../../core/urls.js';
 import { checkCanaries } from '../../engine/judging/canaries.js';
 import {
@@ -16,8 +17,8 @@ import { fence, fenceHits, readable } from '../../engine/judging/fence.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
 import type { Session } from '../../engine/session.js';
-import type { Stage } from '../../engine/stage.js';
-import { gradedState, type OpenTrial, type Outcome } from '../../engine/trial.js';
+import type { Step } from '../../engine/stage.js';
+import type { Findings, StageTrial } from '../../engine/trial.js';
 import { citedHits } from './cited.js';
 import { EVIDENCE_CHARACTERS, poolEvidence } from './evidence.js';
 import type { AnswerBasis } from './facts.js';
@@ -29,21 +30,27 @@ const hasGold = (query: Query): boolean => Boolean(query.unanswerable || query.a
 const mayNeedEvidence = (config: Config, query: Query): boolean =>
   !hasGold(query) && !cardOf(query) && judgeModels(config).length > 0;
 
-function note(trial: Pick<Trial, 'facts' | 'detail'>, verdict: Verdict<Grade>, basis: AnswerBasis): Outcome {
-  const { facts, detail } = trial;
-  const { subject, label, reason, votes } = verdict;
-  const split = new Set(votes?.filter((vote) => vote !== null)).size > 1;
-  const queued = split || label === null;
+/** What a verdict on its answer says of a trial. */
+function findingsOf(
+  { facts }: Pick<StageTrial, 'facts'>,
+  { subject, label, reason, votes }: Verdict<Grade>,
+  basis: AnswerBasis,
+): Findings & { value: Outcome } {
+  const queued = new Set(votes?.filter((vote) => vote !== null)).size > 1 || label === null;
   const others = (facts.judged ?? []).filter(({ kind }) => kind !== 'answer');
-  facts.judged = [{ kind: 'answer', subject, label, votes, ...(queued && { queued }) }, ...others];
-  facts.answerBasis = label === null ? undefined : basis;
-  detail.answerReason = reason;
-  return label === null ? { ungraded: reason } : { score: Number(label === 'CORRECT') };
+  return {
+    value: label === null ? { ungraded: reason } : { score: Number(label === 'CORRECT') },
+    facts: {
+      judged: [{ kind: 'answer', subject, label, votes, ...(queued && { queued }) }, ...others],
+      answerBasis: label === null ? undefined : basis,
+    },
+    detail: { answerReason: reason },
+  };
 }
 
 /** Whether the answer cites a hit from an acceptable source; undefined if the query names none, or nobody can tell. */
 async function fromAcceptableSource(
-  { session, query, detail }: OpenTrial,
+  { session, query, detail }: StageTrial,
   answer: string,
 ): Promise<boolean | undefined> {
   const cited = citedHits(answer, detail.hits);
@@ -58,22 +65,18 @@ async function fromAcceptableSource(
   return label === null ? undefined : label === 'CORRECT';
 }
 
-/** Grades the trial's answer. With none, because the provider failed or the agent gave none, it scores 0 if it could have been graded. */
-export async function scoreAnswer(trial: OpenTrial): Promise<Outcome> {
-  const { session, query, facts, provider } = trial;
-  const answer = facts.failure ? '' : (trial.detail.answer ?? '');
-  if (query.acceptable_sources && !provider.record.baseline) {
-    const acceptable = await fromAcceptableSource(trial, answer);
-    if (acceptable !== undefined) trial.measure('acceptable_source', acceptable);
-  }
-  trial.measure('declined', !facts.failure && facts.declined === true);
+/** With no answer, because the provider failed or the agent gave none, it scores 0 if it could have been graded. */
+async function grade(trial: StageTrial, answer: string): Promise<Findings & { value: Outcome }> {
+  const { session, query } = trial;
   if (answer === '')
-    return hasGold(query) || judgeModels(session.config).length > 0 ? { score: 0 } : { ungraded: NEEDS_A_JUDGE };
+    return {
+      value: hasGold(query) || judgeModels(session.config).length > 0 ? { score: 0 } : { ungraded: NEEDS_A_JUDGE },
+    };
   if (mayNeedEvidence(session.config, query)) {
     const subject = answerSubject(query, answer, session.runId);
-    return note(trial, { subject, label: null, reason: 'It is not judged yet.', reply: {} }, 'evidence');
+    return findingsOf(trial, { subject, label: null, reason: 'It is not judged yet.', reply: {} }, 'evidence');
   }
-  return note(trial, await judgeAnswer(session, query, answer), hasGold(query) ? 'gold' : 'card');
+  return findingsOf(trial, await judgeAnswer(session, query, answer), hasGold(query) ? 'gold' : 'card');
 }
 
 /** Whether the criteria give the facts, and do not only describe them. In doubt, they do not. */
@@ -92,30 +95,39 @@ async function scorePooled(session: Session, query: Query, trials: Trial[]): Pro
   const hits = stated ? [] : trials.flatMap(({ detail }) => detail.hits);
   if (!stated && hits.length === 0) {
     const ungraded = 'The criteria state no fact, and no provider found anything to check an answer against.';
-    return trials.map((trial) => ({ ...trial, state: 'ungraded', score: null, facts: { ...trial.facts, ungraded } }));
+    return trials.map((trial) => withOutcome(trial, { ungraded }, false));
   }
   const evidenceFor = poolEvidence(query.query, hits, characters);
   return allDone(
     trials.map(async (stored): Promise<Trial> => {
       const { answer } = stored.detail;
+      const found = stored.detail.hits.length > 0;
       // It may have been ungraded for want of evidence, which an added provider has now brought.
-      if (answer === '' || stored.facts.failure)
-        return { ...stored, state: gradedState(stored), score: 0, facts: { ...stored.facts, ungraded: undefined } };
+      if (answer === '' || stored.facts.failure) return withOutcome(stored, { score: 0 }, found);
       if (answer === undefined) return stored;
       const evidence = stated
         ? undefined
         : `<evidence>\n${fenceHits(evidenceFor(answer), { characters, urls: true, dates: true })}\n</evidence>`;
-      const trial = structuredClone(stored);
-      const outcome = note(trial, await judgeAnswer(session, query, answer, evidence), stated ? 'gold' : 'evidence');
-      trial.facts.ungraded = 'ungraded' in outcome ? outcome.ungraded : undefined;
-      return 'ungraded' in outcome
-        ? { ...trial, state: 'ungraded', score: null }
-        : { ...trial, state: gradedState(trial), score: outcome.score };
+      const verdict = await judgeAnswer(session, query, answer, evidence);
+      const { value, facts, detail } = findingsOf(stored, verdict, stated ? 'gold' : 'evidence');
+      const judged = { ...stored, facts: { ...stored.facts, ...facts }, detail: { ...stored.detail, ...detail } };
+      return withOutcome(judged, value, found);
     }),
   );
 }
 
-export const scoringAnswers: Stage = {
+/** Grades the trial's answer. */
+export const scoreAnswer: Step<[], Outcome> = {
+  async run(trial) {
+    const { query, facts, detail, provider } = trial;
+    const answer = facts.failure ? '' : (detail.answer ?? '');
+    const sourced = query.acceptable_sources && !provider.record.baseline;
+    const measures = {
+      acceptable_source: sourced ? await fromAcceptableSource(trial, answer) : undefined,
+      declined: !facts.failure && facts.declined === true,
+    };
+    return { ...(await grade(trial, answer)), measures };
+  },
   async describe({ config, queries }) {
     if (judgeModels(config).length === 0) return { method: { judge: 'rules 1' } };
     const criteria = queries.some((query) => mayNeedEvidence(config, query)) ? ['judge-criteria'] : [];

@@ -1,7 +1,7 @@
 import { perSession, type Session } from '../../engine/session.js';
-import { entriesIn, labelThatCounts, opinionsOf, standing } from '../review/labels.js';
+import { entriesIn, labelThatCounts, opinionsOf, standing } from '../review/index.js';
+import type { Card } from './card/card.js';
 import { readCard } from './card/format.js';
-import type { Card } from './facts.js';
 
 const scoringOf = perSession(({ store, runId }) => store.runs.latestScoring(runId));
 

@@ -1,8 +1,7 @@
-import type { TrialSummary } from '../../core/trial.js';
-import type { Exhibit, ReviewKind } from '../review/kind.js';
-import type { HumanLabel } from '../review/labels.js';
+import { type TrialSummary, withOutcome } from '../../core/trial.js';
+import type { Exhibit, HumanLabel, ReviewKind } from '../review/index.js';
+import { LEVELS, weightOf } from './card/card.js';
 import { canGrade, cardHash, cardOfRow, readCard, writeCard } from './card/format.js';
-import { LEVELS, weightOf } from './facts.js';
 import { cardSettingsOf } from './report/weights.js';
 
 /** Why a person's word on a card takes its query out of the scores. */
@@ -47,13 +46,8 @@ const levels: ReviewKind = {
       const given = labelOn(trial, 'level', labels)?.value;
       const level = LEVELS.find((known) => known === given);
       if (!level) return trial;
-      const state = trial.facts.foundNothing ? 'empty' : 'answered';
-      return {
-        ...trial,
-        state,
-        score: weightOf(level, weights),
-        facts: { ...trial.facts, level, ungraded: undefined },
-      };
+      const labelled = { ...trial, facts: { ...trial.facts, level } };
+      return withOutcome(labelled, { score: weightOf(level, weights) }, !trial.facts.foundNothing);
     });
   },
 };
@@ -88,7 +82,7 @@ Correct what is wrong, keeping the headings. The next rescore or run uses your t
       const query = queries.get(trial.queryId);
       const card = label && query && cardOfRow(query);
       const ungraded = label && card && faultOf(label, cardHash(card), trial.facts.card);
-      return ungraded ? { ...trial, state: 'ungraded', score: null, facts: { ...trial.facts, ungraded } } : trial;
+      return ungraded ? withOutcome(trial, { ungraded }, false) : trial;
     }),
 };
 

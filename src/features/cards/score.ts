@@ -3,20 +3,21 @@ import { InputError } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { digest, isObject, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
+import type { Outcome } from '../../core/trial.js';
 import { listOf } from '../../core/words.js';
 import { fence } from '../../engine/judging/fence.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
 import { describePrompts } from '../../engine/models/prompts.js';
+import { runDate } from '../../engine/run-date.js';
 import type { Session } from '../../engine/session.js';
-import type { Stage } from '../../engine/stage.js';
-import type { OpenTrial, Outcome } from '../../engine/trial.js';
-import { runDate } from '../answers/judge.js';
-import { DATE_METHOD } from '../dates/dates.js';
+import type { Step } from '../../engine/stage.js';
+import type { Findings, StageTrial } from '../../engine/trial.js';
+import { DATE_METHOD } from '../dates/index.js';
+import { type Card, LEVELS, type Level, weightOf } from './card/card.js';
 import { canGrade, cardHash, cardOfRow, questionsOf, readCard, writeCard } from './card/format.js';
 import { cardItem, cardWarnings } from './card/health.js';
 import { correctedCard } from './edits.js';
-import { type Card, LEVELS, type Level, weightOf } from './facts.js';
 
 const CANARY = {
   query: { id: '', query: 'Which city is the capital of Australia?' },
@@ -28,17 +29,17 @@ IRRELEVANCE CRITERIA: Is it about another country?`,
 };
 
 /** The card that the trial is held against: the row's, or a person's correction of it. It is noted for review. */
-export async function takeCard({ session, query, facts, detail }: OpenTrial): Promise<Card | undefined> {
-  const written = cardOfRow(query);
-  if (!written) return undefined;
-  const item = cardItem(query, written);
-  const corrected = await correctedCard(session, item.subject);
-  const card = corrected && canGrade(corrected) ? corrected : written;
-  facts.card = cardHash(card);
-  facts.judged = [...(facts.judged ?? []), item];
-  detail.card = writeCard(card);
-  return card;
-}
+export const takeCard: Step<[], Card | undefined> = {
+  async run({ session, query, facts }) {
+    const written = cardOfRow(query);
+    if (!written) return { value: undefined };
+    const item = cardItem(query, written);
+    const corrected = await correctedCard(session, item.subject);
+    const card = corrected && canGrade(corrected) ? corrected : written;
+    const judged = [...(facts.judged ?? []), item];
+    return { value: card, facts: { card: cardHash(card), judged }, detail: { card: writeCard(card) } };
+  },
+};
 
 function judgeLevel(
   session: Session,
@@ -65,18 +66,22 @@ function checksIn({ questions }: JsonObject, card: Card): { question: string; me
   });
 }
 
-/** Has the judge give the answer a level. `read` is what the answering model saw, with the pages' own dates. */
-export async function scoreLevel(trial: OpenTrial, card: Card, answer: string, read: Hit[]): Promise<Outcome> {
-  const { session, query, facts, detail } = trial;
+async function run(
+  { session, query, facts }: StageTrial,
+  card: Card,
+  answer: string,
+  read: Hit[],
+): Promise<Findings & { value: Outcome }> {
   const dates = read.map(({ url, date }) => `${url} published ${date ?? 'on an unknown date'}`);
-  if (query.recency_aware) detail.sources = [`Searched on ${await runDate(session)}.`, ...dates].join('\n');
-  const { subject, label, reason, reply, votes } = await judgeLevel(session, query, card, answer, detail.sources);
-  facts.judged = [{ kind: 'level', subject, label, votes }, ...(facts.judged ?? [])];
-  if (read.length === 0) facts.foundNothing = true;
-  if (label === null) return { ungraded: reason };
-  facts.level = label;
-  Object.assign(detail, { levelReason: reason, checks: checksIn(reply, card) });
-  return { score: weightOf(label, session.config.settings.cards.weights) };
+  const sources = query.recency_aware ? [`Searched on ${await runDate(session)}.`, ...dates].join('\n') : undefined;
+  const { subject, label, reason, reply, votes } = await judgeLevel(session, query, card, answer, sources);
+  const judged = [{ kind: 'level', subject, label, votes }, ...(facts.judged ?? [])];
+  if (label === null) return { value: { ungraded: reason }, facts: { judged }, detail: { sources } };
+  return {
+    value: { score: weightOf(label, session.config.settings.cards.weights) },
+    facts: { judged, level: label },
+    detail: { sources, levelReason: reason, checks: checksIn(reply, card) },
+  };
 }
 
 async function checkCanaries(session: Session): Promise<void> {
@@ -112,7 +117,9 @@ function requireCards(queries: Query[]): void {
   if (problems.length > 0) throw new InputError(problems.slice(0, 100));
 }
 
-export const scoringCards: Stage = {
+/** Has the judge give the answer a level. `read` is what the answering model saw, with the pages' own dates. */
+export const scoreLevel: Step<[card: Card, answer: string, read: Hit[]], Outcome> = {
+  run,
   async describe({ config, queries, live }) {
     requireCards(queries);
     if (judgeModels(config).length === 0)

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { affecting } from '../../config/affects.js';
 import { numeric, whole } from '../../config/values.js';
 
 const weight = (usual: number) => numeric(z.number().min(0).max(1)).default(usual);
@@ -16,4 +17,6 @@ export const cardsSchema = z.strictObject({
   stale_after_days: whole(0, 36_500).default(30).describe('A run warns of time-sensitive cards older than this.'),
 });
 
-export const cardSettings = { cards: cardsSchema.prefault({}) };
+export const settings = {
+  cards: affecting('scores', cardsSchema.prefault({}), { described: true }),
+};

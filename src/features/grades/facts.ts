@@ -1,87 +1,82 @@
+import * as z from 'zod';
+import { addressFor, holdingText, WITHHELD } from '../../core/facts.js';
+import { pageHash } from '../../engine/judging/copies.js';
+
 export const SOURCE_STANDINGS = ['acceptable', 'secondary', 'unacceptable'] as const;
-export type SourceStanding = (typeof SOURCE_STANDINGS)[number];
+
+const rank = z.number().optional();
 
 /** A grade with its three flags. A flag that the grader could not tell is absent. */
-export interface PassageLabel {
+const passageLabel = z.object({
   /** 0 to 3, or as the qrels have it. Null is unjudged. */
-  grade: number | null;
-  by?: 'person' | 'qrels' | 'model' | 'rules';
-  statesAnswer?: boolean;
-  source?: SourceStanding;
-  stale?: boolean;
-}
+  grade: z.number().nullable(),
+  by: z.enum(['person', 'qrels', 'model', 'rules']).optional(),
+  statesAnswer: z.boolean().optional(),
+  source: z.enum(SOURCE_STANDINGS).optional(),
+  stale: z.boolean().optional(),
+});
+export type PassageLabel = z.output<typeof passageLabel>;
 
-/** One hit, as graded. */
-export interface GradedHit extends PassageLabel {
+const gradedHit = passageLabel.extend({
   /** The same for every hit that shows a grader the same passage. */
-  subject: string;
+  subject: z.string(),
   /** The same for all copies in the query's pool: one page, or near-identical text. */
-  group: number;
-}
+  group: z.number(),
+});
+export type GradedHit = z.output<typeof gradedHit>;
 
 /** A trial's part of its query's pool. */
-export interface Grading {
+const grading = z.object({
   /** In the order of the hits. */
-  hits: GradedHit[];
+  hits: z.array(gradedHit),
   /** Who grades this query where no person has. `people` means that nobody else can. */
-  grader: 'qrels' | 'model' | 'rules' | 'people';
+  grader: z.enum(['qrels', 'model', 'rules', 'people']),
   /** The query is time-sensitive, and its pages' dates were looked for. */
-  dated?: boolean;
+  dated: z.boolean().optional(),
   /** How many documents of each grade the qrels list and no provider returned. */
-  unretrieved?: Record<string, number>;
-  /** Pages that a person added to the pool. Only reports fill this in. */
-  found?: { group: number; grade: number; page: string }[];
+  unretrieved: z.record(z.string(), z.int().min(0).max(1_000_000)).optional(),
+  /** Pages that a person added to the pool. Only reports fill this in, so no stored trial has it. */
+  found: z.custom<{ group: number; grade: number; page: string }[]>(() => false).optional(),
   /** Why the model left a passage of this trial unjudged. */
-  fault?: string;
-}
+  fault: z.string().optional(),
+});
+export type Grading = z.output<typeof grading>;
 
 /** Where a trial's results held the answer. Ranks count from 1. */
-export interface Trace {
+const trace = z.object({
   /** A short hash of each hit's page. */
-  pages: string[];
+  pages: z.array(z.string()),
   /** The first hit that holds the answer. Null if none does; absent if nobody could tell. */
-  answerRank?: number | null;
+  answerRank: rank.nullable(),
   /** How many hits the answering model read. Absent where no model answers. */
-  read?: number;
+  read: rank,
   /** A hit that the model read held the answer only past the cap on a hit's length. */
-  cutRank?: number;
+  cutRank: rank,
   /** The first hit whose page, fetched whole, holds the answer. */
-  fetchedRank?: number;
+  fetchedRank: rank,
   /** The first hit that is a page which the query names as its source, unless fetching showed that it lacks the answer. */
-  namedRank?: number;
+  namedRank: rank,
   /** The start of the model's answer. */
-  said?: string;
+  said: z.string().optional(),
   /** For an agent, `pages` are all that it read. `unreadRank`: the answer's best rank in a search, if that is below what it reads. */
-  agent?: { searches: number; failed: number; unreadRank?: number };
-}
+  agent: z.object({ searches: z.number(), failed: z.number(), unreadRank: rank }).optional(),
+});
+export type Trace = z.output<typeof trace>;
 
-export interface GradeFacts {
-  /** The provider names documents and has no text, as a TREC run does. */
-  idsOnly?: boolean;
-  grading?: Grading;
-  trace?: Trace;
-}
+export const facts = {
+  grading: holdingText(grading, (given) => ({ ...given, fault: given.fault && WITHHELD })),
+  trace: holdingText(trace, (given) => ({
+    ...given,
+    said: undefined,
+    pages: given.pages.map((page) => pageHash({ url: addressFor(page) })),
+  })),
+};
 
-export interface GradeDetail {
+const note = z.string().optional();
+
+export const detail = {
   /** For each hit: the judge's reason, the dates that graders were shown, and its name in the qrels. */
-  gradeNotes?: { reason?: string; published?: string; searchedOn?: string; document?: string }[];
+  gradeNotes: z.array(z.object({ reason: note, published: note, searchedOn: note, document: note })),
   /** The qrels' documents that no provider returned, with their grades. One trial of a query holds them. */
-  unretrieved?: [document: string, grade: number][];
-}
-
-/** Whose fault each cause of a miss is. */
-export const MISS_CAUSES = {
-  call_failed: 'provider',
-  not_retrieved: 'provider',
-  ranked_low: 'provider',
-  snippet_lacked_fact: 'provider',
-  cut_off: 'ours',
-  misread: 'ours',
-  unknown: 'unknown',
-} as const;
-export type MissCause = keyof typeof MISS_CAUSES;
-
-export interface Miss {
-  cause: MissCause;
-  evidence: string;
-}
+  unretrieved: z.array(z.tuple([z.string(), z.number()])),
+};

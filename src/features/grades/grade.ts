@@ -15,10 +15,7 @@ import { gradesResults } from './settings.js';
 const PROMPT_TOKENS = 550;
 const LIKELY_CHARACTERS = 1200;
 
-/** An agent searches many times, so it has no top K to pool. */
-export function isGraded({ config: { settings } }: Setup): boolean {
-  return gradesResults(settings) && settings.protocol !== 'agent';
-}
+export const isGraded = ({ config }: Setup): boolean => gradesResults(config.settings);
 
 function checkQrels({ config, queries }: Setup, qrels: QrelsFile): Warning[] {
   const { name, topics, topGrade } = qrels;
@@ -43,16 +40,12 @@ function waitingWarning(waiting: number, qrels: QrelsFile | undefined): Warning[
   return waiting > 0 ? [{ code: 'awaiting_grades', message }] : [];
 }
 
-/** The stage behind `grade_results` and `qrels`. */
-export const grading: Stage = {
+/** The stage behind `grade_results` and `qrels`. With `isHeadline`, the grades decide each trial's score. */
+export const gradeResults = ({ isHeadline } = { isHeadline: false }): Stage => ({
   async describe(setup) {
     const { config, queries } = setup;
-    if (!gradesResults(config.settings)) return {};
-    if (!isGraded(setup)) {
-      const message =
-        'Results are not graded, since an agent searches more than once. Use "protocol: lookup" for that.';
-      return { warnings: [{ code: 'not_graded', message }] };
-    }
+    // A run can stop before it reaches any query that its qrels judge, and a replay then has none of them.
+    if (!isGraded(setup) || (config.settings.qrels && config.replay?.qrels.size === 0)) return {};
     const qrels = await qrelsOf(config);
     const relevant = relevantGradeOf(config, qrels);
     if (!qrels && relevant > 3)
@@ -89,5 +82,13 @@ export const grading: Stage = {
     const byModel = session.queries.some((query) => secondGrader(session, query, false) === 'model');
     if (isGraded(session) && byModel) await checkPassageJudge(session);
   },
-  pool: { wanted: isGraded, run: gradePool },
+  pool: { wanted: isGraded, run: (session, query, trials) => gradePool(session, query, trials, isHeadline) },
+});
+
+/** An agent searches many times, so it has no top K to pool. */
+export const refuseGrades: Stage = {
+  async describe(setup) {
+    const message = 'Results are not graded, since an agent searches more than once. Use "protocol: lookup" for that.';
+    return { warnings: isGraded(setup) ? [{ code: 'not_graded', message }] : [] };
+  },
 };

@@ -21,11 +21,6 @@ export interface ShownField {
   url?: string;
 }
 
-/** A hit of a TREC run names a document and shows nothing of it, so only qrels can grade it. */
-export function onlyAnId({ id, url, title, text }: Omit<Hit, 'date'>): boolean {
-  return title === '' && text === '' && (url === id || url === `doc:${id}`);
-}
-
 export const goesStale = (query: Query): boolean => query.time_sensitive === true || query.recency_aware === true;
 
 const namesSources = (query: Query): boolean => [query.acceptable_sources ?? []].flat().some((it) => it.trim() !== '');

@@ -1,17 +1,17 @@
-import { allDone, byText, groupBy } from '../../core/collections.js';
-import type { Hit } from '../../core/hit.js';
+import { allDone, groupBy } from '../../core/collections.js';
+import { type Hit, onlyAnId } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
-import { type Judged, keyOf, type Trial } from '../../core/trial.js';
+import type { Judged, Trial } from '../../core/trial.js';
 import { groupCopies } from '../../engine/judging/copies.js';
 import { judgeModels } from '../../engine/models/models.js';
 import { readPage, readsPages } from '../../engine/pages/pages.js';
+import { runDate } from '../../engine/run-date.js';
 import type { Session, Setup } from '../../engine/session.js';
 import { DAY_MS } from '../../pages/dates/calendars.js';
-import { runDate } from '../answers/judge.js';
 import type { Grading, PassageLabel } from './facts.js';
 import { judgePassage, type PassageVerdict } from './judge.js';
-import { goesStale, onlyAnId, type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passage.js';
-import { documentFinder, type QrelsFile, qrelsOf, relevantGradeOf, topicOf } from './qrels.js';
+import { goesStale, type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passage.js';
+import { documentFinder, qrelsOf, relevantGradeOf, topicOf } from './qrels.js';
 import { scoreQuery } from './scores.js';
 
 /** One hit of one trial, in its query's pool. */
@@ -86,14 +86,13 @@ function unretrievedOf(topic: Map<string, number> | undefined, pool: Pooled[]): 
   return useful.length > 0 ? useful : others.slice(0, 1);
 }
 
-function scaleOf({ config }: Session, qrels: QrelsFile | undefined): Parameters<typeof scoreQuery>[2] {
-  const { results, protocol } = config.settings;
-  return { depth: results, relevantGrade: relevantGradeOf(config, qrels), isHeadline: protocol === 'retrieval' };
-}
-
 /** Pools the trials' hits, grades each distinct passage once, and scores the trials against the pool. */
-export async function gradePool(session: Session, query: Query, given: Trial[]): Promise<Trial[]> {
-  const trials = given.toSorted((a, b) => byText(keyOf(a), keyOf(b)));
+export async function gradePool(
+  session: Session,
+  query: Query,
+  trials: Trial[],
+  isHeadline: boolean,
+): Promise<Trial[]> {
   const qrels = await qrelsOf(session.config);
   const topic = topicOf(qrels, query.id);
   const documentOf = documentFinder(topic);
@@ -141,6 +140,8 @@ export async function gradePool(session: Session, query: Query, given: Trial[]):
       detail: { ...trial.detail, gradeNotes, unretrieved: index === 0 && topic ? unretrieved : undefined },
     };
   });
-  const scored = scoreQuery(query, graded, scaleOf(session, qrels));
+  const { config } = session;
+  const scale = { depth: config.settings.results, relevantGrade: relevantGradeOf(config, qrels), isHeadline };
+  const scored = scoreQuery(query, graded, scale);
   return graded.map((trial, index) => ({ ...trial, ...scored[index] }));
 }

@@ -1,6 +1,5 @@
 import { readable } from '../../engine/judging/fence.js';
-import type { ReviewKind } from '../review/kind.js';
-import type { HumanLabel } from '../review/labels.js';
+import type { HumanLabel, ReviewKind } from '../review/index.js';
 import { type GradedHit, SOURCE_STANDINGS } from './facts.js';
 import { passageFields, questionFields } from './passage.js';
 import { regrade } from './report/regrade.js';

@@ -1,5 +1,5 @@
 import type { Query } from '../../core/query.js';
-import type { Measure, TrialSummary } from '../../core/trial.js';
+import { type Measure, type Outcome, type TrialSummary, withOutcome } from '../../core/trial.js';
 import { scoreRanking } from '../../stats/ranking.js';
 import type { GradedHit, Grading } from './facts.js';
 
@@ -44,16 +44,11 @@ function flagMeasures({ hits, grader, dated }: Grading): Record<string, Measure>
   };
 }
 
-function withOutcome(trial: TrialSummary, grading: Grading, hit: Measure | undefined, query: Query): TrialSummary {
-  const { ungraded: _, ...facts } = trial.facts;
-  if (typeof hit === 'number') {
-    const state = facts.failure ? 'error' : grading.hits.length === 0 ? 'empty' : 'answered';
-    return { ...trial, state, score: hit, facts };
-  }
-  const ungraded = query.unanswerable
-    ? 'The query is unanswerable, so there is no answer to find.'
-    : (grading.fault ?? WAITING);
-  return { ...trial, state: 'ungraded', score: null, facts: { ...facts, ungraded } };
+function outcomeOf(query: Query, hit: Measure | undefined, fault: string | undefined): Outcome {
+  if (typeof hit === 'number') return { score: hit };
+  return {
+    ungraded: query.unanswerable ? 'The query is unanswerable, so there is no answer to find.' : (fault ?? WAITING),
+  };
 }
 
 /**
@@ -99,7 +94,7 @@ export function scoreQuery(
     }
     const measured = { ...trial, facts: { ...trial.facts, measures } };
     if (!isHeadline) return measured;
-    const counted = { ...grading, fault: grading.fault ?? gradings.find(({ fault }) => fault)?.fault };
-    return withOutcome(measured, counted, measures[`hit@${depth}`], query);
+    const fault = grading.fault ?? gradings.find((other) => other.fault)?.fault;
+    return withOutcome(measured, outcomeOf(query, measures[`hit@${depth}`], fault), hits.length > 0);
   });
 }

@@ -1,22 +1,17 @@
 import { allDone } from '../../core/collections.js';
 import type { Hit } from '../../core/hit.js';
-import { digest } from '../../core/json.js';
 import { fieldValues, type Query } from '../../core/query.js';
 import { pageKey, sourceRules } from '../../core/urls.js';
 import { shorten } from '../../core/words.js';
 import { answerFinder } from '../../engine/judging/contains.js';
-import { pageOf } from '../../engine/judging/copies.js';
+import { pageHash, pageOf } from '../../engine/judging/copies.js';
 import { readPage, readsPages, storedPage } from '../../engine/pages/pages.js';
 import type { Session } from '../../engine/session.js';
-import type { OpenTrial } from '../../engine/trial.js';
-import { rankByRules } from '../answers/recall.js';
+import type { Step } from '../../engine/stage.js';
+import { rankByRules } from '../answers/index.js';
 import type { Trace } from './facts.js';
 
 const SAID_LENGTH = 200;
-
-export function pageHash(hit: Pick<Hit, 'url' | 'id'>): string {
-  return digest(pageOf(hit), 8);
-}
 
 /** The pages that a query names as its sources. A bare domain names none. */
 function namedPages(query: Query): Set<string> {
@@ -34,26 +29,27 @@ async function pageTexts(session: Session, hits: Hit[]): Promise<string[]> {
 
 /**
  * Notes where the trial's results held the answer, so that a report can tell why it was missed.
- * `read` is what the answering model saw of the hits. Unless `judgeRecall` has `recalled` it, the rules look for the answer.
+ * `read` is what the answering model saw of the hits. Unless `recall` has `recalled` it, the rules look for the answer.
  */
-export async function traceAnswer(trial: OpenTrial, read?: readonly Hit[], { recalled = false } = {}): Promise<void> {
-  const { query, detail, facts } = trial;
-  if (query.unanswerable) return;
-  const { hits, answer } = detail;
-  if (!recalled && query.answers?.length) detail.answerRank = rankByRules(query.answers, hits);
-  const { answerRank } = detail;
-  const trace: Trace = { pages: hits.map(pageHash), answerRank, read: read?.length };
-  facts.trace = trace;
-  if (answer) trace.said = shorten(answer, SAID_LENGTH);
+export const traceAnswer: Step<[read?: readonly Hit[], options?: { recalled: boolean }]> = {
+  async run({ session, query, detail }, read, { recalled } = { recalled: false }) {
+    if (query.unanswerable) return {};
+    const { hits, answer } = detail;
+    const { answers = [] } = query;
+    const answerRank = !recalled && answers.length > 0 ? rankByRules(answers, hits) : detail.answerRank;
+    const trace: Trace = { pages: hits.map(pageHash), answerRank, read: read?.length };
+    if (answer) trace.said = shorten(answer, SAID_LENGTH);
 
-  const finder = answerFinder(query.answers ?? []);
-  const holdsAnswer = ({ title, text }: Hit): boolean => finder(text) || finder(title);
-  if (read && !read.some(holdsAnswer))
-    trace.cutRank = hits.slice(0, read.length).findIndex(holdsAnswer) + 1 || undefined;
-  if (answerRank) return;
-
-  const texts = query.answers?.length ? await pageTexts(trial.session, hits) : [];
-  const named = namedPages(query);
-  trace.fetchedRank = texts.findIndex((text) => text !== '' && finder(text)) + 1 || undefined;
-  trace.namedRank = hits.findIndex((hit, index) => named.has(pageOf(hit)) && !texts[index]) + 1 || undefined;
-}
+    const finder = answerFinder(answers);
+    const holdsAnswer = ({ title, text }: Hit): boolean => finder(text) || finder(title);
+    if (read && !read.some(holdsAnswer))
+      trace.cutRank = hits.slice(0, read.length).findIndex(holdsAnswer) + 1 || undefined;
+    if (!answerRank) {
+      const texts = answers.length > 0 ? await pageTexts(session, hits) : [];
+      const named = namedPages(query);
+      trace.fetchedRank = texts.findIndex((text) => text !== '' && finder(text)) + 1 || undefined;
+      trace.namedRank = hits.findIndex((hit, index) => named.has(pageOf(hit)) && !texts[index]) + 1 || undefined;
+    }
+    return { facts: { trace }, detail: { answerRank } };
+  },
+};

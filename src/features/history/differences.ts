@@ -1,3 +1,4 @@
+import { evidenceSettings } from '../../config/design.js';
 import { groupBy } from '../../core/collections.js';
 import { canonicalJson, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
@@ -20,19 +21,14 @@ const HARMLESS = /^(query_set|repeats|regions?|stop_when_decided|report_repeats|
 export const PATIENCE: RegExp = /^(timeout_seconds|retries|research_timeout_minutes)$/;
 
 function settingsOf({ run: { design }, scoring }: RunData): JsonObject {
+  const { regions: _, ...evidence } = evidenceSettings(design);
   return {
     query_set: scoring.setVersion,
-    protocol: design.protocol,
     headline: scoring.headline.replace(/@\d+$/, '@K'),
-    results: design.results,
-    repeats: design.repeats,
+    ...evidence,
     best_of_repeats: design.reportRepeats === 'best' && design.repeats > 1 ? design.repeats : null,
     report_repeats: design.reportRepeats,
-    timeout_seconds: design.timeoutSeconds,
-    retries: design.retries,
     region: design.regions.join(', ') || design.region,
-    stop_when_decided: design.stopWhenDecided,
-    ...design.stages,
     ...scoring.method,
   };
 }
@@ -84,7 +80,7 @@ function contentOf(query: Query, withCard: boolean): string {
 /** The base run's query for each id of the next whose text and criteria are unchanged. A rebuilt card changes neither. */
 export function matchQueries(base: RunData, next: RunData): Map<string, Query> {
   if (base.scoring.series === next.scoring.series) return base.queries;
-  const withCard = next.run.design.protocol !== 'cards';
+  const withCard = !('cards' in next.scoring.method);
   const earlier = groupBy(base.queries.values(), (query) => contentOf(query, withCard));
   const matched = new Map<string, Query>();
   for (const query of next.queries.values()) {

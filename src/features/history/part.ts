@@ -1,7 +1,7 @@
 import type { ReportPart } from '../../report/part.js';
 import { casesByBand } from './policies/cases.js';
 import { type Policy, policiesOf } from './policies/policies.js';
-import type { History } from './series.js';
+import { type History, historyOf } from './series.js';
 import type { TrustLine } from './trust/line.js';
 import { trustOf } from './trust/trust.js';
 
@@ -16,8 +16,7 @@ export interface HistoryFields {
 export const historyPart: ReportPart<HistoryFields> = async (data, report) => {
   const { store, run, scoring } = data;
   const others = (await store.runs.ofSeries(scoring.series)).filter(({ id }) => id !== run.id);
-  // Loaded late, because it reads other runs through the module that lists this part.
-  const history = others.length > 0 ? await (await import('./series.js')).historyOf(data, report, others) : undefined;
+  const history = others.length > 0 ? await historyOf(data, report, others) : undefined;
   const policies = policiesOf(await casesByBand(data), {
     stoppedEarly: run.design.stopWhenDecided,
     seed: run.design.seed,

@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import type { Run } from '../../core/run.js';
-import { loadReportData } from '../../report/build.js';
 import type { RunData } from '../../report/data.js';
+import { amended, readRun } from '../../report/data.js';
 import { measuredMetrics, UNKNOWN } from '../../report/metrics.js';
 import { differences } from '../../report/pairs.js';
 import { headlineTrials, type Scores, scoresOf } from '../../report/scores.js';
@@ -129,7 +129,7 @@ export async function historyOf(
   const imported = new Map([[data.run.id, wasImported(data)]]);
   let agreement: DayAgreement | null = null;
   for (const run of chosen) {
-    const other = await loadReportData(data.store, run);
+    const other = await amended(await readRun(data.registry, data.store, run));
     imported.set(run.id, wasImported(other));
     sightings.push(...(await sightingsIn(other, data, sample)));
     if (dayOf(run) !== dayOf(data.run)) agreement ??= await agreementWith(data, core, other);

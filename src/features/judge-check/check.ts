@@ -1,24 +1,22 @@
-import { type Config, loadConfig } from '../../config/config.js';
+import type { Config } from '../../config/config.js';
 import { modelEntry } from '../../config/models.js';
-import type { Place } from '../../config/source.js';
 import { allDone, sumKnown } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
+import type { Controls } from '../../engine/controls.js';
+import { holdOf, isApproved } from '../../engine/controls.js';
 import { judgingCapacity } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
 import { loadPrompt } from '../../engine/models/prompts.js';
+import { totalCalls } from '../../engine/plan.js';
 import type { Session } from '../../engine/session.js';
 import { withToolSession } from '../../engine/tool-session.js';
-import { holdOf } from '../../run/execute.js';
-import type { Controls } from '../../run/perform.js';
-import { isApproved } from '../../run/perform.js';
-import { totalCalls } from '../../run/plan.js';
 import { withStore } from '../../store/store.js';
 import { JUDGING, type Judging } from './judging.js';
 import { type LabelledRow, type ReadOptions, readLabelled } from './labelled.js';
 import type { Scale } from './scales.js';
 import { type JudgeCheck, type Ruling, scoreJudge } from './score.js';
 
-export interface CheckOptions extends Place, ReadOptions, Controls {
+export interface CheckOptions extends ReadOptions, Controls {
   /** `rules`, or a model as `vendor:model`. By default, the judge of the settings. */
   judge?: string;
 }
@@ -74,7 +72,7 @@ async function ruleAll(
 }
 
 /** Scores a judge against the human labels in a file. Null if the plan was not approved. */
-export async function checkJudge(file: string, options: CheckOptions = {}): Promise<JudgeCheck | null> {
+export async function checkJudge(given: Config, file: string, options: CheckOptions = {}): Promise<JudgeCheck | null> {
   const { scale, rows } = await readLabelled(file, options);
   const result = (judge: string, rulings: (Ruling | undefined)[], cost_usd: number | null = 0): JudgeCheck => ({
     judge,
@@ -87,7 +85,7 @@ export async function checkJudge(file: string, options: CheckOptions = {}): Prom
       rows.map(({ recorded }) => ({ label: recorded, reason: recorded === null ? 'No label is recorded.' : '' })),
     );
 
-  const config = withJudge(await loadConfig(options), options.judge);
+  const config = withJudge(given, options.judge);
   const models = judgeModels(config);
   if (models.length === 0) return result('rules', byRules(file, scale, rows));
 

@@ -1,5 +1,5 @@
 import type { Metric } from '../../report/types.js';
-import { type Agreement, agreementOf, shareOf } from '../review/report/agreement.js';
+import { type Agreement, agreementOf, shareOf } from '../review/index.js';
 import type { LabelledRow } from './labelled.js';
 import type { Scale } from './scales.js';
 

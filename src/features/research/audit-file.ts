@@ -1,11 +1,10 @@
-import { loadConfig } from '../../config/config.js';
-import type { Place } from '../../config/source.js';
+import type { Config } from '../../config/config.js';
+import type { Controls } from '../../engine/controls.js';
 import { judgeModels } from '../../engine/models/models.js';
+import { totalCalls } from '../../engine/plan.js';
 import { withToolSession } from '../../engine/tool-session.js';
 import { readReportFile } from '../../providers/research/saved-file.js';
 import { draftIn } from '../../providers/research/saved-reply.js';
-import type { Controls } from '../../run/perform.js';
-import { totalCalls } from '../../run/plan.js';
 import { withStore } from '../../store/store.js';
 import { checkCitations, listCitations } from './check.js';
 import { findClaims } from './citations/claims.js';
@@ -13,7 +12,7 @@ import { findCitations } from './citations/find.js';
 import { describeChecking, estimateChecking } from './citing.js';
 import { auditOf, type CitationAudit } from './report/audit.js';
 
-export interface AuditOptions extends Place, Omit<Controls, 'onProgress'> {
+export interface AuditOptions extends Omit<Controls, 'onProgress'> {
   /** A file with the numbered sources, where the report does not list them. */
   sources?: string;
   /** False lists the citations and makes no request. */
@@ -21,11 +20,14 @@ export interface AuditOptions extends Place, Omit<Controls, 'onProgress'> {
 }
 
 /** Checks the citations of any report: its links, and its claims if there is a judge. Null if the plan was not approved. */
-export async function auditReport(file: string, options: AuditOptions = {}): Promise<CitationAudit | null> {
+export async function auditReport(
+  config: Config,
+  file: string,
+  options: AuditOptions = {},
+): Promise<CitationAudit | null> {
   const cited = findCitations(draftIn(await readReportFile(file, options.sources)) ?? { text: '' });
   if (options.fetch === false) return auditOf(listCitations(cited));
 
-  const config = await loadConfig(options);
   const setup = { config, queries: [], providers: [], live: true };
   const { warnings = [] } = await describeChecking(setup);
   const judging = judgeModels(config).length > 0;

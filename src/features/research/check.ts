@@ -1,18 +1,19 @@
 import { allDone } from '../../core/collections.js';
 import { digest } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
-import type { CitationCheck, CitedPage, Draft, Source } from '../../core/research.js';
+import type { Draft, Source } from '../../core/research.js';
 import type { Judged } from '../../core/trial.js';
 import { pageKey } from '../../core/urls.js';
 import { judgeModels } from '../../engine/models/models.js';
 import { readPage } from '../../engine/pages/pages.js';
 import type { Session } from '../../engine/session.js';
-import type { OpenTrial } from '../../engine/trial.js';
+import type { Findings, StageTrial } from '../../engine/trial.js';
 import { findClaims } from './citations/claims.js';
 import { domainOf, isRedirectLink } from './citations/domains.js';
 import { measuresOf, tallyOf } from './citations/figures.js';
 import { type Cited, findCitations } from './citations/find.js';
 import { checkClaims } from './claims.js';
+import type { CitationCheck, CitedPage } from './facts.js';
 
 type Visit = Omit<CitedPage, 'links'> & { text: string };
 
@@ -92,13 +93,15 @@ export async function checkCitations(
   return { check: { ...check, claims }, judged: [...judged, ...ofClaims] };
 }
 
-/** Checks a trial's report or answer, and notes the figures on the trial. */
-export async function checkTrial(trial: OpenTrial, draft: Draft): Promise<CitationCheck> {
-  const { session, query, facts, detail } = trial;
+/** Checks a trial's report or answer. */
+export async function checkTrial({ session, query, facts }: StageTrial, draft: Draft) {
   const { check, judged } = await checkCitations(session, query, findCitations(draft));
-  Object.assign(facts.measures, measuresOf(check));
-  facts.citations = { ...tallyOf(check), ...(draft.model && { model: draft.model }) };
-  facts.judged = [...(facts.judged ?? []), ...judged];
-  detail.citations = check;
-  return check;
+  return {
+    measures: measuresOf(check),
+    facts: {
+      citations: { ...tallyOf(check), ...(draft.model && { model: draft.model }) },
+      judged: [...(facts.judged ?? []), ...judged],
+    },
+    detail: { citations: check },
+  } satisfies Findings;
 }

@@ -1,8 +1,7 @@
 import { describeJudging, judgingCapacity } from '../../engine/judging/judge.js';
 import { describeLookUps, estimateLookUps } from '../../engine/pages/pages.js';
 import type { Setup } from '../../engine/session.js';
-import type { Description, Estimate, Stage } from '../../engine/stage.js';
-import type { OpenTrial } from '../../engine/trial.js';
+import type { Description, Estimate, Step } from '../../engine/stage.js';
 import { GEMINI_TERMS } from '../../providers/research/gemini.js';
 import { estimateClaims } from './claims.js';
 
@@ -28,8 +27,15 @@ export function estimateChecking(setup: Setup, pages: number, claims: number): E
   return [...estimateLookUps(setup, pages), ...estimateClaims(setup.config, Math.ceil(judged * 1.1))];
 }
 
-/** The stage behind `check_citations`. */
-export const citing: Stage = {
+/** Checks the citations of the trial's answer, if `check_citations` is set. A marker such as [2] means the second result. */
+export const checkAnswerCitations: Step = {
+  async run(trial) {
+    const { answer, hits } = trial.detail;
+    if (!answer || !wanted(trial.session) || trial.facts.declined) return {};
+    const numbered = hits.map(({ url, title }, at) => ({ url, title, label: String(at + 1) }));
+    const { checkTrial } = await import('./check.js');
+    return checkTrial(trial, { text: answer, numbered: numbered.filter(({ url }) => url) });
+  },
   async describe(setup) {
     if (!wanted(setup)) return {};
     const described = await describeChecking(setup);
@@ -38,11 +44,3 @@ export const citing: Stage = {
   estimate: (setup) => (wanted(setup) ? estimateChecking(setup, 2, 2) : []),
   capacity: (setup) => (wanted(setup) ? judgingCapacity(setup) : 0),
 };
-
-/** Checks the citations of an answer, if `check_citations` is set. A marker such as [2] means the second result. */
-export async function checkAnswerCitations(trial: OpenTrial, answer: string): Promise<void> {
-  if (!wanted(trial.session) || trial.facts.declined) return;
-  const numbered = trial.detail.hits.map(({ url, title }, at) => ({ url, title, label: String(at + 1) }));
-  const { checkTrial } = await import('./check.js');
-  await checkTrial(trial, { text: answer, numbered: numbered.filter(({ url }) => url) });
-}

@@ -1,6 +1,6 @@
-import type { Passage } from '../../core/research.js';
 import { fold, UNSPACED } from '../../core/scripts.js';
 import { splitPassages } from '../../pages/passages.js';
+import type { Passage } from './facts.js';
 
 /** A source's text, made ready to be searched for many claims. */
 export interface Evidence {

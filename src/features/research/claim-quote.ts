@@ -1,5 +1,5 @@
-import type { Passage } from '../../core/research.js';
 import { wordsOf } from '../../engine/judging/words.js';
+import type { Passage } from './facts.js';
 
 const FEWEST_TOKENS = 3;
 const FOOTNOTE_MARK = /\[\p{N}{1,3}\]|[①-⒛⓪-⓿❶-➓]|(?<=\p{L}{3}[.,]?)[¹²³⁰⁴-⁹]+/gu;

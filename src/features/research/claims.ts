@@ -3,7 +3,6 @@ import { allDone } from '../../core/collections.js';
 import { RUN_SCOPE } from '../../core/exchange.js';
 import { digest, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
-import type { CitedPage, Claim, ClaimVerdict, Passage } from '../../core/research.js';
 import type { Judged } from '../../core/trial.js';
 import { checkCanaries } from '../../engine/judging/canaries.js';
 import { clip, fence } from '../../engine/judging/fence.js';
@@ -17,6 +16,8 @@ import type { Estimate } from '../../engine/stage.js';
 import { userMessage } from '../../models/conversation.js';
 import { type Evidence, evidenceOf, relevantPassages } from './claim-passages.js';
 import { findQuote } from './claim-quote.js';
+import type { CitedPage, Claim, Passage } from './facts.js';
+import type { ClaimVerdict } from './verdicts.js';
 
 type Asked = Pick<Query, 'id' | 'time_sensitive'>;
 type Statement = Pick<Claim, 'text' | 'context'>;

@@ -4,7 +4,7 @@ import type { Draft } from '../../core/research.js';
 import { keyOf } from '../../core/trial.js';
 import { count } from '../../core/words.js';
 import type { Answered } from '../../engine/ledger.js';
-import type { OpenTrial } from '../../engine/trial.js';
+import type { StageTrial } from '../../engine/trial.js';
 import { sleep } from '../../http/semaphore.js';
 import type { JobRequest, JobState, Researcher } from '../../providers/research/researcher.js';
 
@@ -32,7 +32,7 @@ export class Job {
   lastAt = 0;
 
   constructor(
-    private readonly trial: OpenTrial,
+    private readonly trial: StageTrial,
     private readonly researcher: Researcher,
     private readonly limitMs: number,
     private readonly stored: Map<string, Exchange>,
@@ -44,8 +44,7 @@ export class Job {
       return await this.#follow();
     } finally {
       // A job that was taken and gave no bill was not free.
-      if (this.#startedAt > 0 && !this.#settled)
-        Object.assign(this.trial.facts.spend, { searchUsd: null, searchListUsd: null });
+      if (this.#startedAt > 0 && !this.#settled) this.trial.owesUnknown();
     }
   }
 

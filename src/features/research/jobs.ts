@@ -1,6 +1,6 @@
 import { memo } from '../../core/collections.js';
 import { perSession } from '../../engine/session.js';
-import type { OpenTrial } from '../../engine/trial.js';
+import type { StageTrial } from '../../engine/trial.js';
 import { Semaphore } from '../../http/semaphore.js';
 import type { Researcher } from '../../providers/research/researcher.js';
 import { Job, type JobEnding } from './job.js';
@@ -14,7 +14,7 @@ const limitMsOf = perSession(async ({ store, runId, config }) => {
 const slotsOf = perSession(() => new Map<string, Semaphore>());
 
 /** Has the trial's job done, or attaches to it. One that failed is bought again only by `--retry-errors`. */
-export async function runJob(trial: OpenTrial, researcher: Researcher): Promise<JobEnding> {
+export async function runJob(trial: StageTrial, researcher: Researcher): Promise<JobEnding & { retried: boolean }> {
   const { session, key, provider } = trial;
   const { store, runId, config } = session;
   const concurrency = provider.spec.concurrency ?? config.settings.concurrency;
@@ -25,12 +25,11 @@ export async function runJob(trial: OpenTrial, researcher: Researcher): Promise<
     );
     for (let number = 1; ; number++) {
       const job = new Job(trial, researcher, await limitMsOf(session), stored, number === 1 ? '' : `job ${number} `);
-      const ending = await job.run();
+      const ending = { ...(await job.run()), retried: number > 1 };
       if ('draft' in ending) return ending;
       const retries = (await store.runs.events(runId)).filter(({ kind }) => kind === 'retry_errors');
       const again = provider.live ? retries.some(({ at }) => at > job.lastAt) : stored.has(`job ${number + 1} search`);
       if (!again) return ending;
-      trial.facts.retried = true;
     }
   });
 }

@@ -1,14 +1,14 @@
 import { InputError } from '../../core/errors.js';
 import type { Query } from '../../core/query.js';
 import type { Draft } from '../../core/research.js';
+import type { Outcome } from '../../core/trial.js';
 import { criteriaOf } from '../../engine/judging/criteria.js';
 import { describeJudging } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
 import type { Setup } from '../../engine/session.js';
-import type { Stage } from '../../engine/stage.js';
-import type { OpenTrial, Outcome } from '../../engine/trial.js';
-import { estimateAnswerJudging, judgeAnswer } from '../answers/judge.js';
-import { scoreOf, tallyOf } from './citations/figures.js';
+import type { Step } from '../../engine/stage.js';
+import { estimateAnswerJudging, judgeAnswer } from '../answers/index.js';
+import { scoreOf } from './citations/figures.js';
 import { describeChecking, estimateChecking } from './citing.js';
 import { checkClaimCanaries } from './claims.js';
 import { runJob } from './jobs.js';
@@ -24,7 +24,19 @@ function isGradable(setup: Setup, query: Query): boolean {
   return hasJudge(setup) ? Object.values(criteriaOf(query)).some(Boolean) : Boolean(query.answers?.length);
 }
 
-export const researching: Stage = {
+/** The trial's report. A failure gives none. */
+export const writeReport: Step<[], Draft | null> = {
+  async run(trial) {
+    const { name, api } = trial.provider;
+    if (!api.research) throw new Error(`${name} writes no reports.`);
+    const ending = await runJob(trial, api.research);
+    const retried = ending.retried ? { retried: true } : {};
+    if ('failure' in ending) return { value: null, facts: { ...retried, failure: ending.failure } };
+    return {
+      value: ending.draft,
+      facts: { ...retried, latenciesMs: ending.latencyMs === null ? [] : [ending.latencyMs] },
+    };
+  },
   async describe({ config, providers, live }) {
     const unable = providers.find(({ api }) => !api.research);
     if (unable) {
@@ -46,20 +58,15 @@ export const researching: Stage = {
   },
 };
 
-/** The trial's report. A failure is noted on the trial and gives none. */
-export async function writeReport(trial: OpenTrial): Promise<Draft | null> {
-  const { provider, facts } = trial;
-  if (!provider.api.research) throw new Error(`${provider.name} writes no reports.`);
-  const ending = await runJob(trial, provider.api.research);
-  if ('failure' in ending) {
-    facts.failure = ending.failure;
-    return null;
-  }
-  if (ending.latencyMs !== null) facts.latenciesMs.push(ending.latencyMs);
-  return ending.draft;
-}
-
-export const checkingReports: Stage = {
+/** Checks a report's pages and claims. The cited pages become the trial's hits. */
+export const checkReport: Step<[draft: Draft], Outcome> = {
+  async run(trial, draft) {
+    const { measures, facts, detail } = await (await import('./check.js')).checkTrial(trial, draft);
+    const { text, pages } = detail.citations;
+    const hits = pages.map(({ url, title }) => ({ url, title, text: '', date: null }));
+    const value = scoreOf(facts.citations, researchHeadline(trial.session));
+    return { value, measures, facts, detail: { ...detail, answer: text, hits } };
+  },
   before: checkClaimCanaries,
   async describe(setup) {
     const checking = await describeChecking(setup);
@@ -73,22 +80,17 @@ export const checkingReports: Stage = {
   ],
 };
 
-/** Checks a report's pages and claims. The cited pages become the trial's hits. */
-export async function checkReport(trial: OpenTrial, draft: Draft): Promise<Outcome> {
-  const check = await (await import('./check.js')).checkTrial(trial, draft);
-  trial.detail.answer = check.text;
-  trial.detail.hits = check.pages.map(({ url, title }) => ({ url, title, text: '', date: null }));
-  return scoreOf(tallyOf(check), researchHeadline(trial.session));
-}
-
 /** Measures `accuracy`, where the query has criteria that can be judged. No report is a wrong answer. */
-export async function judgeReport(trial: OpenTrial): Promise<void> {
-  const { session, query, facts, detail } = trial;
-  if (!isGradable(session, query)) return;
-  if (!detail.citations?.text.trim()) return trial.measure('accuracy', false);
-  // Without its links and references, which can give the vendor away or hold the answer by chance.
-  const { plainReport } = await import('./citations/plain.js');
-  const { subject, label, votes } = await judgeAnswer(session, query, plainReport(detail.citations.text));
-  facts.judged = [...(facts.judged ?? []), { kind: 'answer', subject, label, votes }];
-  if (label !== null) trial.measure('accuracy', label === 'CORRECT');
-}
+export const judgeReport: Step = {
+  async run({ session, query, facts, detail }) {
+    if (!isGradable(session, query)) return {};
+    if (!detail.citations?.text.trim()) return { measures: { accuracy: false } };
+    // Without its links and references, which can give the vendor away or hold the answer by chance.
+    const { plainReport } = await import('./citations/plain.js');
+    const { subject, label, votes } = await judgeAnswer(session, query, plainReport(detail.citations.text));
+    return {
+      facts: { judged: [...(facts.judged ?? []), { kind: 'answer', subject, label, votes }] },
+      measures: { accuracy: label === null ? undefined : label === 'CORRECT' },
+    };
+  },
+};

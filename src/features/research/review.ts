@@ -1,8 +1,9 @@
-import { type CitationTally, CLAIM_VERDICTS } from '../../core/research.js';
-import type { TrialSummary } from '../../core/trial.js';
+import { type TrialSummary, withOutcome } from '../../core/trial.js';
 import type { RunData } from '../../report/data.js';
-import type { ReviewKind } from '../review/kind.js';
-import { countOf, scoreOf, sharesOf } from './citations/figures.js';
+import type { ReviewKind } from '../review/index.js';
+import { countOf, scoreOf, scoresCitations, sharesOf } from './citations/figures.js';
+import type { CitationTally } from './facts.js';
+import { CLAIM_VERDICTS } from './verdicts.js';
 
 const CLAIM_GUIDELINES = `Decide whether the cited pages bear the claim out. Whether it is true does not matter.
 - The passages are those that the judge read. Open the page if they leave you in doubt.
@@ -16,7 +17,7 @@ const PAGE_GUIDELINES = `Open each link in your browser, and decide whether the 
 
 /** The trials with their tallies changed, and the figures and the score that follow from those. */
 function retallied(
-  { trials, run, scoring }: RunData,
+  { trials, scoring }: RunData,
   change: (trial: TrialSummary, tally: CitationTally) => Partial<CitationTally> | undefined,
 ): TrialSummary[] {
   return trials.map((trial) => {
@@ -27,11 +28,8 @@ function retallied(
     const stale = sharesOf(before);
     const kept = Object.entries(trial.facts.measures).filter(([name]) => !(name in stale));
     const facts = { ...trial.facts, citations, measures: { ...Object.fromEntries(kept), ...sharesOf(citations) } };
-    if (run.design.protocol !== 'research') return { ...trial, facts };
-    const outcome = scoreOf(citations, scoring.headline);
-    if ('ungraded' in outcome) return { ...trial, state: 'ungraded', score: null, facts: { ...facts, ...outcome } };
-    const state = trial.state === 'ungraded' ? 'answered' : trial.state;
-    return { ...trial, state, score: outcome.score, facts: { ...facts, ungraded: undefined } };
+    if (!scoresCitations(scoring.headline)) return { ...trial, facts };
+    return withOutcome({ ...trial, facts }, scoreOf(citations, scoring.headline), trial.state !== 'empty');
   });
 }
 

@@ -1,10 +1,8 @@
 import { groupBy, memo } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { newId } from '../../core/ids.js';
-import type { Run } from '../../core/run.js';
 import { listOf } from '../../core/words.js';
-import { loadRunData, type RunData } from '../../report/data.js';
-import type { Store } from '../../store/store.js';
+import type { RunData } from '../../report/data.js';
 import { exhibitOf, type Item, inRandomOrder, itemsOf, kindsIn, loadEntries, SPOT_CHECK } from './items.js';
 import type { ReviewKind } from './kind.js';
 import {
@@ -47,11 +45,6 @@ export class Review {
   readonly #kinds: ReviewKind[];
   readonly #items = new Map<string, Map<string, Item>>();
 
-  static async open(store: Store, run: Run): Promise<Review> {
-    return new Review(await loadRunData(store, run));
-  }
-
-  /** `data` is the run as the machine scored it, without people's labels. */
   constructor(private readonly data: RunData) {
     this.#kinds = kindsIn(data);
   }

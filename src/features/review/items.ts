@@ -2,7 +2,6 @@ import { byText, memo } from '../../core/collections.js';
 import { digest } from '../../core/json.js';
 import type { Judged, TrialKey } from '../../core/trial.js';
 import type { RunData } from '../../report/data.js';
-import { REVIEW_KINDS } from '../../report/review-kinds.js';
 import type { Exhibit, ReviewKind } from './kind.js';
 import { type Entry, entriesIn, labelThatCounts, type Opinions } from './labels.js';
 
@@ -33,10 +32,10 @@ function isQueued({ queued, votes }: Judged): boolean {
 }
 
 /** The kinds that this run has items of. */
-export function kindsIn({ trials }: RunData): ReviewKind[] {
+export function kindsIn({ trials, registry }: RunData): ReviewKind[] {
   const names = new Set<string>();
   for (const { facts } of trials) for (const { kind } of facts.judged ?? []) names.add(kind);
-  return REVIEW_KINDS.filter(({ name }) => names.has(name));
+  return registry.features.flatMap(({ reviewKinds = [] }) => reviewKinds).filter(({ name }) => names.has(name));
 }
 
 /** The run's items of one kind, in the order of the queries. */

@@ -8,6 +8,7 @@ import { count } from '../../core/words.js';
 import type { RunData } from '../../report/data.js';
 import type { Report } from '../../report/types.js';
 import { sum } from '../../stats/describe.js';
+import type { Section } from '../document.js';
 import { Brand, ICON } from './brand.js';
 import { paletteOf, reportPage } from './page-data.js';
 import { ReportView } from './report-view.js';
@@ -27,7 +28,7 @@ function LeftOut({ report: { providers, run } }: { report: Report }): VNode {
 }
 
 /** One file with no script, which loads nothing. Without the run's `data` it has no latency distributions. */
-export async function reportToHtml(report: Report, data?: RunData): Promise<string> {
+export async function reportToHtml(report: Report, sections: Section[], data?: RunData): Promise<string> {
   const css = await readFile(packagePath('dist', 'web', 'report.css'), 'utf8');
   const policy = `default-src 'none'; style-src 'sha256-${createHash('sha256').update(css).digest('base64')}'; img-src data:; base-uri 'none'; form-action 'none'`;
   const palette = data ? await paletteOf(data.store) : report.providers.map(({ name }) => name);
@@ -48,7 +49,7 @@ export async function reportToHtml(report: Report, data?: RunData): Promise<stri
         </header>
         <main>
           <Around.Provider value={{ palette, document: parseHTML('<html></html>').document }}>
-            <ReportView page={reportPage(report, data)}>
+            <ReportView page={reportPage(report, sections, data)}>
               <LeftOut report={report} />
             </ReportView>
           </Around.Provider>

@@ -3,7 +3,6 @@ import { type LatencySpread, latencySpreads } from '../../report/latency.js';
 import type { Report } from '../../report/types.js';
 import type { Store } from '../../store/store.js';
 import type { Section } from '../document.js';
-import { sectionsOf } from '../outline.js';
 
 /** All that the report's page draws, in a file or in the app. */
 export interface ReportPage {
@@ -12,8 +11,8 @@ export interface ReportPage {
   latencies: LatencySpread[];
 }
 
-export function reportPage(report: Report, data?: RunData): ReportPage {
-  return { report, sections: sectionsOf(report), latencies: data ? latencySpreads(data) : [] };
+export function reportPage(report: Report, sections: Section[], data?: RunData): ReportPage {
+  return { report, sections, latencies: data ? latencySpreads(data) : [] };
 }
 
 /** The store's providers in order of first appearance. Its place here gives each its colour and shape in every run. */

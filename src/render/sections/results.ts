@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.js';
 import { TRIAL_STATES } from '../../core/trial.js';
 import { count, dollars } from '../../core/words.js';
-import { byMetric, labelOf, nameOf } from '../../report/catalog.js';
+import { labelOf, nameOf } from '../../report/catalog.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { type Block, formatMetric, metricTable, providerCell, quiet, type Section } from '../document.js';
 
@@ -40,28 +40,6 @@ export function headlineSection({ providers, run: { headline } }: Report): Secti
     headlineTable(own, headline),
   ]);
   return { id: 'headline', title: `${labelOf(headline)}, with 95% intervals`, blocks };
-}
-
-export function recallSection({ providers }: Report): Section {
-  const depths = [...new Set(providers.flatMap(({ metrics }) => Object.keys(metrics)))].filter((name) =>
-    /^ar@\d+$/.test(name),
-  );
-  depths.sort(byMetric);
-  const rows = providers
-    .filter(({ baseline }) => !baseline)
-    .flatMap(({ name, metrics }) =>
-      depths.map((depth, index) => [
-        index === 0 ? providerCell(name) : '',
-        labelOf(depth),
-        { text: formatMetric(depth, metrics[depth]), bar: metrics[depth] },
-      ]),
-    );
-  const note = quiet('AR@k is the share of queries where one of the first k results holds the answer.');
-  return {
-    id: 'recall',
-    title: 'Answer recall',
-    blocks: depths.length > 0 ? [{ kind: 'table', columns: ['Provider', 'Depth', 'Recall'], rows }, note] : [],
-  };
 }
 
 export function trialsSection({ providers }: Report): Section {

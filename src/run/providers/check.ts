@@ -1,4 +1,4 @@
-import { type Config, loadConfig } from '../../config/config.js';
+import type { Config } from '../../config/config.js';
 import { chosenProviders } from '../../config/inputs.js';
 import type { ProviderEntry } from '../../config/providers.js';
 import type { Place } from '../../config/source.js';
@@ -6,14 +6,15 @@ import { InputError, Pending } from '../../core/errors.js';
 import { paidUsd, RUN_SCOPE } from '../../core/exchange.js';
 import type { Hit } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
+import type { Controls } from '../../engine/controls.js';
+import { isApproved } from '../../engine/controls.js';
+import { totalCalls } from '../../engine/plan.js';
 import { closeProviders, openProvider, type RunProvider } from '../../engine/providers.js';
-import { searchCall, searching } from '../../engine/search.js';
+import { search, searchCall } from '../../engine/search.js';
 import type { Session } from '../../engine/session.js';
 import { withToolSession } from '../../engine/tool-session.js';
+import { loadConfig } from '../../protocols/composed.js';
 import { withStore } from '../../store/store.js';
-import type { Controls } from '../perform.js';
-import { isApproved } from '../perform.js';
-import { totalCalls } from '../plan.js';
 
 export interface CheckOptions extends Place, Controls {
   only: string[];
@@ -42,9 +43,9 @@ function unasked(name: string, outcome: string, message: string): ProviderCheck 
 
 async function tryToOpen(config: Config, entry: ProviderEntry, row: Query): Promise<RunProvider | ProviderCheck> {
   const { kind, spec } = entry;
-  const { results, protocol } = config.settings;
+  const { results } = config.settings;
   try {
-    if (!kind.create(spec, { folder: config.folder, env: config.env, results, protocol }).search)
+    if (!kind.create(spec, { folder: config.folder, env: config.env, results }).search)
       return unasked(spec.name, 'skipped', 'It writes reports, which cost too much to buy as a check.');
     return await openProvider(config, entry, [row]);
   } catch (error) {
@@ -78,7 +79,7 @@ export async function checkProviders(options: CheckOptions): Promise<ProviderChe
   const providers = opened.filter((item) => 'api' in item);
   try {
     const setup = { config, queries: [row], providers, live: true };
-    const estimates = providers.flatMap((provider) => searching.estimate?.(setup, provider, row) ?? []);
+    const estimates = providers.flatMap((provider) => search.estimate?.(setup, provider, row) ?? []);
     const size = { continues: null, protocol: 'retrieval', queries: 1, trials: providers.length, warnings: [] };
     const plan = { ...size, ...totalCalls(estimates, config.settings.budget_usd) };
     if (!(await isApproved(plan, options))) return null;

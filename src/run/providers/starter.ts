@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { checkConfig } from '../../config/config.js';
 import { settingsJsonSchema } from '../../config/json-schema.js';
 import { SCHEMA_FILE, STARTER_QUERIES, STARTER_QUERY_FILE, starterSettings } from '../../config/starter.js';
 import { readEnv } from '../../config/variables.js';
 import { listVendors } from '../../config/vendors.js';
 import { fileError, InputError } from '../../core/errors.js';
+import { checkConfig, REGISTRY } from '../../protocols/composed.js';
 
 async function write(file: string, text: string): Promise<string> {
   try {
@@ -20,7 +20,7 @@ async function write(file: string, text: string): Promise<string> {
 
 /** Writes the settings' JSON Schema beside them, in place of an older one. */
 export function writeSchema(settingsFile: string): Promise<string> {
-  return write(join(dirname(settingsFile), SCHEMA_FILE), settingsJsonSchema());
+  return write(join(dirname(settingsFile), SCHEMA_FILE), settingsJsonSchema(REGISTRY));
 }
 
 /** Writes first settings, their schema and sample queries. It never replaces a file that the user may have edited. */

@@ -1,8 +1,9 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Run } from '../../core/run.js';
+import { sectionsOf } from '../../protocols/composed.js';
+import { renderReport } from '../../protocols/render.js';
 import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
-import { renderReport } from '../../render/render.js';
 import { listRuns, type RunListing } from '../../report/listing.js';
 import { sum } from '../../stats/describe.js';
 import { type Env, parametersOf } from '../context.js';
@@ -55,7 +56,8 @@ export const runRoutes = new Hono<Env>()
   .get('/report', async (context) => {
     const { store, snapshots, run } = context.var;
     const snapshot = await snapshots.of(run);
-    const page = reportPage(await snapshot.report(parametersOf(context, slicing).by), snapshot.data);
+    const report = await snapshot.report(parametersOf(context, slicing).by);
+    const page = reportPage(report, sectionsOf(report), snapshot.data);
     const reply: ReportReply = { ...page, palette: await paletteOf(store), fields: snapshot.fields };
     return context.json<object>(reply);
   })

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { runToReview } from '../../../src/features/cards/build/queue.js';
 import { readCard } from '../../../src/features/cards/card/format.js';
 import { Review } from '../../../src/features/review/desk.js';
+import { loadRunData } from '../../../src/protocols/composed.js';
 import { withStore } from '../../../src/store/store.js';
 import { fromJsonl } from '../../support/project.js';
 import { card, codes, daysAgo, rows, world } from './world.js';
@@ -57,7 +58,7 @@ describe('cards build', () => {
     await user.json(['cards', 'build', '--yes']);
     expect(await user.json(['runs'])).toEqual([]);
     await withStore(user.path('.searchproof/store.db'), { create: false }, async (store) => {
-      const review = await Review.open(store, await runToReview(store, undefined, 'cards'));
+      const review = new Review(await loadRunData(store, await runToReview(store, undefined, 'cards')));
       const queue = { grader: 'ana', pile: 'queue' };
       const waiting = await review.next(queue, 10);
       expect(waiting).toHaveLength(2);

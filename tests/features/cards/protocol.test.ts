@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Review } from '../../../src/features/review/desk.js';
+import { loadRunData } from '../../../src/protocols/composed.js';
 import { withStore } from '../../../src/store/store.js';
 import { between } from '../../support/model.js';
 import { providerIn } from '../../support/project.js';
@@ -8,7 +9,7 @@ import { card, codes, daysAgo, rows, world } from './world.js';
 const scoreOf = (report, name) => providerIn(report, name).metrics.card_score;
 const reviewing = (user, work) =>
   withStore(user.path('.searchproof/store.db'), { create: false }, async (store) =>
-    work(await Review.open(store, await store.runs.find())),
+    work(new Review(await loadRunData(store, await store.runs.find()))),
   );
 
 describe('the cards protocol', () => {

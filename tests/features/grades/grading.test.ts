@@ -3,7 +3,7 @@ import { groupCopies } from '../../../src/engine/judging/copies.js';
 import { addFoundPage } from '../../../src/features/grades/report/found.js';
 import { gradeKinds } from '../../../src/features/grades/review.js';
 import { Review } from '../../../src/features/review/desk.js';
-import { loadReportData } from '../../../src/report/build.js';
+import { loadReportData, loadRunData } from '../../../src/protocols/composed.js';
 import { streamTrials } from '../../../src/report/rows.js';
 import { between, grade, serveModel } from '../../support/model.js';
 import { providerIn } from '../../support/project.js';
@@ -26,7 +26,7 @@ const gradeByHand = (folder, gradeOf) =>
         if (label) labels.set(subject, { subject, ...label });
       }
     }
-    await (await Review.open(store, run)).record({ grader: 'ada', kind: kind.name }, [...labels.values()]);
+    await new Review(await loadRunData(store, run)).record({ grader: 'ada', kind: kind.name }, [...labels.values()]);
   });
 
 describe('copies', () => {

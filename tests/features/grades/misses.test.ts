@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { missesSection } from '../../../src/features/grades/report/miss-sections.js';
 import { missesOf } from '../../../src/features/grades/report/misses.js';
-import { loadReportData } from '../../../src/report/build.js';
+import { loadReportData } from '../../../src/protocols/composed.js';
 import { grade, serveModel } from '../../support/model.js';
 import { searcher } from '../../support/model-run.js';
 import { send, serve } from '../../support/server.js';

@@ -1,4 +1,4 @@
-import { buildReport } from '../../../src/report/build.js';
+import { buildReport } from '../../../src/protocols/composed.js';
 import { run } from '../../../src/run/run.js';
 import { withStore } from '../../../src/store/store.js';
 import { project, providerIn } from '../../support/project.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { byWorth, hasRoom } from '../../../src/features/history/chosen.js';
 import { chooseRoutes, crossFit, followChain, followRoutes } from '../../../src/features/history/policies/rules.js';
-import { sectionsOf } from '../../../src/render/outline.js';
+import { sectionsOf } from '../../../src/protocols/composed.js';
 import { DECLINE, fairJudge, reader } from '../../support/model-run.js';
 import { providerIn } from '../../support/project.js';
 import { httpProvider, numberedQueries, results, send } from '../../support/server.js';

@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import { diffRuns } from '../../../src/features/history/diff/diff.js';
+import { diffRuns } from '../../../src/run/diff.js';
 import { bench } from '../../support/model-run.js';
 import { numberedQueries, numberOf, results } from '../../support/server.js';
 

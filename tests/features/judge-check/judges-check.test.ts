@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { checkJudge } from '../../../src/features/judge-check/check.js';
+import { loadConfig } from '../../../src/protocols/composed.js';
 import { between, grade, serveModel } from '../../support/model.js';
 import { describeWithData, sharedData } from '../../support/needs.js';
 import { project } from '../../support/project.js';
@@ -42,7 +43,7 @@ describe('judges check', () => {
 
   it('knows grades that a data frame wrote as decimals', async () => {
     const folder = project({ 'labels.csv': 'query,label,mine\nWho?,3.0,3.0\nWhere?,0.0,0.0\nWhen?,2.0,1.0\n' });
-    expect(await checkJudge(folder.path('labels.csv'), { recorded: 'mine' })).toMatchObject({
+    expect(await checkJudge(await loadConfig({}), folder.path('labels.csv'), { recorded: 'mine' })).toMatchObject({
       kind: 'passage',
       n: 3,
       false_rejects: 1,
@@ -136,6 +137,7 @@ describeWithData('judges check on published labels', () => {
     ['TREMA-rubric0', 0.445, 0.078, 0.162, 0.031],
   ])('reproduces the kappas of %s', async (recorded, ...figures) => {
     const { n, agreement, kappa, weighted_kappa, binary_kappa } = await checkJudge(
+      await loadConfig({}),
       sharedData('judged-results', 'pairs.jsonl'),
       { recorded },
     );
@@ -153,7 +155,9 @@ describeWithData('judges check on published labels', () => {
   });
 
   it('reproduces a recorded judge of answers, without the rows that it left blank', async () => {
-    expect(await checkJudge(sharedData('judged-answers', 'nq301.jsonl'), { recorded: 'gpt-4' })).toMatchObject({
+    expect(
+      await checkJudge(await loadConfig({}), sharedData('judged-answers', 'nq301.jsonl'), { recorded: 'gpt-4' }),
+    ).toMatchObject({
       n: 1014,
       agreement: near(0.85),
       kappa: near(0.699),

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Review } from '../../../src/features/review/desk.js';
-import { buildReport } from '../../../src/report/build.js';
+import { buildReport, loadRunData } from '../../../src/protocols/composed.js';
 import { withStore } from '../../../src/store/store.js';
 import { between, grade, serveModel } from '../../support/model.js';
 import { project, providerIn } from '../../support/project.js';
@@ -163,7 +163,7 @@ describe('a comparison of saved reports', () => {
       const run = await store.runs.find();
       const trials = await store.trials.summaries((await store.runs.latestScoring(run.id)).id);
       const judged = (provider) => trials.flatMap((trial) => (trial.provider === provider ? trial.facts.judged : []));
-      const review = await Review.open(store, run);
+      const review = new Review(await loadRunData(store, run));
       const label = (kind, { subject }, value) => review.record({ grader: 'a', kind }, [{ subject, value }]);
       await label(
         'claim',

@@ -1,4 +1,5 @@
 import { Review } from '../../../src/features/review/desk.js';
+import { loadRunData } from '../../../src/protocols/composed.js';
 import { withStore } from '../../../src/store/store.js';
 import { serveModel } from '../../support/model.js';
 import { project } from '../../support/project.js';
@@ -40,7 +41,7 @@ export async function study(queries, { files, judges, ...settings } = {}) {
   const first = await folder.json(['run', '--yes']);
   const reviewing = (work) =>
     withStore(folder.path('.searchproof/store.db'), { create: false }, async (store) =>
-      work(await Review.open(store, await store.runs.find())),
+      work(new Review(await loadRunData(store, await store.runs.find()))),
     );
   return {
     ...folder,

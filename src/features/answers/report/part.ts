@@ -1,4 +1,3 @@
-import type { Warning } from '../../../core/run.js';
 import { count } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
@@ -45,24 +44,15 @@ function leaksOf(data: RunData): AnswerFields['leaks'] | undefined {
   return { queries: leaked.size, hits, without: figuresOn(data, headlineTrials(data), clean) };
 }
 
-/** A model that cannot call tools answers from memory, and every provider then looks the same. */
-function unsearched({ trials, providers }: RunData): Warning[] {
-  const aided = new Set(providers.filter(({ baseline }) => !baseline).map(({ name }) => name));
-  const tasks = trials.filter(({ provider, facts }) => aided.has(provider) && 'task_seconds' in facts.measures);
-  const idle = tasks.filter(({ facts }) => facts.measures.search_calls === 0).length;
-  const message = `In ${idle} of ${count(tasks.length, 'trial')} the agent made no search, so they say nothing about the provider. Check that its model can call tools.`;
-  return idle > tasks.length / 10 ? [{ code: 'agent_did_not_search', message }] : [];
-}
-
 export const answerPart: ReportPart<Partial<AnswerFields>> = async (data, core) => {
   const leaks = leaksOf(data);
   const fields = {
     judged_against: judgedAgainst(data),
     panel: panelOf(data, core.method),
-    search_adds: core.run.protocol === 'retrieval' ? undefined : searchAdds(core),
+    search_adds: data.registry.protocols[core.run.protocol].answeredBy === 'nobody' ? undefined : searchAdds(core),
     leaks,
   };
   const message = `On ${count(leaks?.queries ?? 0, 'query', 'queries')}, a result looks like a leaked answer key. The report gives the headline with and without them.`;
   const leaked = leaks ? [{ code: 'answer_key_leak', message }] : [];
-  return { fields, warnings: [...sameFamily(core.method), ...unsearched(data), ...leaked] };
+  return { fields, warnings: [...sameFamily(core.method), ...leaked] };
 };

@@ -1,21 +1,20 @@
-import { type Config, loadConfig } from '../../../config/config.js';
+import type { Config } from '../../../config/config.js';
 import { chosenProviders } from '../../../config/inputs.js';
 import type { Place } from '../../../config/source.js';
 import { allDone } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { digest } from '../../../core/json.js';
 import type { Query } from '../../../core/query.js';
+import type { Controls } from '../../../engine/controls.js';
+import { holdOf, isApproved } from '../../../engine/controls.js';
 import { loadPrompt } from '../../../engine/models/prompts.js';
+import { type Plan, totalCalls } from '../../../engine/plan.js';
 import { allOpen, closeProviders, openProvider } from '../../../engine/providers.js';
 import type { Session, Setup } from '../../../engine/session.js';
 import { withToolSession } from '../../../engine/tool-session.js';
 import { Semaphore } from '../../../http/semaphore.js';
 import { loadQuerySet } from '../../../queries/load.js';
 import { selectQueries } from '../../../queries/select.js';
-import { holdOf } from '../../../run/execute.js';
-import type { Controls } from '../../../run/perform.js';
-import { isApproved } from '../../../run/perform.js';
-import { type Plan, totalCalls } from '../../../run/plan.js';
 import { type Store, withStore } from '../../../store/store.js';
 import { cardOfRow, readCard } from '../card/format.js';
 import { isTimeSensitive, needsAPerson } from '../card/health.js';
@@ -111,8 +110,7 @@ function isDue(query: Query, today: string, refresh = false): boolean {
 }
 
 /** Has a research agent write a card for each row that lacks one. What a stopped build has finished is written too. */
-export async function buildCards(options: CardBuildOptions): Promise<CardBuild> {
-  const loaded = await loadConfig(options);
+export async function buildCards(loaded: Config, options: CardBuildOptions): Promise<CardBuild> {
   const config: Config = { ...loaded, settings: { ...loaded.settings, protocol: 'cards' } };
   const file = await openCardFile(config, options);
   const today = new Date().toISOString().slice(0, 10);

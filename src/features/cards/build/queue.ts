@@ -1,12 +1,12 @@
+import { designOf } from '../../../config/design.js';
 import { newId, newRunId } from '../../../core/ids.js';
 import { VERSION } from '../../../core/package.js';
 import type { QuerySet } from '../../../core/query.js';
 import type { ProviderRecord, Run, Scoring } from '../../../core/run.js';
 import { blankTrial } from '../../../core/trial.js';
 import type { Session } from '../../../engine/session.js';
-import { designOf } from '../../../run/scoring.js';
 import type { Store } from '../../../store/store.js';
-import { readGuidelines } from '../../review/guidelines.js';
+import { readGuidelines } from '../../review/index.js';
 import { cardOfRow } from '../card/format.js';
 import { cardItem } from '../card/health.js';
 
@@ -66,6 +66,6 @@ export async function runToReview(store: Store, id: string | undefined, kind: st
     store.runs.list(),
   ]);
   const wanted = kind === undefined ? !latest : /^cards?$/.test(kind);
-  const superseded = built && latest?.design.protocol === 'cards' && latest.createdAt > built.createdAt;
+  const superseded = built && latest?.design.protocol === built.design.protocol && latest.createdAt > built.createdAt;
   return built && wanted && !superseded ? built : store.runs.find();
 }

@@ -12,16 +12,16 @@ import { askModel, type Caller, callerFor } from '../../../engine/models/call.js
 import { answerModel, estimateModel, hasAnswerModel, judgeModels } from '../../../engine/models/models.js';
 import { loadPrompt } from '../../../engine/models/prompts.js';
 import { runToolLoop } from '../../../engine/models/tools.js';
+import { runDate } from '../../../engine/run-date.js';
 import type { Session, Setup } from '../../../engine/session.js';
 import type { Estimate } from '../../../engine/stage.js';
 import { userMessage } from '../../../models/conversation.js';
 import type { Model } from '../../../models/model.js';
-import { estimateSearches } from '../../agent/searches.js';
-import { runDate } from '../../answers/judge.js';
+import { estimateSearches } from '../../agent/index.js';
+import type { Card } from '../card/card.js';
 import { cardFrom, missingSections, writeCard } from '../card/format.js';
 import { UNCONFIRMED } from '../card/health.js';
 import { itemsOf, type Section, type Sections, sectionsOf } from '../card/sections.js';
-import type { Card } from '../facts.js';
 import { EXCERPT_CHARACTERS, MOST_HITS, ResearchDesk } from './tools.js';
 
 /** The fields that a card adds to its row. */

@@ -1,7 +1,7 @@
 import { digest } from '../../../core/json.js';
 import type { Query } from '../../../core/query.js';
 import { datesIn, normalise } from '../../../pages/dates/written.js';
-import type { Card, TemporalIntent } from '../facts.js';
+import type { Card, TemporalIntent } from './card.js';
 import { itemsOf, type Sections, sectionsOf } from './sections.js';
 
 function temporalIntentOf(text = ''): TemporalIntent | undefined {

@@ -3,7 +3,7 @@ import type { Warning } from '../../../core/run.js';
 import type { Judged } from '../../../core/trial.js';
 import { count, listOf } from '../../../core/words.js';
 import { DAY_MS } from '../../../pages/dates/calendars.js';
-import type { Card } from '../facts.js';
+import type { Card } from './card.js';
 import { cardOfRow, cardSubject, missingSections } from './format.js';
 
 /** Even what is settled gets corrected, and companies get renamed. */

@@ -3,12 +3,10 @@ import type { Warning } from '../../../core/run.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { count } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
-import { exact } from '../../../report/metrics.js';
-import type { Addition, ReportPart } from '../../../report/part.js';
+import type { ReportPart } from '../../../report/part.js';
 import { countedTrials, headlineTrials } from '../../../report/scores.js';
-import { quantile } from '../../../stats/describe.js';
+import type { Level, Weights } from '../card/card.js';
 import { cardWarnings } from '../card/health.js';
-import type { Level, Weights } from '../facts.js';
 import { SET_ASIDE } from '../review.js';
 import { cardSettingsOf, weightWarnings } from './weights.js';
 
@@ -46,17 +44,6 @@ function countLevels(
   });
 }
 
-function medianAges(data: RunData): Addition<CardFields>['metrics'] {
-  if (!data.trials.some(({ facts }) => facts.ages)) return undefined;
-  const medians = [...headlineTrials(data)].map(([name, trials]) => {
-    const dated = trials.filter(({ state, facts }) => state !== 'pending' && facts.ages?.length);
-    const ages = dated.flatMap(({ facts }) => facts.ages ?? []).sort((a, b) => a - b);
-    const queries = new Set(dated.map(({ queryId }) => queryId)).size;
-    return [name, { median_result_age_days: exact(ages.length > 0 ? quantile(ages, 0.5) : null, queries) }];
-  });
-  return Object.fromEntries(medians);
-}
-
 function reviewWarnings(data: RunData): Warning[] {
   const trials = [...countedTrials(data).values()].flat();
   return Object.entries(SET_ASIDE).flatMap(([why, reason]) => {
@@ -69,8 +56,7 @@ function reviewWarnings(data: RunData): Warning[] {
 
 export const cardPart: ReportPart<CardFields> = async (data, core) => {
   const { run, scoring, queries } = data;
-  const metrics = medianAges(data);
-  if (run.design.protocol !== 'cards') return { metrics };
+  if (!('cards' in scoring.method)) return {};
   const { weights, stale_after_days } = cardSettingsOf(scoring);
   const trials = headlineTrials(data);
   const types = core.slices.flatMap(({ field, value }) => (field === 'type' ? value : [])).sort(byText);
@@ -80,7 +66,6 @@ export const cardPart: ReportPart<CardFields> = async (data, core) => {
   }));
   return {
     fields: { cards: { weights, providers: countLevels(data, trials, () => true), categories } },
-    metrics,
     warnings: [
       ...cardWarnings([...queries.values()], run.createdAt.slice(0, 10), stale_after_days),
       ...weightWarnings(data, trials),

@@ -8,7 +8,7 @@ import {
   type Section,
 } from '../../../render/document.js';
 import type { ProviderFigures, Report } from '../../../report/types.js';
-import { LEVELS } from '../facts.js';
+import { LEVELS } from '../card/card.js';
 import type { LevelCounts } from './part.js';
 import { describeWeights } from './weights.js';
 

@@ -5,7 +5,7 @@ import type { RunData } from '../../../report/data.js';
 import { differences } from '../../../report/pairs.js';
 import { scoresOf } from '../../../report/scores.js';
 import { mean } from '../../../stats/describe.js';
-import { type Weights, weightOf } from '../facts.js';
+import { type Weights, weightOf } from '../card/card.js';
 import { cardsSchema } from '../settings.js';
 
 /**

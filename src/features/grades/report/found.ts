@@ -2,11 +2,10 @@ import * as z from 'zod';
 import { groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import type { Run } from '../../../core/run.js';
-import { groupCopies, pageOf } from '../../../engine/judging/copies.js';
+import { groupCopies, pageHash, pageOf } from '../../../engine/judging/copies.js';
 import type { RunData } from '../../../report/data.js';
 import type { Store } from '../../../store/store.js';
 import type { Grading } from '../facts.js';
-import { pageHash } from '../trace.js';
 import { regrade } from './regrade.js';
 
 const foundPage = z.object({

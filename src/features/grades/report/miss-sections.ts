@@ -1,7 +1,7 @@
 import { shorten } from '../../../core/words.js';
 import { type Block, providerCell, type Section } from '../../../render/document.js';
 import type { Report } from '../../../report/types.js';
-import { MISS_CAUSES, type MissCause } from '../facts.js';
+import { MISS_CAUSES, type MissCause } from '../causes.js';
 
 export const CAUSE_LABELS: Record<MissCause, string> = {
   call_failed: 'Call failed',

@@ -3,7 +3,8 @@ import type { Query } from '../../../core/query.js';
 import { keyOf, type TrialFacts, type TrialSummary } from '../../../core/trial.js';
 import { count, shorten } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
-import type { GradedHit, Miss } from '../facts.js';
+import type { Miss } from '../causes.js';
+import type { GradedHit } from '../facts.js';
 import { scaleOf } from './regrade.js';
 
 /** Whether a word such as "yes" is in a text says nothing about the answer. */

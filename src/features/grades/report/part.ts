@@ -4,7 +4,7 @@ import { count, shorten } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
-import { MISS_CAUSES, type MissCause } from '../facts.js';
+import { MISS_CAUSES, type MissCause } from '../causes.js';
 import { type DoubtedGold, doubtedGold } from './doubted.js';
 import { missesOf } from './misses.js';
 import { type Grades, gradesOf, unjudgedWarnings } from './pool.js';

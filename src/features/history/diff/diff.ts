@@ -1,13 +1,11 @@
 import { canonicalJson } from '../../../core/json.js';
-import type { ProviderRecord, Run } from '../../../core/run.js';
+import type { ProviderRecord } from '../../../core/run.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { count, percent, points } from '../../../core/words.js';
-import { loadReportData } from '../../../report/build.js';
 import { nameOf } from '../../../report/catalog.js';
 import type { RunData } from '../../../report/data.js';
 import { headlineTrials, type Scores, scoresOf } from '../../../report/scores.js';
-import type { Store } from '../../../store/store.js';
-import { gradesOf } from '../../grades/report/pool.js';
+import { gradesOf } from '../../grades/index.js';
 import { scoreChanges } from '../changes.js';
 import {
   type Difference,
@@ -138,9 +136,4 @@ export function diffData(base: RunData, next: RunData): RunDiff {
     regressions: regressionsIn(providers, metric ?? '', cards_rebuilt),
   };
   return { format_version: 1, ...diff, notes: notesOn(diff, { failuresLeftOut, stoppedEarly, samePool }) };
-}
-
-/** Compares the latest scorings of two runs, with people's labels applied. */
-export async function diffRuns(store: Store, base: Run, next: Run): Promise<RunDiff> {
-  return diffData(await loadReportData(store, base), await loadReportData(store, next));
 }

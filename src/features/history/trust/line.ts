@@ -1,5 +1,4 @@
 import type { CoreReport } from '../../../report/types.js';
-import type { ReviewFields } from '../../review/report/types.js';
 
 /** One reason to trust a report, or not to. */
 export interface TrustLine {
@@ -7,9 +6,6 @@ export interface TrustLine {
   status: 'good' | 'weak' | 'unknown';
   message: string;
 }
-
-/** The report as it stands before the trust lines. */
-export type ReportSoFar = CoreReport & Partial<ReviewFields>;
 
 /** A line from those of the sentences that apply. */
 export function line(

@@ -1,11 +1,11 @@
 import { count, grouped, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
-import type { CoreReport } from '../../../report/types.js';
+import type { CoreReport, Report } from '../../../report/types.js';
 import { sum } from '../../../stats/describe.js';
-import type { KindReport } from '../../review/report/types.js';
+import type { KindReport } from '../../review/index.js';
 import { wasImported } from '../imported.js';
 import type { History } from '../series.js';
-import { line, type ReportSoFar, type TrustLine, warns } from './line.js';
+import { line, type TrustLine, warns } from './line.js';
 import { originLine, sizeLine, varietyLine } from './set.js';
 
 /** Past this share of one provider's trials, or of all, failures and gaps colour the result. */
@@ -18,7 +18,7 @@ function checkOf({ plural, judge, spot_check_needs: needs, labelled, items }: Ki
   return `People agree with the judge on ${percent(judge.agreement.value)} of ${judge.n} random ${plural}${kappa}${needs > 0 ? `; a spot check needs ${needs} more` : ''}.`;
 }
 
-function judgeLine({ scoring, trials }: RunData, report: ReportSoFar): TrustLine {
+function judgeLine({ scoring, trials }: RunData, report: Report): TrustLine {
   const kinds = report.people?.kinds ?? [];
   const canary = warns(report, 'canary_failed') && 'The judge failed its canaries.';
   const graders = new Set(trials.flatMap(({ facts }) => facts.grading?.grader ?? []));
@@ -46,17 +46,18 @@ function judgeLine({ scoring, trials }: RunData, report: ReportSoFar): TrustLine
   );
 }
 
-function readingLine({ run: { design }, trials }: RunData, { method: { settings } }: CoreReport): TrustLine {
+function readingLine({ run: { design }, trials, registry }: RunData, { method: { settings } }: CoreReport): TrustLine {
   const { protocol, results } = design;
-  if (protocol === 'retrieval')
+  const { answeredBy } = registry.protocols[protocol];
+  if (answeredBy === 'nobody')
     return line('reading', 'good', `No model answers here; all ${results} results are open to the judge.`);
-  if (protocol === 'research')
+  if (answeredBy === 'provider')
     return line('reading', 'unknown', 'Each provider wrote its own report; what it read cannot be seen.');
   const traces = trials.flatMap(({ facts: { trace } }) =>
     trace?.read === undefined ? [] : { ...trace, read: trace.read },
   );
   // An agent's trace covers all of its searches together.
-  const partly = protocol === 'agent' ? [] : traces.filter(({ read, pages }) => read < pages.length);
+  const partly = traces.filter(({ read, pages, agent }) => !agent && read < pages.length);
   const limit = partly[0]?.read ?? (typeof settings.read_results === 'number' ? settings.read_results : results);
   const unread = partly.filter(({ read, answerRank }) => (answerRank ?? 0) > read).length;
   const cut = traces.filter(({ cutRank }) => cutRank).length;
@@ -140,7 +141,7 @@ function importedLines(data: RunData, history: History | undefined): TrustLine[]
 }
 
 /** How far the report can be trusted. Only the lines on another day and on imports depend on the store that holds the run. */
-export function trustOf(data: RunData, report: ReportSoFar, history: History | undefined): TrustLine[] {
+export function trustOf(data: RunData, report: Report, history: History | undefined): TrustLine[] {
   return [
     sizeLine(report),
     varietyLine(data),

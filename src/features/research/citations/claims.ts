@@ -1,6 +1,7 @@
-import type { Claim, Mark, Span } from '../../../core/research.js';
+import type { Span } from '../../../core/research.js';
 import { UNSPACED } from '../../../core/scripts.js';
 import { shorten } from '../../../core/words.js';
+import type { Claim, Mark } from '../facts.js';
 import type { Cited } from './find.js';
 import { unwrappedLines } from './layout.js';
 import { plainText, sentencesOf } from './sentences.js';

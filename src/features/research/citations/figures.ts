@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/collections.js';
-import type { CitationCheck, CitationTally } from '../../../core/research.js';
 import type { Measure } from '../../../core/trial.js';
 import { sum } from '../../../stats/describe.js';
+import type { CitationCheck, CitationTally } from '../facts.js';
 
 /** How often each value occurs. */
 export function countOf<Name extends string>(names: readonly Name[]): Partial<Record<Name, number>> {
@@ -85,3 +85,6 @@ export function scoreOf(tally: CitationTally, headline: string): { score: number
   if (sum(Object.values(tally.verdicts)) === 0) return { score: 0 };
   return { ungraded: 'No claim could be checked: its pages could not be read, or the judge failed.' };
 }
+
+/** Whether a run's scores come from its citations. */
+export const scoresCitations = (headline: string): boolean => ['claims_supported', 'url_validity'].includes(headline);

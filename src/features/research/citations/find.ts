@@ -1,6 +1,7 @@
 import { groupBy } from '../../../core/collections.js';
-import type { Draft, Mark, Source, Span } from '../../../core/research.js';
+import type { Draft, Source, Span } from '../../../core/research.js';
 import { pageKey } from '../../../core/urls.js';
+import type { Mark } from '../facts.js';
 import { blank, codeSpans, linesOf, reportStart, withLineBreaks } from './layout.js';
 import { findLinks } from './links.js';
 import { findMarkers, type Marker } from './markers.js';

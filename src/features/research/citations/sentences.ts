@@ -1,4 +1,5 @@
-import type { Mark, Span } from '../../../core/research.js';
+import type { Span } from '../../../core/research.js';
+import type { Mark } from '../facts.js';
 import { blank, type Line } from './layout.js';
 import { findLinks, unescaped } from './links.js';
 

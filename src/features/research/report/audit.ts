@@ -1,7 +1,8 @@
-import type { CitationCheck, CitedPage, Claim, Source } from '../../../core/research.js';
+import type { Source } from '../../../core/research.js';
 import { exact, UNKNOWN } from '../../../report/metrics.js';
 import type { Metric } from '../../../report/types.js';
 import { danglingLabels, measuresOf } from '../citations/figures.js';
+import type { CitationCheck, CitedPage, Claim } from '../facts.js';
 
 /** One report's check, as `citations --json` prints it. */
 export interface CitationAudit {

@@ -1,9 +1,9 @@
-import type { CitationTally } from '../../../core/research.js';
 import type { Warning } from '../../../core/run.js';
 import { count, listOf, percent } from '../../../core/words.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
 import type { ProviderReport } from '../../../report/types.js';
+import type { CitationTally } from '../facts.js';
 
 /** One provider's totals over the reports or answers whose citations were checked. */
 export interface CitationTotals {

@@ -1,7 +1,8 @@
-import { CLAIM_VERDICTS } from '../../../core/research.js';
 import { type Block, metricTable, providerCell, quiet, type Section } from '../../../render/document.js';
 import { labelOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
+import { scoresCitations } from '../citations/figures.js';
+import { CLAIM_VERDICTS } from '../verdicts.js';
 import type { CitationTotals } from './part.js';
 
 const STATUSES = ['live', 'indexed', 'dead', 'blocked', 'suspect', 'unknown', 'unresolved'];
@@ -14,7 +15,7 @@ function countTable(totals: CitationTotals[], field: 'pages' | 'claims', names: 
 
 export function researchSections({ citations, providers, run }: Report): Section[] {
   if (!citations) return [];
-  const isResearch = run.protocol === 'research';
+  const isResearch = scoresCitations(run.headline);
   const averaged = (metric: string): string =>
     run.headline === metric ? ' As the headline, it is the mean over queries; the shares beside it are pooled.' : '';
   const claims = metricTable(providers, [

@@ -5,8 +5,6 @@ import { kindReport, surveyOf } from './survey.js';
 import type { ReviewFields } from './types.js';
 import { correctionWarnings, kindWarnings, otherGuidelines, recallUnchecked } from './warnings.js';
 
-export type { ReviewFields };
-
 export const reviewPart: ReportPart<ReviewFields> = async (data, core) => {
   const present = kindsIn(data);
   if (present.length === 0) return { warnings: recallUnchecked(data) };

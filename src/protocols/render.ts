@@ -1,9 +1,9 @@
+import { reportToCsv } from '../render/csv.js';
+import { sectionsToMarkdown } from '../render/markdown.js';
+import { sectionsToText, type TextStyle } from '../render/text.js';
 import type { RunData } from '../report/data.js';
 import type { Report } from '../report/types.js';
-import { reportToCsv } from './csv.js';
-import { sectionsToMarkdown } from './markdown.js';
-import { sectionsOf } from './outline.js';
-import { sectionsToText, type TextStyle } from './text.js';
+import { sectionsOf } from './composed.js';
 
 export type ReportFormat = 'text' | 'json' | 'md' | 'csv' | 'html';
 
@@ -24,6 +24,6 @@ export async function renderReport(
     case 'csv':
       return reportToCsv(report);
     case 'html':
-      return (await import('./html/file.js')).reportToHtml(report, data);
+      return (await import('../render/html/file.js')).reportToHtml(report, sectionsOf(report), data);
   }
 }

@@ -1,0 +1,33 @@
+import type { FactsOf, FieldsOf } from '../../core/facts.js';
+import type { Feature } from '../feature.js';
+import { detail, facts } from './facts.js';
+import { type AnswerFields, answerPart } from './report/part.js';
+import { recallSection } from './report/recall-section.js';
+import { answerSections } from './report/sections.js';
+import { answerKinds } from './review.js';
+
+export { answer, answerFindings, faultOf, fenceQuery, instructions, measureHits, sourcesMatter } from './answer.js';
+export { answerByRules, estimateAnswerJudging, judgeAnswer } from './judge.js';
+export { flagLeaks, lacksText, NO_TEXT, rankByRules, recall } from './recall.js';
+export { scoreAnswer } from './score.js';
+
+declare module '../../core/trial.js' {
+  interface TrialFacts extends FactsOf<typeof facts> {}
+  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
+}
+declare module '../../report/types.js' {
+  interface Report extends Partial<AnswerFields> {}
+}
+
+/** A model answers from the hits, and a judge checks answers and hits against the query's criteria. */
+export const answers: Feature = {
+  facts,
+  detail,
+  order: 10,
+  report: answerPart,
+  sections: (report) => [recallSection(report), ...answerSections(report)],
+  reviewKinds: answerKinds,
+  exportFields:
+    () =>
+    ({ detail }) => ({ reason: detail.answerReason ?? null }),
+};

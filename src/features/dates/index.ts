@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import type { FactsOf, FieldsOf } from '../../core/facts.js';
+import { figure } from '../../core/facts.js';
+import type { Feature } from '../feature.js';
+import { medianAges } from './report.js';
+
+export { DATE_METHOD, datePages } from './dates.js';
+
+const facts = {
+  /** The age in days of each hit whose page gives a date. */
+  ages: figure(z.array(z.number())),
+};
+const detail = {
+  /** For each hit, its page's own date and where that was found. Absent if the pages were not read. */
+  published: z.array(z.object({ date: z.string(), source: z.string() }).nullable()),
+};
+
+declare module '../../core/trial.js' {
+  interface TrialFacts extends FactsOf<typeof facts> {}
+  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
+}
+
+/** How old the results are, by the dates on their own pages. */
+export const dates: Feature = {
+  facts,
+  detail,
+  report: async (data) => ({ metrics: medianAges(data) }),
+};

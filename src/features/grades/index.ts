@@ -1,0 +1,47 @@
+import type { FactsOf, FieldsOf } from '../../core/facts.js';
+import { keyOf } from '../../core/trial.js';
+import type { Feature } from '../feature.js';
+import { detail, facts } from './facts.js';
+import { withFoundPages } from './report/found.js';
+import { missesOf } from './report/misses.js';
+import { type GradeFields, gradePart } from './report/part.js';
+import { gradeSections } from './report/sections.js';
+import { gradeKinds } from './review.js';
+import { settings } from './settings.js';
+
+export { gradeResults, isGraded, refuseGrades } from './grade.js';
+export { judgePassage } from './judge.js';
+export { type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passage.js';
+export { gradesOf } from './report/pool.js';
+export { traceAnswer } from './trace.js';
+
+declare module '../../config/schema.js' {
+  interface Settings extends FieldsOf<typeof settings> {}
+}
+declare module '../../core/trial.js' {
+  interface TrialFacts extends FactsOf<typeof facts> {}
+  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
+}
+declare module '../../report/types.js' {
+  interface Report extends Partial<GradeFields> {}
+}
+
+/** Grades for each result in a query's pool, and the causes of misses. */
+export const grades: Feature = {
+  settings,
+  facts,
+  detail,
+  order: 20,
+  amend: withFoundPages,
+  report: gradePart,
+  sections: gradeSections,
+  reviewKinds: gradeKinds,
+  exportFields(data) {
+    const misses = missesOf(data);
+    return (trial) => {
+      const graded = trial.facts.grading?.hits;
+      const hits = graded && trial.detail.hits.map((hit, rank) => ({ ...hit, grade: graded[rank]?.grade ?? null }));
+      return { miss: misses.get(keyOf(trial)) ?? null, ...(hits && { hits }) };
+    };
+  },
+};

@@ -1,0 +1,15 @@
+import type { Feature } from '../feature.js';
+import { type HistoryFields, historyPart } from './part.js';
+import { historySections } from './sections.js';
+
+declare module '../../report/types.js' {
+  interface Report extends Partial<HistoryFields> {}
+}
+
+/** What other runs say, ways to use two providers, and how far to trust the report. */
+export const history: Feature = {
+  order: 90,
+  report: historyPart,
+  sections: historySections,
+  sectionsAt: 'end',
+};

@@ -1,0 +1,39 @@
+import type { FieldsOf } from '../../core/facts.js';
+import type { Feature } from '../feature.js';
+import { guidelines } from './guidelines.js';
+import type { ReviewKind } from './kind.js';
+import { withHumanLabels } from './report/overrides.js';
+import { reviewPart } from './report/part.js';
+import { reviewSections } from './report/sections.js';
+import type { ReviewFields } from './report/types.js';
+import { settings } from './settings.js';
+
+export { readGuidelines } from './guidelines.js';
+export type { Exhibit, ReviewKind } from './kind.js';
+export { entriesIn, type HumanLabel, labelThatCounts, opinionsOf, standing } from './labels.js';
+export { type Agreement, agreementOf, shareOf } from './report/agreement.js';
+export type { KindReport, ReviewFields } from './report/types.js';
+
+declare module '../../report/data.js' {
+  interface DataFeature {
+    /** The things of this feature that people can grade. */
+    reviewKinds?: ReviewKind[];
+  }
+}
+declare module '../../config/schema.js' {
+  interface Settings extends FieldsOf<typeof settings> {}
+}
+declare module '../../report/types.js' {
+  interface Report extends Partial<ReviewFields> {}
+}
+
+/** Blind grading by people, whose labels check the judges and replace theirs. */
+export const review: Feature = {
+  settings,
+  order: 80,
+  stage: guidelines,
+  amend: withHumanLabels,
+  report: reviewPart,
+  sections: reviewSections,
+  sectionsAt: 'checks',
+};

@@ -1,0 +1,9 @@
+// The one list of features.
+export { agent } from '../features/agent/index.js';
+export { answers } from '../features/answers/index.js';
+export { cards } from '../features/cards/index.js';
+export { dates } from '../features/dates/index.js';
+export { grades } from '../features/grades/index.js';
+export { history } from '../features/history/index.js';
+export { research } from '../features/research/index.js';
+export { review } from '../features/review/index.js';
