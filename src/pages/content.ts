@@ -32,7 +32,7 @@ export async function readContent({ body: bytes, contentType, ...context }: RawP
   if (/^[^<]*%PDF-\d/.test(body.toString('latin1', 0, 1024))) return readPdf(body);
   const binary = { ...NO_CONTENT, unread: 'It is not HTML, PDF or text.' };
   if (/^(image|audio|video|font)\//i.test(contentType)) return binary;
-  const text = decodePage(body, contentType).replace(/^\ufeff/, '');
+  const text = decodePage(body, contentType);
   const start = text.slice(0, 4096);
   const tagged = /^\s*</.test(start) || /<(!doctype html|html|body|p|div)[\s>]/i.test(start);
   if (/html/i.test(contentType) || (tagged && !/^text\/(plain|markdown)/i.test(contentType)))
