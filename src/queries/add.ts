@@ -14,7 +14,7 @@ import { type RecordFile, readRecords } from './records.js';
 import { rowReader } from './rows.js';
 import { readText } from './text.js';
 import { versionOf } from './version.js';
-import { replaceFile, tableLine, writeQueries } from './write.js';
+import { replaceFile, tableText, writeQueries } from './write.js';
 
 type ColumnMap = Record<string, string>;
 
@@ -42,8 +42,7 @@ async function withRow(text: string, read: RecordFile, row: JsonObject): Promise
     const lines = ended.split(eol);
     const head = lines[line - 1] ?? '';
     if (added.length > 0) lines[line - 1] = [head.replace(/(?<![\s,;|])[\s,;|]+$/, ''), ...added].join(delimiter);
-    const cells = [...names, ...added].map((name): [string, unknown] => [name, row[name]]);
-    return [lines.join(eol) + tableLine(cells, delimiter) + eol];
+    return [lines.join(eol) + tableText([...names, ...added], [row], delimiter, eol)];
   }
   if (read.format === 'YAML') {
     const indent = text.match(/^( *)-\s/m)?.[1] ?? '';

@@ -1,6 +1,7 @@
 import { chmod, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { stringify } from 'csv-stringify/sync';
 import { fileError, InputError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { FIELDS } from './names.js';
@@ -29,45 +30,32 @@ function cellText(value: unknown, isList: boolean): string {
   return isPlain ? only : value === null || (isList && String(value) === '') ? '' : JSON.stringify(value);
 }
 
-/** One row of a table. A space keeps a spreadsheet from running a cell as a formula; reading trims it. */
-export function tableLine(cells: [column: string, value: unknown][], delimiter: string): string {
-  const texts = cells.map(([column, value]) => {
-    const text = cellText(value, column === 'answers' || column === 'answer_must_contain').replace(
-      /^[=+@]|^-(?![\d.]+$)/,
-      ' $&',
-    );
-    return /[",;|\t\r\n]|^ /.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-  });
-  return texts.join(delimiter);
+/** Rows of a table. A space keeps a spreadsheet from running a cell as a formula; reading trims it. */
+export function tableText(columns: string[], rows: JsonObject[], delimiter: string, eol = '\n'): string {
+  const cell = (row: JsonObject, name: string): string =>
+    cellText(Object.hasOwn(row, name) ? row[name] : undefined, name === 'answers' || name === 'answer_must_contain');
+  const cells = rows.map((row) => columns.map((name) => cell(row, name).replace(/^[=+@]|^-(?![\d.]+$)/, ' $&')));
+  return stringify(cells, { delimiter, record_delimiter: eol, quoted_match: /[,;|\t\r\n]|^ / });
 }
 
 /** Rows as the text of a file, a piece at a time. */
 export async function* formatRows(rows: JsonObject[], format: Writable): AsyncGenerator<string> {
   const present = new Set(rows.flatMap(Object.keys));
   const columns = [...new Set([...FIELDS.filter((field) => present.has(field)), ...present])];
-  const delimiter = format === 'tsv' ? '\t' : ',';
+  const delimiter = { csv: ',', tsv: '\t', json: '', jsonl: '', yaml: '' }[format];
   const yaml = format === 'yaml' ? await import('yaml') : undefined;
   const lineOf = (row: JsonObject, index: number): string => {
     if (yaml) return yaml.stringify([row], { lineWidth: 0, blockQuote: false });
     if (format === 'jsonl') return `${JSON.stringify(row)}\n`;
-    if (format === 'json') return `  ${JSON.stringify(row)}${index < rows.length - 1 ? ',' : ''}\n`;
-    return `${tableLine(
-      columns.map((name) => [name, Object.hasOwn(row, name) ? row[name] : undefined]),
-      delimiter,
-    )}\n`;
+    return `  ${JSON.stringify(row)}${index < rows.length - 1 ? ',' : ''}\n`;
   };
   if (format === 'json') yield '[\n';
   // Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-  if (format === 'csv' || format === 'tsv')
-    yield `\ufeff${tableLine(
-      columns.map((name) => ['', name]),
-      delimiter,
-    )}\n`;
-  for (let start = 0; start < rows.length; start += 500)
-    yield rows
-      .slice(start, start + 500)
-      .map((row, index) => lineOf(row, start + index))
-      .join('');
+  if (delimiter) yield `\ufeff${tableText(columns, [Object.fromEntries(columns.map((it) => [it, it]))], delimiter)}`;
+  for (let start = 0; start < rows.length; start += 500) {
+    const some = rows.slice(start, start + 500);
+    yield delimiter ? tableText(columns, some, delimiter) : some.map((row, at) => lineOf(row, start + at)).join('');
+  }
   if (format === 'json') yield ']\n';
 }
 

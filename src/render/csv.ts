@@ -1,17 +1,14 @@
+import { stringify } from 'csv-stringify/sync';
 import { TRIAL_STATES } from '../core/trial.js';
 import type { Report } from '../report/types.js';
 
 export type CsvValue = string | number | boolean | null | undefined;
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe. Unknown is an empty cell. */
-function field(value: CsvValue): string {
-  if (typeof value !== 'string') return String(value ?? '');
-  const text = /^\s*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
 export function toCsv(rows: CsvValue[][]): string {
-  return rows.map((row) => `${row.map(field).join(',')}\n`).join('');
+  // The library's own escape_formulas also marks negative numbers, and misses a formula after a space.
+  const string = (text: string): string => text.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'");
+  return stringify(rows, { cast: { string, boolean: String }, quoted_match: /[;\t\r]/ });
 }
 
 /** One row for each provider. */
