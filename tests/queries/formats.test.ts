@@ -118,6 +118,18 @@ describe('the content decides the format', () => {
     expect(await rowsOf('query,answer\n"big" 5" disk,x\n')).toMatchObject([{ query: '"big" 5" disk' }]);
   });
 
+  it('loses only the row of a quote that never closes', async () => {
+    const { records, problems } = await readRecords(
+      fileWith('query,answer\n"open,x\nnext,y\n"two\né", "a, b"\n5" disk,z'),
+    );
+    expect(problems).toMatchObject([{ line: 2, message: expect.stringContaining('does not close') }]);
+    expect(records.map(({ line, fields }) => [line, fields.query, fields.answer])).toEqual([
+      [3, 'next', 'y'],
+      [4, 'two\né', 'a, b'],
+      [6, '5" disk', 'z'],
+    ]);
+  });
+
   it('points out cells that may have shifted', async () => {
     expect(said(await load('query,answer,notes\nWhere?,Paris, Texas\n'))).toContain('Line 2 may have been parted');
     expect(said(await load('query,answer\nWhere?, Paris\n'))).not.toContain('parted');

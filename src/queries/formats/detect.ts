@@ -1,7 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { HEADER_KEYS, keyOf } from '../names.js';
 import { scanJson } from './json.js';
-import { openLines } from './lines.js';
 import type { Reading, Scanner } from './reading.js';
 
 const UNREADABLE: [start: RegExp, what: string, fix: string][] = [
@@ -64,6 +63,7 @@ export async function openText(head: string, reading: Reading): Promise<{ format
     };
     return { format: 'YAML', scan };
   }
+  const { openLines } = await import('./lines.js');
   const { format, scan } = openLines(isFenced ? unfenced(head) : head, reading);
   return { format, scan: isFenced ? (text, last) => (last ? scan(unfenced(text), last) : 0) : scan };
 }

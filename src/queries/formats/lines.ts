@@ -1,8 +1,9 @@
-import { type Row, scanDelimited } from './delimited.js';
-import { lineEnd, type Reading, type Scanner, skip } from './reading.js';
+import { scanDelimited } from './delimited.js';
+import { lineEnd, type Reading, type Row, type Scanner, skip } from './reading.js';
 import { filled, firstFullRow, type Header, namedHeader, ROWS_SEARCHED, tableRows } from './table.js';
 
 const EMPTY_LINES = /\n*/y;
+const FIRST_LINES = /^(?:\n*[^\n]+){0,300}/;
 const FORMATS: Record<string, string> = {
   '\t': 'TSV',
   ',': 'CSV',
@@ -18,7 +19,7 @@ interface Layout {
 function firstRows(head: string, delimiter: string): Row[] {
   const rows: Row[] = [];
   const keep = (row: Row): unknown => rows.length < ROWS_SEARCHED && filled(row).length > 0 && rows.push(row);
-  scanDelimited(delimiter, keep, () => {})(head, true);
+  scanDelimited(delimiter, keep, () => {})(head.match(FIRST_LINES)?.[0] ?? '', true);
   return rows;
 }
 

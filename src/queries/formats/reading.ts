@@ -1,5 +1,10 @@
 import type { JsonObject } from '../../core/json.js';
 
+export interface Row {
+  line: number;
+  cells: string[];
+}
+
 export interface DelimitedHeader {
   line: number;
   /** By position. A margin's name is empty. */

@@ -1,7 +1,6 @@
 import type { JsonObject } from '../../core/json.js';
 import { HEADER_KEYS, keyOf, MAIN_KEYS } from '../names.js';
-import type { Row } from './delimited.js';
-import type { Reading } from './reading.js';
+import type { Reading, Row } from './reading.js';
 
 export const ROWS_SEARCHED = 40;
 const DOUBTS_SHOWN = 3;

@@ -3,8 +3,8 @@ import { Parser } from 'htmlparser2';
 import { InputError } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import { exceedsRows, tooLarge, tooManyRows } from '../bytes.js';
-import type { Row } from './delimited.js';
 import { builtInFormat, showNumber } from './number-format.js';
+import type { Row } from './reading.js';
 
 export interface Sheet {
   name: string;
