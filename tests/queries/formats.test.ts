@@ -54,7 +54,8 @@ const SAVINGS = {
   'an array': JSON.stringify(ROWS),
   'objects over several lines': ROWS.map((row) => JSON.stringify(row, null, 2)).join('\n'),
   'an object that holds the rows': JSON.stringify({ name: 'set', tags: ['x'], cases: ROWS }, null, 2),
-  'comments and last commas': `// ours\n${JSONL.replaceAll('}\n', ',},\n')}`,
+  'a comment line, and commas between rows': `// ours\n${JSONL.replaceAll('}\n', '},\n')}`,
+  "Python's NaN": JSONL.replaceAll('}\n', ', "type": NaN}\n'),
   YAML,
   'rows under their ids': JSON.stringify(Object.fromEntries(ROWS.map(({ id, ...row }) => [id, row]))),
   'a data frame by column': JSON.stringify(
@@ -167,6 +168,7 @@ describe('a file that cannot be read', () => {
     ['encoding', Buffer.concat([Buffer.from('\ufeffquery\n'), iconv.encode('café?\n', 'windows-1252')])],
     ['cut short', gzipSync(CSV).subarray(0, 40)],
     ['cut short', JSON.stringify(ROWS).slice(0, -1)],
+    ['not valid JSON', '{"query": "a",}'],
     ['not an xlsx', zipSync({ 'a.csv': Buffer.from(CSV) })],
     ['HTML', '<!DOCTYPE html><title>Sign in</title>'],
     ['several lists', JSON.stringify({ train: ROWS, test: ROWS })],

@@ -1,5 +1,3 @@
-import { lineEnd } from './reading.js';
-
 /** The index after the string that opens at `open`, or -1 if its line ends first. */
 function stringEnd(text: string, open: number): number {
   for (let at = open + 1; at < text.length && text[at] !== '\n'; at++) {
@@ -16,10 +14,6 @@ export function valueEnd(text: string, start: number): number | 'broken' | 'more
   for (let at = start; at < text.length; at++) {
     const letter = text.charAt(at);
     if (letter <= ' ') continue;
-    if (letter === '/' && text[at + 1] === '/') {
-      at = lineEnd(text, at);
-      continue;
-    }
     if (letter === '"') {
       const end = stringEnd(text, at);
       if (end < 0) return text.includes('\n', at) ? 'broken' : 'more';
@@ -34,30 +28,21 @@ export function valueEnd(text: string, start: number): number | 'broken' | 'more
   return 'more';
 }
 
-const FRAGILE_NUMBER = /[:,[]\s*-?(\d{16}|\d+\.\d+0\s*[,\]}])/;
-const TOKEN = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)(\s*:)?|\/\/.*|,(?=\s*[\]}])|\bNaN\b|-?\bInfinity\b|-?\d[\d.eE+-]*/g;
+const FRAGILE_NUMBER = /[:,[]\s*-?(\d{16}|\d+\.\d+0\s*[,\]}]|NaN|Infinity)/;
+const TOKEN = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"?)(\s*:)?|\bNaN\b|-?\bInfinity\b|-?\d[\d.eE+-]*/g;
 
-/** Drops comments and last commas, reads NaN as null, and keeps the digits of a long id or of an answer such as 3.10. */
-function mend(source: string): string {
-  let key = '';
-  return source.replace(TOKEN, (token: string, text?: string, colon?: string) => {
-    if (text) {
-      if (colon) key = text;
-      return token.replaceAll('\t', '\\t');
-    }
-    if (token === 'NaN') return 'null';
-    if (token.endsWith('Infinity')) return `"${token}"`;
-    if (!/^[-\d]/.test(token)) return '';
-    const isLong = /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
-    return isLong || (/answer|truth|expected|gold|id"/i.test(key) && /\.\d+0$/.test(token)) ? `"${token}"` : token;
-  });
-}
-
-/** @throws SyntaxError */
+/**
+ * Keeps the digits of a long id, or of an answer such as 3.10, and reads the NaN and Infinity that Python writes.
+ * @throws SyntaxError
+ */
 export function parseValue(source: string): unknown {
-  try {
-    return JSON.parse(FRAGILE_NUMBER.test(source) ? mend(source) : source);
-  } catch {
-    return JSON.parse(mend(source));
-  }
+  if (!FRAGILE_NUMBER.test(source)) return JSON.parse(source);
+  let key = '';
+  const spelled = (token: string, text?: string, colon?: string): string => {
+    if (text && colon) key = text;
+    if (text || token === 'NaN') return text ? token : 'null';
+    const isLong = /^-?(\d+|Infinity)$/.test(token) && !Number.isSafeInteger(Number(token));
+    return isLong || (/answer|truth|expected|gold|id"/i.test(key) && /\.\d+0$/.test(token)) ? `"${token}"` : token;
+  };
+  return JSON.parse(source.replace(TOKEN, spelled));
 }

@@ -93,7 +93,8 @@ export function scanJson(reading: Reading): Scanner {
       if (mayBeAll && !last) return start;
       if ('value' in parsed) take(parsed.value, text.slice(start, parsed.end), mayBeAll);
       else {
-        const fix = 'Check its quotes, commas and brackets. JSON takes straight double quotes.';
+        const fix =
+          'Check its quotes, commas and brackets. JSON takes straight double quotes, no comments, and no comma before } or ].';
         reading.problem(line, `The row that starts here is not valid JSON (${parsed.fault}).`, fix);
       }
       values++;
