@@ -1,9 +1,3 @@
-/** Bytes that a text may borrow from, in stretches of at least `shortest`. */
-export interface Source {
-  bytes: Buffer;
-  shortest: number;
-}
-
 /** A text as stretches of other bytes, and what none of them had. */
 export interface Delta {
   /** In threes: a source's number, an offset into it, and a length. Number 0 is `fresh`, and the sources count from 1. */
@@ -13,7 +7,7 @@ export interface Delta {
 
 /** Sources are indexed in blocks of this size, so a shared stretch of twice as much is found. */
 const BLOCK = 16;
-export const SHORTEST_MATCH = 2 * BLOCK;
+const SHORTEST_MATCH = 2 * BLOCK;
 
 const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -50,9 +44,9 @@ function indexOf(views: DataView[]): { shift: number; numbers: Uint16Array; offs
 }
 
 /** Finds what a text shares with the sources, wherever it lies in either. */
-export function deltaOf(text: Buffer, sources: Source[]): Delta {
+export function deltaOf(text: Buffer, sources: Buffer[]): Delta {
   if (sources.length === 0) return { spans: [0, 0, text.length], fresh: text };
-  const [view, views] = [viewOf(text), sources.map(({ bytes }) => viewOf(bytes))];
+  const [view, views] = [viewOf(text), sources.map(viewOf)];
   const { shift, numbers, offsets } = indexOf(views);
   const spans: number[] = [];
   const pieces: Buffer[] = [];
@@ -73,27 +67,36 @@ export function deltaOf(text: Buffer, sources: Source[]): Delta {
     const reach = Math.min(at - done, offset);
     let back = 0;
     while (back < reach && text[at - back - 1] === other.getUint8(offset - back - 1)) back++;
-    if (back + ahead >= (sources[number - 1]?.shortest ?? SHORTEST_MATCH)) {
+    if (back + ahead >= SHORTEST_MATCH) {
       keepUpTo(at - back);
       spans.push(number, offset - back, back + ahead);
       done = at + ahead;
+      at = done - 1;
     }
-    // A match that was too short is not tried again from each of its bytes.
-    at += done > at ? ahead - 1 : ahead - BLOCK;
   }
   keepUpTo(text.length);
   return { spans, fresh: Buffer.concat(pieces) };
 }
 
-/** The text again, exactly. */
-export function textOf({ spans, fresh }: Delta, sources: Buffer[]): Buffer {
-  const all = [fresh, ...sources];
-  const pieces: Buffer[] = [];
+/** The text again, in pieces. A source may be in pieces too, so a long line of deltas is followed with no copying. */
+export function piecesOf({ spans, fresh }: Delta, sources: Buffer[][]): Buffer[] {
+  const cursors = [[fresh], ...sources].map((pieces) => ({ pieces, index: 0, start: 0 }));
+  const found: Buffer[] = [];
   for (let at = 0; at < spans.length; at += 3) {
     const [number = 0, offset = 0, length = 0] = spans.slice(at, at + 3);
-    const piece = all[number]?.subarray(offset, offset + length);
-    if (piece?.length !== length) throw new RangeError('A span lies outside its source.');
-    pieces.push(piece);
+    const cursor = cursors[number];
+    for (let from = offset; from < offset + length; ) {
+      const piece = cursor?.pieces[cursor.index];
+      if (!cursor || !piece) throw new RangeError('A span lies outside its source.');
+      if (from < cursor.start) cursor.start -= cursor.pieces[--cursor.index]?.length ?? 0;
+      else if (from >= cursor.start + piece.length)
+        [cursor.start, cursor.index] = [cursor.start + piece.length, cursor.index + 1];
+      else {
+        const size = Math.min(cursor.start + piece.length, offset + length) - from;
+        found.push(size === piece.length ? piece : piece.subarray(from - cursor.start, from - cursor.start + size));
+        from += size;
+      }
+    }
   }
-  return Buffer.concat(pieces);
+  return found;
 }

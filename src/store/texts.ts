@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { chunks } from '../core/collections.js';
 import type { Scope } from '../core/exchange.js';
 import { digest } from '../core/json.js';
-import { deltaOf, SHORTEST_MATCH, textOf } from './delta.js';
+import { deltaOf, piecesOf } from './delta.js';
 import { type Driver, ROWS_PER_STATEMENT } from './driver.js';
 import { compress, decompress, type Packed } from './packed.js';
 import type { Tables } from './schema.js';
@@ -17,8 +17,9 @@ export const PACKED_FROM: Record<Kind, number> = { request: 1024, result: 8192 }
 const MOST_SOURCES = 128;
 const MOST_SOURCE_BYTES = 16 * 2 ** 20;
 const CACHED_BYTES = 16 * 2 ** 20;
-/** Each later turn repeats a request's spans, so a request keeps its own copy of what it would borrow in shreds. */
-const SHORTEST_FROM_RESULT = 512;
+/** A request this long may be a conversation's turn, and builds on the request before it, up to so many in a line. */
+const BASED_FROM = 8192;
+const MOST_DEPTH = 64;
 
 /** A row with its long texts taken out. They must be committed with it. */
 export interface Packing<Row> {
@@ -47,37 +48,17 @@ export class Texts {
     const same = earlier.find((other) => other.content === content);
     if (same) return same.id;
 
-    let bytesSoFar = 0;
-    const near = earlier.filter(({ size }) => {
-      bytesSoFar += size;
-      return bytesSoFar - size < MOST_SOURCE_BYTES;
-    });
-    const found = await this.#load(near.map(({ id }) => id));
-    const offered = found.map(({ fresh }, at) => ({
-      bytes: fresh,
-      shortest: kind === 'request' && near[at]?.kind === 'result' ? SHORTEST_FROM_RESULT : SHORTEST_MATCH,
-    }));
-    const { spans, fresh } = deltaOf(text, offered);
-    // Only the sources that it borrows from are named.
-    const used = [...new Set([0, ...spans.filter((_, at) => at % 3 === 0)])];
-    const packed = {
-      sources: used.flatMap((number) => near[number - 1]?.id ?? []),
-      spans: spans.map((value, at) => (at % 3 === 0 ? used.indexOf(value) : value)),
-      fresh,
-    };
+    const packed = await this.#borrow(text, kind, earlier);
     const bytes = await compress(packed);
     // Two workers may pack one text differently, so the id names the packed bytes, which others point into.
     const id = digest(`${runId} ${scope} ${digest(bytes)}`, 24);
-    rows.push({ id, run_id: runId, scope, kind, content, at: Date.now(), size: fresh.length, bytes });
+    rows.push({ id, run_id: runId, scope, kind, content, at: Date.now(), size: packed.fresh.length, bytes });
     this.#cache.set(id, packed);
     return id;
   }
 
   async read(id: string): Promise<Buffer> {
-    const [packed] = await this.#load([id]);
-    if (!packed) throw this.#missing();
-    const sources = (await this.#load(packed.sources)).map(({ fresh }) => fresh);
-    return textOf(packed, sources);
+    return Buffer.concat(await this.#pieces(id));
   }
 
   /** A column's JSON as it is or, if it is long, `#` and the id of its text. */
@@ -87,6 +68,36 @@ export class Texts {
 
   async readJson<T>(column: string): Promise<T> {
     return this.driver.health.json(column.startsWith('#') ? String(await this.read(column.slice(1))) : column);
+  }
+
+  async #pieces(id: string): Promise<Buffer[]> {
+    const [packed] = await this.#load([id]);
+    if (!packed) throw this.#missing();
+    const base = packed.base ? [await this.#pieces(packed.base.id)] : [];
+    return piecesOf(packed, [...(await this.#load(packed.sources)).map(({ fresh }) => [fresh]), ...base]);
+  }
+
+  /** `earlier` comes newest first. */
+  async #borrow(text: Buffer, kind: Kind, earlier: Pick<TextRow, 'id' | 'kind' | 'size'>[]): Promise<Packed> {
+    let bytesSoFar = 0;
+    const near = earlier.filter(({ size }) => {
+      bytesSoFar += size;
+      return bytesSoFar - size < MOST_SOURCE_BYTES;
+    });
+    const found = await this.#load(near.map(({ id }) => id));
+    const before = kind === 'request' && text.length >= BASED_FROM ? near.findIndex((it) => it.kind === kind) : -1;
+    const [id, depth] = [near[before]?.id, (found[before]?.base?.depth ?? 0) + 1];
+    const base = id && depth <= MOST_DEPTH ? { id, depth } : undefined;
+    const offered = [...found.map(({ fresh }) => fresh), ...(base ? [await this.read(base.id)] : [])];
+    const { spans, fresh } = deltaOf(text, offered);
+    // Only the sources that it borrows from are named.
+    const used = [...new Set([0, ...spans.filter((_, at) => at % 3 === 0)])].sort((a, b) => a - b);
+    return {
+      sources: used.flatMap((number) => near[number - 1]?.id ?? []),
+      base: used.includes(near.length + 1) ? base : undefined,
+      spans: spans.map((value, at) => (at % 3 === 0 ? used.indexOf(value) : value)),
+      fresh,
+    };
   }
 
   #latest(runId: string, scope: string) {
