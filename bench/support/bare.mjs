@@ -1,4 +1,5 @@
 // The least that a comparison can be: fetch, and append to a file. Usage: bare.mjs QUERIES CONCURRENCY URL...
+// It prints the median latency of the first URL.
 import { appendFileSync, readFileSync } from 'node:fs';
 
 const [file, concurrency, ...urls] = process.argv.slice(2);
@@ -12,7 +13,7 @@ async function ask(url, { id, query }) {
   const start = performance.now();
   const body = await (await fetch(`${url}?q=${encodeURIComponent(query)}`)).text();
   const ms = performance.now() - start;
-  latencies.push(ms);
+  if (url === urls[0]) latencies.push(ms);
   appendFileSync('bare.jsonl', `${JSON.stringify({ id, url, ms, body })}\n`);
 }
 

@@ -33,6 +33,8 @@ export type Attempt = {
   startedAt: number;
   /** From sending to the last byte. */
   latencyMs: number;
+  /** So much of that time may be our own, since the thread that timed it stood still. It is not stored. */
+  stalledMs?: number;
 } & ({ reply: Reply; fault: null } | { reply: null; fault: TransportFault });
 
 /**

@@ -15,3 +15,7 @@ export function currentWaits(): string[] {
   const noticeable = [...waits].filter(({ since }) => performance.now() - since >= NOTICEABLE_MS);
   return [...new Set(noticeable.map(({ what }) => what))];
 }
+
+export function throttledBy(name: string): string {
+  return `${name}, which is throttling us`;
+}

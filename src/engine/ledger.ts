@@ -52,6 +52,8 @@ export interface LedgerOptions {
   sealed?: 'all' | 'pages';
   /** This process made the run, so no trial has an exchange that it has not seen. */
   fresh: boolean;
+  /** Hears of a call whose latency may hold so much of our own time. */
+  onStall(name: string, ms: number): Promise<void>;
 }
 
 /** A call that got no clear refusal may have been billed. */
@@ -66,6 +68,8 @@ function mayBeBilled({ reply, fault }: Attempt): boolean {
 export class Ledger {
   /** What this process has spent, as far as prices are known. */
   spentUsd = 0;
+  /** The part of that whose replies the store did not take. */
+  readonly unstored = { calls: 0, usd: 0 };
   readonly #underWay = new Map<string, Promise<unknown>>();
   readonly #openedAt = Date.now();
 
@@ -143,7 +147,7 @@ export class Ledger {
   }
 
   #recorder<T>(scope: Scope, call: Call<T>, attemptsBefore: number): Recorder<T> & { close(): void } {
-    const { store, runId, budget, round } = this.options;
+    const { store, runId, budget, round, onStall } = this.options;
     const { purpose, step } = call;
     const reservedUsd = call.worstUsd ?? 0;
     let number = attemptsBefore;
@@ -163,14 +167,16 @@ export class Ledger {
         settle = await budget?.reserve(intent());
       },
       sending: async () => {
-        if (call.once || (budget && reservedUsd > 0)) await store.exchanges.addIntent(intent());
+        // If the reply is never stored, this is what shows that the call was bought.
+        if (call.once || reservedUsd > 0) await store.exchanges.addIntent(intent());
         sent = true;
       },
       after: async (attempt, { cost }, outcome) => {
         const costUsd = cost ? paidUsd(cost) : 0;
         const unpriced = mayBeBilled(attempt) || outcome === 'unconfirmed' ? reservedUsd : 0;
         const chargedUsd = cost ? (costUsd ?? reservedUsd) + (cost.heldUsd ?? 0) : unpriced;
-        await store.exchanges.add({
+        this.spentUsd += costUsd ?? 0;
+        const stored = store.exchanges.add({
           id,
           runId,
           ...scope,
@@ -183,8 +189,14 @@ export class Ledger {
           costUsd,
           chargedUsd,
         });
-        this.spentUsd += costUsd ?? 0;
+        await stored.catch((error: unknown) => {
+          if (costUsd !== 0) this.unstored.calls++;
+          this.unstored.usd += costUsd ?? 0;
+          throw error;
+        });
         close(chargedUsd);
+        if (attempt.stalledMs && purpose !== 'judge' && purpose !== 'page')
+          await onStall(call.gate.name, attempt.stalledMs);
       },
     };
   }

@@ -4,6 +4,7 @@ import { memo, oncePer } from '../core/collections.js';
 import { Pending } from '../core/errors.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
+import { count, dollars, duration } from '../core/words.js';
 import { HttpClient } from '../http/client.js';
 import { Gate, type GateOptions } from '../http/gate.js';
 import { LocalPacer, type Pacer } from '../http/pacer.js';
@@ -58,6 +59,7 @@ export class Session implements Setup {
   readonly #abandon = new AbortController();
   readonly #gates = new Map<string, Gate>();
   readonly #pacers = new Map<string, Pacer>();
+  readonly #longestStalls = new Map<string, number>();
   readonly #closers: (() => Promise<void>)[] = [];
 
   static async open(setup: Setup, options: SessionOptions): Promise<Session> {
@@ -94,6 +96,7 @@ export class Session implements Setup {
       sealed: this.config.replay ? 'all' : !this.live && eventKinds.includes('imported') ? 'pages' : undefined,
       live: this.live,
       fresh,
+      onStall: (name, ms) => this.#stalled(name, ms),
     });
     const interrupt = (): void =>
       this.stop(new Pending('interrupted', 'The run was interrupted. Run the same command to go on.'));
@@ -166,11 +169,22 @@ export class Session implements Setup {
     });
   }
 
+  /** Warns of the first stall under each provider's or model's calls, and of any that is much longer. */
+  async #stalled(name: string, ms: number): Promise<void> {
+    if (ms < 2 * (this.#longestStalls.get(name) ?? 0)) return;
+    this.#longestStalls.set(name, ms);
+    const message = `Our own process was stalled for ${duration(ms)} while it timed calls to ${name}, so some of their latencies may be too high by that much. For true times, run again on a machine that is otherwise idle.`;
+    await this.warn({ code: 'stalled', message });
+  }
+
   onClose(close: () => Promise<void>): void {
     this.#closers.push(close);
   }
 
   async close(): Promise<void> {
+    const { calls, usd } = this.ledger.unstored;
+    const message = `${count(calls, 'paid call')} could not be stored, and must be made again. The ${dollars(this.ledger.spentUsd)} spent includes ${dollars(usd)} for that.`;
+    if (calls > 0) this.options.onWarning?.({ code: 'unstored', message });
     await Promise.all([...this.#closers.map((close) => close()), this.http.close()]);
   }
 }

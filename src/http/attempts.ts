@@ -1,6 +1,7 @@
 import { Pending } from '../core/errors.js';
 import type { Attempt, ExchangeOutcome, Failure, Reading, Reply } from '../core/exchange.js';
 import { mayHaveArrived } from '../core/exchange.js';
+import { beginWait, throttledBy } from '../core/waits.js';
 import { faultFailure, retryAfterMs } from './classify.js';
 import type { Gate } from './gate.js';
 import type { Redactor } from './redact.js';
@@ -34,8 +35,11 @@ const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 /** A longer wait is left to a later run of the same command. */
 const LONGEST_WAIT_MS = 300_000;
-/** With no Retry-After, this many back-offs outlast a per-minute limit. */
+/** A throttled call is given up after both so many tries and so long, which outlasts a per-minute limit. */
 const MOST_THROTTLES = 8;
+const MOST_THROTTLED_MS = 90_000;
+/** Unless the server names a time, it is asked again this often, so that the end of a limit is soon noticed. */
+const PROBE_MS = 3000;
 /** When more calls than this get a 403 with no success between them, it is the key. */
 const MOST_FORBIDDEN = 1;
 
@@ -73,6 +77,7 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
   const successesBefore = gate.successes;
   let failures = 0;
   let throttles = 0;
+  let throttledAt: number | undefined;
   let refusals = 0;
   return ({ kind, message, waitMs, fix }, attempt) => {
     const askedMs = waitMs ?? (attempt.reply ? retryAfterMs(attempt.reply, attempt.startedAt) : undefined);
@@ -91,8 +96,10 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
       }
       case 'throttled': {
         const tooLong = (askedMs ?? 0) > LONGEST_WAIT_MS;
-        if (++throttles < MOST_THROTTLES && !tooLong) {
-          gate.pacer.pause(askedMs ?? backoffMs(throttles), throttles <= 2);
+        throttledAt ??= attempt.startedAt;
+        if (!tooLong && (++throttles < MOST_THROTTLES || Date.now() - throttledAt < MOST_THROTTLED_MS)) {
+          const ownMs = askedMs === undefined || throttles > 2 ? Math.min(PROBE_MS, backoffMs(throttles)) : 0;
+          gate.pacer.pause(Math.max(askedMs ?? 0, ownMs), throttles <= 2);
           return { outcome: 'throttled' };
         }
         const pending = accountHold(gate, { kind, message });
@@ -136,24 +143,30 @@ export async function attemptUntilDone<T>(
 ): Promise<{ attempt: Attempt; reading: Reading<T> }> {
   const { gate } = call;
   const decide = retryPolicy(call);
+  let throttledAt: number | undefined;
   for (;;) {
-    const { attempt, reading, next } = await gate.slots.use(async () => {
-      gate.halted.throwIfAborted();
-      await recorder.before();
-      await gate.pacer.turn(gate.halted);
-      gate.halted.throwIfAborted();
-      await recorder.sending();
-      const attempt = redactor.attempt(await call.send(abandon));
-      const reading = readAttempt(call, attempt);
-      const next: Next = reading.ok ? { outcome: 'ok' } : decide(reading.failure, attempt);
-      if (reading.ok) {
-        gate.successes++;
-        gate.forbidden.clear();
-        gate.pacer.succeeded();
-      }
-      await recorder.after(attempt, reading, next.outcome);
-      return { attempt, reading, next };
-    });
+    const endWait = throttledAt === undefined ? undefined : beginWait(throttledBy(gate.name), throttledAt);
+    const { attempt, reading, next } = await gate.slots
+      .use(async () => {
+        gate.halted.throwIfAborted();
+        await recorder.before();
+        await gate.pacer.turn(gate.halted);
+        gate.halted.throwIfAborted();
+        endWait?.();
+        await recorder.sending();
+        const attempt = redactor.attempt(await call.send(abandon));
+        const reading = readAttempt(call, attempt);
+        const next: Next = reading.ok ? { outcome: 'ok' } : decide(reading.failure, attempt);
+        if (reading.ok) {
+          gate.successes++;
+          gate.forbidden.clear();
+          gate.pacer.succeeded();
+        }
+        await recorder.after(attempt, reading, next.outcome);
+        return { attempt, reading, next };
+      })
+      .finally(endWait);
+    throttledAt = next.outcome === 'throttled' ? (throttledAt ?? performance.now()) : undefined;
     if ('pending' in next) throw next.pending;
     if (next.outcome === 'again') await sleep(next.waitMs, gate.halted);
     else if (next.outcome !== 'throttled') return { attempt, reading };

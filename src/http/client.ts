@@ -1,100 +1,89 @@
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import type { Attempt, SentRequest } from '../core/exchange.js';
-import { LIMITS } from '../core/limits.js';
-import { VERSION } from '../core/package.js';
-import { decompress, TransferError, transfer } from './transfer.js';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import type { Attempt, Reply, SentRequest } from '../core/exchange.js';
+import { packagePath } from '../core/package.js';
+import type { SendOptions } from './send.js';
 
-export interface SendOptions {
-  /** For the whole attempt: connecting, redirects and the body. */
-  timeoutMs: number;
-  /** Abandons the attempt; `send` then rejects with the signal's reason. */
-  signal?: AbortSignal;
-  /** Runs before every hop, and refuses it by throwing a TransferError. */
-  checkUrl?: (url: URL) => void | Promise<void>;
+export interface Proxies {
+  httpProxy?: string;
+  httpsProxy?: string;
+  noProxy?: string;
 }
 
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const PUBLIC_HEADERS = new Set(['accept', 'accept-encoding', 'accept-language', 'user-agent']);
-const USER_AGENT = `searchproof/${VERSION}`;
+/** The messages to the thread, and from it. */
+export type Order =
+  | { kind: 'send'; id: number; client: number; proxies: Proxies; request: SentRequest; timeoutMs: number }
+  | { kind: 'abandon'; id: number }
+  | { kind: 'close'; client: number };
+export type Answer = { id: number } & (
+  | { error: unknown }
+  | { attempt: Extract<Attempt, { reply: null }> }
+  | { attempt: Omit<Attempt, 'reply' | 'fault'> & { reply: Omit<Reply, 'body'> }; body: ArrayBuffer }
+);
 
-function defaultDispatcher(env: NodeJS.ProcessEnv): Dispatcher {
-  const httpProxy = env.http_proxy ?? env.HTTP_PROXY;
-  const httpsProxy = env.https_proxy ?? env.HTTPS_PROXY;
-  if (!httpProxy && !httpsProxy) return new Agent();
-  return new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy: env.no_proxy ?? env.NO_PROXY });
-}
+const waiting = new Map<number, (answer: Answer) => void>();
+let thread: Worker | undefined;
+let lastId = 0;
 
-function withDefaults(request: SentRequest): SentRequest {
-  const headers: Record<string, string> = { 'user-agent': USER_AGENT, 'accept-encoding': 'gzip, br' };
-  for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = value;
-  if (request.url.includes('@')) {
-    const { username, password } = new URL(request.url);
-    const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
-    if (username || password) headers.authorization ??= `Basic ${credentials}`;
-  }
-  return { ...request, headers };
-}
-
-/** The request that a redirect asks for. Another origin gets no header or body that could hold a key. */
-function redirected(request: SentRequest, status: number, location: string): SentRequest {
-  const target = URL.canParse(location, request.url) ? new URL(location, request.url) : null;
-  if (!target || !/^https?:$/.test(target.protocol)) {
-    throw new TransferError({
-      kind: 'refused',
-      message: `Redirected to ${location}, which is not an http(s) address.`,
+/** The process's one thread for calls. Starting it ahead of the first call hides the time that it takes to load. */
+export function httpThread(): Worker {
+  if (thread) return thread;
+  // A thread that is given a file fails in a process started with --input-type.
+  const source = `import(${JSON.stringify(pathToFileURL(packagePath('dist', 'http.worker.js')))})`;
+  thread = new Worker(source, { eval: true })
+    .on('message', (answer: Answer) => waiting.get(answer.id)?.(answer))
+    .on('error', (error) => {
+      thread = undefined;
+      for (const [id, settle] of waiting) settle({ id, error });
     });
-  }
-  const sameOrigin = target.origin === new URL(request.url).origin;
-  const keepsBody = status >= 307 && request.body !== undefined;
-  if (keepsBody && !sameOrigin) {
-    throw new TransferError({
-      kind: 'refused',
-      message: `Redirected to ${target.origin}. Use that address in the settings.`,
-    });
-  }
-  const headers = Object.fromEntries(
-    Object.entries(request.headers ?? {}).filter(([name]) => sameOrigin || PUBLIC_HEADERS.has(name)),
-  );
-  return keepsBody ? { ...request, url: target.href } : { method: 'GET', url: target.href, headers };
+  thread.unref();
+  return thread;
 }
 
-/** The one way out to the network. It makes single, timed attempts; `attempts.ts` repeats and records them. */
+const order = (message: Order): void => httpThread().postMessage(message);
+
+/**
+ * The one way out to providers and models. It makes single attempts; `attempts.ts` repeats and records them. They are
+ * sent and timed on a thread that does nothing else, so parsing and storing are no part of anybody's latency.
+ */
 export class HttpClient {
-  readonly #dispatcher: Dispatcher;
-
-  constructor(dispatcher: Dispatcher = defaultDispatcher(process.env)) {
-    this.#dispatcher = dispatcher;
-  }
+  readonly #id = ++lastId;
+  readonly #proxies: Proxies = {
+    httpProxy: process.env.http_proxy ?? process.env.HTTP_PROXY,
+    httpsProxy: process.env.https_proxy ?? process.env.HTTPS_PROXY,
+    noProxy: process.env.no_proxy ?? process.env.NO_PROXY,
+  };
 
   /** A network failure is a result, not an exception. The result is not yet redacted. */
-  async send(wanted: SentRequest, { timeoutMs, signal, checkUrl }: SendOptions): Promise<Attempt> {
-    signal?.throwIfAborted();
-    const request = withDefaults(wanted);
-    const startedAt = Date.now();
-    let start = performance.now();
-    const deadline = { at: start + timeoutMs, message: `No complete reply within ${timeoutMs / 1000} s.` };
-    const redirects: string[] = [];
-    try {
-      for (let hop = request; ; ) {
-        if (checkUrl) await checkUrl(new URL(hop.url));
-        const { reply, sentAt, lastByteAt } = await transfer(this.#dispatcher, hop, deadline, signal);
-        if (redirects.length === 0) start = sentAt;
-        if (!REDIRECTS.has(reply.status) || !reply.headers.location) {
-          if (redirects.length > 0) reply.redirects = redirects;
-          return { request, startedAt, latencyMs: lastByteAt - start, reply: await decompress(reply), fault: null };
-        }
-        hop = redirected(hop, reply.status, reply.headers.location);
-        if (redirects.push(hop.url) > LIMITS.redirects) {
-          throw new TransferError({ kind: 'redirects', message: `More than ${LIMITS.redirects} redirects.` });
-        }
-      }
-    } catch (error) {
-      if (!(error instanceof TransferError)) throw error;
-      return { request, startedAt, latencyMs: performance.now() - start, reply: null, fault: error.fault };
-    }
+  send(request: SentRequest, { timeoutMs, signal }: Omit<SendOptions, 'checkUrl'>): Promise<Attempt> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const id = ++lastId;
+      const abandon = (): void => {
+        order({ kind: 'abandon', id });
+        settle({ id, error: signal?.reason });
+      };
+      const settle = (answer: Answer): void => {
+        signal?.removeEventListener('abort', abandon);
+        waiting.delete(id);
+        if (waiting.size === 0) thread?.unref();
+        if ('error' in answer) reject(answer.error);
+        else if (!('body' in answer)) resolve(answer.attempt);
+        else
+          resolve({
+            ...answer.attempt,
+            reply: { ...answer.attempt.reply, body: Buffer.from(answer.body) },
+            fault: null,
+          });
+      };
+      order({ kind: 'send', id, client: this.#id, proxies: this.#proxies, request, timeoutMs });
+      if (waiting.size === 0) thread?.ref();
+      waiting.set(id, settle);
+      signal?.addEventListener('abort', abandon);
+    });
   }
 
-  close(): Promise<void> {
-    return this.#dispatcher.destroy();
+  async close(): Promise<void> {
+    if (thread) order({ kind: 'close', client: this.#id });
   }
 }

@@ -4,6 +4,7 @@ import type { Dispatcher } from 'undici';
 import { codeOf, messageOf } from '../core/errors.js';
 import type { Reply, SentRequest, TransportFault } from '../core/exchange.js';
 import { LIMITS } from '../core/limits.js';
+import { Stopwatch } from './stalls.js';
 
 export class TransferError extends Error {
   constructor(readonly fault: TransportFault) {
@@ -16,6 +17,7 @@ export interface Transfer {
   /** On the clock of `performance.now()`. The first is once a connection was ready. */
   sentAt: number;
   lastByteAt: number;
+  stalledMs: number;
 }
 
 const DECODERS = new Map([
@@ -50,9 +52,9 @@ export function transfer(
     let controller: Dispatcher.DispatchController | undefined;
     let stopped: Error | undefined;
 
-    const settle = (): void => {
-      clearTimeout(timer);
+    const settle = (): number => {
       signal?.removeEventListener('abort', interrupt);
+      return stopwatch.stop();
     };
     const stop = (error: Error): void => {
       if (stopped) return;
@@ -62,9 +64,8 @@ export function transfer(
       controller?.abort(error);
     };
     const interrupt = (): void => stop(signal?.reason);
-    const timer = setTimeout(
-      () => stop(new TransferError({ kind: controller ? 'timeout' : 'connect', message: deadline.message })),
-      deadline.at - performance.now(),
+    const stopwatch = new Stopwatch(deadline.at - performance.now(), () =>
+      stop(new TransferError({ kind: controller ? 'timeout' : 'connect', message: deadline.message })),
     );
     signal?.addEventListener('abort', interrupt);
 
@@ -87,10 +88,11 @@ export function transfer(
         },
         onResponseEnd() {
           const lastByteAt = performance.now();
-          settle();
-          reply.body = Buffer.concat(chunks);
+          const stalledMs = settle();
           // Replies that arrived together are all timed before any of them is worked on.
-          setImmediate(resolve, { reply, sentAt, lastByteAt });
+          setImmediate(() =>
+            resolve({ reply: { ...reply, body: Buffer.concat(chunks) }, sentAt, lastByteAt, stalledMs }),
+          );
         },
         onResponseError(_, error) {
           const [kind, what] = controller

@@ -1,8 +1,9 @@
 import { lookup } from 'node:dns/promises';
+import type { Dispatcher } from 'undici';
 import type { Attempt, TransportFault } from '../core/exchange.js';
 import { VERSION } from '../core/package.js';
-import { HttpClient, type SendOptions } from '../http/client.js';
 import { Semaphore } from '../http/semaphore.js';
+import { type SendOptions, send } from '../http/send.js';
 import { refusalOf } from './addresses.js';
 import { FAULT, faultAt } from './faults.js';
 import { NetworkWatch } from './network.js';
@@ -18,7 +19,7 @@ const HEADERS = {
 
 /** Fetches addresses that nobody vouches for. It sends no key or cookie, and reaches only hosts that the rules allow. */
 export class PageClient {
-  readonly #http: HttpClient;
+  readonly #route: Dispatcher;
   readonly #network = new NetworkWatch();
   readonly #slots = new Semaphore(MOST_IN_FLIGHT);
   readonly #robotsSlots = new Semaphore(MOST_IN_FLIGHT);
@@ -27,7 +28,7 @@ export class PageClient {
     private readonly allowHosts: readonly string[],
     resolve: Resolver = (host) => LOOKUPS.use(() => lookup(host, { all: true })),
   ) {
-    this.#http = new HttpClient(guardedRoute(resolve, allowHosts, process.env));
+    this.#route = guardedRoute(resolve, allowHosts, process.env);
   }
 
   /** Fetches a page. `checkUrl` runs before each redirect that the address rules let through. */
@@ -48,7 +49,7 @@ export class PageClient {
       if (reason) throw refusal(reason);
       if (hops.length > 1) await options.checkUrl?.(hop);
     };
-    const sending = this.#http.send({ method: 'GET', url, headers: HEADERS }, { ...options, checkUrl });
+    const sending = send(this.#route, { method: 'GET', url, headers: HEADERS }, { ...options, checkUrl });
     const attempt = await this.#network.watch(url, sending);
     if (!attempt.fault) return attempt;
     const fault = await this.#explain(attempt.fault);
@@ -64,6 +65,6 @@ export class PageClient {
   }
 
   close(): Promise<void> {
-    return this.#http.close();
+    return this.#route.destroy();
   }
 }

@@ -27,6 +27,7 @@ export function addRun(program: Command): void {
         flags: AttendFlags & RunOptions & { distributed?: boolean },
         command: Command,
       ) => {
+        if (!flags.dryRun && !flags.distributed) (await import('../../http/client.js')).httpThread();
         const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
           import('../attend.js'),
           import('../cards-first.js'),

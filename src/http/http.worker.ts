@@ -1,0 +1,42 @@
+import { parentPort } from 'node:worker_threads';
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { memo } from '../core/collections.js';
+import type { Answer, Order, Proxies } from './client.js';
+import { send } from './send.js';
+
+const dispatchers = new Map<number, Dispatcher>();
+const underWay = new Map<number, AbortController>();
+
+function dispatcherFor(proxies: Proxies): Dispatcher {
+  return proxies.httpProxy || proxies.httpsProxy ? new EnvHttpProxyAgent(proxies) : new Agent();
+}
+
+function answer(message: Answer): void {
+  parentPort?.postMessage(message, 'body' in message && message.body ? [message.body] : []);
+}
+
+async function obey(order: Order): Promise<void> {
+  if (order.kind === 'abandon') return underWay.get(order.id)?.abort();
+  if (order.kind === 'close') {
+    const dispatcher = dispatchers.get(order.client);
+    dispatchers.delete(order.client);
+    return dispatcher?.destroy();
+  }
+  const { id, client, proxies, request, timeoutMs } = order;
+  const abandon = new AbortController();
+  underWay.set(id, abandon);
+  try {
+    const dispatcher = memo(dispatchers, client, () => dispatcherFor(proxies));
+    const attempt = await send(dispatcher, request, { timeoutMs, signal: abandon.signal });
+    if (attempt.fault) return answer({ id, attempt });
+    // A buffer may share its memory with others, so a copy is what is handed over.
+    const { body, ...reply } = attempt.reply;
+    answer({ id, attempt: { ...attempt, reply }, body: new Uint8Array(body).buffer });
+  } catch (error) {
+    if (!abandon.signal.aborted) answer({ id, error });
+  } finally {
+    underWay.delete(id);
+  }
+}
+
+parentPort?.on('message', obey);
