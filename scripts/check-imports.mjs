@@ -37,7 +37,6 @@ const imports = new Map(files.map((file) => [file, importsOf(file)]));
 
 // Still to be turned round.
 imports.delete('src/render/html/cell-links.ts');
-imports.delete('src/providers/research/researcher.ts');
 
 const faults = [];
 const uses = new Map();

@@ -1,6 +1,6 @@
 import type { Attempt, Reply, SentRequest, TransportFault } from '../core/exchange.js';
 import { LIMITS } from '../core/limits.js';
-import type { Outlet } from './provider.js';
+import type { Outlet } from './outlet.js';
 
 export type Outcome = { reply: Reply; fault: null } | { reply: null; fault: TransportFault };
 

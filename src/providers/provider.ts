@@ -4,8 +4,8 @@ import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { Price } from '../core/run.js';
-import type { HttpClient } from '../http/client.js';
 import type { FetchFields } from './fetch/fields.js';
+import type { Outlet } from './outlet.js';
 import type { Researcher } from './research/researcher.js';
 
 /** A provider's entry in searchproof.yaml, with its variables read. */
@@ -41,12 +41,6 @@ export interface Search {
   results: number;
   /** The whole row, for providers that look up by its fields. Its criteria must never be sent. */
   row: Query;
-}
-
-export interface Outlet {
-  http: HttpClient;
-  timeoutMs: number;
-  signal: AbortSignal;
 }
 
 /** `idsOnly`: the source names documents and has no text, whether or not it found any. */

@@ -1,7 +1,7 @@
 import type { Attempt, Cost, Failure, FailureKind, Reply } from '../../core/exchange.js';
 import type { Query } from '../../core/query.js';
 import type { Draft } from '../../core/research.js';
-import type { Outlet } from '../provider.js';
+import type { Outlet } from '../outlet.js';
 
 /** What a reply says of a job. */
 export type JobState =
