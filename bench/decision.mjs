@@ -11,11 +11,11 @@ const OUTCOMES = join(process.env.SEARCHPROOF_TEST_DATA ?? join(ROOT, '../shared
 
 async function loadSimulation() {
   const folder = mkdtempSync(join(tmpdir(), 'searchproof-'));
-  const outfile = join(folder, 'simulate.mjs');
+  const outfile = join(folder, 'simulate.cjs');
   await build({
     entryPoints: [join(ROOT, 'tests/report/decision/simulate.ts')],
     bundle: true,
-    format: 'esm',
+    format: 'cjs',
     platform: 'node',
     outfile,
   });
@@ -40,7 +40,7 @@ export default async function decision() {
   };
   for (const [name, world] of Object.entries(cases)) {
     for (const early of [false, true]) {
-      const sizes = early ? [500] : [50, 300, 1000];
+      const sizes = early ? [300] : [50, 300, 1000];
       const rates = [2, 4, 12].flatMap((k) =>
         sizes.map((n) => shareOf(reports(world(k), n, DRAWS, { early }), ({ wrong }) => wrong)),
       );

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { DEFAULT_DECISION, type Decision } from '../config/decision.js';
 import { blamingFile, codeOf, InputError } from '../core/errors.js';
 import type { Run } from '../core/run.js';
 import { loadReportData } from '../protocols/composed.js';
-import { coreReport } from '../report/core.js';
+import { measure } from '../report/core.js';
 import type { CoreReport, Report } from '../report/types.js';
 import { type Store, withStore } from '../store/store.js';
 import { type Contents, contentsOfRun, isWithheld } from './contents.js';
@@ -28,23 +29,27 @@ async function writeEvidence(contents: Contents, target: Target): Promise<void> 
 }
 
 /** Made from the written files in a store of their own, so it is the report that a reader will get. */
-async function reportOfFiles(target: Target): Promise<Report> {
+async function reportOfFiles(target: Target, decision: Decision): Promise<Report> {
   await target.writeManifest();
   const bundle = await readBundle(await Folder.open(target.staging));
   return withStore(join(target.staging, '.store'), { create: true }, (scratch) =>
     scratch.allOrNothing(async (inside) => {
       await load(bundle, inside);
-      return reportOnLoaded(bundle, inside);
+      return reportOnLoaded(bundle, inside, decision);
     }),
   );
 }
 
 function figuresOf({ providers, pairs, verdicts }: CoreReport): unknown {
-  return { providers: providers.map(({ trials, metrics }) => ({ trials, metrics })), pairs, verdicts };
+  return {
+    providers: providers.map(({ trials, metrics }) => ({ trials, metrics })),
+    pairs,
+    verdicts: verdicts.map(({ change, ...rest }) => ({ ...rest, difference: change?.difference })),
+  };
 }
 
 async function requireSameFigures(store: Store, run: Run, report: Report): Promise<void> {
-  const full = await coreReport(await loadReportData(store, run));
+  const full = (await measure(await loadReportData(store, run)))(report.decision);
   const [changed] = differences(figuresOf(full), figuresOf(report), { additions: true });
   if (changed)
     throw new InputError(
@@ -53,7 +58,12 @@ async function requireSameFigures(store: Store, run: Run, report: Report): Promi
 }
 
 /** Writes a run into a folder that is new, empty or an earlier bundle. Gives whether its texts are withheld. */
-export async function exportBundle(store: Store, run: Run, root: string, { withhold = false } = {}): Promise<boolean> {
+export async function exportBundle(
+  store: Store,
+  run: Run,
+  root: string,
+  { withhold = false, decision = DEFAULT_DECISION } = {},
+): Promise<boolean> {
   try {
     return await store.exclusively(run.id, async () => {
       const all = await contentsOfRun(store, run);
@@ -61,7 +71,7 @@ export async function exportBundle(store: Store, run: Run, root: string, { withh
       const target = await Target.open(root);
       try {
         await writeEvidence(contents, target);
-        const report = await reportOfFiles(target);
+        const report = await reportOfFiles(target, decision);
         if (withhold) await requireSameFigures(store, run, report);
         await target.write(REPORT_FILE, [jsonText(report)]);
         for (const [file, text] of pagesOf(contents, report)) await target.write(file, [text]);

@@ -1,3 +1,4 @@
+import type { Decision } from '../config/decision.js';
 import { byText } from '../core/collections.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { digest } from '../core/json.js';
@@ -54,8 +55,8 @@ export async function load(contents: Contents, store: Store): Promise<void> {
 }
 
 /** Rows can each be well formed and still make no sense together. */
-export function reportOnLoaded({ run }: Contents, store: Store): Promise<Report> {
-  return buildReport(store, run).catch((error: unknown) => {
+export function reportOnLoaded({ run }: Contents, store: Store, decision?: Decision): Promise<Report> {
+  return buildReport(store, run, decision).catch((error: unknown) => {
     if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
     throw new Damaged({ file: RUN_FILE, message: `No report can be made of this run: ${messageOf(error)}.` });
   });

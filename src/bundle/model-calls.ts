@@ -7,6 +7,7 @@ import { objectsIn } from '../engine/judging/reply.js';
 import { answerModel, hasAnswerModel, judgeModels } from '../engine/models/models.js';
 import type { Model } from '../models/model.js';
 import { readModelReply } from '../models/reading.js';
+import type { Corrected } from './corrected.js';
 import { isClose } from './differences.js';
 import type { Findings } from './findings.js';
 import type { Bundle } from './read.js';
@@ -37,17 +38,23 @@ function inputsOf(identity: string, body: string): string[] {
   return systems.flatMap((system) => texts.map((material) => digest([identity, system, material])));
 }
 
-function isPriced(model: Model, { attempt, costUsd }: Exchange): boolean {
+function costOf(model: Model, { attempt }: Exchange): number | null {
   const cost = attempt.reply && readModelReply(model, attempt.reply, attempt).cost;
-  const usd = cost ? paidUsd(cost) : 0;
-  return usd === null || costUsd === null ? usd === costUsd : isClose(usd, costUsd);
+  return cost ? paidUsd(cost) : 0;
 }
+
+const isSame = (a: number | null, b: number | null): boolean => (a === null || b === null ? a === b : isClose(a, b));
 
 /**
  * Checks that each call to a model is the request that its step names and cost what its reply says, and that each
  * judgment is what a judge replied. Gives the queries on which one call has two outcomes, either of which a trial may have used.
  */
-export async function checkModelCalls(bundle: Bundle, configs: Config[], findings: Findings): Promise<Set<string>> {
+export async function checkModelCalls(
+  bundle: Bundle,
+  configs: Config[],
+  corrected: Corrected,
+  findings: Findings,
+): Promise<Set<string>> {
   const models = configs.flatMap((config) => [
     ...(hasAnswerModel(config) ? [answerModel(config)] : []),
     ...judgeModels(config),
@@ -72,8 +79,12 @@ export async function checkModelCalls(bundle: Bundle, configs: Config[], finding
     // A key that stood in the request was removed after its hash was taken.
     const masked = named.length === 0 && body.includes('[redacted]');
     const asked = models.filter(({ identity }) => masked || named.includes(identity));
+    const costs = asked.map((model) => costOf(model, exchange));
     if (asked.length === 0) fault('This request was altered: it is not the one that its step names.');
-    else if (!asked.some((model) => isPriced(model, exchange)))
+    else if (
+      !costs.some((usd) => isSame(usd, exchange.costUsd)) &&
+      !corrected.inModelCost({ path: `exchanges[${id}].costUsd`, stated: exchange.costUsd, derived: costs[0] })
+    )
       fault(`costUsd is ${exchange.costUsd}, which is not what this reply cost.`);
     if (purpose !== 'judge' || outcome !== 'ok') continue;
     const replies = textsIn(attempt.reply?.body.toString() ?? '').flatMap((text) => objectsIn(text));

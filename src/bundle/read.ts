@@ -36,7 +36,8 @@ function faultOfHead(head: Head): string | undefined {
     return 'The query sets are not those that the scorings use.';
   if (isWithheld(head) && !given.every((version) => version.endsWith(WITHHELD_SET)))
     return 'Only some of the query sets are withheld.';
-  if (!run.design.stopWhenDecided && scorings.some(({ stops }) => stops.length > 0))
+  const ends = run.design.extensions?.map(({ after }) => after) ?? [];
+  if (!run.design.stopWhenDecided && scorings.some(({ stops }) => stops.some(({ through }) => !ends.includes(through))))
     return 'A provider was stopped early, in a run that does not stop early.';
   const names = scorings.map(({ providers }) => providers.map(({ name }) => name));
   if ([queryIds, regions, scorings.map(({ id }) => id), ...names].some(repeats))
@@ -89,7 +90,9 @@ export async function readBundle(folder: Folder): Promise<Bundle> {
     async *queries(version) {
       const name = `queries/${version}`;
       const queries = await collect(table(name, queryShape, () => true, byId));
-      const [file, lacking] = [partName(name, 1), design.queryIds.find((id) => !places.get(name)?.has(id))];
+      // An earlier version of the set may lack the queries that were added since.
+      const due = design.queryIds.slice(0, version === latest.setVersion ? undefined : design.extensions?.[0]?.after);
+      const [file, lacking] = [partName(name, 1), due.find((id) => !places.get(name)?.has(id))];
       if (lacking !== undefined) throw new Damaged({ file, message: `Query "${lacking}" was asked, and is not here.` });
       if (!isWithheld(head) && versionOf(queries) !== version)
         throw new Damaged({ file, message: `These queries were altered: they are not version ${version} of the set.` });

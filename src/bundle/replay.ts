@@ -8,12 +8,16 @@ import type { Session } from '../engine/session.js';
 import { OpenTrial } from '../engine/trial.js';
 import { builtInAgent } from '../features/agent/loop.js';
 import { protocolNamed } from '../protocols/choose.js';
+import type { Corrected } from './corrected.js';
 import { type Difference, describeDifference, differences, type Leeway } from './differences.js';
 
 export interface Mismatch {
   trial: TrialKey;
   message: string;
 }
+
+/** What a trial that another version scored may differ in. */
+export type Allowance = Leeway & { corrected: Corrected };
 
 const SHOWN = 3;
 const UNANSWERED =
@@ -44,12 +48,13 @@ export async function replayQuery(
   session: Session,
   query: Query,
   stated: Trial[],
-  leeway: Leeway,
+  leeway: Allowance,
 ): Promise<Mismatch[]> {
   const protocol = protocolNamed(session.config.settings.protocol ?? 'retrieval');
   const wantsPool = needsPool(session, protocol.stages, query);
   const mismatches: Mismatch[] = [];
   const derived = new Map<string, Trial>();
+  let asksAnew = false;
   for (const trial of stated.toSorted((a, b) => byText(keyOf(a), keyOf(b)))) {
     const open = reopen(session, query, trial);
     const outcome = await ifStored(protocol.trial(open));
@@ -58,11 +63,14 @@ export async function replayQuery(
     else {
       const [hits, found] = [trial.detail.hits, open.detail.hits];
       const cause = found.length > 0 ? describe(differences({ hits }, { hits: found }, leeway)) : '';
-      mismatches.push({ trial, message: `${cause} ${UNANSWERED}`.trim() });
+      // An agent's searches follow from its model's replies, so its hits cannot be derived without them.
+      const searched = found.length === hits.length || trial.detail.agent !== undefined;
+      if (!cause && searched && leeway.corrected.inTrial(trial, query)) asksAnew = true;
+      else mismatches.push({ trial, message: `${cause} ${UNANSWERED}`.trim() });
     }
   }
   // Without one trial's hits, every other in the pool would look altered too.
-  if (wantsPool && mismatches.length > 0) return mismatches;
+  if (wantsPool && (asksAnew || mismatches.length > 0)) return mismatches;
 
   const waiting = stated.flatMap((trial) => (wantsPool && trial.facts.pooled && derived.get(keyOf(trial))) || []);
   // As they would come from the store.
@@ -74,12 +82,18 @@ export async function replayQuery(
       const cause = describe(differences({ hits }, { hits: found }, leeway));
       return cause ? { trial, message: `${cause} ${UNANSWERED}` } : [];
     });
-    return causes.length > 0 ? causes : stored.map((trial) => ({ trial, message: UNANSWERED }));
+    if (causes.length > 0) return causes;
+    const explained = stated.filter((trial) => leeway.corrected.inTrial(trial, query)).length > 0;
+    return explained ? [] : stored.map((trial) => ({ trial, message: UNANSWERED }));
   }
   for (const trial of graded) derived.set(keyOf(trial), trial);
   for (const trial of stated) {
     const found = derived.has(keyOf(trial)) ? [...differences(trial, derived.get(keyOf(trial)), leeway)] : [];
-    const message = describe(found.filter((difference) => !dependsOnOrder(session, difference)));
+    const message = describe(
+      found.filter(
+        (difference) => !dependsOnOrder(session, difference) && !leeway.corrected.inTrial(trial, query, difference),
+      ),
+    );
     if (message) mismatches.push({ trial, message });
   }
   return mismatches;
@@ -89,7 +103,7 @@ export async function replayQuery(
 export async function replayAgent(
   agents: { session: Session; queries: Map<string, Query> }[],
   trial: Trial,
-  leeway: Leeway,
+  leeway: Allowance,
 ): Promise<Mismatch[]> {
   let message = UNANSWERED;
   for (const { session, queries } of agents) {
@@ -97,7 +111,7 @@ export async function replayAgent(
     if (!query || !session.providers.some(({ name }) => name === trial.provider)) continue;
     const acted = await ifStored(builtInAgent(reopen(session, query, trial)));
     if (acted) message = describe(differences({ agent: trial.detail.agent }, { agent: acted.record }, leeway));
-    if (message === '') return [];
+    if (message === '' || (!acted && leeway.corrected.inTrial(trial, query))) return [];
   }
   return [{ trial, message }];
 }

@@ -49,6 +49,8 @@ const run: z.ZodType<Run> = z.object({
     regions: z.array(key).min(1),
     queryIds: z.array(key).max(LIMITS.rows),
     leftOut: z.object({ tuning: whole(0), expired: whole(0), filtered: whole(0), sampled: whole(0) }),
+    where: list.optional(),
+    extensions: z.array(z.object({ at: z.iso.datetime(), after: whole(1) })).optional(),
     earlierSetVersion: id.optional(),
     stages: object,
   }),

@@ -9,12 +9,12 @@ import { changedSettings } from '../run/recipe.js';
 import { seriesOf } from '../run/scoring.js';
 import type { Store } from '../store/store.js';
 import { latestOf } from './contents.js';
-import { describeDifference, differences, type Leeway } from './differences.js';
+import { describeDifference, differences } from './differences.js';
 import type { Findings } from './findings.js';
 import { partName, RUN_FILE } from './layout.js';
 import { checkModelCalls } from './model-calls.js';
 import type { Bundle } from './read.js';
-import { type Mismatch, replayAgent, replayQuery } from './replay.js';
+import { type Allowance, type Mismatch, replayAgent, replayQuery } from './replay.js';
 import { qrelsIn, replayConfig, replaySession } from './replay-setup.js';
 
 function nameOf({ queryId, provider, repeat, region }: TrialKey): string {
@@ -26,6 +26,7 @@ async function checkMethod(
   { run: { design } }: Bundle,
   scoring: Scoring,
   session: Session,
+  { corrected }: Allowance,
   { faults }: Findings,
 ): Promise<void> {
   const protocol = protocolNamed(design.protocol);
@@ -39,7 +40,7 @@ async function checkMethod(
   const stated = { headline: scoring.headline, series: scoring.series, method: scoring.method };
   for (const difference of differences(stated, derived, { additions: true })) {
     // The series covers the prompts' texts, and only a part of the qrels is here.
-    if (/^method\.(\w+_prompt|qrels)$/.test(difference.path)) continue;
+    if (/^method\.(\w+_prompt|qrels)$/.test(difference.path) || corrected.inScoring(difference)) continue;
     faults.push({ file: RUN_FILE, message: describeDifference(difference, "the run's settings and prompts give") });
   }
 }
@@ -56,13 +57,14 @@ function noteLimits({ run: { design }, scorings }: Bundle, { method, stops }: Sc
   if (design.stages.agent)
     unverified.push("What the user's own agent asked, answered and spent: its code is never run.");
   if (method.qrels) unverified.push('The grades that come from qrels: that file is not in the bundle.');
-  if (stops.length > 0) unverified.push('The points at which early stopping dropped providers.');
+  if (design.stopWhenDecided && stops.length > 0)
+    unverified.push('The points at which early stopping dropped providers.');
   if (scorings.length > 1)
     unverified.push(`The trials of ${count(scorings.length - 1, 'earlier scoring')}, which give no figure.`);
 }
 
 /** Derives the latest scoring's trials again from the exchanges and judgments that `store` has loaded. */
-export async function checkTrials(bundle: Bundle, store: Store, leeway: Leeway, findings: Findings): Promise<void> {
+export async function checkTrials(bundle: Bundle, store: Store, leeway: Allowance, findings: Findings): Promise<void> {
   const { run, scorings } = bundle;
   const latest = latestOf(bundle);
   const table = `trials/${latest.number}`;
@@ -71,6 +73,7 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Leeway, 
   const twofold = await checkModelCalls(
     bundle,
     setups.map(({ config }) => config),
+    leeway.corrected,
     findings,
   );
   const raised: Warning[] = [];
@@ -95,7 +98,7 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Leeway, 
       const own = await replaySession(store, run, scoring, config);
       agents.push({ session: own, queries: new Map(own.queries.map((query) => [query.id, query])) });
     }
-    await checkMethod(bundle, latest, session, findings);
+    await checkMethod(bundle, latest, session, leeway, findings);
     await checkCanaries(bundle, session, raised, findings);
     for (const [position, query] of session.queries.entries()) {
       const stated = (await store.trials.ofQueries(latest.id, [query.id])).filter(({ state }) => state !== 'pending');

@@ -1,5 +1,6 @@
 import { totalmem } from 'node:os';
 import * as z from 'zod';
+import { decisionSchema } from '../config/decision.js';
 import { describeProblem, InputError, type Problem } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { count, listOf, shorten } from '../core/words.js';
@@ -61,7 +62,7 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
   const stated = await folder.json(REPORT_FILE, z.record(z.string(), z.unknown()));
   const corrected = new Corrected(folder.manifest, bundle, stated);
   const older = folder.manifest.searchproof !== VERSION || corrected.sinceReport.length > 0;
-  const leeway = { additions: writers.size > 0 || older, corrected };
+  const leeway = { additions: writers.size > 0 || corrected.sinceScoring.length > 0, corrected };
   if (writers.size > 0)
     findings.unverified.push(
       `It was made with searchproof ${listOf([...writers])}, and this is ${VERSION}. Figures that it lacks are passed over. If one differs, verify with that version.`,
@@ -71,7 +72,7 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
   await withStore(IN_MEMORY, { create: true }, async (store) => {
     await load(bundle, store);
     // First, since a replay can add to the store.
-    const report = await reportOnLoaded(bundle, store);
+    const report = await reportOnLoaded(bundle, store, decisionSchema.safeParse(stated.decision).data);
     if (isWithheld(bundle)) findings.unverified.push(WITHHELD_NOTICE);
     else {
       await checkTrials(bundle, store, leeway, findings).catch((error: unknown) => {

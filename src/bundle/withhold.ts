@@ -83,7 +83,7 @@ export function withheld(all: Contents): Contents {
   const earlierSetVersion = design.earlierSetVersion && design.earlierSetVersion + WITHHELD_SET;
   return {
     // Under its own identity, "run" would try to go on with it.
-    run: { ...all.run, identity: identity + WITHHELD_SET, design: { ...design, earlierSetVersion } },
+    run: { ...all.run, identity: identity + WITHHELD_SET, design: { ...design, earlierSetVersion, where: undefined } },
     sets: all.sets.map((set) => ({ ...set, version: set.version + WITHHELD_SET })),
     scorings: all.scorings.map(scoring),
     queries: (version) => mapped(all.queries(version.slice(0, -WITHHELD_SET.length)), query),

@@ -3,6 +3,7 @@ import { oncePer } from '../core/collections.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Qrels } from '../providers/trec.js';
+import { type Decision, decisionSchema, decisionWith } from './decision.js';
 import { check, type Path } from './issues.js';
 import { type ProviderEntry, readProviderEntry } from './providers.js';
 import type { AnsweredBy, Registry } from './registry.js';
@@ -48,6 +49,17 @@ function storeOf(place: Place, { raw, env, folder, locate }: Source): string {
 /** Where the store is, for commands that need nothing else of the settings. */
 export async function findStore(place: Place): Promise<string> {
   return place.store === undefined ? storeOf(place, await readSource(place)) : storeAt('.', place.store);
+}
+
+/** The `decision` settings under the values that are `given`, for commands that need nothing else of the settings. */
+export async function findDecision(place: Place, given?: object): Promise<Decision> {
+  const { raw, env, locate } = await readSource(place);
+  const { value, missing } = expand({ decision: raw.decision }, env);
+  requireVariables({ missing, locate }, ['decision']);
+  const problems: Problem[] = [];
+  const decision = check(decisionSchema, (isObject(value) && value.decision) ?? {}, ['decision'], locate, problems);
+  if (!decision) throw new InputError(problems);
+  return decisionWith(decision, given);
 }
 
 function entryAt(settings: unknown, index: number): unknown {

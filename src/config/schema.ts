@@ -3,6 +3,7 @@ import { oncePer } from '../core/collections.js';
 import { type Composed, composedOf, type FieldsOf } from '../core/facts.js';
 import { PROTOCOL_NAMES } from '../core/run.js';
 import { affecting } from './affects.js';
+import { decisionSchema } from './decision.js';
 import { modelSettings } from './models.js';
 import { pageSettings } from './pages.js';
 import type { Registry } from './registry.js';
@@ -41,8 +42,11 @@ export const sharedSettings = {
   ),
   stop_when_decided: affecting(
     'evidence',
-    flag.default(false).describe('Stop asking a provider once it is surely behind the leader of its band.'),
+    flag
+      .default(false)
+      .describe('Stop asking a provider once it cannot be the pick, and all once the verdict is settled.'),
   ),
+  decision: decisionSchema.prefault({}).describe('What the verdict weighs. Changing it needs no new run or scoring.'),
   store: z.string().default(DEFAULT_STORE),
   providers: z.array(z.unknown()).default([]),
   ...modelSettings,

@@ -10,7 +10,7 @@ export interface Warning {
   message: string;
 }
 
-/** How the evidence is collected. Frozen when the run starts. */
+/** How the evidence is collected. Frozen when the run starts, but that queries can be added. */
 export interface RunDesign {
   protocol: ProtocolName;
   results: number;
@@ -28,6 +28,10 @@ export interface RunDesign {
   queryIds: string[];
   /** Rows of the set that are not asked, by reason. */
   leftOut: { tuning: number; expired: number; filtered: number; sampled: number };
+  /** The conditions of `--where`, which also hold for queries that are added. */
+  where?: string[];
+  /** Each time that queries were added: when, in ISO 8601, and how many there were before. */
+  extensions?: { at: string; after: number }[];
   /** The version of the set that the last run of the same queries and providers began with. */
   earlierSetVersion?: string;
   /** What the stages add, such as an agent's model and prompt. */
@@ -73,10 +77,10 @@ export interface ProviderRecord {
   baseline?: boolean;
 }
 
-/** A provider that early stopping has ended. */
+/** A provider that early stopping has ended, or that was not asked the queries which were added to its run. */
 export interface EarlyStop {
   provider: string;
-  /** The leader that it is surely behind; null if it ended because nothing was left to decide. */
+  /** The leader that it is surely behind; null if it ended for another reason. */
   behind: string | null;
   /** How many queries it took to decide. */
   after: number;

@@ -23,6 +23,7 @@ export function points(difference: number): string {
 export function dollars(usd: number | null): string {
   if (usd === null) return 'unknown';
   if (usd === 0) return '$0';
+  if (usd >= 1000) return `$${grouped(Math.round(usd))}`;
   if (usd >= 0.995) return `$${usd.toFixed(2)}`;
   const text = usd.toLocaleString('en-US', { maximumSignificantDigits: 3 });
   return `$${text.padEnd(4, '0')}`;

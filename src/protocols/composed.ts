@@ -1,5 +1,6 @@
 // The shared folders' functions, given the features and the protocols.
 import { type Config, checkSettings } from '../config/config.js';
+import { DEFAULT_DECISION, type Decision } from '../config/decision.js';
 import type { Registry } from '../config/registry.js';
 import { type Place, readSource, type Source } from '../config/source.js';
 import type { Run, Scoring } from '../core/run.js';
@@ -7,6 +8,7 @@ import type { Feature } from '../features/feature.js';
 import type { Section } from '../render/document.js';
 import { outlineOf } from '../render/outline.js';
 import { composeReport } from '../report/build.js';
+import { measure } from '../report/core.js';
 import { amended, type RunData, readRun } from '../report/data.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
@@ -34,18 +36,20 @@ export async function loadReportData(store: Store, run: Run): Promise<RunData> {
   return amended(await loadRunData(store, run));
 }
 
-/** `slices` are fields to slice by, beside `type` and `hard`. */
-export function reportOn(data: RunData, slices?: string[]): Promise<Report> {
-  return composeReport(
-    FEATURES.flatMap(({ report }) => report ?? []),
-    data,
-    slices,
-  );
+/** Measures a run once, and gives its report under any `decision`. `slices` are fields to slice by, beside `type` and `hard`. */
+export async function reporterOn(data: RunData, slices?: string[]): Promise<(decision: Decision) => Promise<Report>> {
+  const under = await measure(data, slices);
+  const parts = FEATURES.flatMap(({ report }) => report ?? []);
+  return (decision) => composeReport(parts, data, under(decision));
 }
 
-/** A run's report: a pure function of the store. */
-export async function buildReport(store: Store, run: Run, slices?: string[]): Promise<Report> {
-  return reportOn(await loadReportData(store, run), slices);
+export async function reportOn(data: RunData, slices?: string[], decision = DEFAULT_DECISION): Promise<Report> {
+  return (await reporterOn(data, slices))(decision);
+}
+
+/** A run's report: a pure function of the store and the reader's settings. */
+export async function buildReport(store: Store, run: Run, decision?: Decision): Promise<Report> {
+  return reportOn(await loadReportData(store, run), [], decision);
 }
 
 export function sectionsOf(report: Report): Section[] {

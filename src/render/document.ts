@@ -18,6 +18,7 @@ export type Cell = string | RichCell;
 
 export type Block =
   | { kind: 'text'; text: string; quiet?: boolean }
+  | { kind: 'command'; text: string }
   | { kind: 'list'; items: string[] }
   | { kind: 'facts'; rows: [name: string, value: string][] }
   | { kind: 'table'; columns: string[]; rows: Cell[][] };

@@ -15,6 +15,8 @@ function blockToMarkdown(block: Block): string {
   switch (block.kind) {
     case 'text':
       return plain(block.text);
+    case 'command':
+      return `    ${printable(block.text).replace(/\s/g, ' ')}`;
     case 'list':
       return block.items.map((item) => `- ${plain(item)}`).join('\n');
     case 'facts':

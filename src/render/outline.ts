@@ -8,10 +8,10 @@ import {
   regionsSection,
   trialsSection,
   unanswerableSection,
-  verdictSection,
   warningsSection,
 } from './sections/results.js';
 import { stoppingSection } from './sections/stopping.js';
+import { monthlySection, verdictSection, worseSection } from './sections/verdict.js';
 
 /** What a feature adds to the report's pages. */
 export interface RenderFeature {
@@ -28,6 +28,7 @@ export function outlineOf(features: readonly RenderFeature[], report: Report): S
     verdictSection,
     warningsSection,
     headlineSection,
+    monthlySection,
     ...at('headline'),
     ...at('results'),
     unanswerableSection,
@@ -37,6 +38,7 @@ export function outlineOf(features: readonly RenderFeature[], report: Report): S
     stoppingSection,
     pairsSection,
     slicesSection,
+    worseSection,
     ...at('checks'),
     methodSection,
     ...at('end'),

@@ -75,6 +75,8 @@ export function blockToText(block: Block, { width, colour }: TextStyle): string 
       return wrap(block.text, width)
         .map(block.quiet ? dim : String)
         .join('\n');
+    case 'command':
+      return `  ${oneLine(block.text)}`;
     case 'list':
       return block.items.flatMap((item) => wrap(item, width, '- ')).join('\n');
     case 'facts': {

@@ -1,9 +1,11 @@
+import type { Decision } from '../config/decision.js';
 import { frozenSettings } from '../config/design.js';
-import { groupBy, sumKnown } from '../core/collections.js';
+import { sumKnown } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
 import type { TrialSummary } from '../core/trial.js';
 import type { RunData } from './data.js';
+import { bandsOf, decided, type Measured } from './decision/bands.js';
 import { comparePairs, comparePairsAnytime } from './pairs.js';
 import { providerReports } from './providers.js';
 import { countedTrials, headlineTrials, scoresOf } from './scores.js';
@@ -11,7 +13,7 @@ import { figuresOn, sliceBy } from './slices.js';
 import { latencyByRegion } from './spend.js';
 import { stoppedEarly } from './stopping.js';
 import type { CoreReport, Method, Pair } from './types.js';
-import { decide } from './verdict.js';
+import { attemptsIn } from './waits.js';
 import { warningsOf } from './warnings.js';
 
 function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
@@ -47,21 +49,18 @@ function sliceFields({ queries }: RunData, extra: string[]): string[] {
   return [...new Set(['type', 'hard', ...extra])];
 }
 
-/** The figures, comparisons and verdicts that follow from a run's trials. */
-export async function coreReport(data: RunData, slices: string[] = []): Promise<CoreReport> {
+/** Works out the figures and comparisons that follow from a run's trials, and gives the report under any `decision`. */
+export async function measure(data: RunData, slices: string[] = []): Promise<(decision: Decision) => CoreReport> {
   const { store, run, scoring, queries } = data;
   const { headline } = scoring;
   const totals = await store.exchanges.totals(run.id);
   const trials = headlineTrials(data);
-  const providers = providerReports(data, trials, totals);
+  const attempts = await attemptsIn(store, run.id);
+  const providers = providerReports(data, trials, totals, attempts);
   const pairs = pairsOn(data, trials, () => true);
   const hardPairs = pairsOn(data, trials, ({ queryId }) => queries.get(queryId)?.hard === true);
-  const bands = groupBy(
-    providers.filter(({ baseline }) => !baseline),
-    ({ band }) => band,
-  );
   const unanswerable = new Set([...queries.values()].filter((query) => query.unanswerable).map(({ id }) => id));
-  return {
+  const measured: Measured = {
     format_version: 1,
     run: {
       id: run.id,
@@ -81,11 +80,12 @@ export async function coreReport(data: RunData, slices: string[] = []): Promise<
       unanswerable.size > 0
         ? { queries: unanswerable.size, providers: figuresOn(data, countedTrials(data), unanswerable) }
         : null,
-    verdicts: [...bands].map(([band, own]) => decide({ band, headline, providers: own, pairs, hardPairs })),
     judging_cost_usd: sumKnown(totals.filter(({ purpose }) => purpose === 'judge').map(({ usd }) => usd)),
     early_stopping: stoppedEarly(data),
     regions: latencyByRegion(data),
     method: methodOf(data),
     warnings: await warningsOf(data, providers),
   };
+  const bands = bandsOf(data, measured, trials, attempts);
+  return (decision) => decided(measured, bands, decision);
 }

@@ -5,6 +5,7 @@ import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import { isSkipped, type ProviderRecord, type Run, type RunEvent, type Scoring, trialKeys } from '../core/run.js';
 import { blankTrial, keyOf, type Trial, type TrialKey, type TrialSummary } from '../core/trial.js';
+import type { Rectified } from '../stats/ppi.js';
 import type { StoredSet } from '../store/sets.js';
 import type { Store } from '../store/store.js';
 
@@ -31,6 +32,8 @@ export interface RunData {
   trials: TrialSummary[];
   /** Those of the run and of this scoring, oldest first. */
   events: RunEvent[];
+  /** By provider, where people have labelled enough: its headline scores, corrected for the judge's errors. */
+  corrected?: Map<string, Rectified>;
 }
 
 /** A trial that still waits for its query's pooled steps is pending. */

@@ -1,10 +1,12 @@
 import { byText, groupBy } from '../core/collections.js';
 import type { TrialSummary } from '../core/trial.js';
+import { correctedShare } from '../stats/ppi.js';
 import type { CallTotals } from '../store/exchanges.js';
 import type { RunData } from './data.js';
 import { measuredMetrics, stateCounts, UNKNOWN } from './metrics.js';
-import { costMetrics, latencyMetrics } from './spend.js';
+import { costMetrics, latencyMetrics, taskCostMetrics } from './spend.js';
 import type { ProviderReport } from './types.js';
+import { type Attempts, retriedCalls, waitMetrics } from './waits.js';
 
 function failuresOf(trials: TrialSummary[]): ProviderReport['failures'] {
   return [
@@ -22,6 +24,7 @@ export function providerReports(
   data: RunData,
   headline: Map<string, TrialSummary[]>,
   totals: CallTotals[],
+  attempts: Attempts,
 ): ProviderReport[] {
   const { seed } = data.run.design;
   const unanswerable = (queryId: string): boolean => data.queries.get(queryId)?.unanswerable === true;
@@ -35,13 +38,19 @@ export function providerReports(
       seed,
       data.run.design.stopWhenDecided,
     );
+    const corrected = data.corrected?.get(name);
     return {
       name,
       band,
       trials: stateCounts(trials),
       metrics: {
         ...quality,
+        ...(corrected && {
+          [`${data.scoring.headline}_corrected`]: { ...correctedShare(corrected), n: corrected.labels },
+        }),
         ...latencyMetrics(trials, seed),
+        ...waitMetrics(trials, attempts),
+        ...taskCostMetrics(record, trials, seed),
         ...costMetrics(record, trials, quality[data.scoring.headline] ?? UNKNOWN, unanswerable),
       },
       use,
@@ -53,6 +62,7 @@ export function providerReports(
       baseline,
       throttled: totals.find(({ provider, purpose }) => provider === name && purpose === 'search')?.throttled ?? 0,
       retried: trials.filter(({ facts }) => facts.retried).length,
+      retried_calls: retriedCalls(trials, attempts),
       failures: failuresOf(trials),
     };
   });

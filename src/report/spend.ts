@@ -45,20 +45,57 @@ function overHeadline(value: number | null, headline: Metric, n: number): Metric
   return { value, low: scaled(headline.high), high: scaled(headline.low), n };
 }
 
+// With no price and no bill, calls that all failed were not shown to be free.
+const isPriced = ({ price }: ProviderRecord, trials: readonly TrialSummary[]): boolean =>
+  price !== null || trials.some(({ facts }) => facts.spend.searchUsd !== 0);
+
+const isMade = ({ state }: TrialSummary): boolean => state !== 'pending' && state !== 'skipped';
+
+export const taskUsd = ({ facts: { spend } }: TrialSummary): number | null =>
+  sumKnown([spend.searchUsd, spend.answerUsd]);
+
+/** The trials that were made, if the cost of every one is known. */
+export function pricedTasks(record: ProviderRecord, trials: readonly TrialSummary[]): TrialSummary[] | null {
+  const made = trials.filter(isMade);
+  return isPriced(record, trials) && made.every((trial) => taskUsd(trial) !== null) ? made : null;
+}
+
+/** What one task costs, in all and in its two parts. */
+export function taskCostMetrics(
+  record: ProviderRecord,
+  trials: readonly TrialSummary[],
+  seed: number,
+): Record<string, Metric> {
+  const queries = [...groupBy(trials.filter(isMade), ({ queryId }) => queryId).values()];
+  const n = queries.length;
+  const perTask = (usd: (trial: TrialSummary) => number | null, known = true): Metric => {
+    const parts = queries.map((own) => sumKnown(own.map(usd))).filter((part) => part !== null);
+    if (!known || n === 0 || parts.length < n) return exact(null, n);
+    const wholes = queries.map(({ length }) => length);
+    const value = sum(parts) / sum(wholes);
+    if (parts.every((part) => part === parts[0])) return { value, low: value, high: value, n };
+    const { low, high } = clusteredMean(parts, wholes, seed);
+    return { value, low: Math.max(0, low), high, n };
+  };
+  const priced = isPriced(record, trials);
+  return {
+    cost_per_task_usd: perTask(taskUsd, priced),
+    search_per_task_usd: perTask(({ facts }) => facts.spend.searchUsd, priced),
+    model_per_task_usd: perTask(({ facts }) => facts.spend.answerUsd),
+  };
+}
+
 /** Totals over all of a provider's trials, whichever of them the headline counts. */
 export function costMetrics(
-  { price }: ProviderRecord,
+  record: ProviderRecord,
   trials: readonly TrialSummary[],
   headline: Metric,
   scoredApart: (queryId: string) => boolean = () => false,
 ): Record<string, Metric> {
   const spends = trials.map(({ facts }) => facts.spend);
-  const n = new Set(
-    trials.filter(({ state }) => state !== 'pending' && state !== 'skipped').map(({ queryId }) => queryId),
-  ).size;
-  // With no price and no bill, calls that all failed were not shown to be free.
-  const priced = price !== null || spends.some(({ searchUsd }) => searchUsd !== 0);
-  const search = priced ? sumKnown(spends.map(({ searchUsd }) => searchUsd)) : null;
+  const { price } = record;
+  const n = new Set(trials.filter(isMade).map(({ queryId }) => queryId)).size;
+  const search = isPriced(record, trials) ? sumKnown(spends.map(({ searchUsd }) => searchUsd)) : null;
   const answer = sumKnown(spends.map(({ answerUsd }) => answerUsd));
   const total = sumKnown([search, answer]);
   const successes = sum(trials.map(({ queryId, score }) => (scoredApart(queryId) ? 0 : (score ?? 0))));

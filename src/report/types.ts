@@ -1,7 +1,9 @@
+import type { Decision } from '../config/decision.js';
 import type { FrozenSettings } from '../config/design.js';
 import type { JsonObject } from '../core/json.js';
 import type { ProtocolName, RunDesign, Warning } from '../core/run.js';
 import type { TrialState } from '../core/trial.js';
+import type { Verdict } from './decision/types.js';
 import type { Stopped } from './stopping.js';
 
 /** A figure with its 95% interval and the number of queries behind it. Null is unknown or undefined, never 0. */
@@ -33,6 +35,8 @@ export interface ProviderReport extends ProviderFigures {
   throttled: number;
   /** Trials that were asked again with `--retry-errors`. */
   retried: number;
+  /** Calls that timed out or failed, and were attempted again. */
+  retried_calls: number;
   /** Failed calls by kind, also those of ungraded trials, each with one example. */
   failures: { kind: string; trials: number; example: string }[];
 }
@@ -59,14 +63,6 @@ export interface Slice {
   value: string;
   queries: number;
   providers: ProviderFigures[];
-}
-
-export interface Verdict {
-  band: string;
-  pick: string | null;
-  /** The other providers that the data cannot separate from the pick. */
-  tied: string[];
-  reason: string;
 }
 
 export interface Method extends Omit<FrozenSettings, 'protocol' | 'stop_when_decided'> {
@@ -105,6 +101,8 @@ export interface CoreReport {
   slices: Slice[];
   /** Unanswerable queries, scored apart. Null if there are none. */
   unanswerable: { queries: number; providers: ProviderFigures[] } | null;
+  /** The reader's settings that the verdicts follow. */
+  decision: Decision;
   verdicts: Verdict[];
   /** What judging cost. It is charged to no provider. */
   judging_cost_usd: number | null;

@@ -1,10 +1,14 @@
 import * as z from 'zod';
 import { groupBy } from '../core/collections.js';
+import { digest } from '../core/json.js';
 import type { RunEvent, Warning } from '../core/run.js';
-import { count, grouped, listOf } from '../core/words.js';
+import { count, duration, grouped, listOf } from '../core/words.js';
 import { sum } from '../stats/describe.js';
 import type { RunData } from './data.js';
 import type { ProviderReport } from './types.js';
+
+/** Retries for more than this share of the queries reach into the p95 wait. */
+const OFTEN_RETRIED = 0.05;
 
 const warning = z.object({ code: z.string(), message: z.string() });
 const stop = z.object({ holds: z.array(z.object({ reason: z.string(), message: z.string() })) });
@@ -58,6 +62,27 @@ function retried(providers: ProviderReport[]): Warning[] {
   return counts.length > 0 ? [{ code: 'errors_retried', message }] : [];
 }
 
+function attemptedAgain(providers: ProviderReport[]): Warning[] {
+  return providers.flatMap(({ name, retried_calls: calls, metrics }) => {
+    const message = `${count(calls, 'call')} to ${name} timed out or failed and had to be sent again. Its p95 wait, which counts every attempt, is ${duration(metrics.wait_p95_ms?.value ?? null)}.`;
+    return calls > OFTEN_RETRIED * (metrics.wait_p95_ms?.n ?? 0) ? [{ code: 'calls_retried', message }] : [];
+  });
+}
+
+function extended({ run: { design }, scoring }: RunData): Warning[] {
+  const { extensions = [], queryIds } = design;
+  return extensions.map(({ at, after }, index) => {
+    const added = (extensions[index + 1]?.after ?? queryIds.length) - after;
+    const spared = scoring.stops.filter(({ through }) => through <= after).map(({ provider }) => provider);
+    const rest =
+      spared.length > 0 ? ` They were not put to ${listOf(spared)}, whose figures rest on fewer queries.` : '';
+    return {
+      code: 'extended',
+      message: `On ${at.slice(0, 10)} the run grew by ${count(added, 'query', 'queries')}.${rest}`,
+    };
+  });
+}
+
 function dropped({ trials }: RunData): Warning[] {
   const byProvider = groupBy(
     trials.filter(({ facts }) => facts.droppedHits),
@@ -70,11 +95,13 @@ function dropped({ trials }: RunData): Warning[] {
 }
 
 /** Whether this scoring judges by other criteria than those that stood when results were first seen, in this run or the one before it. */
-async function criteriaEdited({ store, run, scoring }: RunData): Promise<Warning[]> {
+async function criteriaEdited({ store, run, scoring, queries }: RunData): Promise<Warning[]> {
   const [first] = await store.runs.scorings(run.id);
-  const seen = [first?.setVersion, run.design.earlierSetVersion].find(
-    (version) => version && version !== scoring.setVersion,
-  );
+  // Rows that were added to extend the run are no edit.
+  const before = first && run.design.extensions ? await store.sets.get(first.setVersion) : undefined;
+  const onlyGrew = before?.queries.every((row) => digest(queries.get(row.id) ?? row) === digest(row));
+  const now = onlyGrew ? before?.version : scoring.setVersion;
+  const seen = [first?.setVersion, run.design.earlierSetVersion].find((version) => version && version !== now);
   const message = `The query set was edited after results were seen (version ${seen}, now ${scoring.setVersion}). Criteria changed with hindsight can favour a provider.`;
   return seen ? [{ code: 'criteria_edited', message }] : [];
 }
@@ -91,6 +118,8 @@ export async function warningsOf(data: RunData, providers: ProviderReport[]): Pr
     ...pending(data),
     ...ungraded(data),
     ...retried(providers),
+    ...attemptedAgain(providers),
+    ...extended(data),
     ...dropped(data),
     ...(await criteriaEdited(data)),
   ];

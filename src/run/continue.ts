@@ -9,6 +9,7 @@ import type { Setup } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
 import type { LoadedSet } from '../queries/load.js';
 import type { Store } from '../store/store.js';
+import { extended, sparing } from './extend.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, runIdentity, scoringFor } from './scoring.js';
@@ -36,7 +37,7 @@ export function requireSameProviders({ providers, runId }: Scoring, today: RunPr
     );
 }
 
-/** Adds providers to a stored run, or retries its errors. Its own providers stay, whether or not the settings still list them. */
+/** Adds providers or queries to a stored run, or retries its errors. Its own providers stay, whether or not the settings still list them. */
 export async function continueRun(
   store: Store,
   today: Config,
@@ -45,13 +46,14 @@ export async function continueRun(
   options: RunOptions,
   venue?: Venue,
 ): Promise<RunResult> {
-  if (options.new || options.limit !== undefined || options.where?.length) {
-    throw new InputError("--continue asks the run's own queries, so it does not go with --new, --limit or --where.");
-  }
+  if (options.new) throw new InputError('--continue adds to a run, so it does not go with --new.');
   const latest = await store.runs.latestScoring(stored.id);
   const asked = await store.sets.get(latest.setVersion);
   const set = given?.set ?? asked;
-  const queries = queriesOfRun(stored, asked, set);
+  // The rows that were asked must be in the set as they were.
+  queriesOfRun(stored, asked, set);
+  const { run: grown, warnings } = extended(stored, asked, set, options, new Date());
+  const queries = queriesOfRun(grown, set);
   const config = withDesign(today, stored.design);
   const protocol = protocolNamed(stored.design.protocol);
   const entries = continuedProviders(config, options.only, queries, latest.providers);
@@ -75,14 +77,15 @@ export async function continueRun(
         stages: described.evidence,
       }),
     );
-    const run = { ...stored, identity: runIdentity(stored.design, setup) };
+    const run = { ...grown, identity: runIdentity(grown.design, setup) };
     const draft = { setup, protocol, run, set, retriesErrors: options.retryErrors === true };
+    const scoring = scoringFor(draft, described, latest);
     const job = {
       ...draft,
-      scoring: scoringFor(draft, described, latest),
+      scoring: grown === stored ? scoring : sparing(scoring, absent, queryIds.length),
       isNew: false,
       resubmits: options.resubmit,
-      warnings: [...(given?.warnings ?? []), ...described.warnings],
+      warnings: [...(given?.warnings ?? []), ...described.warnings, ...warnings],
     };
     return perform(store, job, options, venue);
   });

@@ -7,6 +7,7 @@ import { Semaphore } from '../http/semaphore.js';
 import { type Executor, searchWindow } from './execute.js';
 import { Lockstep } from './lockstep.js';
 import { isRacing, type Job, type QueryWork } from './plan.js';
+import { Race } from './race.js';
 
 export interface DriveEvents {
   onTrial(trial: TrialSummary): void;
@@ -37,7 +38,8 @@ export async function drive(
   const racing = isRacing(job);
   // Whatever is under way when a race is decided is paid for in vain, so a race keeps less under way.
   const lead = Math.max(...(racing ? providers.map((provider) => searchWindow(session, provider)) : windows.values()));
-  const lockstep = budget || racing ? new Lockstep(session, job.scoring, work, { lead, racing, onHold, guard }) : null;
+  const race = racing ? new Race(session.store, job.run.design, job.scoring, session.config.settings.decision) : null;
+  const lockstep = budget || racing ? new Lockstep(session, job.scoring, work, { lead, race, onHold, guard }) : null;
   const left = work.map(({ keys }) => keys.length);
   const pooling = new Semaphore(lead);
   const endings: Promise<void>[] = [];

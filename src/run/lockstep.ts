@@ -1,13 +1,10 @@
-import { groupBy } from '../core/collections.js';
 import { isSkipped, type Scoring } from '../core/run.js';
 import type { TrialKey } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
-import { asReported } from '../report/data.js';
-import { scoresOf } from '../report/scores.js';
 import { Overcharges } from './overcharges.js';
 import type { QueryWork } from './plan.js';
-import { Race } from './race.js';
+import type { Race } from './race.js';
 
 /**
  * Keeps the providers together, under a budget or early stopping: a query starts for all of them
@@ -18,7 +15,6 @@ export class Lockstep {
   /** Each resolves once its query and all before it have ended, and the race has seen them. */
   readonly #passed: Promise<void>[] = [];
   readonly #endings: (() => void)[] = [];
-  readonly #race: Race | null;
   /** Only where there is a budget, and a bill can differ from the list price. */
   readonly #overcharges: Overcharges | null;
 
@@ -28,12 +24,11 @@ export class Lockstep {
     private readonly work: QueryWork[],
     private readonly options: {
       lead: number;
-      racing: boolean;
+      race: Race | null;
       onHold(hold: Hold): void;
       guard(task: Promise<unknown>): Promise<void>;
     },
   ) {
-    this.#race = options.racing ? new Race(scoring.providers, scoring.stops) : null;
     const billed = session.budget && session.providers.some(({ api }) => api.search?.bills);
     this.#overcharges = billed ? new Overcharges() : null;
   }
@@ -84,17 +79,10 @@ export class Lockstep {
 
   async #pass(index: number, { query, position }: QueryWork, ended: Promise<void>): Promise<void> {
     await Promise.all([this.#passed[index - 1], ended]);
-    const { store, queries, stopped, config } = this.session;
+    const { store, queries, stopped } = this.session;
     if (await this.#admissions[index])
       this.#overcharges?.observe(await store.trials.ofQueries(this.scoring.id, [query.id]));
-    const decided = this.scoring.stops.length === this.scoring.providers.length;
-    if (!this.#race || decided || query.unanswerable || stopped.aborted || !(await this.#admissions[index])) return;
-    const trials = (await store.trials.ofQueries(this.scoring.id, [query.id])).map(asReported);
-    const counted = config.settings.report_repeats === 'first' ? trials.filter(({ repeat }) => repeat === 0) : trials;
-    const scores = [...groupBy(counted, ({ provider }) => provider)].flatMap(([name, own]) =>
-      [...scoresOf(own).byQuery.values()].map((score) => [name, score] as const),
-    );
-    const through = Math.min(queries.length, position + this.options.lead);
-    if (this.#race.observe(new Map(scores), position, through)) await store.runs.saveScoring(this.scoring);
+    if (stopped.aborted || !(await this.#admissions[index])) return;
+    await this.options.race?.observe(query, Math.min(queries.length, position + this.options.lead));
   }
 }

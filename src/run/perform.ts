@@ -1,3 +1,4 @@
+import { requireCurrent } from '../config/decision.js';
 import { Pending } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { type Controls, type Hold, holdOf, isApproved, type Progress } from '../engine/controls.js';
@@ -83,6 +84,11 @@ async function carryOut(
 /** Shows the plan and, if it is approved, does what the scoring lacks and reports on it. */
 export async function perform(store: Store, job: Job, controls: Controls, venue?: Venue): Promise<RunResult> {
   const { run, scoring, set } = job;
+  const { config, live } = job.setup;
+  const { decision } = config.settings;
+  // One that the settings list may only have been left out of this run, and the report then says so.
+  if (live && !config.providers.some(({ spec }) => spec.name === decision.current))
+    requireCurrent(decision, scoring.providers);
   const { work, plan } = await planWork(store, job);
   if (!(await isApproved(plan, controls))) return { plan, report: null };
 
@@ -99,5 +105,5 @@ export async function perform(store: Store, job: Job, controls: Controls, venue?
   work.length = 0;
   if (holds.length === 0) await store.runs.saveScoring({ ...scoring, complete: true });
   else await note('stopped', scoring.id, { holds: holds.slice(0, 20) });
-  return { plan, report: await buildReport(store, run) };
+  return { plan, report: await buildReport(store, run, decision) };
 }

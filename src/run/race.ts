@@ -1,60 +1,90 @@
-import { groupBy, memo } from '../core/collections.js';
-import type { EarlyStop, ProviderRecord } from '../core/run.js';
-import { FEWEST_QUERIES } from '../report/verdict.js';
-import { decisiveWealth, Gambler } from '../stats/betting.js';
+import type { Decision } from '../config/decision.js';
+import { groupBy } from '../core/collections.js';
+import type { Query } from '../core/query.js';
+import { isSkipped, type RunDesign, type Scoring, trialKeys } from '../core/run.js';
+import { blankTrial, keyOf, type TrialSummary } from '../core/trial.js';
+import { asReported } from '../report/data.js';
+import { contestsOf } from '../report/decision/candidates.js';
+import type { Contest } from '../report/decision/contest.js';
+import { nextLook, stopsOf } from '../report/decision/stops.js';
+import { comparePairsAnytime } from '../report/pairs.js';
+import { scoresOf } from '../report/scores.js';
+import { attemptsIn } from '../report/waits.js';
+import type { Store } from '../store/store.js';
 
-type Runner = Pick<ProviderRecord, 'name' | 'band' | 'baseline'>;
-
-/** Decides, query by query in the shuffled order, which providers need not be asked any more. */
+/** Decides, along the shuffled order, which providers need not be asked any more. It adds them to the scoring's stops. */
 export class Race {
-  readonly #duels = new Map<string, { gambler: Gambler; n: number; lead: number }>();
+  readonly #queries: Query[] = [];
+  readonly #trials: TrialSummary[] = [];
+  #look = nextLook();
 
-  /** `stops` are those already decided. New ones are added to it. */
   constructor(
-    private readonly runners: readonly Runner[],
-    readonly stops: EarlyStop[],
+    private readonly store: Store,
+    private readonly design: RunDesign,
+    private readonly scoring: Scoring,
+    private readonly decision: Decision,
   ) {}
 
-  /**
-   * Takes each provider's score on the query at `position`, and gives whether anyone was stopped.
-   * The queries before position `through` may be under way, so a stop takes effect there.
-   */
-  observe(scores: ReadonlyMap<string, number>, position: number, through: number): boolean {
-    for (const [a, first] of scores) {
-      for (const [b, second] of scores) {
-        const duel = this.#duel(a, b);
-        duel.gambler.observe(first - second);
-        duel.lead += first - second;
-        duel.n++;
-      }
+  /** Takes the next query, once it has ended. Those before position `through` may be under way, so a stop takes effect there. */
+  async observe(query: Query, through: number): Promise<void> {
+    const { store, design, scoring } = this;
+    const { providers, stops } = scoring;
+    if (stops.length === providers.length) return;
+    const stored = new Map(
+      (await store.trials.ofQueries(scoring.id, [query.id])).map(({ detail: _, ...trial }) => [
+        keyOf(trial),
+        asReported(trial),
+      ]),
+    );
+    for (const key of trialKeys(design, providers, query)) {
+      const state = isSkipped(scoring, key.provider, this.#queries.length) ? 'skipped' : 'pending';
+      this.#trials.push(stored.get(keyOf(key)) ?? blankTrial(key, state));
     }
-    const before = this.stops.length;
-    const stop = (provider: string, behind: string | null): number =>
-      this.stops.push({ provider, behind, after: position + 1, through });
-    const running = (): Runner[] =>
-      this.runners.filter(({ name }) => !this.stops.some((it) => it.provider === name && it.after <= position + 1));
-    const fresh = ({ name }: Runner): boolean => !this.stops.some(({ provider }) => provider === name);
+    const after = this.#queries.push(query);
+    if (after < this.#look) return;
+    this.#look = nextLook(after);
 
-    let open = false;
-    for (const band of groupBy(
-      running().filter(({ baseline }) => !baseline),
-      (runner) => runner.band,
-    ).values()) {
-      const leader = band.reduce((best, runner) => (this.#duel(runner.name, best.name).lead > 0 ? runner : best));
-      const beaten = band.filter((runner) => {
-        const { gambler, n } = this.#duel(leader.name, runner.name);
-        return n >= FEWEST_QUERIES && gambler.peak >= decisiveWealth(this.runners.length);
-      });
-      for (const { name } of beaten.filter(fresh)) stop(name, leader.name);
-      if (band.length - beaten.length > 1) open = true;
-      else if (band.length > 1 && fresh(leader)) stop(leader.name, null);
-    }
+    const before = stops.length;
+    const stop = (provider: string, behind: string | null): void => {
+      if (!stops.some((it) => it.provider === provider)) stops.push({ provider, behind, after, through });
+    };
+    const hard = this.#queries.map((it) => it.hard === true);
+    const races = (await this.#contests()).filter(({ candidates }) => candidates.length > 1);
+    const open = races.filter((contest) => {
+      const { dropped, ended } = stopsOf(contest, this.decision, hard);
+      for (const { provider, behind } of dropped) stop(provider, behind);
+      if (ended) for (const { name } of contest.candidates) stop(name, null);
+      return contest.candidates.some(({ name }) => !stops.some(({ provider }) => provider === name));
+    });
+    if (stops.length === before) return;
     // Baselines, and providers alone in their band, run for as long as anything is being decided.
-    if (!open && this.stops.length > before) for (const { name } of running().filter(fresh)) stop(name, null);
-    return this.stops.length > before;
+    if (open.length === 0) for (const { name } of providers) stop(name, null);
+    await store.runs.saveScoring(scoring);
   }
 
-  #duel(a: string, b: string): { gambler: Gambler; n: number; lead: number } {
-    return memo(this.#duels, `${a}\n${b}`, () => ({ gambler: new Gambler(), n: 0, lead: 0 }));
+  /** The evidence so far, as a report would see it. */
+  async #contests(): Promise<Contest[]> {
+    const { store, design, scoring } = this;
+    const queries = new Map(this.#queries.map((query) => [query.id, query]));
+    const byProvider = (trials: TrialSummary[]): Map<string, TrialSummary[]> =>
+      groupBy(trials, ({ provider }) => provider);
+    const counted = this.#trials.filter(
+      ({ queryId, repeat }) =>
+        !queries.get(queryId)?.unanswerable && (design.reportRepeats !== 'first' || repeat === 0),
+    );
+    const onHard = byProvider(counted.filter(({ queryId }) => queries.get(queryId)?.hard === true));
+    const contests = contestsOf({
+      // A run that goes on is raced again from its first query, and must not know of stops that lie ahead.
+      scoring: { ...scoring, stops: scoring.stops.filter(({ after }) => after <= queries.size) },
+      queryIds: [...queries.keys()],
+      trials: byProvider(this.#trials),
+      headline: byProvider(counted),
+      attempts: await attemptsIn(store, scoring.runId),
+      hardPairs: comparePairsAnytime(
+        new Map(scoring.providers.map(({ name }) => [name, scoresOf(onHard.get(name) ?? [])])),
+      ),
+      anytime: true,
+    });
+    return [...contests.values()];
   }
 }

@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
 import type { Config } from '../config/config.js';
+import { decisionWith } from '../config/decision.js';
 import { queryFile } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
+import type { Run } from '../core/run.js';
 import { isApproved } from '../engine/controls.js';
 import type { Plan } from '../engine/plan.js';
 import { loadConfig } from '../protocols/composed.js';
@@ -23,12 +26,35 @@ export async function loadQueries(config: Config, options: Pick<RunOptions, 'que
   return loadQuerySet(file, { map: { ...config.settings.map, ...options.map } });
 }
 
+/** The query file to go on with. Undefined stands for the set in the store. */
+async function queriesToContinue(
+  store: Store,
+  run: Run,
+  config: Config,
+  options: RunOptions,
+): Promise<LoadedSet | undefined> {
+  const named = (options.queries ?? config.settings.queries) ? await loadQueries(config, options) : undefined;
+  if (options.queries !== undefined || options.limit === undefined) return named;
+  // A verdict's command names no file, though the run may have been given one that the settings do not name.
+  const { source, queries } = await store.sets.get((await store.runs.latestScoring(run.id)).setVersion);
+  const texts = new Set(queries.map(({ query }) => query));
+  if (named && (named.set.source === source || named.set.queries.some(({ query }) => texts.has(query)))) return named;
+  const lacking = options.limit > run.design.queryIds.length + run.design.leftOut.sampled;
+  // No file that a bundle names is ever opened.
+  const isOwn = (await store.runs.countEvents(run.id, 'imported')) === 0;
+  return lacking && isOwn && existsSync(source) ? loadQueries(config, { ...options, queries: source }) : undefined;
+}
+
 /** Runs in this process, or at the venue that `venueIn` gives. */
 export async function runWith(
-  config: Config,
+  given: Config,
   options: PreparedOptions,
   venueIn?: (store: Store) => Venue,
 ): Promise<RunResult> {
+  const config = {
+    ...given,
+    settings: { ...given.settings, decision: decisionWith(given.settings.decision, options.decision) },
+  };
   const approve = async (plan: Plan): Promise<boolean> => (await isApproved(plan, options)) && !options.dryRun;
   const steered = { ...options, approve };
   if (options.continue === undefined) {
@@ -37,9 +63,9 @@ export async function runWith(
       startRun(store, config, loaded, steered, venueIn?.(store)),
     );
   }
-  const loaded = (options.queries ?? config.settings.queries) ? await loadQueries(config, options) : undefined;
   return withStore(config.store, { create: false }, async (store) => {
     const stored = await store.runs.find(options.continue);
+    const loaded = await queriesToContinue(store, stored, config, options);
     return store.exclusively(stored.id, () => continueRun(store, config, stored, loaded, steered, venueIn?.(store)));
   });
 }

@@ -1,4 +1,5 @@
 import { evidenceSettings } from '../config/design.js';
+import { CORRECTIONS, correctionsSince } from '../core/corrections.js';
 import { newId } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import { VERSION } from '../core/package.js';
@@ -70,6 +71,7 @@ export function scoringFor(
     latest &&
     !latest.complete &&
     !retriesErrors &&
+    correctionsSince(latest.corrections).every(({ trials, scoring }) => !trials && !scoring) &&
     latest.series === series &&
     digest(latest.recipe ?? {}) === digest(recipe) &&
     readings(latest.providers) === readings(providers)
@@ -94,5 +96,6 @@ export function scoringFor(
     texts,
     recipe,
     versions: { searchproof: VERSION, node: process.versions.node },
+    corrections: CORRECTIONS.length,
   };
 }

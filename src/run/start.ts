@@ -64,7 +64,11 @@ export async function startRun(
         kind: 'comparison',
         identity,
         createdAt: now.toISOString(),
-        design: { ...design, earlierSetVersion: scorings[0]?.setVersion },
+        design: {
+          ...design,
+          ...(options.where?.length ? { where: options.where } : {}),
+          earlierSetVersion: scorings[0]?.setVersion,
+        },
       };
       const draft = {
         setup: resumed ? { ...setup, config: withDesign(config, run.design), queries: queriesOfRun(run, set) } : setup,

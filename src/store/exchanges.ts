@@ -22,6 +22,11 @@ function unansweredIntents(db: Database, runId: string) {
     .where('exchanges.id', 'is', null);
 }
 
+/** An attempt at a search, without its request and reply. */
+export type SearchAttempt = Scope &
+  Pick<Exchange, 'step' | 'round' | 'outcome'> &
+  Pick<Exchange['attempt'], 'startedAt' | 'latencyMs'>;
+
 export interface CallTotals {
   purpose: Purpose;
   provider: string;
@@ -85,18 +90,20 @@ export class Exchanges {
     return rows.map(scopeOf);
   }
 
-  /** How long each trial's failed attempts at searching took together. */
-  async failedSearchTimes(runId: string): Promise<(Scope & { ms: number })[]> {
-    const scope = ['query_id', 'provider', 'repeat', 'region'] as const;
+  /** The attempts at searching, oldest first, but for searches that succeeded at once: a trial's facts have those. */
+  async unusualAttempts(runId: string): Promise<SearchAttempt[]> {
     const rows = await this.db
       .selectFrom('exchanges')
-      .select(({ fn }) => [...scope, fn.sum('latency_ms').as('ms')])
+      .select(['query_id', 'provider', 'repeat', 'region', 'step', 'round', 'outcome'])
+      .select(['started_at as startedAt', 'latency_ms as latencyMs'])
       .where('run_id', '=', runId)
       .where('purpose', '=', 'search')
-      .where('outcome', '!=', 'ok')
-      .groupBy(scope)
+      .where(({ eb, or }) => or([eb('outcome', '!=', 'ok'), eb('number', '>', 1), eb('step', 'not like', 'search%')]))
+      .orderBy('started_at')
+      .orderBy('number')
+      .orderBy('id')
       .execute();
-    return rows.map((row) => ({ ...scopeOf(row), ms: Math.round(Number(row.ms)) }));
+    return rows.map((row) => ({ ...row, ...scopeOf(row) }));
   }
 
   /** Calls that were sent and never answered, as far as the store knows. */

@@ -36,12 +36,12 @@ export class Runs {
     this.db = driver.db;
   }
 
-  /** Adds a run, or updates its identity when a provider has joined it. */
+  /** Adds a run, or updates it when a provider or further queries have joined it. */
   async save({ id, kind, identity, createdAt, design }: Run): Promise<void> {
     await this.db
       .insertInto('runs')
       .values({ id, kind, identity, created_at: createdAt, design: JSON.stringify(design) })
-      .onConflict((conflict) => conflict.column('id').doUpdateSet({ identity }))
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ identity, design: JSON.stringify(design) }))
       .execute();
   }
 

@@ -1,50 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { Race } from '../../src/run/race.js';
 import { anytimeShare } from '../../src/stats/betting.js';
-import { ascending, quantile, sum } from '../../src/stats/describe.js';
+import { sum } from '../../src/stats/describe.js';
 import { seededRandom } from '../../src/stats/random.js';
 import { served } from '../server/support.js';
 import { project, providerIn } from '../support/project.js';
 import { httpProvider, numberedQueries, numberOf, results, serve } from '../support/server.js';
 
-const QUERIES = 500;
-/** As many queries are under way as at the default concurrency. */
-const LEAD = 16;
-
-function simulate(shares) {
-  const random = seededRandom(11);
-  return Array.from({ length: 1000 }, () => {
-    const runners = shares.map((share, index) => ({ name: `p${index}`, band: 'web', share }));
-    const race = new Race(runners, []);
-    let calls = 0;
-    for (let position = 0; position < QUERIES; position++) {
-      const asked = runners.filter(
-        ({ name }) => !race.stops.some(({ provider, through }) => provider === name && position >= through),
-      );
-      calls += asked.length;
-      race.observe(
-        new Map(asked.map(({ name, share }) => [name, Number(random() < share)])),
-        position,
-        position + LEAD,
-      );
-    }
-    return { calls, dropped: race.stops.filter(({ behind }) => behind).map(({ provider }) => provider) };
-  });
-}
-
 describe('early stopping, in 1,000 seeded simulations', () => {
-  it('halves the calls when one provider leads by 15 points, and keeps the leader', () => {
-    const runs = simulate([0.7, 0.7, 0.85, 0.7]);
-    const median = quantile(ascending(runs.map(({ calls }) => calls)), 0.5);
-    expect(median).toBeLessThanOrEqual((4 * QUERIES) / 2);
-    expect(runs.filter(({ dropped }) => dropped.includes('p2')).length).toBeLessThanOrEqual(50);
-  });
-
-  it('seldom drops one of four equal providers', () => {
-    const wrong = simulate([0.7, 0.7, 0.7, 0.7]).filter(({ dropped }) => dropped.length > 0).length;
-    expect(wrong).toBeLessThanOrEqual(50);
-  });
-
   it('gives intervals that hold although the sampling stopped at a lucky moment', () => {
     const random = seededRandom(3);
     const covered = Array.from({ length: 1000 }, () => {
@@ -71,7 +33,7 @@ describe('a run that stops when it is decided', () => {
     const asked = (name) => server.requests.filter(({ path }) => path === `/${name}`).length;
 
     expect(report.run.complete).toBe(true);
-    expect(report.verdicts).toMatchObject([{ pick: 'best', tied: [] }]);
+    expect(report.verdicts).toMatchObject([{ pick: 'best', tied: [], status: 'settled' }]);
     expect(report.early_stopping.map(({ provider, behind }) => [provider, behind])).toEqual([
       ['poor', 'best'],
       ['fair', 'best'],

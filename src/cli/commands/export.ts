@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
 import type { RunData } from '../../report/data.js';
 import type { Store } from '../../store/store.js';
+import { decisionOf } from '../decision.js';
 import { usingStore } from '../options.js';
 
 interface Flags {
@@ -20,14 +21,19 @@ async function exportTrec(data: RunData, output: string | undefined): Promise<vo
   for (const file of await writeTrecFolder(data, output)) say(`Wrote ${file}`);
 }
 
-async function exportFolder(store: Store, run: Run, { output = `bundle-${run.id}`, withhold }: Flags): Promise<void> {
+async function exportFolder(
+  store: Store,
+  run: Run,
+  { output = `bundle-${run.id}`, withhold }: Flags,
+  command: Command,
+): Promise<void> {
   if (output === '-') throw new InputError('A bundle is a folder. Name one with -o.');
   const [{ exportBundle }, { WITHHELD_NOTICE }, { say }] = await Promise.all([
     import('../../bundle/export.js'),
     import('../../bundle/pages.js'),
     import('../output.js'),
   ]);
-  const withheld = await exportBundle(store, run, output, { withhold });
+  const withheld = await exportBundle(store, run, output, { withhold, decision: await decisionOf(command) });
   say(`Wrote ${output}`);
   say(withheld ? WITHHELD_NOTICE : 'It holds your queries, gold answers and every reply. --withhold leaves those out.');
 }
@@ -60,7 +66,7 @@ export function addExport(program: Command): void {
       ]);
       await usingStore(command, async (store) => {
         const run = await store.runs.find(id);
-        if (format === 'bundle') return exportFolder(store, run, flags);
+        if (format === 'bundle') return exportFolder(store, run, flags, command);
         const data = await loadReportData(store, run);
         if (format === 'trec') return exportTrec(data, output);
         await emit(exportLines(data), output);

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ReportFormat } from '../../protocols/render.js';
+import { decisionOf, withDecisionFlags } from '../decision.js';
 import { repeated, usingStore } from '../options.js';
 
 const FORMATS: ReportFormat[] = ['text', 'json', 'md', 'csv', 'html'];
@@ -12,8 +13,7 @@ interface Flags {
 }
 
 export function addReport(program: Command): void {
-  program
-    .command('report')
+  withDecisionFlags(program.command('report'))
     .description("print a run's report")
     .argument('[run]', 'a run id (default: the latest)')
     .addOption(new Option('--format <format>', "default: the output file's extension, else text").choices(FORMATS))
@@ -21,15 +21,25 @@ export function addReport(program: Command): void {
     .option('-o, --output <file>', 'write to a file')
     .option('--by <field>', 'also slice by this field of the queries (repeatable)', repeated)
     .action(async (id: string | undefined, { format, json, output, by }: Flags, command: Command) => {
-      const [{ loadReportData, reportOn }, { renderReport }, { emit, styleOf }] = await Promise.all([
-        import('../../protocols/composed.js'),
-        import('../../protocols/render.js'),
-        import('../output.js'),
-      ]);
+      const [{ loadReportData, reportOn }, { renderReport }, { emit, styleOf }, { requireCurrent }] = await Promise.all(
+        [
+          import('../../protocols/composed.js'),
+          import('../../protocols/render.js'),
+          import('../output.js'),
+          import('../../config/decision.js'),
+        ],
+      );
       const chosen = format ?? (json ? 'json' : FORMATS.find((known) => output?.endsWith(`.${known}`))) ?? 'text';
+      const decision = await decisionOf(command);
       const text = await usingStore(command, async (store) => {
         const data = await loadReportData(store, await store.runs.find(id));
-        return renderReport(await reportOn(data, by), chosen, output ? undefined : styleOf(process.stdout), data);
+        requireCurrent(decision, data.providers);
+        return renderReport(
+          await reportOn(data, by, decision),
+          chosen,
+          output ? undefined : styleOf(process.stdout),
+          data,
+        );
       });
       await emit([text], output);
     });

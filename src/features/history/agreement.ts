@@ -1,4 +1,4 @@
-import { coreReport } from '../../report/core.js';
+import { measure } from '../../report/core.js';
 import type { RunData } from '../../report/data.js';
 import { headlineTrials, type Scores, scoresOf } from '../../report/scores.js';
 import type { CoreReport } from '../../report/types.js';
@@ -24,7 +24,7 @@ export async function agreementWith(data: RunData, core: CoreReport, other: RunD
   });
   const providers = [...new Set(twins.map(({ twin }) => twin))];
   const trials = other.trials.filter(({ provider }) => providers.some(({ name }) => name === provider));
-  const { verdicts } = await coreReport({ ...other, providers, trials });
+  const { verdicts } = (await measure({ ...other, providers, trials }))(core.decision);
   const picks = core.verdicts.flatMap(({ band, pick }) => {
     const twin = twins.find(({ own }) => own.name === pick)?.twin;
     const rivals = providers.filter((record) => record.band === twin?.band && !record.baseline).length;

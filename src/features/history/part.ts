@@ -1,3 +1,4 @@
+import { unusableIn } from '../../report/decision/rivals.js';
 import type { ReportPart } from '../../report/part.js';
 import { casesByBand } from './policies/cases.js';
 import { type Policy, policiesOf } from './policies/policies.js';
@@ -17,7 +18,7 @@ export const historyPart: ReportPart<HistoryFields> = async (data, report) => {
   const { store, run, scoring } = data;
   const others = (await store.runs.ofSeries(scoring.series)).filter(({ id }) => id !== run.id);
   const history = others.length > 0 ? await historyOf(data, report, others) : undefined;
-  const policies = policiesOf(await casesByBand(data), {
+  const policies = policiesOf(await casesByBand(data, unusableIn(report.verdicts)), {
     stoppedEarly: run.design.stopWhenDecided,
     seed: run.design.seed,
   });

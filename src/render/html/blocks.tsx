@@ -144,6 +144,12 @@ export function BlockView({ block, label }: { block: Block; label: string }): VN
   switch (block.kind) {
     case 'text':
       return <p class={block.quiet ? 'note' : undefined}>{block.text}</p>;
+    case 'command':
+      return (
+        <p>
+          <code class="command">{block.text}</code>
+        </p>
+      );
     case 'list':
       return (
         <>

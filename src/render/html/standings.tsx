@@ -2,18 +2,20 @@ import type { VNode } from 'preact';
 import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
+import type { Verdict } from '../../report/decision/types.js';
 import type { TrialFilter } from '../../report/filter.js';
-import type { ProviderReport, Report, Verdict } from '../../report/types.js';
+import type { ProviderReport, Report } from '../../report/types.js';
 import { formatMetric, formatValue } from '../document.js';
-import { Figure } from './blocks.js';
+import { adviceBlocks } from '../sections/verdict.js';
+import { BlockView, Figure } from './blocks.js';
 import { Interval, IntervalAxis, type Ticks, ticksAround } from './interval.js';
 import { Provider } from './provider.js';
 import { Behind } from './surroundings.js';
 import { Table } from './table.js';
 
 const COLUMNS: { metric: string; label: string; sort?: TrialFilter['sort'] }[] = [
-  { metric: 'latency_p50_ms', label: 'Median latency', sort: 'slowest' },
-  { metric: 'latency_p95_ms', label: 'p95 latency', sort: 'slowest' },
+  { metric: 'wait_p50_ms', label: 'Median wait', sort: 'slowest' },
+  { metric: 'wait_p95_ms', label: 'p95 wait', sort: 'slowest' },
   { metric: 'cost_per_success_usd', label: 'Cost per success' },
 ];
 
@@ -39,14 +41,15 @@ function meaningOf(headline: string): string {
   return meaning ? `${labelOf(headline)} is ${meaning}. ` : '';
 }
 
-function heading({ pick, tied }: Verdict, alone: boolean): string {
+function heading({ pick, status }: Verdict, alone: boolean): string {
   if (pick === null) return 'No winner can be named';
   if (alone) return `Only ${pick} was tested`;
-  return tied.length > 0 ? `A tie on quality, and ${pick} is the pick` : `${pick} comes out ahead`;
+  return status === 'settled' ? `${pick} comes out ahead` : `${pick} is the pick so far`;
 }
 
 function standingOf({ name, baseline }: ProviderReport, verdict: Verdict | undefined): string | null {
   if (baseline) return 'baseline';
+  if (verdict?.left_out.some(({ provider }) => provider === name)) return 'out';
   return verdict?.pick === name ? 'pick' : verdict?.tied.includes(name) ? 'tied' : null;
 }
 
@@ -139,6 +142,8 @@ export function Standings({ report }: { report: Report }): VNode {
               {verdict ? heading(verdict, alone) : 'For reference'}
             </h2>
             {verdict && <p class="reason">{verdict.reason}</p>}
+            {verdict &&
+              adviceBlocks(verdict, report).map((block, at) => <BlockView key={at} block={block} label="Verdict" />)}
             <Leaderboard providers={providers} headline={run.headline} verdict={verdict} ticks={ticks} />
           </div>
         );

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { groupBy } from '../../core/collections.js';
 import { dollars, listOf, shorten } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
+import { unusableIn } from '../../report/decision/rivals.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { amountScale, amountTicks, asPercent, CHART, Chart, shapesAt, shortTime } from './chart.js';
 import { frontierOf } from './frontier.js';
@@ -17,10 +18,9 @@ interface Axis {
   format(amount: number): string;
 }
 
-function costPer1k({ metrics, trials }: ProviderReport): number | null {
-  const made = trials.answered + trials.empty + trials.error + trials.ungraded;
-  const total = metrics.total_cost_usd?.value ?? null;
-  return total === null || made === 0 ? null : (total / made) * 1000;
+function costPer1k({ metrics }: ProviderReport): number | null {
+  const usd = metrics.cost_per_task_usd?.value ?? null;
+  return usd && usd * 1000;
 }
 
 const AXES: Axis[] = [
@@ -31,14 +31,22 @@ const AXES: Axis[] = [
     format: (usd) => dollars(usd).replace(/\.00$/, ''),
   },
   {
-    noun: 'latency',
-    label: 'Median latency',
-    amountOf: ({ metrics }) => metrics.latency_p50_ms?.value ?? null,
+    noun: 'wait',
+    label: 'Median wait',
+    amountOf: ({ metrics }) => metrics.wait_p50_ms?.value ?? null,
     format: shortTime,
   },
 ];
 
-function Tradeoff({ providers, headline, axis }: { providers: ProviderReport[]; headline: string; axis: Axis }): VNode {
+interface TradeoffProps {
+  providers: ProviderReport[];
+  headline: string;
+  axis: Axis;
+  /** Those that cannot be on the frontier. */
+  unusable: string[];
+}
+
+function Tradeoff({ providers, headline, axis, unusable }: TradeoffProps): VNode {
   const looks = useLooks();
   const title = `Quality against ${axis.noun}`;
   const offers = providers.flatMap((provider) => {
@@ -69,7 +77,7 @@ function Tradeoff({ providers, headline, axis }: { providers: ProviderReport[]; 
     named.map((offer) => ({ name: offer.name, x: across.apply(offer.x), y: down.apply(offer.y) })),
     CHART.width - CHART.marginLeft,
   );
-  const frontier = frontierOf(offers.filter(({ baseline }) => !baseline));
+  const frontier = frontierOf(offers.filter(({ name, baseline }) => !baseline && !unusable.includes(name)));
   const caption = `${frontier.length > 0 ? `On the frontier: ${listOf(frontier.map(({ name }) => name))}.` : ''}${unknown}`;
   const steps = [...frontier, ...frontier.slice(-1).map((best) => ({ ...best, x: x.domain[1] }))];
   const marks = [
@@ -119,7 +127,7 @@ function Tradeoff({ providers, headline, axis }: { providers: ProviderReport[]; 
   );
 }
 
-export function Tradeoffs({ report: { providers, run } }: { report: Report }): VNode {
+export function Tradeoffs({ report: { providers, run, verdicts } }: { report: Report }): VNode {
   const bands = [...groupBy(providers, ({ band }) => band)];
   return (
     <>
@@ -128,7 +136,13 @@ export function Tradeoffs({ report: { providers, run } }: { report: Report }): V
           {bands.length > 1 && <p class="eyebrow">Band {band}</p>}
           <div class="figures">
             {AXES.map((axis) => (
-              <Tradeoff key={axis.noun} providers={own} headline={run.headline} axis={axis} />
+              <Tradeoff
+                key={axis.noun}
+                providers={own}
+                headline={run.headline}
+                axis={axis}
+                unusable={unusableIn(verdicts)}
+              />
             ))}
           </div>
         </div>

@@ -5,17 +5,6 @@ import { labelOf, nameOf } from '../../report/catalog.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { type Block, formatMetric, metricTable, providerCell, quiet, type Section } from '../document.js';
 
-export function verdictSection({ verdicts, run }: Report): Section {
-  const provisional = run.complete ? '' : 'Provisional, since the run is unfinished. ';
-  const blocks = verdicts.map(
-    ({ band, reason }): Block => ({
-      kind: 'text',
-      text: `${provisional}${verdicts.length > 1 ? `Band ${band}: ` : ''}${reason}`,
-    }),
-  );
-  return { id: 'verdict', title: 'Verdict', blocks };
-}
-
 export function warningsSection({ warnings }: Report): Section {
   return {
     id: 'warnings',
@@ -44,15 +33,18 @@ export function headlineSection({ providers, run: { headline } }: Report): Secti
 
 export function trialsSection({ providers }: Report): Section {
   const states = TRIAL_STATES.filter((state, index) => index < 3 || providers.some(({ trials }) => trials[state] > 0));
-  const rows = providers.map(({ name, trials, throttled }) => [
+  const rows = providers.map(({ name, trials, throttled, retried_calls }) => [
     providerCell(name),
     ...states.map((state) => String(trials[state])),
     String(throttled),
+    String(retried_calls),
   ]);
   const failures = providers.flatMap(({ name, failures }) =>
     failures.map(({ kind, trials, example }) => `${name}, ${kind} in ${count(trials, 'trial')}, such as: ${example}`),
   );
-  const blocks: Block[] = [{ kind: 'table', columns: ['Provider', ...states.map(labelOf), 'Throttled'], rows }];
+  const blocks: Block[] = [
+    { kind: 'table', columns: ['Provider', ...states.map(labelOf), 'Throttled', 'Calls retried'], rows },
+  ];
   return {
     id: 'trials',
     title: 'Trials',
@@ -67,7 +59,15 @@ export function costSection({ providers, judging_cost_usd }: Report): Section {
   const blocks = [
     ...metricTable(
       providers.filter(({ baseline }) => !baseline),
-      ['latency_p50_ms', 'latency_p95_ms', 'latency_mean_ms', 'list_usd_per_1k', 'search_usd_per_1k_correct'],
+      [
+        'wait_p50_ms',
+        'wait_p95_ms',
+        'latency_p50_ms',
+        'latency_p95_ms',
+        'latency_mean_ms',
+        'list_usd_per_1k',
+        'search_usd_per_1k_correct',
+      ],
     ),
     ...metricTable(providers, [
       'search_cost_usd',

@@ -10,7 +10,7 @@ export function stoppingSection({ early_stopping: stops }: Report): Section {
   const section = (...blocks: Block[]): Section => ({ id: 'stopping', title: 'Early stopping', blocks });
   if (!stops) return section();
   if (stops.length === 0)
-    return section({ kind: 'text', text: `No provider was surely behind, so none was dropped. ${VALIDITY}` });
+    return section({ kind: 'text', text: `No verdict was settled early, and no provider was ruled out. ${VALIDITY}` });
   const rows = stops.map(({ provider, behind, after_queries, trials_skipped, saved_usd }) => [
     providerCell(provider),
     behind ? `dropped, behind ${behind}` : 'nothing left to decide',

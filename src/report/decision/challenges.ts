@@ -1,7 +1,7 @@
 import type { Decision } from '../../config/decision.js';
 import { criticalValue, type Gap } from '../../stats/gap.js';
 import { type Contest, FEWEST_QUERIES } from './contest.js';
-import { type Entrant, gapOf, isCheaper, isFaster } from './pick.js';
+import { type Entrant, fastestOf, gapOf, isCheaper } from './pick.js';
 
 /** A rival so many standard errors behind the pick takes no share of the error rate. */
 const FAR_BEHIND = 4;
@@ -15,7 +15,7 @@ export interface Challenge {
   most: number;
   /** What the lead must be shown to stay under: the margin, or 0 where the rival's price speaks for it. */
   bar: number;
-  /** How many rivals share the error rate. */
+  /** How many claims share the error rate. */
   comparisons: number;
 }
 
@@ -31,14 +31,14 @@ export function challengesTo(
   const rivals = entrants.filter((entrant) => entrant !== pick);
   const after = (upTo?: number): Challenge[] => {
     const gaps = rivals.map((rival) => ({ rival, gap: gapOf(rival, pick, upTo) }));
-    const comparisons = gaps.filter(({ gap }) => gap.value >= -FAR_BEHIND * gap.error).length;
-    return gaps.map(({ rival, gap }) => ({
-      rival,
-      gap,
-      most: gap.value + criticalValue(comparisons, gap.n, anytime) * gap.error,
-      bar: !decision.wrong_answer_usd && isCheaper(rival, pick) ? 0 : decision.margin_points / 100,
-      comparisons,
-    }));
+    const near = gaps.filter(({ gap }) => gap.value >= -FAR_BEHIND * gap.error).length;
+    return gaps.map(({ rival, gap }) => {
+      const cheaper = !decision.wrong_answer_usd && isCheaper(rival, pick);
+      // That the pick is worth its higher price is a further claim, and takes a further share of the error rate.
+      const comparisons = near + Number(cheaper);
+      const most = gap.value + criticalValue(comparisons, gap.n, anytime) * gap.error;
+      return { rival, gap, most, bar: cheaper ? 0 : decision.margin_points / 100, comparisons };
+    });
   };
   // Anytime bounds hold together, so the queries that were under way when the run was decided cannot undo it.
   const then = anytime && pick.stop ? after(pick.stop.after) : [];
@@ -55,9 +55,10 @@ export function outdoes(
   { anytime, candidates }: Contest,
   decision: Decision,
 ): boolean {
-  const favoured = isCheaper(entrant, leader) || (!isCheaper(leader, entrant) && isFaster(entrant, leader));
+  const favoured =
+    isCheaper(entrant, leader) || (!isCheaper(leader, entrant) && !fastestOf([entrant, leader]).includes(leader));
   const bar = favoured && !decision.wrong_answer_usd ? decision.margin_points / 100 : 0;
-  if (decision.wrong_answer_usd && !leader.costs) return false;
+  if (leader.name === entrant.name || (decision.wrong_answer_usd && !leader.costs)) return false;
   return [undefined, ...(anytime && entrant.stop ? [entrant.stop.after] : [])].some((upTo) => {
     const { value, error, n } = gapOf(leader, entrant, upTo);
     return n >= FEWEST_QUERIES && value > bar && value - criticalValue(candidates.length - 1, n, anytime) * error > bar;

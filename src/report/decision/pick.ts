@@ -2,8 +2,14 @@ import type { Decision } from '../../config/decision.js';
 import { type Column, type Gap, pairedGap } from '../../stats/gap.js';
 import { askedOf, type Candidate } from './contest.js';
 
-/** Clearly faster: the intervals of the medians are apart, and the gap is one that a user would notice. */
-const FASTER = { ratio: 0.8, byMs: 20 };
+/**
+ * Clearly faster: the intervals are apart, and the gap is one that a user would notice. The tail comes first, since a
+ * provider can hang on many calls and still have a quick median.
+ */
+const FASTER = [
+  { at: 'p95', ratio: 0.5, byMs: 200 },
+  { at: 'p50', ratio: 0.8, byMs: 20 },
+] as const;
 /** Prices within 1% count as equal, since a model's tokens vary by that much. */
 const CHEAPER = 0.99;
 const ROUNDING = 1e-9;
@@ -43,9 +49,18 @@ export function isCheaper({ price: a }: Candidate, { price: b }: Candidate): boo
   return a !== null && b !== null && a < CHEAPER * b;
 }
 
-export function isFaster({ p50: a }: Candidate, { p50: b }: Candidate): boolean {
-  if (a.value === null || b.value === null || a.high === null || b.low === null) return false;
-  return a.high < b.low && a.value <= FASTER.ratio * b.value && b.value - a.value >= FASTER.byMs;
+/** Those of them that no other is clearly faster than. */
+export function fastestOf<T extends Candidate>(candidates: T[]): T[] {
+  return FASTER.reduce((left, { at, ratio, byMs }) => {
+    const beats = ({ [at]: a }: T, { [at]: b }: T): boolean =>
+      a.value !== null &&
+      b.value !== null &&
+      b.low !== null &&
+      (a.high ?? a.value) < b.low &&
+      a.value <= ratio * b.value &&
+      b.value - a.value >= byMs;
+    return left.filter((it) => !left.some((other) => beats(other, it)));
+  }, candidates);
 }
 
 /**
@@ -69,7 +84,7 @@ export function pickAmong(entrants: Entrant[], { margin_points, wrong_answer_usd
   const behind = (entrant: Entrant): number => shortfall.get(entrant) ?? 0;
   const good = entrants.filter((it) => behind(it) <= (wrong_answer_usd ? 0 : margin_points / 100) + ROUNDING);
   const cheapest = good.filter((it) => !good.some((other) => isCheaper(other, it)));
-  const fastest = cheapest.filter((it) => !cheapest.some((other) => isFaster(other, it)));
+  const fastest = fastestOf(cheapest);
   const [pick, next] = fastest.toSorted((a, b) =>
     Math.abs(behind(a) - behind(b)) > ROUNDING ? behind(a) - behind(b) : (a.price ?? 0) - (b.price ?? 0),
   );

@@ -4,19 +4,21 @@ import { type Candidate, type Contest, FEWEST_QUERIES, gradedOf } from './contes
 
 export interface LeftOut {
   provider: string;
-  /** `unfit` holds whatever the settings are. */
-  cause: 'unfit' | 'wait' | 'hard';
+  /** Only `wait` depends on the settings. */
+  cause: 'unfit' | 'few' | 'wait' | 'hard';
   /** The rest of a sentence that starts with the provider's name. */
   why: string;
 }
 
-/** Why no verdict, frontier or policy can use a provider. */
-export function unfitness(candidate: Candidate): string | undefined {
-  if (candidate.unfit) return candidate.unfit;
+function unfitness({ unfit, scores }: Candidate): string | undefined {
+  const hopeless = scores.includes(0) && !scores.some((score) => score > 0);
+  return unfit ?? (hopeless ? 'succeeded on no query' : undefined);
+}
+
+function fewness(candidate: Candidate): string | undefined {
   const graded = gradedOf(candidate);
-  if (graded < FEWEST_QUERIES)
-    return `has ${count(graded, 'graded query', 'graded queries')}, and a pick needs ${FEWEST_QUERIES}`;
-  return candidate.scores.some((score) => score > 0) ? undefined : 'succeeded on no query';
+  if (graded >= FEWEST_QUERIES) return undefined;
+  return `has ${count(graded, 'graded query', 'graded queries')}, and a pick needs ${FEWEST_QUERIES}`;
 }
 
 function slowness({ p95: { value } }: Candidate, { max_p95_ms: most }: Decision): string | undefined {
@@ -42,11 +44,20 @@ export function rivalsOf(
       if (why) leftOut.push({ provider: candidate.name, cause, why });
       return !why;
     });
-  const able = without(without(candidates, 'unfit', unfitness), 'wait', (it) => slowness(it, decision));
+  const able = without(without(without(candidates, 'unfit', unfitness), 'few', fewness), 'wait', (it) =>
+    slowness(it, decision),
+  );
   const beaten = ({ name }: Candidate): string | undefined => {
     const win = hardWins.find(({ winner, loser }) => loser === name && able.some((it) => it.name === winner));
     return win && `is clearly beaten by ${win.winner} on the hard queries`;
   };
   // Pairs rest on different queries, so in principle they can beat each other in a ring.
   return { rivals: able.every(beaten) ? able : without(able, 'hard', beaten), leftOut };
+}
+
+/** Those that failed or finished too little. No frontier or policy may use them, whatever the settings. */
+export function unusableIn(verdicts: readonly { left_out: LeftOut[] }[]): string[] {
+  return verdicts.flatMap(({ left_out }) =>
+    left_out.flatMap(({ provider, cause }) => (cause === 'unfit' || cause === 'few' ? provider : [])),
+  );
 }

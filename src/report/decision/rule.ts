@@ -42,15 +42,22 @@ function judgeIsUneven(rivals: Candidate[]): boolean {
   );
 }
 
-function doubtsOf(pick: Entrant, field: Entrant[], decision: Decision, corrected: boolean): Doubt[] {
+/** `sparse` are those that are out for want of graded queries, which is no fault of theirs. */
+function doubtsOf(
+  pick: Entrant,
+  field: Entrant[],
+  sparse: Candidate[],
+  decision: Decision,
+  corrected: boolean,
+): Doubt[] {
   const worth = decision.wrong_answer_usd;
-  const otherPick = (change: (entrant: Entrant) => Entrant): string[] => {
-    const name = pickAmong(field.map(change), decision)?.pick.name;
+  const otherPick = (changed: Entrant[]): string[] => {
+    const name = pickAmong(changed, decision)?.pick.name;
     return name === undefined || name === pick.name ? [] : [name];
   };
   const unheeded = !corrected && field.some((it) => it.corrected);
-  const byLabels = unheeded ? otherPick((it) => entrantOf(it, worth, it.corrected?.scores)) : [];
-  const byUngraded = field.flatMap((entrant) =>
+  const byLabels = unheeded ? otherPick(field.map((it) => entrantOf(it, worth, it.corrected?.scores))) : [];
+  const byUngraded = [...field, ...sparse].flatMap((entrant) =>
     (['wrong', 'right'] as const).flatMap((as): Doubt[] => {
       const bound = entrant.ungraded?.[as];
       if (!bound) return [];
@@ -58,7 +65,11 @@ function doubtsOf(pick: Entrant, field: Entrant[], decision: Decision, corrected
       const scores = known
         ? bound.map((score, at) => score + ((known[at] ?? 0) - (entrant.scores[at] ?? 0) || 0))
         : bound;
-      const names = otherPick((it) => (it === entrant ? entrantOf(it, worth, scores) : it));
+      const changed = entrantOf(entrant, worth, scores);
+      const names = otherPick([
+        ...field.map((it) => (it === entrant ? changed : it)),
+        ...(sparse.includes(entrant) ? [changed] : []),
+      ]);
       return names.map((instead) => ({ kind: 'ungraded', instead, provider: entrant.name, as }));
     }),
   );
@@ -69,6 +80,9 @@ function doubtsOf(pick: Entrant, field: Entrant[], decision: Decision, corrected
 export function rule(contest: Contest, decision: Decision): Ruling {
   const { rivals, leftOut } = rivalsOf(contest, decision);
   const corrected = judgeIsUneven(rivals);
+  const sparse = contest.candidates.filter(({ name }) =>
+    leftOut.some((it) => it.provider === name && it.cause === 'few'),
+  );
   const under = (applied: Decision): Ruling => {
     const entrants = rivals.map((it) => {
       const { scores, doubt } = (corrected && it.corrected) || { scores: it.scores, doubt: 0 };
@@ -79,7 +93,7 @@ export function rule(contest: Contest, decision: Decision): Ruling {
     const field = live.length > 0 ? live : entrants;
     const picked = pickAmong(field, applied);
     const challenges = picked ? challengesTo(picked.pick, field, contest, applied) : [];
-    const doubts = picked ? doubtsOf(picked.pick, field, applied, corrected) : [];
+    const doubts = picked ? doubtsOf(picked.pick, field, sparse, applied, corrected) : [];
     const settled = picked !== undefined && doubts.length === 0 && !challenges.some(isOpen);
     return { leftOut, entrants, picked, applied, corrected, challenges, doubts, settled };
   };

@@ -1,8 +1,9 @@
 import { groupBy, memo, sumKnown } from '../../../core/collections.js';
 import type { ProviderRecord } from '../../../core/run.js';
-import { keyOf, type TrialSummary } from '../../../core/trial.js';
+import type { TrialSummary } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
 import { headlineTrials } from '../../../report/scores.js';
+import { type Attempts, attemptsIn, waitsOf } from '../../../report/waits.js';
 import { sum } from '../../../stats/describe.js';
 import { type Case, scoreOf, type Try } from './rules.js';
 
@@ -13,35 +14,26 @@ const KEPT_PACE = 0.9;
 export interface BandCases {
   band: string;
   providers: Pick<ProviderRecord, 'name' | 'price'>[];
-  /** Those with too few graded queries to take part. */
+  /** Those that failed throughout, or have too few graded queries. */
   leftOut: string[];
   cases: Case[];
   binary: boolean;
 }
 
-/** How long each failed trial kept its caller waiting, which its facts do not say. */
-async function failedTimes({ store, run, trials }: RunData): Promise<Map<string, number>> {
-  if (!trials.some(({ facts }) => facts.failure)) return new Map();
-  return new Map((await store.exchanges.failedSearchTimes(run.id)).map((row) => [keyOf(row), row.ms]));
+function waitOf(trial: TrialSummary, attempts: Attempts): number | null {
+  const [waits, { measures, failure }] = [waitsOf(trial, attempts), trial.facts];
+  if (waits.length > 0) return sum(waits);
+  return !failure && typeof measures.task_seconds === 'number' ? measures.task_seconds * 1000 : null;
 }
 
-function waitOf({ facts: { latenciesMs, measures, failure } }: TrialSummary, failedMs?: number): number | null {
-  if (failure) return failedMs === undefined ? null : failedMs + sum(latenciesMs);
-  return latenciesMs.length > 0
-    ? sum(latenciesMs)
-    : typeof measures.task_seconds === 'number'
-      ? measures.task_seconds * 1000
-      : null;
-}
-
-function triesOf(trials: TrialSummary[], { price }: ProviderRecord, failed: Map<string, number>): Map<string, Try[]> {
+function triesOf(trials: TrialSummary[], { price }: ProviderRecord, attempts: Attempts): Map<string, Try[]> {
   const priced = price !== null || trials.some(({ facts }) => facts.spend.billed);
   const tryOf = (trial: TrialSummary): Try => {
     const { failure, declined, spend } = trial.facts;
     return {
       score: trial.score ?? 0,
       usd: priced ? sumKnown([spend.searchUsd, spend.answerUsd]) : null,
-      ms: waitOf(trial, failure && failed.get(keyOf(trial))),
+      ms: waitOf(trial, attempts),
       unusable: failure !== undefined || trial.state === 'empty' || declined === true,
     };
   };
@@ -51,16 +43,17 @@ function triesOf(trials: TrialSummary[], { price }: ProviderRecord, failed: Map<
 }
 
 /** One field for each band that has two providers to combine. */
-export async function casesByBand(data: RunData): Promise<BandCases[]> {
+export async function casesByBand(data: RunData, unusable: string[]): Promise<BandCases[]> {
   const rivals = data.providers.filter(({ baseline }) => !baseline);
   const bands = [...groupBy(rivals, ({ band }) => band)].filter(([, records]) => records.length > 1);
   if (bands.length === 0) return [];
-  const [trials, failed] = [headlineTrials(data), await failedTimes(data)];
+  const [trials, attempts] = [headlineTrials(data), await attemptsIn(data.store, data.run.id)];
   const onePass = data.run.design.repeats === 1 || data.run.design.reportRepeats !== 'mean';
   return bands.map(([band, records]) => {
-    const all = records.map((record) => ({ record, tries: triesOf(trials.get(record.name) ?? [], record, failed) }));
-    const [, runnerUp = 0] = all.map(({ tries }) => tries.size).sort((a, b) => b - a);
-    const kept = all.filter(({ tries }) => tries.size >= KEPT_PACE * runnerUp);
+    const all = records.map((record) => ({ record, tries: triesOf(trials.get(record.name) ?? [], record, attempts) }));
+    const usable = all.filter(({ record }) => !unusable.includes(record.name));
+    const [, runnerUp = 0] = usable.map(({ tries }) => tries.size).sort((a, b) => b - a);
+    const kept = usable.filter(({ tries }) => tries.size >= KEPT_PACE * runnerUp);
     const cases = [...data.queries.values()]
       .filter(({ id }) => kept.every(({ tries }) => tries.has(id)))
       .map(({ id, type }) => ({ type: type ?? null, tries: kept.map(({ tries }) => tries.get(id) ?? []) }));

@@ -1,8 +1,8 @@
 import { memo, sumKnown } from '../../../core/collections.js';
 import { points } from '../../../core/words.js';
+import { FEWEST_QUERIES } from '../../../report/decision/contest.js';
 import { exact, UNKNOWN } from '../../../report/metrics.js';
 import type { Metric } from '../../../report/types.js';
-import { FEWEST_QUERIES } from '../../../report/verdict.js';
 import { anytimeShare } from '../../../stats/betting.js';
 import { sum } from '../../../stats/describe.js';
 import { ALPHA, clusteredMean, quantileInterval, wilson } from '../../../stats/intervals.js';
@@ -29,7 +29,7 @@ export type Policy = PolicyRule &
   GapTest & {
     band: string;
     n: number;
-    /** Providers with too few graded queries to take part. */
+    /** Providers that failed throughout, or have too few graded queries. */
     left_out: string[];
     figures: PolicyFigures;
     best_single: PolicyFigures & { name: string };
@@ -118,7 +118,7 @@ function assess(field: BandCases, { rule, tries }: Candidate, tried: number, des
 /** Replays each band's policies on the stored trials. */
 export function policiesOf(fields: BandCases[], design: Design): Policy[] {
   const candidates = fields
-    .filter(({ cases }) => cases.length >= FEWEST_QUERIES)
+    .filter(({ cases, providers }) => cases.length >= FEWEST_QUERIES && providers.length > 1)
     .flatMap((field) => candidatesOf(field).map((candidate) => ({ field, candidate })));
   return candidates.map(({ field, candidate }) => assess(field, candidate, candidates.length, design));
 }

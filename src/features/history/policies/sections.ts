@@ -27,7 +27,7 @@ function bandBlocks(policies: Policy[], headline: string, named: boolean): Block
     const rate = policy.kind === 'fallback' ? ` That happens on ${percent(policy.fallback_rate)} of queries.` : '';
     return `${NAMES[policy.kind]}: ${policy.recommended ? '' : 'not '}recommended. ${policy.reason} ${policy.recommended ? 'The rule' : 'The best rule found'}: ${policy.rule}${rate}`;
   });
-  const without = left_out.length > 0 ? ` Left out, with too few of them: ${listOf(left_out)}.` : '';
+  const without = left_out.length > 0 ? ` Left out, with too few of them or no success: ${listOf(left_out)}.` : '';
   const columns = [
     named ? `Policy (${band})` : 'Policy',
     labelOf(headline),

@@ -2,8 +2,8 @@ import { byText, groupBy } from '../../../core/collections.js';
 import { fieldValues, type Query } from '../../../core/query.js';
 import { count, grouped, listOf, percent, points, shorten } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
+import { FEWEST_QUERIES } from '../../../report/decision/contest.js';
 import type { CoreReport } from '../../../report/types.js';
-import { FEWEST_QUERIES } from '../../../report/verdict.js';
 import { DISAGREEMENT, detectableGap } from '../../../stats/power.js';
 import { line, type TrustLine, warns } from './line.js';
 

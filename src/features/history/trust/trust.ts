@@ -81,15 +81,20 @@ function failuresLine({ providers }: CoreReport): TrustLine {
   const total = (state: 'ungraded' | 'pending'): number => sum(providers.map(({ trials }) => trials[state]));
   const [made, failed] = [sum(rows.map((row) => row.made)), sum(rows.map((row) => row.failed))];
   const retried = sum(providers.map((provider) => provider.retried));
+  const again = providers.filter(({ retried_calls }) => retried_calls > 0);
+  const shaky = again.some(
+    ({ name, retried_calls }) => retried_calls > TOLERATED * (rows.find((row) => row.name === name)?.made ?? 0),
+  );
   const failing = rows.filter((row) => row.failed > TOLERATED * row.made);
   return line(
     'failures',
-    failing.length > 0 || total('pending') > 0 || total('ungraded') > TOLERATED * made ? 'weak' : 'good',
+    failing.length > 0 || shaky || total('pending') > 0 || total('ungraded') > TOLERATED * made ? 'weak' : 'good',
     failed === 0
-      ? `No call failed in ${count(made, 'trial')}.`
+      ? `${again.length > 0 ? 'Every call succeeded in the end' : 'No call failed'} in ${count(made, 'trial')}.`
       : `The call failed in ${grouped(failed)} of ${count(made, 'trial')} (${percent(failed / made)}), after retries.`,
     failing.length > 0 &&
       `Most often: ${listOf(failing.map((row) => `${row.name} (${percent(row.failed / row.made)})`))}.`,
+    again.length > 0 && `Retried: ${listOf(again.map((it) => `${count(it.retried_calls, 'call')} to ${it.name}`))}.`,
     retried > 0 && `${count(retried, 'trial')} failed at first and had a second chance.`,
     total('ungraded') > 0 && `${count(total('ungraded'), 'trial is', 'trials are')} ungraded.`,
     total('pending') > 0 && `${count(total('pending'), 'trial is', 'trials are')} pending.`,

@@ -2,10 +2,11 @@ import { groupBy, memo } from '../../../core/collections.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { listOf } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
+import type { Verdict } from '../../../report/decision/types.js';
 import { UNKNOWN } from '../../../report/metrics.js';
 import type { Addition } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
-import type { CoreReport, Verdict } from '../../../report/types.js';
+import type { CoreReport } from '../../../report/types.js';
 import {
   correctedGap,
   correctedShare,
@@ -70,7 +71,12 @@ function pairsOf(rectified: Map<string, Rectified>): CorrectedPair[] {
 }
 
 /** A pick survives if no rival now beats it, and it still beats those that it beat. */
-function survival({ band }: Verdict, pick: string, core: CoreReport, pairs: CorrectedPair[]): Correction['verdicts'] {
+function survival(
+  { band, corrected }: Verdict,
+  pick: string,
+  core: CoreReport,
+  pairs: CorrectedPair[],
+): Correction['verdicts'] {
   const rivals = core.providers
     .filter((it) => it.band === band && !it.baseline && it.name !== pick)
     .map(({ name }) => name);
@@ -79,6 +85,7 @@ function survival({ band }: Verdict, pick: string, core: CoreReport, pairs: Corr
     among.find(({ a, b }) => (a === pick && b === rival) || (a === rival && b === pick));
   const say = (survives: boolean | null, reason: string): Correction['verdicts'] => [{ band, pick, survives, reason }];
 
+  if (corrected) return say(true, `${pick} is the pick on the corrected scores.`);
   const better = rivals.filter((rival) => against(rival, pairs)?.winner === rival);
   if (better.length > 0)
     return say(false, `${pick} does not survive the correction: it is then beaten by ${listOf(better)}.`);
@@ -97,15 +104,28 @@ function survival({ band }: Verdict, pick: string, core: CoreReport, pairs: Corr
   );
 }
 
+/** Only a judged answer can be corrected, and only where it makes the headline. */
+export function isCorrectable({ scoring }: RunData, { kind, items }: Survey): boolean {
+  return scoring.headline === 'accuracy' && kind.name === 'answer' && items.some(({ machine }) => machine !== null);
+}
+
+function rowsOf(data: RunData, survey: Survey): ReturnType<typeof predictionsOf>[] {
+  const trials = headlineTrials(data);
+  return data.providers.map(({ name }) => predictionsOf(survey, name, trials.get(name) ?? []));
+}
+
+/** The corrected scores of each provider that has enough labels. */
+export function correctedScores(data: RunData, survey: Survey): Map<string, Rectified> {
+  const ready = rowsOf(data, survey).filter(({ needed, predictions }) => needed === 0 && predictions.length > 0);
+  return new Map(ready.map(({ name, predictions }) => [name, rectify(predictions)]));
+}
+
 export function correctionOf(
   data: RunData,
   core: CoreReport,
   survey: Survey,
 ): { correction: Correction; metrics: Addition<never>['metrics'] } {
-  const trials = headlineTrials(data);
-  const rows = data.providers.map(({ name }) => predictionsOf(survey, name, trials.get(name) ?? []));
-  const ready = rows.filter(({ needed, predictions }) => needed === 0 && predictions.length > 0);
-  const rectified = new Map(ready.map(({ name, predictions }) => [name, rectify(predictions)]));
+  const [rows, rectified] = [rowsOf(data, survey), data.corrected ?? correctedScores(data, survey)];
   const pairs = pairsOf(rectified);
 
   const short = rows.filter(({ needed }) => needed > 0);

@@ -1,8 +1,10 @@
 import type { RunData } from '../../../report/data.js';
 import { kindsIn, loadEntries } from '../items.js';
 import { type HumanLabel, labelThatCounts, opinionsOf, standing } from '../labels.js';
+import { correctedScores, isCorrectable } from './correction.js';
+import { surveyOf } from './survey.js';
 
-/** The run's data with people's labels in place of the machine's. */
+/** The run's data with people's labels in place of the machine's, and the scores as those labels correct them. */
 export async function withHumanLabels(data: RunData): Promise<RunData> {
   const entries = await loadEntries(data);
   if (entries.length === 0) return data;
@@ -18,5 +20,9 @@ export async function withHumanLabels(data: RunData): Promise<RunData> {
     }
     if (labels.size > 0) trials = await kind.relabel({ ...data, trials }, labels);
   }
-  return { ...data, trials };
+  const labelled = { ...data, trials };
+  const answers = kindsIn(labelled)
+    .map((kind) => surveyOf(labelled, kind, entries))
+    .find((survey) => isCorrectable(labelled, survey));
+  return { ...labelled, corrected: answers && correctedScores(labelled, answers) };
 }

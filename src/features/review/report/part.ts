@@ -1,6 +1,6 @@
 import type { ReportPart } from '../../../report/part.js';
 import { kindsIn, loadEntries } from '../items.js';
-import { correctionOf } from './correction.js';
+import { correctionOf, isCorrectable } from './correction.js';
 import { kindReport, surveyOf } from './survey.js';
 import type { ReviewFields } from './types.js';
 import { correctionWarnings, kindWarnings, otherGuidelines, recallUnchecked } from './warnings.js';
@@ -11,10 +11,8 @@ export const reviewPart: ReportPart<ReviewFields> = async (data, core) => {
   const entries = await loadEntries(data);
   const surveys = present.map((kind) => surveyOf(data, kind, entries));
   const kinds = await Promise.all(surveys.map((survey) => kindReport(data, survey)));
-  const answers = surveys.find(
-    ({ kind, items }) => kind.name === 'answer' && items.some(({ machine }) => machine !== null),
-  );
-  const corrected = answers && data.scoring.headline === 'accuracy' ? correctionOf(data, core, answers) : undefined;
+  const answers = surveys.find((survey) => isCorrectable(data, survey));
+  const corrected = answers && correctionOf(data, core, answers);
   return {
     fields: { people: { kinds, correction: corrected?.correction ?? null } },
     metrics: corrected?.metrics,

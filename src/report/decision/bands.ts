@@ -1,0 +1,67 @@
+import { type Decision, unknownCurrent } from '../../config/decision.js';
+import { groupBy, sumKnown } from '../../core/collections.js';
+import type { TrialSummary } from '../../core/trial.js';
+import { sum } from '../../stats/describe.js';
+import type { RunData } from '../data.js';
+import type { CoreReport, ProviderReport } from '../types.js';
+import type { Attempts } from '../waits.js';
+import { contestsOf } from './candidates.js';
+import { costsUnder } from './costs.js';
+import type { Setting } from './types.js';
+import { type Band, verdictOn } from './verdict.js';
+
+/** The part of a report that the reader's settings do not change. */
+export type Measured = Omit<CoreReport, 'decision' | 'verdicts'>;
+
+function settingOf({ run, queries, scoring }: RunData, { providers, judging_cost_usd: judging }: Measured): Setting {
+  const made = ({ trials }: ProviderReport): number => trials.answered + trials.empty + trials.error + trials.ungraded;
+  const judgingPerTrial = judging && judging / Math.max(1, sum(providers.map(made)));
+  const perQuery = ({ metrics }: ProviderReport): number | null => {
+    const usd = sumKnown([metrics.cost_per_task_usd?.value ?? null, judgingPerTrial]);
+    return usd && usd * run.design.repeats * run.design.regions.length;
+  };
+  return {
+    runId: run.id,
+    headline: scoring.headline,
+    queries: [...queries.values()],
+    unasked: run.design.leftOut.sampled,
+    usdPerQuery: new Map(providers.map((provider) => [provider.name, perQuery(provider)])),
+  };
+}
+
+export function bandsOf(
+  data: RunData,
+  measured: Measured,
+  headline: Map<string, TrialSummary[]>,
+  attempts: Attempts,
+): Band[] {
+  const { providers, pairs, hard_pairs: hardPairs } = measured;
+  const contests = contestsOf({
+    scoring: { providers: data.providers, stops: data.scoring.stops },
+    queryIds: [...data.queries.keys()],
+    trials: groupBy(data.trials, ({ provider }) => provider),
+    headline,
+    attempts,
+    hardPairs,
+    anytime: data.run.design.stopWhenDecided,
+    corrected: data.corrected,
+  });
+  const setting = settingOf(data, measured);
+  return [...contests].map(([band, contest]) => ({ band, contest, setting, providers, pairs }));
+}
+
+/** The report under the reader's settings. It leaves `measured` as it is, and is quick enough to follow typing. */
+export function decided(measured: Measured, bands: Band[], decision: Decision): CoreReport {
+  const verdicts = bands.map((band) => verdictOn(band, decision));
+  const { headline } = measured.run;
+  const providers = measured.providers.map((provider) => {
+    const corrected = verdicts.some((verdict) => verdict.band === provider.band && verdict.corrected);
+    const score =
+      corrected && provider.metrics[`${headline}_corrected`]?.value != null ? `${headline}_corrected` : headline;
+    return { ...provider, metrics: { ...provider.metrics, ...costsUnder(decision, provider.metrics, score) } };
+  });
+  const unknown = unknownCurrent(decision, providers);
+  const warnings = [...measured.warnings, ...(unknown ? [{ code: 'unknown_current', message: unknown }] : [])];
+  const { format_version, run, ...evidence } = measured;
+  return { format_version, run, decision, verdicts, ...evidence, providers, warnings };
+}

@@ -1,0 +1,39 @@
+import type { Decision } from '../../config/decision.js';
+import { criticalValue } from '../../stats/gap.js';
+import { costPerTask } from './break-even.js';
+import type { Candidate, Contest } from './contest.js';
+import { type Entrant, entrantOf, gapOf } from './pick.js';
+import type { Ruling } from './rule.js';
+import type { Change, Setting } from './types.js';
+
+/** What a team gains and loses by going from its current provider to the pick. */
+export function changeOf(
+  { picked, corrected }: Ruling,
+  contest: Contest,
+  { queries }: Setting,
+  decision: Decision,
+): Change | null {
+  const current = contest.candidates.find(({ name }) => name === decision.current);
+  if (!picked || !current) return null;
+  const { pick } = picked;
+  const stays = pick.name === current.name;
+  const scored = (it: Candidate): Entrant =>
+    corrected && current.corrected
+      ? entrantOf(it, undefined, it.corrected?.scores, it.corrected?.doubt)
+      : entrantOf(it, undefined);
+  const { value, error, n } = gapOf(scored(pick), scored(current));
+  // Two one-sided bounds make the 95% interval.
+  const half = stays ? 0 : criticalValue(2, n, contest.anytime) * error;
+  const [to, from] = [costPerTask(pick), costPerTask(current)];
+  const usd = stays ? 0 : to === null || from === null ? null : to - from;
+  const gain = (at: number): number => (pick.scores[at] ?? Number.NaN) - (current.scores[at] ?? Number.NaN);
+  return {
+    current: current.name,
+    action: stays ? 'stay' : 'switch',
+    difference: n === 0 ? null : { value, low: Math.max(-1, value - half), high: Math.min(1, value + half) },
+    usd_per_task: usd,
+    monthly_usd: usd === null || decision.tasks_per_month === undefined ? null : usd * decision.tasks_per_month,
+    better: queries.filter((_, at) => gain(at) > 1e-9).length,
+    worse: queries.filter((_, at) => gain(at) < -1e-9).map(({ id, query }) => ({ id, query })),
+  };
+}
