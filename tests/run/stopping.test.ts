@@ -21,7 +21,7 @@ describe('early stopping, in 1,000 seeded simulations', () => {
 });
 
 describe('a run that stops when it is decided', () => {
-  it('drops who is behind, is complete with the rest skipped, and comes out the same when rescored', async () => {
+  it('drops who is behind, ends once settled, is complete with the rest skipped, and comes out the same when rescored', async () => {
     const right = { '/best': (i) => i % 10 > 0, '/poor': (i) => i % 5 === 0, '/fair': (i) => i % 10 > 2 };
     const server = await serve((request) => results(numberOf(request), right[request.path](numberOf(request))));
     const providers = ['best', 'poor', 'fair'].map((name) => httpProvider(name, server, { usd_per_1k: 10 }));
@@ -36,8 +36,8 @@ describe('a run that stops when it is decided', () => {
     expect(report.verdicts).toMatchObject([{ pick: 'best', tied: [], status: 'settled' }]);
     expect(report.early_stopping.map(({ provider, behind }) => [provider, behind])).toEqual([
       ['poor', 'best'],
-      ['fair', 'best'],
       ['best', null],
+      ['fair', null],
     ]);
     expect(asked('poor')).toBeLessThan(asked('fair'));
     expect(asked('best')).toBe(asked('fair'));

@@ -74,8 +74,9 @@ describe('the decision settings', () => {
 describe('a provider in trouble', () => {
   it('is named, is in no policy, and leaves the others their verdict', async () => {
     const dead = [0, (_, response) => send(response, 500, {})];
+    const patchy = [10, (i, response) => i % 10 > 0 || send(response, 200, { results: [] })];
     const locked = [0, (_, response) => send(response, 401, {})];
-    const team = await market({ good: GOOD, poor: POOR, dead, locked }, 60, { decision: { wrong_answer_usd: 0.05 } });
+    const team = await market({ good: patchy, poor: POOR, dead, locked }, 60, { decision: { wrong_answer_usd: 0.05 } });
     const { verdicts, policies } = await team.run();
     expect(verdicts[0]).toMatchObject({ pick: 'good', status: 'settled' });
     expect(verdicts[0].reason).toMatch(
@@ -117,7 +118,7 @@ describe('a finished run', () => {
     const team = await market({ good: GOOD, cheap: CHEAP, poor: POOR }, 1000);
     const pilot = await team.run({ limit: 60 });
     const { next } = pilot.verdicts[0];
-    expect(next).toMatchObject({ providers: ['cheap', 'good'], rows_to_add: 0 });
+    expect(next, pilot.verdicts[0].reason).toMatchObject({ providers: ['cheap', 'good'], rows_to_add: 0 });
     expect((await team.cli(['report'])).stdout).toContain(`${next.command}\n`);
 
     const grown = await team.json([...next.command.split(' ').slice(1), '--yes']);
