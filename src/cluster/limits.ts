@@ -62,7 +62,7 @@ class SharedBudget implements Budget {
     while (usd > 0) {
       // Queries under way count both by their share and by their calls, so this errs on the safe side until they end.
       const [shares, waiting] = [sum(this.#shares.values()), this.#shares.size > 0];
-      if ((await this.store.exchanges.chargedUsd(this.runId)) + shares + usd <= this.capUsd + ROUNDING) break;
+      if ((await this.store.limits.chargedUsd(this.runId)) + shares + usd <= this.capUsd + ROUNDING) break;
       if (!waiting) throw overBudget(this.capUsd);
       await sleep(POLL_MS, NEVER);
     }

@@ -15,6 +15,7 @@ import { configWithoutKeys } from './keys.js';
 import { sharedLimits } from './limits.js';
 import { requirePostgres, type Task } from './queues.js';
 import { snapshotOf } from './snapshot.js';
+import { throttleWatch } from './throttles.js';
 
 const WATCH_MS = 2000;
 /** Enough tasks are kept in the queue for at least this many workers, since more may join. */
@@ -71,11 +72,12 @@ async function remoteExecutor(
 
   const countWorkers = workerWatch([...dispatchers.values()], onWarning);
   const workers = Math.max(await countWorkers(), SPARE_WORKERS);
-  const chargedBefore = await store.exchanges.chargedUsd(run.id);
+  const chargedBefore = await store.limits.chargedUsd(run.id);
   let charged = chargedBefore;
+  const noteThrottles = throttleWatch(session);
   const watch = setInterval(async () => {
-    await countWorkers();
-    charged = await store.exchanges.chargedUsd(run.id).catch(() => charged);
+    await Promise.all([countWorkers(), noteThrottles()]);
+    charged = await store.limits.chargedUsd(run.id).catch(() => charged);
   }, WATCH_MS);
   session.onClose(async () => clearInterval(watch));
 

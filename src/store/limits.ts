@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import type { Intent } from '../core/exchange.js';
+import type { Intent, Purpose } from '../core/exchange.js';
+import { firstIdAt } from '../core/ids.js';
 import { digest } from '../core/json.js';
 import { atomically, type Database } from './driver.js';
 import { intentRow } from './exchanges.js';
@@ -40,6 +41,18 @@ export class Limits {
       .updateTable('pacers')
       .set({ next_at: sql`greatest(next_at, ${NOW_MS} + ${ms})` })
       .where('name', '=', digest(group))
+      .execute();
+  }
+
+  /** Whose calls for a run any worker has had throttled since this time. */
+  throttledSince(runId: string, time: number): Promise<{ purpose: Purpose; provider: string }[]> {
+    return this.db
+      .selectFrom('exchanges')
+      .select(['purpose', 'provider'])
+      .distinct()
+      .where('id', '>=', firstIdAt(time))
+      .where('run_id', '=', runId)
+      .where('outcome', '=', 'throttled')
       .execute();
   }
 

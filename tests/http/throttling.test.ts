@@ -41,13 +41,16 @@ describe('a throttled provider or model', () => {
   beforeEach(() => void vi.useFakeTimers());
   afterEach(() => void vi.useRealTimers());
 
-  it.each([{}, { 'retry-after': '1' }])('is back at its rate seconds after a minute of 429s with %j', async (headers) => {
-    const { ends, waits } = await simulate(600, (second) => second > 60, headers);
-    // Undisturbed, the calls take under four seconds.
-    expect(ends.every((second) => second < 72)).toBe(true);
-    expect(waits).toEqual(['writer, which is throttling us']);
-    expect(currentWaits()).toEqual([]);
-  });
+  it.each([{}, { 'retry-after': '1' }])(
+    'is back at its rate seconds after a minute of 429s with %j',
+    async (headers) => {
+      const { ends, waits } = await simulate(600, (second) => second > 60, headers);
+      // Undisturbed, the calls take under four seconds.
+      expect(ends.every((second) => second < 72)).toBe(true);
+      expect(waits).toEqual(['writer, which is throttling us']);
+      expect(currentWaits()).toEqual([]);
+    },
+  );
 
   it('recovers as quickly when a few calls got through in that minute', async () => {
     let asked = 0;

@@ -44,7 +44,11 @@ describe('a troubled SQLite store', () => {
   });
 
   it('counts the paid calls that a full disk lost', async () => {
-    const user = await bench({ queries: numberedQueries(60), find: noisy, settings: () => ({ protocol: 'retrieval', models: {} }) });
+    const user = await bench({
+      queries: numberedQueries(60),
+      find: noisy,
+      settings: () => ({ protocol: 'retrieval', models: {} }),
+    });
     const { code, stderr } = await user.cli(['run', '--yes'], { fileBlocks: 3000 });
     const bought = user.search.requests.length;
     expect(code).toBe(3);
@@ -55,7 +59,9 @@ describe('a troubled SQLite store', () => {
     const report = await user.run();
     const lost = user.search.requests.length - 60;
     expect(codesOf(report).includes('unstored')).toBe(lost > 0);
-    expect(report.providers[0].metrics.search_cost_usd.value + (report.unstored_cost_usd ?? 0)).toBeCloseTo((60 + lost) * 0.005);
+    expect(report.providers[0].metrics.search_cost_usd.value + (report.unstored_cost_usd ?? 0)).toBeCloseTo(
+      (60 + lost) * 0.005,
+    );
     expect(lost).toBeGreaterThan(0);
   });
 
@@ -96,7 +102,10 @@ describeWith('/dev/full', existsSync('/dev/full'), 'a full disk behind stdout', 
   it.each([['report'], ['export']])('is one line from %s', (command) => {
     const full = openSync('/dev/full', 'w');
     onTestFinished(() => closeSync(full));
-    expect(cli(oldStore(), [command], full)).toMatchObject({ status: 3, stderr: expect.stringMatching(oneLine('disk is full')) });
+    expect(cli(oldStore(), [command], full)).toMatchObject({
+      status: 3,
+      stderr: expect.stringMatching(oneLine('disk is full')),
+    });
   });
 });
 
