@@ -1,25 +1,36 @@
 import type { Decision } from '../config/decision.js';
-import { byText } from '../core/collections.js';
+import { allDone, byText } from '../core/collections.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import type { Query } from '../core/query.js';
+import { keyOf } from '../core/trial.js';
 import { buildReport } from '../protocols/composed.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 import { type Contents, collect, isWithheld } from './contents.js';
 import { Damaged, RUN_FILE } from './layout.js';
 
-const ROWS_AT_ONCE = 50;
+const ROWS_AT_ONCE = 20;
 
-/** Gives how many there were. */
-async function saveAll<T>(rows: AsyncIterable<T>, save: (row: T) => Promise<void>): Promise<number> {
+/** Gives how many there were. Rows with one key are saved in turn, so that each can borrow the text of those before it. */
+async function saveAll<T>(
+  rows: AsyncIterable<T>,
+  save: (row: T) => Promise<void>,
+  keyFor?: (row: T) => string,
+): Promise<number> {
   let total = 0;
-  const batch: T[] = [];
+  const batch = new Map<string | number, T>();
+  const flush = async (): Promise<void> => {
+    await allDone([...batch.values()].map(save));
+    batch.clear();
+  };
   for await (const row of rows) {
+    const key = keyFor?.(row) ?? total;
+    if (batch.has(key) || batch.size === ROWS_AT_ONCE) await flush();
+    batch.set(key, row);
     total++;
-    if (batch.push(row) === ROWS_AT_ONCE) await Promise.all(batch.splice(0).map(save));
   }
-  await Promise.all(batch.map(save));
+  await flush();
   return total;
 }
 
@@ -41,12 +52,12 @@ export async function load(contents: Contents, store: Store): Promise<void> {
   await store.runs.save(run);
   for (const scoring of scorings) await store.runs.saveScoring(scoring);
   if ((await store.runs.scorings(run.id)).length < scorings.length) throw clash("another run's scoring");
-  for (const scoring of scorings)
-    await saveAll(contents.trials(scoring), (trial) => store.trials.save(scoring.id, trial));
 
-  const exchanges = await saveAll(contents.exchanges(), (exchange) => store.exchanges.add(exchange));
+  const exchanges = await saveAll(contents.exchanges(), (exchange) => store.exchanges.add(exchange), keyOf);
   const stored = (await store.exchanges.totals(run.id)).reduce((total, { attempts }) => total + attempts, 0);
   if (stored < exchanges) throw clash("another run's exchange");
+  for (const scoring of scorings)
+    await saveAll(contents.trials(scoring), (trial) => store.trials.save(scoring.id, trial));
   await saveAll(contents.intents(), (intent) => store.exchanges.addIntent(intent));
   await saveAll(contents.judgments(), ({ id, kind, subject, judge, source, runId, queryId, label, at }) =>
     store.judgments.add({ id, kind, subject, judge, source, runId, queryId, label, at }, run.id),

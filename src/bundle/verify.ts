@@ -1,4 +1,3 @@
-import { totalmem } from 'node:os';
 import * as z from 'zod';
 import { decisionSchema } from '../config/decision.js';
 import { describeProblem, InputError, type Problem } from '../core/errors.js';
@@ -98,15 +97,13 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
 }
 
 /**
- * Checks a bundle's hashes and works its figures out again. It makes no request, and writes nothing.
+ * Checks a bundle's hashes and works its figures out again. It makes no request, and leaves no file behind.
  * @throws InputError if this is no bundle, or none that this version can read.
  */
 export async function verifyBundle(root: string): Promise<Findings> {
   const findings: Findings = { faults: [], corrected: [], recomputed: [], unverified: [] };
   try {
     const folder = await Folder.open(root);
-    if ([...folder.sizes.values()].reduce((total, size) => total + size, 0) > totalmem() / 2)
-      throw new InputError({ file: root, message: 'A bundle is verified in memory, and this machine has too little.' });
     findings.faults.push(...(await folder.hashFaults()));
     findings.recomputed.push(`The hashes of ${count(folder.sizes.size - 1, 'file')}.`);
     await recompute(folder, findings);

@@ -13,6 +13,7 @@ import { figuresOn, sliceBy } from './slices.js';
 import { latencyByRegion } from './spend.js';
 import { stoppedEarly } from './stopping.js';
 import type { CoreReport, Method, Pair } from './types.js';
+import { unstoredCost } from './unstored.js';
 import { attemptsIn } from './waits.js';
 import { warningsOf } from './warnings.js';
 
@@ -54,6 +55,7 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
   const { store, run, scoring, queries } = data;
   const { headline } = scoring;
   const totals = await store.exchanges.totals(run.id);
+  const unstored = await unstoredCost(data);
   const trials = headlineTrials(data);
   const attempts = await attemptsIn(store, run.id);
   const providers = providerReports(data, trials, totals, attempts);
@@ -81,10 +83,11 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
         ? { queries: unanswerable.size, providers: figuresOn(data, countedTrials(data), unanswerable) }
         : null,
     judging_cost_usd: sumKnown(totals.filter(({ purpose }) => purpose === 'judge').map(({ usd }) => usd)),
+    ...(unstored.usd !== undefined && { unstored_cost_usd: unstored.usd }),
     early_stopping: stoppedEarly(data),
     regions: latencyByRegion(data),
     method: methodOf(data),
-    warnings: await warningsOf(data, providers),
+    warnings: [...(await warningsOf(data, providers)), ...unstored.warnings],
   };
   const bands = bandsOf(data, measured, trials, attempts);
   return (decision) => decided(measured, bands, decision);

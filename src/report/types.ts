@@ -106,6 +106,8 @@ export interface CoreReport {
   verdicts: Verdict[];
   /** What judging cost. It is charged to no provider. */
   judging_cost_usd: number | null;
+  /** The most that was paid for calls whose replies were never stored. It is absent if there were none. */
+  unstored_cost_usd?: number;
   /** Null unless the run stops when it is decided. */
   early_stopping: Stopped[] | null;
   /** Latency from each region. Empty for a run from one place. */

@@ -11,7 +11,7 @@ const block = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 
 
 /** A run of four calls with a timeout of two seconds. They are answered as soon as `meanwhile` has begun its trouble. */
 async function troubledRun(meanwhile) {
-  let answer;
+  let answer = () => {};
   const due = new Promise((resolve) => {
     answer = resolve;
   });

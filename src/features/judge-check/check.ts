@@ -58,7 +58,12 @@ async function ruleAll(
         rulings[index] = { label, reason };
         tally.done++;
         if (label === null) tally.errors++;
-        controls.onProgress?.({ providers: [tally], spentUsd: session.ledger.spentUsd });
+        controls.onProgress?.({
+          providers: [tally],
+          get spentUsd() {
+            return session.ledger.spentUsd;
+          },
+        });
       } catch (error) {
         const first = !held;
         held = true;

@@ -79,7 +79,12 @@ async function research(
       if ('failed' in outcome) row.errors = failed.push({ id: query.id, reason: outcome.failed });
       else built.set(query.id, outcome);
       row.done++;
-      onProgress?.({ providers: [row], spentUsd: ledger.spentUsd });
+      onProgress?.({
+        providers: [row],
+        get spentUsd() {
+          return ledger.spentUsd;
+        },
+      });
     } catch (error) {
       const { reason, message } = holdOf(error);
       if (!holds.has(message)) onWarning?.({ code: reason, message });
