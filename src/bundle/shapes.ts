@@ -56,13 +56,16 @@ const run: z.ZodType<Run> = z.object({
   }),
 });
 
+const price = z.object({ usdPer1k: z.number().min(0), source: z.string(), date: z.string().optional() }).nullable();
+
 const provider = z.object({
   name: key.min(1),
   use: key,
   mode: key.nullable(),
   band: key,
   endpoint: z.string(),
-  price: z.object({ usdPer1k: z.number().min(0), source: z.string(), date: z.string().optional() }).nullable(),
+  price,
+  fetcher: z.object({ endpoint: z.string(), price }).optional(),
   identity: id,
   configuration: object,
   caveats: list,
@@ -129,7 +132,7 @@ export const exchangeShape = z.object({
   id,
   runId: id,
   ...scope,
-  purpose: z.enum(['search', 'answer', 'judge', 'page', 'card', 'notice']),
+  purpose: z.enum(['search', 'fetch', 'answer', 'judge', 'page', 'card', 'notice']),
   step: key,
   number: whole(1),
   round: whole(0),

@@ -2,13 +2,14 @@ import { createInterface } from 'node:readline/promises';
 import { InputError } from '../core/errors.js';
 import { count, dollars, grouped } from '../core/words.js';
 import type { Controls } from '../engine/controls.js';
-import type { Plan } from '../engine/plan.js';
+import type { Forecast, Plan } from '../engine/plan.js';
 import { renderReport } from '../protocols/render.js';
 import type { RunResult } from '../run/run.js';
+import { sum } from '../stats/describe.js';
 import { tuneEngine } from './engine.js';
 import { EXIT } from './exit.js';
 import { say, show, showJson, styleOf } from './output.js';
-import { ProgressView } from './progress.js';
+import { clock, ProgressView } from './progress.js';
 
 export interface AttendFlags {
   yes?: boolean;
@@ -26,15 +27,34 @@ function heading({ continues, protocol, queries, trials }: Plan): string {
   return `${lead}: ${protocol} protocol, ${size}, ${count(trials, 'trial')} to do.`;
 }
 
-function showCalls({ calls, usd, budgetUsd }: Plan, stream: NodeJS.WriteStream): void {
+const range = (likely: string, most: string): string => (likely === most ? likely : `${likely} to ${most}`);
+
+function showCalls({ calls, usd, most, budgetUsd }: Plan, stream: NodeJS.WriteStream): void {
   const rows = [...new Set(calls.map(({ purpose }) => purpose))]
     .flatMap((purpose) => calls.filter((planned) => planned.purpose === purpose))
-    .map(({ target, purpose, calls, usd }) => [target, purpose, grouped(Math.ceil(calls)), dollars(usd)]);
+    .map(({ target, purpose, calls, usd, most = { calls, usd } }) => [
+      target,
+      purpose,
+      range(grouped(Math.ceil(calls)), grouped(Math.ceil(most.calls))),
+      range(dollars(usd), dollars(most.usd)),
+    ]);
   show({ kind: 'table', columns: ['Calls to', 'For', 'Calls', 'Estimated cost'], rows }, stream);
-  const known = calls.reduce((total, { usd }) => total + (usd ?? 0), 0);
-  const total = usd === null && known > 0 ? `${dollars(known)} plus the calls of unknown price` : dollars(usd);
+  const known = sum(calls.map(({ usd }) => usd ?? 0));
+  const priced = range(dollars(known), dollars(sum(calls.map((planned) => (planned.most ?? planned).usd ?? 0))));
+  const total = usd !== null ? priced : known > 0 ? `${priced} plus the calls of unknown price` : dollars(usd);
+  const top = most ? ' The top of each range is for tasks that use all their tool calls.' : '';
   const budget = budgetUsd === null ? '' : ` Budget: ${dollars(budgetUsd)}.`;
-  show({ kind: 'text', text: `Estimated cost: ${total}.${budget}` }, stream);
+  show({ kind: 'text', text: `Estimated cost: ${total}.${top}${budget}` }, stream);
+}
+
+function describeForecast({ trials, usd, allPriced, secondsLeft, estimatedUsd, farAbove }: Forecast): string {
+  const cost = allPriced
+    ? dollars(usd)
+    : usd > 0
+      ? `${dollars(usd)} plus the calls of unknown price`
+      : 'an unknown cost';
+  const gap = farAbove ? ` That is far above the estimate of ${dollars(estimatedUsd)}.` : '';
+  return `Forecast from the first ${count(trials, 'task')}: ${cost} in all, and about ${clock(secondsLeft * 1000)} more.${gap}`;
 }
 
 /** Notes, warnings, then the calls: so the cost stands right above the question whether to pay it. */
@@ -85,7 +105,8 @@ export async function attend<T>(flags: AttendFlags, work: (controls: Required<Co
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
     return await work({
-      approve: (plan) => approve(plan, flags),
+      approve: (plan) => (plan.forecast ? flags.yes || view.paused(() => confirm('Go on?')) : approve(plan, flags)),
+      onForecast: (forecast) => view.note(describeForecast(forecast)),
       onProgress: (progress) => view.update(progress),
       onWarning: ({ message }) => view.note(`Warning: ${message}`),
       signal: interruption.signal,

@@ -8,7 +8,7 @@ const BAR_WIDTH = 20;
 /** The share to be done before the time left is shown. The first trials also pay for starting up. */
 const ESTIMATE_AFTER = 0.05;
 
-function clock(ms: number): string {
+export function clock(ms: number): string {
   const seconds = Math.ceil(ms / 1000);
   return seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
 }
@@ -20,6 +20,7 @@ export class ProgressView {
   #progress: Progress | undefined;
   #timer: NodeJS.Timeout | undefined;
   #drawn = 0;
+  #paused = false;
 
   update(progress: Progress): void {
     this.#progress = progress;
@@ -32,6 +33,15 @@ export class ProgressView {
   note(text: string): void {
     this.#erase();
     say(text);
+  }
+
+  /** Draws nothing while a question waits for its answer. */
+  async paused<T>(ask: () => Promise<T>): Promise<T> {
+    this.#erase();
+    this.#paused = true;
+    return ask().finally(() => {
+      this.#paused = false;
+    });
   }
 
   close(): void {
@@ -47,7 +57,7 @@ export class ProgressView {
   }
 
   #draw(): void {
-    if (!this.#progress) return;
+    if (!this.#progress || this.#paused) return;
     const { providers, spentUsd } = this.#progress;
     const elapsed = performance.now() - this.#startedAt;
     const nameWidth = Math.min(24, Math.max(...providers.map(({ name }) => name.length)));

@@ -1,9 +1,10 @@
+import * as z from 'zod';
 import { InputError } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { RunDesign } from '../core/run.js';
 import { effectsOf } from './affects.js';
 import type { Config } from './config.js';
-import { type Settings, sharedSettings } from './schema.js';
+import { type Settings, settingsSchema, sharedSettings } from './schema.js';
 
 /** The settings that a run freezes when it starts, with the names under which it stores them. */
 const STORED_AS = {
@@ -39,7 +40,15 @@ export function frozenSettings(design: RunDesign): FrozenSettings {
 
 /** Today's settings, under those that the run froze. */
 export function withDesign(config: Config, design: RunDesign): Config {
-  return { ...config, settings: { ...config.settings, ...frozenSettings(design) } };
+  const { shape } = settingsSchema(config.registry);
+  // The run recorded these only where they were not at their defaults.
+  const recorded = effectsOf(shape)
+    .filter(
+      ({ name, affects, described, portable }) =>
+        affects === 'evidence' && !described && portable !== false && !isFrozen(name),
+    )
+    .map(({ name, usual }) => [name, z.safeParse(shape[name], design.stages[name]).data ?? usual]);
+  return { ...config, settings: { ...config.settings, ...Object.fromEntries(recorded), ...frozenSettings(design) } };
 }
 
 /** The settings of a run that change its evidence. */

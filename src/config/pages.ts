@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
+import { sourceRules } from '../core/urls.js';
 import { affecting } from './affects.js';
 import { flag, numeric } from './values.js';
 
@@ -11,7 +12,19 @@ function isHost(entry: string): boolean {
 
 const host = z.string().refine(isHost, 'expected a host name, an address or a range, with no scheme, port or path');
 
+const domain = z
+  .string()
+  .trim()
+  .refine((entry) => sourceRules(entry) !== null, 'expected a domain, such as huggingface.co, or the start of a URL');
+
 export const pageSettings = {
+  withhold_domains: affecting(
+    'evidence',
+    z
+      .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(domain))
+      .default([])
+      .describe("Domains or URL prefixes that are taken out of every provider's results, and that no agent can fetch."),
+  ),
   pages: affecting(
     'scores',
     z

@@ -40,6 +40,7 @@ export type PendingCause =
   | 'not_collected'
   | 'unconfirmed'
   | 'blocked'
+  | 'agent_failing'
   | 'model_failing'
   | 'model_unproven';
 

@@ -79,8 +79,8 @@ export function failed(kind: FailureKind, message: string): Reading<never> {
   return { ok: false, failure: { kind, message } };
 }
 
-/** What a call was for. `search` and `answer` are charged to the provider; the others to nobody. */
-export type Purpose = 'search' | 'answer' | 'judge' | 'page' | 'card' | 'notice';
+/** What a call was for. `search`, `fetch` and `answer` are charged to the provider; the others to nobody. */
+export type Purpose = 'search' | 'fetch' | 'answer' | 'judge' | 'page' | 'card' | 'notice';
 
 /** Whose call it was. A call for a whole query or a whole run leaves the narrower fields empty. */
 export interface Scope {

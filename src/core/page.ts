@@ -36,6 +36,8 @@ export interface Page extends PageContent {
   reason: string;
   /** Null where no reply came. */
   httpStatus: number | null;
+  /** How long the request for it took, where one was made. */
+  latencyMs?: number;
 }
 
 export const NO_CONTENT: PageContent = { title: '', text: '', published: null };

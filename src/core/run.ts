@@ -52,7 +52,7 @@ export interface Run {
 
 /** A list price, with where it was read. */
 export interface Price {
-  /** For 1,000 searches. */
+  /** For 1,000 calls. */
   usdPer1k: number;
   source: string;
   /** YYYY-MM-DD or YYYY-MM. */
@@ -67,6 +67,8 @@ export interface ProviderRecord {
   band: string;
   endpoint: string;
   price: Price | null;
+  /** Its own way to read a page. Without one, an agent's fetches go through our page reader. */
+  fetcher?: { endpoint: string; price: Price | null };
   /** A hash of what changes its requests. */
   identity: string;
   /** Its entry in searchproof.yaml. */

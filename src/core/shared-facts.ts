@@ -17,6 +17,8 @@ export const constantFacts = {
       searchUsd: amount,
       searchListUsd: amount,
       answerUsd: amount,
+      /** Only where an agent can fetch pages. */
+      fetchUsd: amount.optional(),
       /** A reply gave its own figure. */
       billed: flag.optional(),
       credits: number.optional(),

@@ -1,3 +1,4 @@
+import { sumKnown } from './collections.js';
 import type { Scope } from './exchange.js';
 import type { FactsOf, FieldsOf } from './facts.js';
 import type { constantFacts, sharedDetail, sharedFacts } from './shared-facts.js';
@@ -21,6 +22,12 @@ export interface TrialDetail extends FieldsOf<typeof sharedDetail> {}
 export type Measure = TrialFacts['measures'][string];
 export type Spend = TrialFacts['spend'];
 export type Judged = NonNullable<TrialFacts['judged']>[number];
+
+/** All that is charged to a trial's provider. */
+export function taskUsd({ facts }: Pick<TrialSummary, 'facts'>): number | null {
+  const { searchUsd, fetchUsd = 0, answerUsd } = facts.spend;
+  return sumKnown([searchUsd, fetchUsd, answerUsd]);
+}
 
 export interface TrialSummary extends TrialKey {
   state: TrialState;

@@ -1,6 +1,6 @@
 import { Pending, type PendingCause } from '../core/errors.js';
 import type { Warning } from '../core/run.js';
-import type { Plan } from './plan.js';
+import type { Forecast, Plan } from './plan.js';
 
 export interface Progress {
   /** `total` counts the trials that this command has to do. */
@@ -10,10 +10,15 @@ export interface Progress {
 
 /** How a caller follows and steers a command that makes calls. */
 export interface Controls {
-  /** Sees the plan before anything is spent or stored, and gives whether to go ahead. By default only a free plan does. */
+  /**
+   * Sees the plan before anything is spent or stored, and gives whether to go ahead. By default only a free plan does.
+   * It is asked again, with the plan's `forecast`, if an agent's first tasks cost far more than planned.
+   */
   approve?: (plan: Plan) => boolean | Promise<boolean>;
   /** Called after every trial, with the same object updated. */
   onProgress?: (progress: Progress) => void;
+  /** Called once, after an agent's first tasks. */
+  onForecast?: (forecast: Forecast) => void;
   onWarning?: (warning: Warning) => void;
   /** Stops the work. What is done is stored, and the rest stays pending. */
   signal?: AbortSignal;

@@ -126,7 +126,7 @@ export class Ledger {
 
   /** A provider's error is evidence, and stands until errors are retried. A failure on our side is tried again by the next command. */
   #stands({ purpose, round, attempt }: Exchange): boolean {
-    return purpose === 'search' || purpose === 'page'
+    return purpose === 'search' || purpose === 'fetch' || purpose === 'page'
       ? round >= this.options.round
       : attempt.startedAt >= this.#openedAt;
   }

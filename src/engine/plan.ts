@@ -11,6 +11,22 @@ export interface PlannedCalls {
   calls: number;
   /** Null if the price is unknown. */
   usd: number | null;
+  /** The top of the range, where an agent decides how many calls it makes. */
+  most?: { calls: number; usd: number | null };
+}
+
+/** What the first trials say about all of a command's. Its amounts leave out what has no known price. */
+export interface Forecast {
+  /** How many were measured. */
+  trials: number;
+  /** Those trials included. */
+  usd: number;
+  allPriced: boolean;
+  secondsLeft: number;
+  /** What the approved plan gave as likely. */
+  estimatedUsd: number;
+  /** It needs approval again. */
+  farAbove: boolean;
 }
 
 /** What a command is about to do. */
@@ -24,6 +40,10 @@ export interface Plan {
   calls: PlannedCalls[];
   /** The likely total; null if a price is unknown. */
   usd: number | null;
+  /** The top of the range, where it has one. */
+  most?: { usd: number | null };
+  /** Only when approval is asked for again, after the first trials. `usd` is then the forecast. */
+  forecast?: Forecast;
   budgetUsd: number | null;
   /** Some call costs money, or may. */
   paid: boolean;
@@ -34,12 +54,16 @@ export interface Plan {
 export function totalCalls(
   estimates: Iterable<Estimate>,
   budgetUsd: number | undefined,
-): Pick<Plan, 'calls' | 'usd' | 'budgetUsd' | 'paid'> {
+): Pick<Plan, 'calls' | 'usd' | 'most' | 'budgetUsd' | 'paid'> {
   const totals = new Map<string, PlannedCalls>();
   const fixes = new Set<string>();
   let paid = false;
-  for (const { target, purpose, calls, usd, worstUsd, mayCharge, priceFix } of estimates) {
+  for (const { target, purpose, calls, usd, worstUsd, mayCharge, priceFix, most } of estimates) {
     const total = memo(totals, `${purpose} ${target}`, (): PlannedCalls => ({ target, purpose, calls: 0, usd: 0 }));
+    if (most || total.most) {
+      const [before, more] = [total.most ?? total, most ?? { calls, usd }];
+      total.most = { calls: before.calls + more.calls, usd: sumKnown([before.usd, more.usd]) };
+    }
     total.calls += calls;
     total.usd = sumKnown([total.usd, usd]);
     paid ||= usd === null ? mayCharge : usd > 0;
@@ -51,5 +75,8 @@ export function totalCalls(
     );
   }
   const calls = [...totals.values()];
-  return { calls, usd: sumKnown(calls.map(({ usd }) => usd)), budgetUsd: budgetUsd ?? null, paid };
+  const range = calls.some(({ most }) => most) && {
+    most: { usd: sumKnown(calls.map((planned) => (planned.most ?? planned).usd)) },
+  };
+  return { calls, usd: sumKnown(calls.map(({ usd }) => usd)), ...range, budgetUsd: budgetUsd ?? null, paid };
 }

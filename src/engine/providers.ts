@@ -5,13 +5,16 @@ import { digest } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { ProviderRecord } from '../core/run.js';
 import { Redactor } from '../http/redact.js';
-import type { Provider, ProviderSpec } from '../providers/provider.js';
+import { fetcherOf } from '../providers/fetch/choose.js';
+import type { Fetcher, Provider, ProviderSpec } from '../providers/provider.js';
 
 /** A provider as it takes part in a run. */
 export interface RunProvider {
   name: string;
   spec: ProviderSpec;
   api: Provider;
+  /** Its own way to read a page, if the row uses one. */
+  fetcher?: Fetcher;
   record: ProviderRecord;
   /** False if it can only read what is stored: in a rescore, or when it has left the settings. */
   live: boolean;
@@ -58,7 +61,16 @@ export async function openProvider(
     results: config.settings.results,
     reports: answeredBy(config) === 'provider',
   });
-  const opened = await provider.open?.({ queries, live }).catch(async (error: unknown) => {
+  const open = async (): Promise<{ fingerprint?: string; fetcher?: Fetcher }> => {
+    if (live && !provider.search && config.settings.withhold_domains.length > 0)
+      throw new InputError({
+        message: `"${spec.name}" searches out of our sight, so domains cannot be withheld from it.`,
+        fix: 'Take out this provider, or withhold_domains.',
+      });
+    const ready = await provider.open?.({ queries, live });
+    return { ...ready, fetcher: stored && !stored.fetcher ? undefined : fetcherOf(spec, provider, live) };
+  };
+  const { fingerprint, fetcher } = await open().catch(async (error: unknown) => {
     await provider.close?.();
     if (!(error instanceof InputError)) throw error;
     throw new InputError(
@@ -72,12 +84,18 @@ export async function openProvider(
     band: spec.band ?? provider.band ?? 'web',
     endpoint: stored?.endpoint ?? redactorFor(config, [provider]).text(provider.endpoint),
     price: spec.usd_per_1k === undefined ? provider.price : { usdPer1k: spec.usd_per_1k, source: 'your settings' },
-    identity: stored?.identity ?? digest({ asked, fingerprint: opened?.fingerprint }, 16),
+    identity: stored?.identity ?? digest({ asked, fingerprint }, 16),
     configuration: storable,
     caveats: provider.caveats ?? [],
+    ...(fetcher && {
+      fetcher: {
+        endpoint: stored?.fetcher?.endpoint ?? redactorFor(config, [provider]).text(fetcher.endpoint),
+        price: fetcher.price,
+      },
+    }),
     ...(provider.baseline ? { baseline: true } : {}),
   };
-  return { name: spec.name, spec, api: provider, record, live };
+  return { name: spec.name, spec, api: provider, fetcher, record, live };
 }
 
 export async function closeProviders(providers: readonly RunProvider[]): Promise<void> {

@@ -6,11 +6,14 @@ import type { Call } from './ledger.js';
 import type { RunProvider } from './providers.js';
 import type { Session } from './session.js';
 import type { Step } from './stage.js';
+import { isWithheld, withheldMeasure } from './withheld.js';
 
 export interface Found {
   hits: Hit[];
   /** Results that were malformed and left out. */
   dropped: number;
+  /** Results that `withhold_domains` took out. */
+  withheld: number;
   idsOnly?: boolean;
 }
 
@@ -44,9 +47,11 @@ export function searchCall(
       const reading = searcher.read(reply, request, attempt);
       if (!reading.ok) return reading;
       const { hits, dropped = 0, idsOnly, billedUsd, credits } = reading;
+      const top = hits.slice(0, results);
+      const kept = top.filter(({ url }) => !isWithheld(session.config, url));
       return {
         ok: true,
-        value: { hits: hits.slice(0, results), dropped, idsOnly },
+        value: { hits: kept, dropped, withheld: top.length - kept.length, idsOnly },
         cost: { listUsd, billedUsd, credits },
       };
     },
@@ -59,10 +64,10 @@ export const search: Step<[], Hit[]> = {
     const { session, provider, query } = trial;
     const { reading, attempt } = await trial.call(searchCall(session, provider, query, query.query, 'search'));
     if (!reading.ok) return { value: [], facts: { failure: reading.failure } };
-    const { hits, dropped, idsOnly } = reading.value;
+    const { hits, dropped, withheld, idsOnly } = reading.value;
     const latenciesMs = provider.api.search?.untimed ? [] : [attempt.latencyMs];
     const facts = { latenciesMs, droppedHits: dropped || undefined, idsOnly: idsOnly || undefined };
-    return { value: hits, facts, detail: { hits } };
+    return { value: hits, facts, detail: { hits }, measures: withheldMeasure(session.config, withheld) };
   },
   async describe({ providers }) {
     const unable = providers.find(({ api }) => !api.search);

@@ -2,7 +2,7 @@ import type { Purpose } from '../core/exchange.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
-import type { Trial } from '../core/trial.js';
+import type { Trial, TrialSummary } from '../core/trial.js';
 import type { RunProvider } from './providers.js';
 import type { Session, Setup } from './session.js';
 import type { Findings, StageTrial } from './trial.js';
@@ -33,6 +33,14 @@ export interface Estimate {
   mayCharge: boolean;
   /** The setting that would make an unknown price known. */
   priceFix: string;
+  /** The top of the range, where the number of calls is only a guess. */
+  most?: Pick<Estimate, 'calls' | 'usd'>;
+}
+
+/** The estimate for making those calls so many times. */
+export function repeated(estimate: Estimate, times: number): Estimate {
+  const { calls, usd, worstUsd } = estimate;
+  return { ...estimate, calls: calls * times, usd: usd && usd * times, worstUsd: worstUsd && worstUsd * times };
 }
 
 /** How a stage takes part in planning and driving a run. Its work on one trial, if it has any, makes it a `Step`. */
@@ -40,6 +48,8 @@ export interface Stage {
   /** @throws InputError if the run cannot work as set up. */
   describe?(setup: Setup): Promise<Description>;
   estimate?(setup: Setup, provider: RunProvider, query: Query): Estimate[];
+  /** A stage whose estimates are only a guess has this. It gives the time that so many more of each provider's trials will take. */
+  secondsLeft?(setup: Setup, done: TrialSummary[], left: Map<string, number>): number;
   /** How many trials it can work on at once, beside those that are searching. */
   capacity?(setup: Setup): number;
   /** Runs once before the trials, if any is left to do. */

@@ -52,7 +52,7 @@ export class OpenTrial {
   async call<T>(call: Call<T>): Promise<Answered<T>> {
     const answered = await this.session.ledger.call(this.key, call);
     if (answered.reading.cost) this.#charge(call.purpose, answered.reading.cost);
-    if (answered.retried && call.purpose === 'search') this.facts.retried = true;
+    if (answered.retried && ['search', 'fetch'].includes(call.purpose)) this.facts.retried = true;
     return answered;
   }
 
@@ -80,6 +80,8 @@ export class OpenTrial {
   #charge(purpose: Purpose, cost: Cost): void {
     const { spend } = this.facts;
     if (purpose === 'answer') spend.answerUsd = sumKnown([spend.answerUsd, paidUsd(cost)]);
+    if (purpose === 'fetch')
+      spend.fetchUsd = sumKnown([spend.fetchUsd === undefined ? 0 : spend.fetchUsd, paidUsd(cost)]);
     if (purpose !== 'search') return;
     spend.searchUsd = sumKnown([spend.searchUsd, paidUsd(cost)]);
     spend.searchListUsd = sumKnown([spend.searchListUsd, cost.listUsd]);

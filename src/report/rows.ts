@@ -43,6 +43,7 @@ function exportRow(
     answer_rank: answerRank,
     latency_ms: facts.latenciesMs.length > 0 ? mean(facts.latenciesMs) : null,
     search_cost_usd: facts.spend.searchUsd,
+    ...(facts.spend.fetchUsd !== undefined && { fetch_cost_usd: facts.spend.fetchUsd }),
     error: facts.failure ? { kind: facts.failure.kind, message: facts.failure.message } : null,
     ungraded: facts.ungraded ?? null,
     measures: facts.measures,

@@ -1,6 +1,6 @@
 import { groupBy, sumKnown } from '../core/collections.js';
 import type { ProviderRecord } from '../core/run.js';
-import type { TrialSummary } from '../core/trial.js';
+import { type TrialSummary, taskUsd } from '../core/trial.js';
 import { sum } from '../stats/describe.js';
 import { clusteredMean, quantileInterval } from '../stats/intervals.js';
 import type { RunData } from './data.js';
@@ -51,8 +51,13 @@ const isPriced = ({ price }: ProviderRecord, trials: readonly TrialSummary[]): b
 
 const isMade = ({ state }: TrialSummary): boolean => state !== 'pending' && state !== 'skipped';
 
-export const taskUsd = ({ facts: { spend } }: TrialSummary): number | null =>
-  sumKnown([spend.searchUsd, spend.answerUsd]);
+const fetchUsdOf = ({
+  facts: {
+    spend: { fetchUsd = 0 },
+  },
+}: TrialSummary): number | null => fetchUsd;
+const canFetch = (trials: readonly TrialSummary[]): boolean =>
+  trials.some(({ facts }) => facts.spend.fetchUsd !== undefined);
 
 /** The trials that were made, if the cost of every one is known. */
 export function pricedTasks(record: ProviderRecord, trials: readonly TrialSummary[]): TrialSummary[] | null {
@@ -60,7 +65,7 @@ export function pricedTasks(record: ProviderRecord, trials: readonly TrialSummar
   return isPriced(record, trials) && made.every((trial) => taskUsd(trial) !== null) ? made : null;
 }
 
-/** What one task costs, in all and in its two parts. */
+/** What one task costs, in all and in its parts. */
 export function taskCostMetrics(
   record: ProviderRecord,
   trials: readonly TrialSummary[],
@@ -81,6 +86,7 @@ export function taskCostMetrics(
   return {
     cost_per_task_usd: perTask(taskUsd, priced),
     search_per_task_usd: perTask(({ facts }) => facts.spend.searchUsd, priced),
+    ...(canFetch(trials) && { fetch_per_task_usd: perTask(fetchUsdOf) }),
     model_per_task_usd: perTask(({ facts }) => facts.spend.answerUsd),
   };
 }
@@ -97,7 +103,8 @@ export function costMetrics(
   const n = new Set(trials.filter(isMade).map(({ queryId }) => queryId)).size;
   const search = isPriced(record, trials) ? sumKnown(spends.map(({ searchUsd }) => searchUsd)) : null;
   const answer = sumKnown(spends.map(({ answerUsd }) => answerUsd));
-  const total = sumKnown([search, answer]);
+  const fetch = sumKnown(trials.map(fetchUsdOf));
+  const total = sumKnown([search, fetch, answer]);
   const successes = sum(trials.map(({ queryId, score }) => (scoredApart(queryId) ? 0 : (score ?? 0))));
   const listPer1k = price?.usdPer1k ?? null;
   const credits = spends.flatMap((spend) => spend.credits ?? []);
@@ -106,6 +113,7 @@ export function costMetrics(
     search_cost_usd: exact(search, n),
     search_list_cost_usd: exact(price && sumKnown(spends.map(({ searchListUsd }) => searchListUsd)), n),
     ...(credits.length > 0 && { search_credits: exact(sum(credits), n) }),
+    ...(canFetch(trials) && { fetch_cost_usd: exact(fetch, n) }),
     ...(answer !== 0 && { answer_cost_usd: exact(answer, n) }),
     total_cost_usd: exact(total, n),
     cost_per_success_usd: overHeadline(total === null ? null : total / successes, headline, n),

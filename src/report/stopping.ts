@@ -1,4 +1,5 @@
 import { groupBy, sumKnown } from '../core/collections.js';
+import { taskUsd } from '../core/trial.js';
 import type { RunData } from './data.js';
 
 /** A provider that early stopping ended. */
@@ -21,7 +22,7 @@ export function stoppedEarly({ run, scoring, trials }: RunData): Stopped[] | nul
     const own = byProvider.get(provider) ?? [];
     const made = own.filter(({ state }) => state !== 'skipped' && state !== 'pending');
     const skipped = own.filter(({ state }) => state === 'skipped').length;
-    const spent = sumKnown(made.flatMap(({ facts }) => [facts.spend.searchUsd, facts.spend.answerUsd]));
+    const spent = sumKnown(made.map(taskUsd));
     const saved_usd = spent === null || made.length === 0 ? null : (spent / made.length) * skipped;
     return { provider, behind, after_queries: after, trials_skipped: skipped, saved_usd };
   });

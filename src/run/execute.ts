@@ -1,6 +1,6 @@
 import { allDone } from '../core/collections.js';
 import type { Query } from '../core/query.js';
-import type { TrialKey, TrialSummary } from '../core/trial.js';
+import { type TrialKey, type TrialSummary, taskUsd } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import { needsPool, pooled } from '../engine/pool.js';
 import type { RunProvider } from '../engine/providers.js';
@@ -64,8 +64,7 @@ export function localExecutor(session: Session, protocol: Protocol, scoringId: s
         const hold = holdOf(error);
         const trial = open.close();
         // What a half-done trial has spent still belongs in the report.
-        if (trial.facts.spend.searchUsd !== 0 || trial.facts.spend.answerUsd !== 0)
-          await store.trials.save(scoringId, trial);
+        if (taskUsd(trial) !== 0) await store.trials.save(scoringId, trial);
         return { hold };
       }
     },

@@ -90,6 +90,7 @@ export class PageFetcher {
       url: hops[0]?.href ?? request.url,
       finalUrl: finalUrlOf(attempt),
       httpStatus: reply?.status ?? null,
+      latencyMs: attempt.latencyMs,
     };
     if (fault) return { ...place, ...faultStanding(fault), ...NO_CONTENT };
     const contentType = reply.headers['content-type'] ?? '';

@@ -24,7 +24,7 @@ import { valyu } from './valyu.js';
 import { wikipedia } from './wikipedia.js';
 import { you } from './you.js';
 
-export const VENDOR_KINDS: readonly ProviderKind[] = [
+const VENDORS = [
   parallel,
   tavily,
   exa,
@@ -48,4 +48,9 @@ export const VENDOR_KINDS: readonly ProviderKind[] = [
   autobound,
   datahyena,
   predictleads,
-].map(vendorKind);
+];
+
+export const VENDOR_KINDS: readonly ProviderKind[] = VENDORS.map(vendorKind);
+
+/** Every variable that may hold a search vendor's key. */
+export const VENDOR_VARIABLES: readonly string[] = VENDORS.flatMap(({ keys, tokens = [] }) => [...keys, ...tokens]);

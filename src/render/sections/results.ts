@@ -73,6 +73,7 @@ export function costSection({ providers, judging_cost_usd }: Report): Section {
       'search_cost_usd',
       ...(billsDiffer ? ['search_list_cost_usd'] : []),
       'search_credits',
+      'fetch_cost_usd',
       'answer_cost_usd',
       'total_cost_usd',
       'cost_per_success_usd',

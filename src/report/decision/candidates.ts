@@ -1,11 +1,12 @@
 import { groupBy } from '../../core/collections.js';
 import type { ProviderRecord, Scoring } from '../../core/run.js';
 import type { TrialSummary } from '../../core/trial.js';
+import { taskUsd } from '../../core/trial.js';
 import { count, grouped } from '../../core/words.js';
 import { mean } from '../../stats/describe.js';
 import type { Column } from '../../stats/gap.js';
 import type { Rectified } from '../../stats/ppi.js';
-import { pricedTasks, taskUsd } from '../spend.js';
+import { pricedTasks } from '../spend.js';
 import type { Pair } from '../types.js';
 import { type Attempts, isLockedOut, waitMetrics } from '../waits.js';
 import type { Candidate, Contest } from './contest.js';

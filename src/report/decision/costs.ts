@@ -31,6 +31,7 @@ export function costsUnder(decision: Decision, metrics: Record<string, Metric>, 
     ...(tasks !== undefined && {
       monthly_cost_usd: times(metrics.cost_per_task_usd, tasks),
       monthly_search_cost_usd: times(metrics.search_per_task_usd, tasks),
+      ...(metrics.fetch_per_task_usd && { monthly_fetch_cost_usd: times(metrics.fetch_per_task_usd, tasks) }),
       monthly_model_cost_usd: times(metrics.model_per_task_usd, tasks),
       ...(failures && {
         monthly_failure_cost_usd: times(failures, tasks),

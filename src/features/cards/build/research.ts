@@ -13,11 +13,12 @@ import { answerModel, estimateModel, hasAnswerModel, judgeModels } from '../../.
 import { loadPrompt } from '../../../engine/models/prompts.js';
 import { runToolLoop } from '../../../engine/models/tools.js';
 import { runDate } from '../../../engine/run-date.js';
+import { search } from '../../../engine/search.js';
 import type { Session, Setup } from '../../../engine/session.js';
 import type { Estimate } from '../../../engine/stage.js';
+import { repeated } from '../../../engine/stage.js';
 import { userMessage } from '../../../models/conversation.js';
 import type { Model } from '../../../models/model.js';
-import { estimateSearches } from '../../agent/index.js';
 import type { Card } from '../card/card.js';
 import { cardFrom, missingSections, writeCard } from '../card/format.js';
 import { UNCONFIRMED } from '../card/health.js';
@@ -50,8 +51,8 @@ export function estimateCard(setup: Setup, query: Query): Estimate[] {
   const perCall = (Math.min(MOST_HITS, providers.length * config.settings.results) * (EXCERPT_CHARACTERS + 150)) / 4;
   return [
     ...providers
-      .flatMap((provider) => estimateSearches(setup, provider, query, Math.ceil(calls / 2)))
-      .map((one): Estimate => ({ ...one, purpose: 'card' })),
+      .flatMap((provider) => search.estimate?.(setup, provider, query) ?? [])
+      .map((one): Estimate => ({ ...repeated(one, Math.ceil(calls / 2)), purpose: 'card' })),
     // Each turn reads all that came before it.
     estimateModel(researcherModel(config), 'card', {
       calls,

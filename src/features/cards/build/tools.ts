@@ -7,7 +7,7 @@ import { fold } from '../../../core/scripts.js';
 import { pageKey } from '../../../core/urls.js';
 import { clip, fence, fenceHits } from '../../../engine/judging/fence.js';
 import type { Tool } from '../../../engine/models/tools.js';
-import { readPage } from '../../../engine/pages/pages.js';
+import { pageToRead } from '../../../engine/pages/for-model.js';
 import { searchCall } from '../../../engine/search.js';
 import type { Session } from '../../../engine/session.js';
 import { splitPassages } from '../../../pages/passages.js';
@@ -69,9 +69,9 @@ export class ResearchDesk {
   }
 
   async read(url: string, wanted: string): Promise<string> {
-    const { status, finalUrl, title, published, text } = await readPage(this.session, url, { lookUp: false });
-    if (status !== 'live' || text === '')
-      return `The page could not be read: it is ${status === 'live' ? 'empty' : status}.`;
+    const page = await pageToRead(this.session, url);
+    if ('missed' in page) return `The page could not be read: it is ${page.missed}.`;
+    const { finalUrl, title, published, text } = page;
     this.shown.add(pageKey(url)).add(pageKey(finalUrl));
     return fence('page', { title: clip(title, 300), published: published?.date, text: relevantParts(text, wanted) });
   }

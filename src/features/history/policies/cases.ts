@@ -1,6 +1,6 @@
-import { groupBy, memo, sumKnown } from '../../../core/collections.js';
+import { groupBy, memo } from '../../../core/collections.js';
 import type { ProviderRecord } from '../../../core/run.js';
-import type { TrialSummary } from '../../../core/trial.js';
+import { type TrialSummary, taskUsd } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
 import { headlineTrials } from '../../../report/scores.js';
 import { type Attempts, attemptsIn, waitsOf } from '../../../report/waits.js';
@@ -29,10 +29,10 @@ function waitOf(trial: TrialSummary, attempts: Attempts): number | null {
 function triesOf(trials: TrialSummary[], { price }: ProviderRecord, attempts: Attempts): Map<string, Try[]> {
   const priced = price !== null || trials.some(({ facts }) => facts.spend.billed);
   const tryOf = (trial: TrialSummary): Try => {
-    const { failure, declined, spend } = trial.facts;
+    const { failure, declined } = trial.facts;
     return {
       score: trial.score ?? 0,
-      usd: priced ? sumKnown([spend.searchUsd, spend.answerUsd]) : null,
+      usd: priced ? taskUsd(trial) : null,
       ms: waitOf(trial, attempts),
       unusable: failure !== undefined || trial.state === 'empty' || declined === true,
     };

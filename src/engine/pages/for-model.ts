@@ -1,0 +1,21 @@
+import type { Page } from '../../core/page.js';
+import type { Session } from '../session.js';
+import { isWithheld } from '../withheld.js';
+import { readPage } from './pages.js';
+
+/** A page that has no text to give. `missed` is one word for why, and `reason` a sentence. */
+export interface Missed {
+  missed: string;
+  reason: string;
+}
+
+export const WITHHELD_PAGE: Missed = { missed: 'withheld', reason: 'Its domain is withheld.' };
+
+/** A page that a model or an agent asked for, through our own reader. */
+export async function pageToRead(session: Session, url: string): Promise<Page | Missed> {
+  if (isWithheld(session.config, url)) return WITHHELD_PAGE;
+  const page = await readPage(session, url, { lookUp: false });
+  if (isWithheld(session.config, page.finalUrl)) return WITHHELD_PAGE;
+  if (page.status !== 'live') return { missed: page.status, reason: page.reason };
+  return page.text === '' ? { missed: 'empty', reason: 'The page has no text.' } : page;
+}
