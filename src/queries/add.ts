@@ -8,13 +8,14 @@ import { fileError, InputError, type Problem } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query, QuerySet } from '../core/query.js';
 import { readBytes } from './bytes.js';
+import type { TableHeader } from './formats/reading.js';
 import { loadQuerySet, querySetOf, sameType } from './load.js';
 import { isField } from './names.js';
 import { type RecordFile, readRecords } from './records.js';
 import { rowReader } from './rows.js';
 import { readText } from './text.js';
 import { versionOf } from './version.js';
-import { replaceFile, tableText, writeQueries } from './write.js';
+import { cellText, replaceFile, tableText, writeQueries } from './write.js';
 
 type ColumnMap = Record<string, string>;
 
@@ -36,7 +37,7 @@ function inFileTerms(file: string, read: RecordFile, fields: JsonObject, map: Co
 async function withRow(text: string, read: RecordFile, row: JsonObject): Promise<string[]> {
   const eol = text.match(/\r?\n|\r/)?.[0] ?? '\n';
   const ended = text === '' || /[\r\n]$/.test(text) ? text : text + eol;
-  if (read.header) {
+  if (read.header?.delimiter) {
     const { line, names, delimiter } = read.header;
     const added = Object.keys(row).filter((name) => !names.includes(name));
     const lines = ended.split(eol);
@@ -57,6 +58,19 @@ async function withRow(text: string, read: RecordFile, row: JsonObject): Promise
   const inList = `${before}${/[[,]$/.test(before) ? '' : ','}${eol}${indent}${JSON.stringify(row)}${text.slice(before.length)}`;
   const appended = ended + JSON.stringify(row) + eol;
   return /\]\s*$/.test(text) ? [inList] : [appended, inList];
+}
+
+async function withSheetRow(
+  workbook: Buffer,
+  { line, names }: TableHeader,
+  { part, lastLine }: Required<TableHeader>['sheet'],
+  row: JsonObject,
+): Promise<Buffer> {
+  const added = Object.keys(row).filter((name) => !names.includes(name));
+  return (await import('./formats/sheet-edit.js')).editSheet(workbook, part, [
+    [line, [...names.map(() => ''), ...added]],
+    [lastLine + 1, [...names, ...added].map((name) => cellText(row, name))],
+  ]);
 }
 
 /** Whether content, under the file's name, loads as exactly these queries. */
@@ -107,9 +121,9 @@ export async function addQuery(
     message: `This row cannot be added to ${read?.format} as the file has it. Nothing was changed.`,
     fix: `Run "searchproof queries convert ${file} -o queries.jsonl", and add it there.`,
   });
-  if (read?.format === 'xlsx' || read?.format === 'Parquet') throw cannot;
-  const text = read ? await readText(file) : '';
-  if (!read || text.trim() === '') {
+  if (read?.format === 'Parquet' || (read?.format === 'xlsx' && !read.header)) throw cannot;
+  const text = read && read.format !== 'xlsx' ? await readText(file) : '';
+  if (!read || (!read.header && text.trim() === '')) {
     await writeQueries(file, [added]);
     return result([added]);
   }
@@ -130,8 +144,10 @@ export async function addQuery(
   const [stored, bytes] = [await readFile(file), await readBytes(file)];
   // Text in another encoding becomes UTF-8, with the mark by which a spreadsheet knows it.
   const mark = isUtf8(bytes) && bytes.toString() === text ? '' : '\ufeff';
-  for (const draft of await withRow(text, read, row)) {
-    const plain = Buffer.from(mark + draft);
+  const drafts = read.header?.sheet
+    ? [await withSheetRow(bytes, read.header, read.header.sheet, row)]
+    : (await withRow(text, read, row)).map((draft) => Buffer.from(mark + draft));
+  for (const plain of drafts) {
     const content = stored.equals(bytes) ? plain : gzipSync(plain);
     if (!(await readsAs(file, content, map, [...old, added]))) continue;
     await save(file, stored, content);

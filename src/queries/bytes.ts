@@ -5,7 +5,7 @@ import { createGunzip } from 'node:zlib';
 import { codeOf, fileError, InputError } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 
-const CHUNK = 1 << 20;
+export const CHUNK = 1 << 20;
 const HELD_WHILE_MEASURING = 64 * CHUNK;
 
 export const tooLarge = (file: string, unpacked: boolean): InputError =>
@@ -21,6 +21,12 @@ export const tooManyRows = (file: string): InputError =>
     message: 'The file has more than the limit of 1,000,000 rows.',
     fix: 'Split it. "searchproof queries sample" draws from a log of any size.',
   });
+
+export function refuseLargeYaml(file: string, bytes: number): void {
+  if (bytes <= LIMITS.yamlBytes) return;
+  const fix = 'Save the rows as JSONL or CSV, which may have 500 MB.';
+  throw new InputError({ file, message: 'The file is larger than the limit of 10 MB for YAML.', fix });
+}
 
 /** Whether a mark that stands once in each row occurs more often than the limit on rows allows. */
 export function exceedsRows(bytes: Buffer, mark: string): boolean {
@@ -78,6 +84,7 @@ export async function readBytes(file: string): Promise<Buffer> {
     throw fileError(file, error);
   });
   if (found.size > LIMITS.fileBytes) throw tooLarge(file, false);
+  if (/\.ya?ml(\.gz)?$/i.test(file)) refuseLargeYaml(file, found.size);
   const seen = { gzip: false };
   let held: Buffer[] | null = [];
   let size = 0;

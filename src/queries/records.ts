@@ -1,9 +1,9 @@
 import { InputError, type Problem } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
-import { exceedsRows, gather, readBytes, startingWith, streamBytes, tooLarge, tooManyRows } from './bytes.js';
+import { CHUNK, exceedsRows, gather, readBytes, startingWith, streamBytes, tooLarge, tooManyRows } from './bytes.js';
 import { binaryFormat, openText } from './formats/detect.js';
-import type { DelimitedHeader, Reading, Scanner } from './formats/reading.js';
+import type { Reading, Scanner, TableHeader } from './formats/reading.js';
 import { keyOf } from './names.js';
 import { decode } from './text.js';
 
@@ -25,8 +25,8 @@ export interface FileFacts {
   format: string;
   /** The header, if the file is a table. */
   columns: string[];
-  /** Where and how the header is written, if the file is delimited text. */
-  header?: DelimitedHeader;
+  /** Where and how the header is written, if the file is delimited text or a workbook. */
+  header?: TableHeader;
   /** Choices made in reading that the user should know about. */
   notes: string[];
 }
@@ -69,7 +69,7 @@ async function* whole(file: string): AsyncGenerator<Buffer> {
   const bytes = await readBytes(file);
   // Counting the lines of JSONL takes a moment, where parsing them takes long.
   if (bytes[0] === '{'.charCodeAt(0) && exceedsRows(bytes, '}\n{')) throw tooManyRows(file);
-  yield bytes;
+  for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
 }
 
 /** Hands over each row as it is read. Unless `limited`, a text file is streamed and may have any size. */

@@ -22,7 +22,9 @@ export function formatFor(file: string): Writable {
 }
 
 /** A list is spelled in JSON, unless it is one item that reads back as itself. */
-function cellText(value: unknown, isList: boolean): string {
+export function cellText(row: JsonObject, column: string): string {
+  const value = Object.hasOwn(row, column) ? row[column] : undefined;
+  const isList = column === 'answers' || column === 'answer_must_contain';
   if (typeof value !== 'object') return String(value ?? '');
   const [only] = Array.isArray(value) && value.length === 1 && isList ? value : [];
   const isPlain =
@@ -32,9 +34,7 @@ function cellText(value: unknown, isList: boolean): string {
 
 /** Rows of a table. A space keeps a spreadsheet from running a cell as a formula; reading trims it. */
 export function tableText(columns: string[], rows: JsonObject[], delimiter: string, eol = '\n'): string {
-  const cell = (row: JsonObject, name: string): string =>
-    cellText(Object.hasOwn(row, name) ? row[name] : undefined, name === 'answers' || name === 'answer_must_contain');
-  const cells = rows.map((row) => columns.map((name) => cell(row, name).replace(/^[=+@]|^-(?![\d.]+$)/, ' $&')));
+  const cells = rows.map((row) => columns.map((name) => cellText(row, name).replace(/^[=+@]|^-(?![\d.]+$)/, ' $&')));
   return stringify(cells, { delimiter, record_delimiter: eol, quoted_match: /[,;|\t\r\n]|^ / });
 }
 

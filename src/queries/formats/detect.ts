@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { refuseLargeYaml } from '../bytes.js';
 import { HEADER_KEYS, keyOf } from '../names.js';
 import { scanJson } from './json.js';
 import type { Reading, Scanner } from './reading.js';
@@ -58,6 +59,7 @@ export async function openText(head: string, reading: Reading): Promise<{ format
   if (lines.length > 0 && isYaml(lines, reading.file)) {
     const { readYaml } = await import('./yaml.js');
     const scan: Scanner = (text, last) => {
+      refuseLargeYaml(reading.file, Buffer.byteLength(text));
       if (last) readYaml(isFenced ? unfenced(text) : text, reading);
       return 0;
     };

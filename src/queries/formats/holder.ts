@@ -44,6 +44,8 @@ export function heldRows(object: JsonObject, { file, wanted }: Reading): List | 
   const isMain = (key: string): boolean => MAIN_KEYS.has(key) || wanted.has(key);
   const own = textKeys(object).filter(isMain);
   if (own.some((key) => SURELY_A_ROW.test(key) || wanted.has(key))) return undefined;
+  const isConversation = (value: unknown): boolean => Array.isArray(value) && isObject(value[0]) && 'role' in value[0];
+  if (Object.entries(object).some(([name, value]) => isMain(keyOf(name)) && isConversation(value))) return undefined;
   const keyed = keyedRows(object, isMain);
   if (keyed) return { path: [], items: keyed };
   const lists = listsIn(object);

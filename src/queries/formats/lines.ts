@@ -1,6 +1,7 @@
+import { byText } from '../../core/collections.js';
 import { scanDelimited } from './delimited.js';
 import { lineEnd, type Reading, type Row, type Scanner, skip } from './reading.js';
-import { filled, firstFullRow, type Header, namedHeader, ROWS_SEARCHED, tableRows } from './table.js';
+import { filled, firstFullRow, type Header, impliedHeader, namedHeader, ROWS_SEARCHED, tableRows } from './table.js';
 
 const EMPTY_LINES = /\n*/y;
 const FIRST_LINES = /^(?:\n*[^\n]+){0,300}/;
@@ -37,6 +38,11 @@ function layoutOf(head: string, { file, wanted }: Reading): Layout | undefined {
     delimiter,
     rows: firstRows(head, delimiter),
   }));
+  // A tab is the surest sign, so it is tried first.
+  for (const { delimiter, rows } of tries.toSorted((a, b) => byText(a.delimiter, b.delimiter))) {
+    const header = saysTable || delimiter === '\t' || wanted.size > 0 ? impliedHeader(rows, wanted) : undefined;
+    if (header) return { delimiter, header };
+  }
   const named = tries.flatMap(({ delimiter, rows }): { delimiter: string; header: Header }[] => {
     const header = namedHeader(rows, wanted);
     if (!header) return [];

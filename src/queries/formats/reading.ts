@@ -5,11 +5,13 @@ export interface Row {
   cells: string[];
 }
 
-export interface DelimitedHeader {
+export interface TableHeader {
   line: number;
   /** By position. A margin's name is empty. */
   names: string[];
-  delimiter: string;
+  delimiter?: string;
+  /** In a workbook: the part that holds the sheet, and its last row that is not empty. */
+  sheet?: { part: string; lastLine: number };
 }
 
 /** One reading of one file: where each format puts what it finds. */
@@ -23,7 +25,7 @@ export interface Reading {
   notes: Set<string>;
   /** A table's header. */
   columns: string[];
-  header?: DelimitedHeader;
+  header?: TableHeader;
 }
 
 /** Reads the whole rows at the start of `text`, and returns the length that it used. `last`: no more text follows. */

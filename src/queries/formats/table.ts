@@ -26,6 +26,23 @@ export function namedHeader(rows: Row[], wanted: Set<string>): Header | undefine
   return scored.sort((a, b) => b.score - a.score)[0];
 }
 
+/**
+ * A header for a table that has none: where the user gives columns by position, or where the rows are ids and texts,
+ * as in TREC's topics.
+ */
+export function impliedHeader(rows: Row[], wanted: Set<string>): Row | undefined {
+  const [first] = rows;
+  if (!first || filled(first).length < 2 || namedHeader(rows, new Set())) return undefined;
+  const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const positions = Array.from({ length: width }, (_, at) => String(at + 1));
+  const isNumbered = first.cells.every((cell, at) => Number(cell) - at === Number(first.cells[0]));
+  if (!isNumbered && positions.some((position) => wanted.has(position))) return { line: 0, cells: positions };
+  const isTopic = ({ cells: [id = '', text = '', ...more] }: Row): boolean =>
+    /^[\w.:-]{0,40}\d[\w.-]{0,40}$/.test(id) && /^\S.*\p{L}/su.test(text) && !more.some(Boolean);
+  const areTopics = rows.every(isTopic) && new Set(rows.map(({ cells }) => cells[0])).size === rows.length;
+  return areTopics ? { line: 0, cells: ['id', 'text'] } : undefined;
+}
+
 /** With no usual name to go by: the first row that is as wide as most. */
 export function firstFullRow(rows: Row[]): Row | undefined {
   const widths = rows.map((row) => filled(row).length).filter((width) => width > 0);
@@ -69,7 +86,8 @@ function doubtAbout({ cells }: Row, header: Row, delimiter: string): string | un
 export function tableRows(reading: Reading, header: Row, delimiter?: string): (row: Row) => void {
   const names = columnNames(header);
   reading.columns = names.filter(Boolean);
-  if (delimiter !== undefined) reading.header = { line: header.line, names, delimiter };
+  reading.header = { line: header.line, names, delimiter };
+  if (header.line === 0) reading.notes.add('The table has no header, so its first row was read too.');
   let doubts = 0;
   return (row) => {
     const { line } = row;

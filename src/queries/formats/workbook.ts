@@ -8,6 +8,7 @@ import type { Row } from './reading.js';
 
 export interface Sheet {
   name: string;
+  part: string;
   rows: Row[];
 }
 
@@ -78,7 +79,7 @@ function cellFormats(styles: Uint8Array | undefined): string[] {
   return formats;
 }
 
-const columnOf = (address: string): number =>
+export const columnOf = (address: string): number =>
   [...(address.match(/^[A-Z]{1,3}/)?.[0] ?? 'A')].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 
 /**
@@ -114,7 +115,8 @@ export function readWorkbook(file: string, bytes: Buffer, limited: boolean): She
   walk(parts['xl/workbook.xml'], (tag, attributes) => {
     if (tag === 'workbookPr' && /^(1|true)$/.test(attributes.date1904 ?? '')) daysBefore = 1462;
     if (tag !== 'sheet' || /hidden/i.test(attributes.state ?? '')) return;
-    const xml = parts[paths.get(Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1]) ?? ''];
+    const part = paths.get(Object.entries(attributes).find(([name]) => name.endsWith(':id'))?.[1]) ?? '';
+    const xml = parts[part];
     if (limited && xml && exceedsRows(bufferOf(xml), '</row>')) throw tooManyRows(file);
     const rows: Row[] = [];
     let cells: string[] = [];
@@ -129,7 +131,7 @@ export function readWorkbook(file: string, bytes: Buffer, limited: boolean): She
         [cells, column] = [[], -1];
       }
     });
-    sheets.push({ name: attributes.name ?? '', rows });
+    sheets.push({ name: attributes.name ?? '', part, rows });
   });
   return sheets;
 }
