@@ -86,13 +86,11 @@ export function adviseOn(all: Query[], asked: Query[], today: string, listed = 5
     ...about(
       'odd_answer',
       asked.filter(
-        (row) =>
-          !row.unanswerable &&
-          row.answers?.some((answer) => /^(n\/a|nan|tbd|todo|[-?–]|\d{3,}\.0|\d\.\d+e\+\d+)$/i.test(answer)),
+        (row) => !row.unanswerable && row.answers?.some((answer) => /^(nan|\d{3,}\.0|\d\.\d+e\+\d+)$/i.test(answer)),
       ),
       nameOf,
       (n, list) =>
-        `${count(n, 'row has', 'rows have')} an answer that an export may have left, such as "n/a" or "1989.0", which will be looked for as written: ${list}.`,
+        `${count(n, 'row has', 'rows have')} an answer that an export may have left, such as "nan" or "1989.0", which will be looked for as written: ${list}.`,
     ),
     ...about(
       'list_or_alternatives',

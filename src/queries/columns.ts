@@ -1,3 +1,4 @@
+import { memo } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
@@ -16,14 +17,28 @@ export type Mapping<F extends string> = Map<F, Column[]>;
 
 export const isPresent = (value: unknown): boolean => value !== undefined && value !== null && value !== '';
 
-function nested(outer: string, path: string[]): Column {
-  const keys = path.map(keyOf);
-  const step = (value: unknown, key: string): unknown => {
-    const object = literal(value);
-    return isObject(object) ? Object.entries(object).find(([name]) => keyOf(name) === key)?.[1] : undefined;
-  };
-  return { name: [outer, ...path].join('.'), read: (fields) => keys.reduce(step, fields[outer]) };
+const keysOf = new Map<string, string>();
+/** Every row of a log has the same few names. */
+const knownKey = (name: string): string => (keysOf.size > 10_000 ? keyOf(name) : memo(keysOf, name, () => keyOf(name)));
+
+/** The value at a path such as `inputs.messages.-1.content`. A name may hold dots itself, and JSON in a string is opened. */
+export function valueAt(holder: unknown, path: string): unknown {
+  const value = literal(holder);
+  const steps = path.split('.');
+  for (let taken = steps.length; taken > 0; taken--) {
+    const [head, rest] = [steps.slice(0, taken).join('.'), steps.slice(taken).join('.')];
+    const name = isObject(value) ? Object.keys(value).find((it) => knownKey(it) === knownKey(head)) : undefined;
+    const item = Array.isArray(value) && /^-?\d+$/.test(head) ? value.at(Number(head)) : undefined;
+    const found = isObject(value) && name !== undefined ? value[name] : item;
+    if (found !== undefined) return rest === '' ? found : valueAt(found, rest);
+  }
+  return undefined;
 }
+
+const nested = (outer: string, path: string[]): Column => ({
+  name: [outer, ...path].join('.'),
+  read: (fields) => valueAt(fields[outer], path.join('.')),
+});
 
 export function columnNames(records: FileRecord[], header: string[] = []): string[] {
   const names = new Set(header);

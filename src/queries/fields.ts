@@ -8,6 +8,7 @@ import { GROUPED } from './counts.js';
 import { type DateOrder, readDay } from './dates.js';
 import { literal } from './literal.js';
 import type { QueryField } from './names.js';
+import { isWrapped, questionIn } from './wrapped.js';
 
 export interface CellContext {
   column: string;
@@ -31,9 +32,11 @@ function id(value: unknown): string | undefined {
   return text || undefined;
 }
 
-function query(value: unknown): string | undefined {
+function query(value: unknown, { column, notes }: CellContext): string | undefined {
   refuseSheetError(value);
-  const text = readCell(value);
+  const inner = isWrapped(value) ? questionIn(value) : undefined;
+  if (inner) notes.add(`"${column}" holds JSON, and the user's question was taken out of it.`);
+  const text = readCell(inner ?? value);
   if (Buffer.byteLength(text) > LIMITS.queryBytes)
     throw new BadCell('is longer than the limit of 32 KB.', 'Shorten it.');
   return /[^\s\u200b\u2060]/.test(text) ? text : undefined;

@@ -3,15 +3,18 @@ import { digest, isObject, type JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import { shorten } from '../core/words.js';
 import { itemsIn } from './answer-sets.js';
+import { applyAssertions, assertionColumns } from './assertions.js';
 import { BadCell, readUrls } from './cells.js';
 import { type Column, columnNames, isPresent, type Mapping, mapColumns, mappedValue } from './columns.js';
 import { countReader } from './counts.js';
 import { dateOrderOf } from './dates.js';
 import { READERS } from './fields.js';
+import { choiceReader, dropPlaceholders } from './gold.js';
 import { literal } from './literal.js';
 import { FIELD_NAMES, FIELDS, isField, keyOf, type QueryField } from './names.js';
 import { nearMisses } from './near-misses.js';
 import type { FileRecord, RecordFile } from './records.js';
+import { isWrapped, questionIn } from './wrapped.js';
 
 const NUMBERED_ANSWER = /^(gold|expected|correct)?answer\d+$/;
 const OTHER_ANSWERS = /^((answer)?aliases|(alt|alternate|alternative)answer(s|\d*))$/;
@@ -22,7 +25,7 @@ export const derivedId = (query: string): string => `q-${digest(query, 16)}`;
 function fits(field: QueryField, value: unknown, column: string): boolean {
   if (keyOf(column) === keyOf(field)) return true;
   if (field === 'reference_urls') return readUrls(value).length > 0;
-  if (field === 'answer_must_contain') return true;
+  if (field === 'answer_must_contain' || (field === 'query' && isWrapped(value) && questionIn(value))) return true;
   const spelled = column === 'gold' ? literal(value) : value;
   if (field === 'answers') return !isObject(spelled) || ['text', 'value', 'answer'].some((key) => key in spelled);
   return !isObject(value) && !(Array.isArray(value) && (field === 'query' || value.some(isObject)));
@@ -56,7 +59,11 @@ export function rowReader(
   const names = columnNames(records, header);
   if (!mapping.has('query')) {
     const message = `No column holds the queries. The columns are: ${shorten(names.join(', '), 300)}.`;
-    throw new InputError({ file, message, fix: 'Name one with --map query=COLUMN, or head it "query".' });
+    throw new InputError({
+      file,
+      message,
+      fix: 'Name one with --map query=COLUMN, or head it "query". If the first row is no header, give positions, as in --map query=1 --map answers=2.',
+    });
   }
   const used = (): Set<string> => new Set([...mapping.values()].flat().map(({ name }) => name));
   const chosen = used();
@@ -68,35 +75,53 @@ export function rowReader(
     .filter((name) => !('answers' in map) && isMore(keyOf(name)) && !chosen.has(name))
     .map((name): Column => ({ name, read: (fields) => fields[name] }));
   if (more.length > 0) mapping.set('answers', [...(mapping.get('answers') ?? []), ...more]);
-  const mapped = used();
+  const answerColumns = (mapping.get('answers') ?? []).map(({ name }) => name);
+  const rows = records.map(({ fields }) => fields);
+  const asserting = assertionColumns(names, answerColumns, rows);
+  const choiceOf = choiceReader(names, rows, (fields) => mappedValue(mapping, 'answers', fields));
+  const mapped = new Set([...used(), ...asserting]);
   const others = names.filter((name) => !mapped.has(name));
 
   const notes = new Set(nearMisses(others, mapping));
+  if (choiceOf) notes.add('Answers that are positions among the choices were read as those choices.');
   const valuesOf = (field: QueryField): unknown[] =>
     mapping.has(field) ? records.map(({ fields }) => mappedValue(mapping, field, fields)) : [];
   const dateOrder = dateOrderOf(valuesOf('expires'));
   const numberOf = countReader(valuesOf('weight'), '.');
   if (dateOrder) notes.add(`Dates were read ${dateOrder}, as some of them can only be.`);
-  const plan = FIELDS.flatMap((field) => (mapping.get(field) ?? []).map((column) => ({ field, column })));
+  const plan = FIELDS.flatMap((field) => (mapping.get(field) ?? []).map((column) => ({ field, column }))).filter(
+    ({ column }) => !asserting.includes(column.name),
+  );
 
   function read({ line, fields }: FileRecord, problems: Problem[]): Query | undefined {
     const row: Query = { id: '', query: '' };
     const values: JsonObject = row;
     const faulty: QueryField[] = [];
+    const attempt = (field: QueryField, column: string | undefined, step: () => void): void => {
+      try {
+        step();
+      } catch (error) {
+        if (!(error instanceof BadCell)) throw error;
+        problems.push({ file, line, message: `"${column}" ${error.message}`, fix: error.fix });
+        faulty.push(field);
+      }
+    };
     for (const { field, column } of plan) {
       const raw = column.read(fields);
       if (!isPresent(raw)) continue;
-      try {
+      attempt(field, column.name, () => {
         const value = READERS[field](raw, { column: column.name, dateOrder, numberOf, notes });
         const earlier = values[field];
         if (Array.isArray(earlier) && Array.isArray(value)) values[field] = [...new Set([...earlier, ...value])];
         else if (value !== undefined && !earlier) values[field] = value;
-      } catch (error) {
-        if (!(error instanceof BadCell)) throw error;
-        problems.push({ file, line, message: `"${column.name}" ${error.message}`, fix: error.fix });
-        faulty.push(field);
-      }
+      });
     }
+    if (choiceOf && row.answers)
+      attempt('answers', answerColumns[0], () => {
+        row.answers = row.answers?.map((answer) => choiceOf(answer, fields));
+      });
+    const asserted = asserting.map((name) => fields[name]).filter(isPresent);
+    if (asserted.length > 0) attempt('answers', asserting[0], () => applyAssertions(row, asserted, notes));
     if (row.query === '' && !faulty.includes('query')) {
       const message = `This row has no query: "${mapping.get('query')?.[0]?.name}" is blank or missing.`;
       problems.push({ file, line, message, fix: 'Write one, or remove the row.' });
@@ -104,6 +129,7 @@ export function rowReader(
     if (row.query === '' || faulty.length > 0) return undefined;
     row.id ||= derivedId(row.query);
     if (row.type && keyOf(row.type) === 'unanswerable') row.unanswerable = true;
+    dropPlaceholders(row, notes);
     if (typeof fields.gold_company_homepage === 'string' && fields.gold_company_homepage)
       row.correct_looks_like ??= `Finds the company whose homepage is ${fields.gold_company_homepage}.`;
     if (row.answers && !row.answer_set && /^set answer$/i.test(String(fields.answer_type))) {
