@@ -6,6 +6,7 @@ import type { Warning } from '../core/run.js';
 import { count, shorten } from '../core/words.js';
 import { type RecordFile, readRecords } from './records.js';
 import { derivedId, type RowReader, rowReader } from './rows.js';
+import { spansIn } from './spans.js';
 import { versionOf } from './version.js';
 
 const PROBLEMS_LISTED = 1000;
@@ -83,6 +84,10 @@ export function querySetOf(file: string, read: RecordFile, map?: Record<string, 
   }
   if (problems.length > 0) refuse(problems);
   unifyTypes(queries, reader.notes);
+  if (records.some(({ fields }) => spansIn(fields).length > 0))
+    reader.notes.add(
+      'These rows are the steps of traces. "searchproof queries sample" takes only their searches or questions.',
+    );
   const last = queries.at(-1)?.query ?? '';
   if (read.columns.length > 0 && /^(grand )?(totals?|sum):?$/i.test(last))
     reader.notes.add(`The last row, "${last}", looks like a sum, but was read as a query. Remove it if it is not one.`);

@@ -16,12 +16,16 @@ export interface SelectOptions {
 
 export const isExpired = ({ expires }: Query, today: string): boolean => expires !== undefined && expires < today;
 
+export function conditionOf(text: string): { field: string; value: string } {
+  const [, field, value] = text.match(/^([^=]+)=(.*)$/s) ?? [];
+  if (field === undefined || value === undefined) throw new InputError(`--where ${text}: write it as field=value.`);
+  return { field, value };
+}
+
 function filterOf(where: string[], queries: Query[]): (query: Query) => boolean {
   const wanted = new Map<string, string[]>();
   for (const condition of where) {
-    const [, field, value] = condition.match(/^([^=]+)=(.*)$/s) ?? [];
-    if (field === undefined || value === undefined)
-      throw new InputError(`--where ${condition}: write it as field=value.`);
+    const { field, value } = conditionOf(condition);
     const present = new Set(queries.flatMap((query) => fieldValues(query, field)));
     if (present.size === 0 && value !== 'false') {
       const fields = new Set(queries.flatMap(Object.keys));

@@ -2,7 +2,7 @@ import { memo } from '../core/collections.js';
 import type { ToolCall } from './traces.js';
 
 /** A trace's spans are exported close together, so older searches can be forgotten. */
-const REMEMBERED = 10_000;
+export const REMEMBERED = 10_000;
 
 type Sightings = Map<string, Record<ToolCall['seenAs'], number>>;
 

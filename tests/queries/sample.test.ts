@@ -130,7 +130,7 @@ it('writes rows ready for criteria, and points out private text', async () => {
     'log.txt',
   ]);
   expect(fromJsonl(stdout).map(Object.keys)).toEqual(
-    Array(4).fill(['id', 'query', 'answers', 'correct_looks_like', 'origin']),
+    Array(4).fill(['id', 'query', 'weight', 'answers', 'correct_looks_like', 'origin']),
   );
   expect(stdout).not.toContain('the agent said');
   expect(stderr.match(/1 query seems to hold/g)).toHaveLength(3);

@@ -33,7 +33,7 @@ export function addQueries(program: Command): void {
       await (await import('../queries/check.js')).check(file, flags, placeOf(command));
     });
 
-  subcommand('sample', 'draw distinct queries from a log or from OpenTelemetry traces')
+  subcommand('sample', 'draw distinct queries from a log, or from traces of OpenTelemetry, LangSmith or Langfuse')
     .argument('<log>', 'a file of any size')
     .option('-n, --size <n>', 'how many queries', positiveInteger, 200)
     .option('--seed <n>', 'the same seed draws the same sample', wholeNumber, 1)
@@ -43,13 +43,27 @@ export function addQueries(program: Command): void {
         .default('traffic'),
     )
     .option('--tool <name>', 'in traces, a tool whose calls are searches (repeatable)', repeated)
+    .addOption(
+      new Option('--take <what>', "in traces, the search tool's input (the default) or the user's question").choices([
+        'search',
+        'question',
+      ]),
+    )
+    .option(
+      '--where <field=value>',
+      'keep the rows or spans that match; the field may be a path (repeatable)',
+      repeated,
+    )
+    .option('--mask', 'replace e-mail addresses, phone numbers and keys with [email], [phone] and [key]')
+    .option('--exclude <set>', 'do not draw the queries of this set (repeatable)', repeated)
+    .option('--keep <set>', 'put this set before the new queries, and weigh all its rows anew')
     .option(...output)
     .action(async (log: string, flags: SampleFlags) => {
       await (await import('../queries/sample.js')).sample(log, flags);
     });
 
   subcommand('add', 'append one query, such as a failure met in production')
-    .argument('<file>', 'the query file; it is created if need be')
+    .argument('<file>', 'the query file or workbook; a text file is created if need be')
     .argument('<query>', 'the text of the query')
     .option('--answer <text>', 'a literal gold answer (repeatable; any one suffices)', repeated)
     .option('--correct-looks-like <text>', 'one line saying what a correct outcome is')
