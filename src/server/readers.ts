@@ -6,6 +6,7 @@ import type { Store } from '../store/store.js';
 import { runNamed } from './context.js';
 import type { Log } from './log.js';
 import type { Done, Task } from './reader.worker.js';
+import type { Snapshots } from './snapshots.js';
 
 /** A run with up to this many trials is read sooner than a thread starts. */
 const MOST_TRIALS_INLINE = 2000;
@@ -34,7 +35,7 @@ export class Readers {
 
   constructor(
     private readonly location: string,
-    private readonly open: () => Promise<{ store: Store }>,
+    private readonly open: () => Promise<Snapshots>,
     private readonly log: Log,
   ) {}
 
@@ -63,7 +64,15 @@ export class Readers {
   async #ask(name: string, request: HonoRequest): Promise<Response> {
     const { url, method } = request;
     const sent = method === 'POST' ? await request.arrayBuffer() : undefined;
-    const task = { store: this.location, url, method, type: request.header('content-type') ?? '', body: sent };
+    const { decision } = await this.open();
+    const task = {
+      store: this.location,
+      decision,
+      url,
+      method,
+      type: request.header('content-type') ?? '',
+      body: sent,
+    };
     const { body, logged, ...head } = await this.#threads
       .memo(name)
       .ask(task)

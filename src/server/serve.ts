@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import type { Decision } from '../config/decision.js';
 import { codeOf, InputError, messageOf } from '../core/errors.js';
 import { isPostgres, openStore } from '../store/store.js';
 import { checkExposure } from './access.js';
@@ -18,6 +19,8 @@ const GRACE_MS = 2000;
 export interface ServeOptions {
   /** A path or a URL. */
   store: string;
+  /** What verdicts follow, unless a request says otherwise. */
+  decision?: Decision;
   host: string;
   port: number;
   token?: string;
@@ -31,9 +34,9 @@ export interface Serving {
 }
 
 /** A store that does not exist yet reads as empty, until a run makes it. */
-async function follow(location: string): Promise<() => Promise<Snapshots>> {
+async function follow({ store: location, decision }: ServeOptions): Promise<() => Promise<Snapshots>> {
   const exists = (): boolean => isPostgres(location) || existsSync(location);
-  const open = async (): Promise<Snapshots> => new Snapshots(await openStore(location, { create: false }));
+  const open = async (): Promise<Snapshots> => new Snapshots(await openStore(location, { create: false }), decision);
   let found = exists();
   let current = Promise.resolve(await open());
   return () => {
@@ -57,7 +60,7 @@ function listenError(error: unknown, host: string, port: number): InputError {
 export async function serve(options: ServeOptions): Promise<Serving> {
   const { host, port, token, logRequests = false } = options;
   checkExposure(host, token);
-  const open = await follow(options.store);
+  const open = await follow(options);
   const closeStore = (): Promise<void> =>
     open().then(
       ({ store }) => store.close(),

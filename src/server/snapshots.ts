@@ -1,14 +1,15 @@
+import { DEFAULT_DECISION, type Decision } from '../config/decision.js';
 import { memo } from '../core/collections.js';
 import { fieldValues } from '../core/query.js';
 import type { Run } from '../core/run.js';
-import { loadRunData, reportOn } from '../protocols/composed.js';
+import { loadRunData, reporterOn } from '../protocols/composed.js';
 import { amended, type RunData } from '../report/data.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 import { QueryIndex } from './explore/query-index.js';
 
 const RUNS_KEPT = 3;
-/** Of one run, each with another slicing. */
+/** Of one run, each with another slicing or decision. */
 const REPORTS_KEPT = 4;
 /** A run under way is read again no sooner than this many times as long as the reading took. */
 const REST = 5;
@@ -25,10 +26,22 @@ function groupingFields({ queries }: RunData): string[] {
   });
 }
 
+function kept<T>(all: Map<string, Promise<T>>, key: string, make: () => Promise<T>): Promise<T> {
+  if (all.size >= REPORTS_KEPT && !all.has(key)) all.clear();
+  return memo(all, key, () =>
+    make().catch((error: unknown) => {
+      // The store may have been out of reach only for a moment.
+      all.delete(key);
+      throw error;
+    }),
+  );
+}
+
 /** One reading of a run, with people's labels as they stood, and what is worked out from it on demand. */
 export class Snapshot {
   #index: QueryIndex | undefined;
   #fields: string[] | undefined;
+  readonly #reporters = new Map<string, ReturnType<typeof reporterOn>>();
   readonly #reports = new Map<string, Promise<Report>>();
 
   constructor(readonly data: RunData) {}
@@ -43,15 +56,11 @@ export class Snapshot {
     return this.#fields;
   }
 
-  report(by = ''): Promise<Report> {
-    if (this.#reports.size >= REPORTS_KEPT) this.#reports.clear();
-    return memo(this.#reports, by, () =>
-      reportOn(this.data, by ? [by] : []).catch((error: unknown) => {
-        // The store may have been out of reach only for a moment.
-        this.#reports.delete(by);
-        throw error;
-      }),
-    );
+  /** The run is measured once for each slicing, so a report under another `decision` is quick. */
+  report(by = '', decision = DEFAULT_DECISION): Promise<Report> {
+    const reporter = (): ReturnType<typeof reporterOn> =>
+      kept(this.#reporters, by, () => reporterOn(this.data, by ? [by] : []));
+    return kept(this.#reports, JSON.stringify([by, decision]), async () => (await reporter())(decision));
   }
 }
 
@@ -70,7 +79,11 @@ export class Snapshots {
   readonly #readings = new Map<string, Reading>();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly store: Store) {}
+  /** `decision` is that of the server's settings. */
+  constructor(
+    readonly store: Store,
+    readonly decision: Decision = DEFAULT_DECISION,
+  ) {}
 
   /** As the machine scored it. The same object comes back until the run changes. */
   unlabelled(run: Run): Promise<RunData> {

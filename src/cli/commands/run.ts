@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { RunOptions } from '../../run/run.js';
 import type { AttendFlags } from '../attend.js';
+import { decisionOf, withDecisionFlags } from '../decision.js';
 import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
 
 export function addRun(program: Command): void {
-  program
+  const declared = program
     .command('run')
     .description('compare the providers on a query set, or go on with the same run if it is unfinished')
     .argument('[queries]', 'the query file, in place of the one in the settings')
@@ -12,30 +13,33 @@ export function addRun(program: Command): void {
     .option('--json', 'print the JSON report')
     .option('--dry-run', 'show the calls and their cost, and stop')
     .option('--new', 'start a new run, although the same one is unfinished')
-    .option('--limit <n>', 'ask a seeded sample of n queries', positiveInteger)
+    .option('--limit <n>', 'ask a seeded sample of n queries; with --continue, grow the run to n', positiveInteger)
     .option('--where <field=value>', 'keep the rows that match (repeatable)', repeated)
     .option('--only <provider>', 'use only this provider (repeatable)', repeated)
-    .option('--continue <run>', 'add to a finished run: another provider, or --retry-errors')
+    .option('--continue <run>', 'add to a finished run: more queries, another provider, or --retry-errors')
     .option('--retry-errors', 'ask again where a provider failed; the report discloses it')
     .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
     .option('--resubmit', 'send again the research jobs whose submit had an unknown outcome')
     .option('--refresh-cards', 'rebuild the time-sensitive scoring cards first')
-    .option('--distributed', 'hand the trials to worker processes; needs a Postgres store')
-    .action(
-      async (
-        queries: string | undefined,
-        flags: AttendFlags & RunOptions & { distributed?: boolean },
-        command: Command,
-      ) => {
-        if (!flags.dryRun && !flags.distributed) (await import('../../http/client.js')).httpThread();
-        const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
-          import('../attend.js'),
-          import('../cards-first.js'),
-          import('../../run/run.js'),
-        ]);
-        const options = await cardsFirst({ ...flags, ...placeOf(command), queries }, flags);
-        const start = flags.distributed ? (await import('../../cluster/venue.js')).runDistributed : run;
-        if (options) await attendRun(flags, (controls) => start({ ...options, ...controls }));
-      },
-    );
+    .option('--distributed', 'hand the trials to worker processes; needs a Postgres store');
+  withDecisionFlags(declared).action(
+    async (
+      queries: string | undefined,
+      flags: AttendFlags & RunOptions & { distributed?: boolean },
+      command: Command,
+    ) => {
+      if (!flags.dryRun && !flags.distributed) (await import('../../http/client.js')).httpThread();
+      const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
+        import('../attend.js'),
+        import('../cards-first.js'),
+        import('../../run/run.js'),
+      ]);
+      const options = await cardsFirst(
+        { ...flags, ...placeOf(command), queries, decision: await decisionOf(command) },
+        flags,
+      );
+      const start = flags.distributed ? (await import('../../cluster/venue.js')).runDistributed : run;
+      if (options) await attendRun(flags, (controls) => start({ ...options, ...controls }));
+    },
+  );
 }

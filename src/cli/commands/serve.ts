@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { decisionOf } from '../decision.js';
 import { placeOf } from '../options.js';
 
 interface Flags {
@@ -30,6 +31,7 @@ export function addServe(program: Command): void {
       const store = await findStore(placeOf(command));
       const serving = await serve({
         store,
+        decision: await decisionOf(command),
         host,
         port,
         token,

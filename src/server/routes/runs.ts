@@ -1,13 +1,16 @@
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import * as z from 'zod';
+import { decisionSchema, decisionWith, requireCurrent } from '../../config/decision.js';
 import type { Run } from '../../core/run.js';
 import { sectionsOf } from '../../protocols/composed.js';
 import { renderReport } from '../../protocols/render.js';
 import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
 import { listRuns, type RunListing } from '../../report/listing.js';
+import type { Report } from '../../report/types.js';
 import { sum } from '../../stats/describe.js';
 import { type Env, parametersOf } from '../context.js';
 import { progressOf, type RunProgress } from '../explore/progress.js';
+import type { Snapshot } from '../snapshots.js';
 
 export interface RunsReply {
   palette: string[];
@@ -28,7 +31,20 @@ export interface ProgressReply extends RunProgress {
   newer: Pick<Run, 'id' | 'createdAt'> | null;
 }
 
-const slicing = z.object({ by: z.string().max(200).optional() });
+const text = z.string().max(200).optional();
+const reading = z.object({
+  by: text,
+  ...Object.fromEntries(Object.keys(decisionSchema.shape).map((name) => [name, text])),
+});
+
+/** The report that the query string asks for: its slicing, and its values over the server's `decision` settings. */
+async function reportAsked(context: Context<Env>, snapshot: Snapshot): Promise<Report> {
+  const { by, ...given } = parametersOf(context, reading);
+  const decision = decisionWith(context.var.snapshots.decision, given);
+  // The settings' own `current` need not be in every run of the store.
+  if ('current' in given) requireCurrent(decision, snapshot.data.providers);
+  return snapshot.report(by, decision);
+}
 
 export const listRoutes = new Hono<Env>().get('/', async (context) => {
   const { store } = context.var;
@@ -56,7 +72,7 @@ export const runRoutes = new Hono<Env>()
   .get('/report', async (context) => {
     const { store, snapshots, run } = context.var;
     const snapshot = await snapshots.of(run);
-    const report = await snapshot.report(parametersOf(context, slicing).by);
+    const report = await reportAsked(context, snapshot);
     const page = reportPage(report, sectionsOf(report), snapshot.data);
     const reply: ReportReply = { ...page, palette: await paletteOf(store), fields: snapshot.fields };
     return context.json<object>(reply);
@@ -64,7 +80,7 @@ export const runRoutes = new Hono<Env>()
   .get('/report.html', async (context) => {
     const { snapshots, run } = context.var;
     const snapshot = await snapshots.of(run);
-    const report = await snapshot.report(parametersOf(context, slicing).by);
+    const report = await reportAsked(context, snapshot);
     context.header('content-disposition', `attachment; filename="searchproof-${encodeURIComponent(run.id)}.html"`);
     return context.html(await renderReport(report, 'html', undefined, snapshot.data));
   });

@@ -115,7 +115,7 @@ describe('a provider in trouble', () => {
 
 describe('a finished run', () => {
   it('is extended by the command of its verdict, for the rivals alone and at the stated cost', async () => {
-    const team = await market({ good: GOOD, cheap: CHEAP, poor: POOR }, 1000);
+    const team = await market({ good: GOOD, cheap: CHEAP, poor: POOR }, 1000, { seed: 2 });
     const pilot = await team.run({ limit: 60 });
     const { next } = pilot.verdicts[0];
     expect(next, pilot.verdicts[0].reason).toMatchObject({ providers: ['cheap', 'good'], rows_to_add: 0 });
