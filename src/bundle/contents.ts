@@ -6,6 +6,7 @@ import type { Judgment } from '../core/judgment.js';
 import { type Query, WITHHELD_SET } from '../core/query.js';
 import type { Run, RunEvent, Scoring } from '../core/run.js';
 import { keyOf, type Trial } from '../core/trial.js';
+import { askedIn, carriedPages, FOUND_PAGE, hasPool } from '../features/review/found-pages.js';
 import type { Store } from '../store/store.js';
 import { type Head, LOCAL_EVENTS } from './shapes.js';
 
@@ -87,12 +88,17 @@ export async function contentsOfRun(store: Store, run: Run): Promise<Contents> {
         for (const { facts } of await store.trials.summaries(id))
           for (const { subject } of facts.judged ?? []) subjects.add(subject);
       const own = await store.judgments.list({ runId: run.id }, run.id);
-      const all = [...own, ...elsewhere.filter(({ subject }) => subjects.has(subject))];
+      // Pages found by hand travel as events.
+      const all = [
+        ...own.filter(({ kind }) => kind !== FOUND_PAGE),
+        ...elsewhere.filter(({ subject }) => subjects.has(subject)),
+      ];
       const distinct = [...new Map(all.map((judgment) => [judgment.id, judgment])).values()];
       yield* distinct.sort((a, b) => a.at - b.at || byText(a.id, b.id));
     },
     async *events() {
       yield* (await store.runs.events(run.id)).filter(({ kind }) => !LOCAL_EVENTS.includes(kind));
+      if (scorings.some(hasPool)) yield* await carriedPages(await askedIn(store, run));
     },
   };
 }

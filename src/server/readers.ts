@@ -52,7 +52,7 @@ export class Readers {
         const [run, view] = [await runNamed(store, req.param('run')), req.param('view')];
         if (view === 'exchanges' || !(await isLarge(store, run))) return next();
         const work = ['queries', 'query', 'review'].includes(view) ? 'queries' : 'reports';
-        return this.#ask(view === 'progress' ? view : `${run.id} ${work}`, req);
+        return this.#ask(['progress', 'state'].includes(view) ? 'progress' : `${run.id} ${work}`, req);
       });
   }
 

@@ -163,6 +163,12 @@ export class Runs {
     }));
   }
 
+  /** The ids of the runs that have an event of this kind. */
+  async withEvents(kind: string): Promise<string[]> {
+    const rows = await this.db.selectFrom('run_events').select('run_id').distinct().where('kind', '=', kind).execute();
+    return rows.map(({ run_id }) => run_id);
+  }
+
   async countEvents(runId: string, kind: string): Promise<number> {
     return (
       await this.db.selectFrom('run_events').select('id').where('run_id', '=', runId).where('kind', '=', kind).execute()

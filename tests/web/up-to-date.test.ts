@@ -121,7 +121,7 @@ describeInBrowser('what a page says of its run', (visit) => {
     await page.getByText('Nothing was downloaded. No room.').waitFor();
 
     // The page's own polling is held back, so that it is the download that meets the refusal.
-    await page.route('**/progress', () => {});
+    await page.route('**/state', () => {});
     await page.context().clearCookies();
     await link.click();
     await page.getByText('your last download or grade did not go through').waitFor();

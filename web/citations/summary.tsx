@@ -3,7 +3,7 @@ import { groupBy } from '../../src/core/collections.js';
 import type { TrialKey } from '../../src/core/trial.js';
 import { count } from '../../src/core/words.js';
 import type { CitationCheck } from '../../src/features/research/facts.js';
-import { pageUrl } from '../address.js';
+import { hereAsBack, pageUrl } from '../address.js';
 import { ALL_LOOKS, lookOf, toneOf } from './labelled.js';
 
 export function ClaimCounts({ claims }: Pick<CitationCheck, 'claims'>): VNode {
@@ -40,7 +40,7 @@ export function CitationSummary({ run, pass, trial, check: { claims, pages } }: 
         ))}
       </p>
       <p>
-        <a href={pageUrl(run, 'citations', { id: trial.queryId, provider: trial.provider, pass })}>
+        <a href={pageUrl(run, 'citations', { id: trial.queryId, provider: trial.provider, pass, ...hereAsBack() })}>
           Read it beside its evidence
         </a>
       </p>

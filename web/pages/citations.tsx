@@ -4,7 +4,7 @@ import { count, shorten } from '../../src/core/words.js';
 import type { CitationCheck } from '../../src/features/research/facts.js';
 import { Provider } from '../../src/render/html/provider.js';
 import type { QueryReply } from '../../src/server/routes/queries.js';
-import { apiUrl, go, type Place, pageUrl } from '../address.js';
+import { apiUrl, backUrl, go, type Place, pageUrl } from '../address.js';
 import { useLoading } from '../api.js';
 import { Evidence, PageLine } from '../citations/evidence.js';
 import { asLabelled } from '../citations/labelled.js';
@@ -67,7 +67,7 @@ function Reader({ run, parameters, check }: Place & { check: CitationCheck }): V
 /** A provider's text with each claim marked, beside the evidence for the chosen one. */
 export function CitationsPage(place: Place): VNode {
   const { run, parameters } = place;
-  const { id, pass, provider } = parameters;
+  const { id, pass, provider, back } = parameters;
   useTitle('Claims and evidence');
   return (
     <Loaded from={useLoading<QueryReply>(apiUrl(run, 'query', { id, pass }))}>
@@ -76,14 +76,14 @@ export function CitationsPage(place: Place): VNode {
         return (
           <>
             <div class="row title">
-              <a href={pageUrl(run, 'query', { id, pass })}>← Query {id}</a>
+              <a href={backUrl(place, { id, pass })}>← Query {id}</a>
             </div>
             <h1 dir="auto">{shorten(query.query, 200)}</h1>
             <nav class="tabs piles" aria-label="Providers">
               {trials.map(({ provider: name }) => (
                 <a
                   key={name}
-                  href={pageUrl(run, 'citations', { id, pass, provider: name })}
+                  href={pageUrl(run, 'citations', { id, pass, provider: name, back })}
                   aria-current={name === provider ? 'page' : undefined}
                 >
                   <Provider name={name} />

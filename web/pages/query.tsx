@@ -11,6 +11,8 @@ import { Loaded } from '../parts/states.js';
 import { Column } from '../query/column.js';
 import { Criteria } from '../query/criteria.js';
 import { ExchangeLinks } from '../query/exchanges.js';
+import { Gradable } from '../query/marks.js';
+import { FoundPages } from '../review/found-pages.js';
 
 function SideBySide({ run, parameters, reply }: Place & { reply: QueryReply }): VNode {
   const { query, passes, trials, exchanges } = reply;
@@ -66,6 +68,13 @@ function SideBySide({ run, parameters, reply }: Place & { reply: QueryReply }): 
         ))}
       </div>
       <ExchangeLinks run={run} exchanges={shared} about=" for the query as a whole" />
+      {reply.gradable.length > 0 && (
+        <section class="part" aria-label="Grades by people" key={query.id}>
+          <h2>Grades by people</h2>
+          <Gradable run={run} items={reply.gradable} />
+        </section>
+      )}
+      {reply.pooled && <FoundPages key={`pages ${query.id}`} run={run} current={query} only />}
     </>
   );
 }

@@ -1,15 +1,12 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { RubricsReply } from '../../src/server/routes/review.js';
-import { apiUrl, go, type Parameters, type Place, pageUrl } from '../address.js';
+import { apiUrl, backUrl, go, type Parameters, type Place, pageUrl } from '../address.js';
 import { useLoading } from '../api.js';
 import { useTitle } from '../hooks.js';
 import { submitted } from '../parts/controls.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { Desk, PILE_WORDS } from '../review/desk.js';
-
-/** The name stays out of the address, so that a shared link does not make a colleague grade as the sender. */
-const GRADER = 'searchproof:grader';
+import { useGrader } from '../review/grader.js';
 
 function Welcome({ start }: { start(name: string): void }): VNode {
   return (
@@ -31,18 +28,15 @@ function Welcome({ start }: { start(name: string): void }): VNode {
   );
 }
 
-export function ReviewPage({ run, parameters }: Place): VNode {
-  const [grader, setGrader] = useState(() => localStorage.getItem(GRADER) ?? '');
-  const name = (to: string): void => {
-    localStorage.setItem(GRADER, to);
-    setGrader(to);
-  };
+export function ReviewPage(place: Place): VNode {
+  const { run, parameters } = place;
+  const [grader, name] = useGrader();
   const change = (changes: Parameters): void => go(pageUrl(run, 'review', { ...parameters, ...changes }));
   useTitle('Grade');
 
   return (
     <Loaded from={useLoading<RubricsReply>(apiUrl(run, 'review'))}>
-      {({ rubrics }) => {
+      {({ rubrics, pooled }) => {
         const rubric = rubrics.find(({ name, plural }) => [name, plural].includes(parameters.kind ?? '')) ?? rubrics[0];
         if (!rubric) {
           return (
@@ -56,10 +50,17 @@ export function ReviewPage({ run, parameters }: Place): VNode {
         }
         if (grader === '') return <Welcome start={name} />;
         const pile = PILE_WORDS.find((words) => words.pile === parameters.pile)?.pile ?? 'sample';
-        const sitting = { grader, kind: rubric.name, pile, ungraded: parameters.ungraded === 'true' };
+        const sitting = {
+          grader,
+          kind: rubric.name,
+          pile,
+          ungraded: parameters.ungraded === 'true',
+          subject: parameters.item,
+        };
         return (
           <>
             <div class="row title">
+              {parameters.back && <a href={backUrl(place, {})}>← Query</a>}
               <h1>Grade {rubric.plural}</h1>
               <span class="quiet">
                 as {grader} ·{' '}
@@ -81,7 +82,7 @@ export function ReviewPage({ run, parameters }: Place): VNode {
                     <a
                       key={kind}
                       class="button"
-                      href={pageUrl(run, 'review', { ...parameters, kind })}
+                      href={pageUrl(run, 'review', { ...parameters, kind, item: undefined })}
                       aria-current={kind === rubric.name ? 'page' : undefined}
                     >
                       {plural}
@@ -90,7 +91,7 @@ export function ReviewPage({ run, parameters }: Place): VNode {
                 </nav>
               )}
             </div>
-            <Desk key={JSON.stringify(sitting)} run={run} rubric={rubric} sitting={sitting} />
+            <Desk run={run} rubric={rubric} sitting={sitting} pooled={pooled} back={parameters.back} />
           </>
         );
       }}

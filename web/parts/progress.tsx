@@ -3,6 +3,10 @@ import { dollars, grouped } from '../../src/core/words.js';
 import { Provider } from '../../src/render/html/provider.js';
 import { Behind } from '../../src/render/html/surroundings.js';
 import type { RunProgress } from '../../src/server/explore/progress.js';
+import type { ProgressReply } from '../../src/server/routes/runs.js';
+import { apiUrl } from '../address.js';
+import { useLoading } from '../api.js';
+import { Loaded } from './states.js';
 
 const QUIET_MS = 60_000;
 const MOST_TROUBLES = 4;
@@ -59,8 +63,7 @@ export function Troubles({ status, troubles }: Pick<RunProgress, 'status' | 'tro
   );
 }
 
-/** How far a run has come. One that finished with no trouble needs no word. */
-export function Progress(progress: RunProgress): VNode | null {
+function Standing(progress: RunProgress): VNode | null {
   const { status, troubles, providers, spentUsd, idleMs } = progress;
   if (status === 'complete' && troubles.length === 0) return null;
   return (
@@ -83,5 +86,15 @@ export function Progress(progress: RunProgress): VNode | null {
         </div>
       ))}
     </section>
+  );
+}
+
+/** How far a run has come. One that finished with no trouble needs no word. */
+export function Progress({ run }: { run: string }): VNode {
+  const loading = useLoading<ProgressReply>(apiUrl(run, 'progress'));
+  return (
+    <Loaded from={loading} run={run} quietly>
+      {(progress) => <Standing {...progress} />}
+    </Loaded>
   );
 }

@@ -25,6 +25,8 @@ interface LoadedProps<T> {
   from: Loading<T>;
   /** The run whose explorer the figures inside link to. */
   run?: string;
+  /** It is only a part of the page, which says nothing until it has come. */
+  quietly?: boolean;
   children(data: T): ComponentChildren;
 }
 
@@ -32,9 +34,11 @@ interface LoadedProps<T> {
 export function Loaded<T extends object>({
   from: { data, error, busy },
   run,
+  quietly,
   children,
 }: LoadedProps<T & { palette?: string[] }>): VNode {
   useLayoutEffect(restoreScroll, [busy]);
+  if (!data && quietly) return <div aria-busy={busy} />;
   if (!data && error !== undefined) {
     return (
       <Empty title="This could not be shown">

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Pile, ReviewProgress, Rubric, Sitting } from '../../src/features/review/types.js';
-import { pageUrl } from '../address.js';
+import { go, pageUrl } from '../address.js';
 import { useKeys } from '../hooks.js';
 import { Problem } from '../parts/states.js';
-import { FoundPage } from './found-page.js';
+import { FoundPages } from './found-pages.js';
 import { Item } from './item.js';
 import { useTurns } from './sitting.js';
 
@@ -36,10 +36,36 @@ function Tally({ graded, items, sampled, spot_check }: ReviewProgress): VNode {
   );
 }
 
+interface DeskProps {
+  run: string;
+  rubric: Rubric;
+  sitting: Sitting;
+  pooled: boolean;
+  /** The query's page that the grader came from. */
+  back?: string;
+}
+
+/** The second click of a double one would fall on the next item, or undo one more act. */
+function singleClicksOnly(event: MouseEvent): void {
+  if (event.detail > 1 && event.target instanceof Element && event.target.closest('button:not(.flag)')) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
 /** One grader at one pile. */
-export function Desk({ run, rubric, sitting }: { run: string; rubric: Rubric; sitting: Sitting }): VNode {
-  const { turn, error, said, mark, undo } = useTurns(run, sitting);
+export function Desk({ run, rubric, sitting, pooled, back }: DeskProps): VNode {
+  const { turn, error, said, mark, undo, refresh } = useTurns(run, sitting, ({ kind, pile, ungraded, subject }) =>
+    go(pageUrl(run, 'review', { kind, pile, ungraded, item: subject, back }), { replace: true }),
+  );
   const [guided, setGuided] = useState(true);
+  const [desk, top] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  // Space skips. It must not press whichever button was last clicked.
+  const takeFocus = (): void => desk.current?.focus({ preventScroll: true });
+  useLayoutEffect(() => {
+    takeFocus();
+    top.current?.scrollIntoView({ block: 'nearest' });
+  }, [turn, error]);
   useKeys({ u: turn?.progress.can_undo ? undo : undefined, '?': () => setGuided(!guided) });
   if (!turn)
     return error === undefined ? (
@@ -50,9 +76,16 @@ export function Desk({ run, rubric, sitting }: { run: string; rubric: Rubric; si
       <Problem message={error} />
     );
 
-  const { item, progress } = turn;
+  const { item, query, progress } = turn;
   return (
-    <>
+    // biome-ignore lint/a11y: it only guards the clicks on its buttons, each of which has its key
+    <div
+      class="desk"
+      ref={desk}
+      tabIndex={-1}
+      onClickCapture={singleClicksOnly}
+      onMouseUp={({ target }) => target instanceof Element && target.closest('button, summary') && takeFocus()}
+    >
       <nav class="tabs piles" aria-label="Piles">
         {PILE_WORDS.map(({ pile, title }) => (
           <a
@@ -64,7 +97,7 @@ export function Desk({ run, rubric, sitting }: { run: string; rubric: Rubric; si
           </a>
         ))}
       </nav>
-      <div class="row tally">
+      <div class="row tally" ref={top}>
         <Tally {...progress} />
         <span class="end" role="status">
           {said}
@@ -75,21 +108,19 @@ export function Desk({ run, rubric, sitting }: { run: string; rubric: Rubric; si
       </div>
       <Problem message={error} />
       {item ? (
-        <Item key={item.subject} item={item} rubric={rubric} mark={mark} />
+        <Item key={item.subject} item={item} rubric={rubric} grader={sitting.grader} mark={mark} />
       ) : (
         <p class="blank">
           {PILE_WORDS.find(({ pile }) => pile === sitting.pile)?.empty} <a href={pageUrl(run)}>See the report</a>
         </p>
       )}
-      {item && rubric.name === 'passage' && (
-        <FoundPage key={`page ${item.subject}`} run={run} subject={item.subject} grader={sitting.grader} />
-      )}
+      {pooled && <FoundPages run={run} current={query} onChange={refresh} />}
       <details class="guidelines" open={guided} onToggle={({ currentTarget }) => setGuided(currentTarget.open)}>
         <summary>
           Guidelines <kbd>?</kbd>
         </summary>
         <p class="passage">{rubric.guidelines}</p>
       </details>
-    </>
+    </div>
   );
 }

@@ -32,14 +32,28 @@ export function addReview(program: Command): void {
         'settle',
       ]),
     )
-    .option('--query <id>', 'with --add-page: the query that the page is for')
+    .addOption(
+      new Option('--found-pages', 'list the pages that people have added').conflicts([
+        'addPage',
+        'import',
+        'export',
+        'grade',
+      ]),
+    )
+    .addOption(
+      new Option(
+        '--query <id>',
+        "go through one query's items, graded ones too; or name the query of a page",
+      ).conflicts(['import', 'export', 'queue', 'settle']),
+    )
     .addOption(
       new Option('--grade <n>', 'with --add-page: its grade (default: 3; 0 removes it)').choices(['0', '1', '2', '3']),
     )
     .action(async (id: string | undefined, flags: ReviewFlags & PageFlags, command: Command) => {
-      if ((flags.addPage ?? flags.query ?? flags.grade) !== undefined) {
-        const { addPage } = await import('../review/add-page.js');
-        return usingStore(command, async (store) => addPage(store, await store.runs.find(id), flags));
+      if ((flags.addPage ?? flags.foundPages ?? flags.grade) !== undefined) {
+        const { addPage, listPages } = await import('../review/add-page.js');
+        const act = flags.foundPages ? listPages : addPage;
+        return usingStore(command, async (store) => act(store, await store.runs.find(id), flags));
       }
       const [{ Review }, { sit }, { requireSameGuidelines }, { runToReview }, { loadRunData }] = await Promise.all([
         import('../../features/review/desk.js'),

@@ -1,14 +1,14 @@
 import { InputError } from '../../core/errors.js';
 import type { Run } from '../../core/run.js';
-import { addFoundPage } from '../../features/grades/report/found.js';
-import { graderName } from '../../features/review/marks.js';
+import { addFoundPage, askedIn, listFoundPages } from '../../features/review/found-pages.js';
 import type { Store } from '../../store/store.js';
-import { say } from '../output.js';
+import { say, show } from '../output.js';
 import { loginName } from './sitting.js';
 
 export interface PageFlags {
   grader?: string;
   addPage?: string;
+  foundPages?: boolean;
   query?: string;
   grade?: string;
 }
@@ -24,11 +24,20 @@ export async function addPage(
     queryId: query,
     url,
     grade: Number(grade),
-    grader: graderName(grader ?? loginName()),
+    grader: grader ?? loginName(),
   });
   say(
     grade === '0'
       ? `The page no longer counts for query ${query}.`
       : `Added the page to the pool of query ${query}, with grade ${grade}.`,
   );
+}
+
+export async function listPages(store: Store, run: Run, { query }: PageFlags): Promise<void> {
+  const pages = (await listFoundPages(await askedIn(store, run))).filter(
+    ({ queryId }) => (query ?? queryId) === queryId,
+  );
+  if (pages.length === 0) return say('Nobody has added a page. Add one with --add-page URL --query ID.');
+  const rows = pages.map(({ queryId, url, grade, grader }) => [queryId, url, String(grade), grader]);
+  show({ kind: 'table', columns: ['Query', 'Page', 'Grade', 'Added by'], rows });
 }

@@ -1,9 +1,15 @@
 import { on } from 'node:events';
 import { emitKeypressEvents } from 'node:readline';
 
+/** Nobody reads an item in less. It is also about as long as a held key waits before it repeats. */
+const REPEAT_MS = 500;
+
 /** Single keys from stdin, typed or piped. They end with the input, or at Ctrl-D. */
 export class Keys {
   readonly #presses: AsyncIterator<unknown[]>;
+  #last: { text?: unknown; at: number } = { at: 0 };
+  /** The key that `next` gave was held down, or pressed twice in a row. Piped keys never are. */
+  repeated = false;
 
   constructor(private readonly input: NodeJS.ReadStream = process.stdin) {
     emitKeypressEvents(input);
@@ -24,6 +30,9 @@ export class Keys {
       const press = await this.#presses.next();
       if (press.done) return null;
       const [text] = press.value;
+      const at = performance.now();
+      this.repeated = this.input.isTTY === true && text === this.#last.text && at - this.#last.at < REPEAT_MS;
+      this.#last = { text, at };
       if (text === '\x03') return 'interrupt';
       if (text === '\x04') return null;
       if (typeof text === 'string' && /^\P{Cc}$/u.test(text)) return text.toLowerCase();

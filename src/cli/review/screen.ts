@@ -1,5 +1,6 @@
+import type { Exhibit } from '../../features/review/kind.js';
 import type { BlindItem, Rubric } from '../../features/review/types.js';
-import type { Block } from '../../render/document.js';
+import { type Block, formatMoment } from '../../render/document.js';
 import { blockToText, type TextStyle } from '../../render/text.js';
 
 /** What a grader has set on an item before giving its grade. */
@@ -32,20 +33,30 @@ export function guidelinesText({ guidelines, choices }: Rubric, style: TextStyle
   return [heading('Guidelines', style), ...lines(text, style, true), ''].join('\n');
 }
 
-export function itemText({ fields, grades }: BlindItem, { editable }: Rubric, draft: Draft, style: TextStyle): string {
-  const shown = fields.flatMap(({ name, text, url }) => [
+export function fieldsText(fields: Exhibit['fields'], style: TextStyle): string[] {
+  return fields.flatMap(({ name, text, url }) => [
     heading(name, style),
     ...(url && url !== text ? lines(url, style, true) : []),
-    ...lines(name === editable ? (draft.text ?? text) : text, style),
+    ...lines(text, style),
   ]);
-  const said = (grades ?? []).map(
-    ({ grader, value, text }) => `${grader}: ${value}${text ? `, corrected to: ${text}` : ''}`,
+}
+
+/** What the grader must read stands last, since the top of a long screen scrolls away. */
+export function itemText(item: BlindItem, { editable }: Rubric, draft: Draft, style: TextStyle): string {
+  const { fields, evidence = [], original, grades = [], history = [] } = item;
+  const said = grades.map(({ grader, value, text }) => `${grader}: ${value}${text ? `, corrected to: ${text}` : ''}`);
+  const past = history.map(
+    ({ grader, at, value, text }, index) =>
+      `${formatMoment(new Date(at).toISOString())} UTC, ${grader}: ${value}${text && text !== history[index - 1]?.text ? ', corrected' : ''}`,
   );
-  return [
-    ...shown,
-    ...(said.length > 0 ? [heading('The graders said', style), ...lines(said.join('\n'), style)] : []),
-    '',
-  ].join('\n');
+  const shown = [
+    ...evidence,
+    { name: 'Before it was corrected', text: original ?? '' },
+    ...fields.map((field) => (field.name === editable ? { ...field, text: draft.text ?? field.text } : field)),
+    { name: 'The graders said', text: said.join('\n') },
+    { name: 'History', text: past.join('\n') },
+  ].filter((field) => field.text !== '' || fields.includes(field) || field.name === editable);
+  return [...fieldsText(shown, style), ''].join('\n');
 }
 
 export function keysText({ choices, flags, editable }: Rubric, draft: Draft, style: TextStyle): string {

@@ -13,6 +13,7 @@ import { gradeInTerminal } from './terminal.js';
 export interface ReviewFlags {
   grader?: string;
   kind?: string;
+  query?: string;
   count?: number;
   queue?: boolean;
   settle?: boolean;
@@ -80,15 +81,17 @@ export async function sit(review: Review, flags: ReviewFlags): Promise<void> {
   const sitting: Sitting = { grader, kind, pile, ungraded: flags.ungraded };
   const { name, plural } = review.rubric(kind);
   const { left, sampled, spot_check, can_undo } = await review.progress(sitting);
-  const usual = pile === 'sample' ? spot_check - (sampled % spot_check) : left[pile];
-  const goal = Math.min(flags.count ?? usual, left[pile]);
+  const chosen = flags.query === undefined ? undefined : review.subjectsOf(kind, flags.query);
+  if (chosen?.length === 0) throw new InputError(`The run has no ${plural} for a query with the id "${flags.query}".`);
+  const usual = pile === 'sample' && !chosen ? spot_check - (sampled % spot_check) : Infinity;
+  const goal = Math.min(flags.count ?? usual, chosen?.length ?? left[pile]);
   if (goal === 0) {
     say(`No ${plural} ${EMPTY[pile]}.`);
     if (pile !== 'sample' || !can_undo || flags.export !== undefined) return sayWhatIsLeft(review, sitting);
   }
   if (flags.export !== undefined) return writeSheet(review, sitting, goal, flags.export);
 
-  const graded = await gradeInTerminal(review, sitting, goal);
+  const graded = await gradeInTerminal(review, sitting, goal, chosen);
   const next = graded < goal ? 'Run the same command to go on.' : '"searchproof report" now includes them.';
   say(`${grader} ${pile === 'disagreements' ? 'settled' : 'graded'} ${count(graded, name, plural)}. ${next}`);
   await sayWhatIsLeft(review, sitting);

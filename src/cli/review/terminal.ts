@@ -1,97 +1,72 @@
+import { memo } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
 import type { Review } from '../../features/review/desk.js';
-import type { BlindItem, Rubric, Sitting } from '../../features/review/types.js';
-import { EXIT } from '../exit.js';
-import { styleOf } from '../output.js';
-import { edited } from './editor.js';
-import { Keys } from './keys.js';
-import { type Draft, guidelinesText, itemText, keysText } from './screen.js';
+import type { Sitting } from '../../features/review/types.js';
+import { describeUndone } from '../../features/review/undone.js';
+import { Prompter } from './prompter.js';
+import type { Draft } from './screen.js';
 
-type Reply = { does: 'grade'; value: string; draft: Draft } | { does: 'skip' | 'undo' | 'stop' };
-
-/** Shows items and reads what the grader does with them. */
-class Prompter {
-  readonly keys = new Keys();
-  /** On a screen the guidelines stand above every item; in a pipe they are printed once. */
-  #guidelines = true;
-
-  constructor(private readonly rubric: Rubric) {}
-
-  async ask(item: BlindItem | undefined, status: string): Promise<Reply> {
-    const { choices, flags, editable } = this.rubric;
-    const draft: Draft = { flags: {} };
-    for (let notice = ''; ; ) {
-      this.#draw(item, draft, `${status}${notice}`);
-      notice = '';
-      const key = await this.keys.next();
-      if (key === 'interrupt') process.exitCode = EXIT.interrupted;
-      if (key === 'u') return { does: 'undo' };
-      if (key === null || key === 'interrupt' || key === 'q') return { does: 'stop' };
-      if (!item) continue;
-      const choice = choices.find((it) => it.key === key);
-      const flag = flags.find((it) => it.key === key);
-      if (choice) return { does: 'grade', value: choice.value, draft };
-      if (key === ' ') return { does: 'skip' };
-      if (flag) {
-        const { name, values } = flag;
-        draft.flags[name] = values[(Math.max(0, values.indexOf(draft.flags[name] ?? '')) + 1) % values.length] ?? '';
-      } else if (key === '?') this.#guidelines = !this.#guidelines;
-      else if (key === 'e' && editable) notice = this.#edit(item, draft);
-      else notice = ` The key "${key}" does nothing here.`;
-    }
-  }
-
-  #edit({ fields }: BlindItem, draft: Draft): string {
-    const original = fields.find(({ name }) => name === this.rubric.editable)?.text.trim() ?? '';
-    this.keys.listen(false);
-    const text = edited(draft.text ?? original);
-    this.keys.listen(true);
-    if (text === null) return ' The editor failed. Set EDITOR to one that works.';
-    draft.text = text === original ? undefined : text;
-    return '';
-  }
-
-  #draw(item: BlindItem | undefined, draft: Draft, status: string): void {
-    const { stdout } = process;
-    const style = styleOf(stdout);
-    const parts = item
-      ? [
-          ...(this.#guidelines ? [guidelinesText(this.rubric, style)] : []),
-          itemText(item, this.rubric, draft, style),
-          `${status}\n${keysText(this.rubric, draft, style)}`,
-        ]
-      : [`${status}\n[u] undo the last   [q] finish`];
-    stdout.write(`${stdout.isTTY ? '\x1b[2J\x1b[H' : '\n'}${parts.join('\n')}\n`);
-    this.#guidelines &&= stdout.isTTY === true;
-  }
-}
-
-/** Serves items until `goal` are graded, the pile is empty or the grader stops. Gives how many were graded. */
-export async function gradeInTerminal(review: Review, sitting: Sitting, goal: number): Promise<number> {
-  const rubric = review.rubric(sitting.kind);
-  const prompter = new Prompter(rubric);
-  /** What this sitting has stored: true for a grade, false for a skip. */
-  const made: boolean[] = [];
-  /** Disagreements that were put off. Nothing is stored for them. */
+/**
+ * Serves items until `goal` are graded, the pile is empty or the grader stops. Gives how many were graded.
+ * With `chosen`, it serves those subjects in place of the pile.
+ */
+export async function gradeInTerminal(
+  review: Review,
+  sitting: Sitting,
+  goal: number,
+  chosen?: string[],
+): Promise<number> {
+  const prompter = new Prompter();
+  /** The subjects that this sitting has graded. */
+  const graded = new Set<string>();
+  /** Items that were passed over with nothing stored. */
   const putOff = new Set<string>();
-  const graded = (): number => made.filter(Boolean).length;
-  let [notice, extra] = ['', 0];
+  /** Flags and corrections that are not stored, by subject. */
+  const drafts = new Map<string, Draft>();
+  /** Items that come before the pile's next, the last first: those that an undo brought back, or whose mark was refused. */
+  const reopened: Sitting[] = [];
+  let notice = '';
+
+  const isOpen = (subject: string): boolean => !putOff.has(subject) && !graded.has(subject);
+  const nextTurn = (): Sitting | undefined => {
+    if (reopened.length > 0 || graded.size >= goal) return reopened.at(-1);
+    const subject = chosen?.find(isOpen);
+    return chosen ? (subject === undefined ? undefined : { ...sitting, subject }) : sitting;
+  };
+
   try {
     for (;;) {
-      const pile = graded() < goal + extra ? await review.next(sitting, putOff.size + 1) : [];
-      const item = pile.find(({ subject }) => !putOff.has(subject));
-      const place = item ? `${rubric.name} ${graded() + 1} of ${goal + extra}` : 'that was the last';
-      const reply = await prompter.ask(item, `${sitting.grader}: ${place}.${notice}`);
+      const turn = nextTurn();
+      const rubric = review.rubric((turn ?? sitting).kind);
+      const pile = turn ? await review.next(turn, putOff.size + 1) : [];
+      const item = pile.find(({ subject }) => subject === turn?.subject || !putOff.has(subject));
+      const draft = memo(drafts, item?.subject ?? '', (): Draft => ({ flags: {} }));
+      const own = rubric.name === review.rubric(sitting.kind).name && graded.size < goal;
+      const place = item ? `${rubric.name}${own ? ` ${graded.size + 1} of ${goal}` : ''}` : 'that was the last';
+      const reply = await prompter.ask({ rubric, item, draft }, `${sitting.grader}: ${place}.${notice}`);
       notice = '';
-      if (reply.does === 'stop') return graded();
+      if (reply.does === 'stop') return graded.size;
       if (reply.does === 'undo') {
         const undone = await review.undo(sitting);
-        notice = undone ? ' Undone.' : ' There is nothing to undo.';
-        if (undone && made.pop() === undefined) extra++;
-      } else if (item && reply.does === 'skip' && sitting.pile === 'disagreements') putOff.add(item.subject);
-      else if (item) {
-        const mark = reply.does === 'grade' ? { value: reply.value, ...reply.draft } : { value: null };
-        await review.record(sitting, [{ subject: item.subject, ...mark }]);
-        made.push(mark.value !== null);
+        notice = ` ${describeUndone(undone)}`;
+        if (!undone || 'page' in undone) continue;
+        const { subject, value, flags = {}, text } = undone.mark;
+        graded.delete(subject);
+        if (value !== null) drafts.set(subject, { flags, text });
+        reopened.push({ ...sitting, kind: undone.kind, pile: undone.pile, subject });
+      } else if (turn && item) {
+        const { subject, version } = item;
+        if (turn === reopened.at(-1)) reopened.pop();
+        try {
+          if (reply.does === 'grade') await review.record(turn, [{ subject, version, value: reply.value, ...draft }]);
+          else if (turn.pile === 'disagreements' || chosen) putOff.add(subject);
+          else await review.record(turn, [{ subject, value: null }]);
+          if (reply.does === 'grade' && own) graded.add(subject);
+        } catch (error) {
+          if (!(error instanceof InputError)) throw error;
+          notice = ` ${error.message}`;
+          reopened.push({ ...turn, subject });
+        }
       }
     }
   } finally {

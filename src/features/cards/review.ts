@@ -1,7 +1,8 @@
 import { type TrialSummary, withOutcome } from '../../core/trial.js';
+import { listOf } from '../../core/words.js';
 import type { Exhibit, HumanLabel, ReviewKind } from '../review/index.js';
 import { LEVELS, weightOf } from './card/card.js';
-import { canGrade, cardHash, cardOfRow, readCard, writeCard } from './card/format.js';
+import { canGrade, cardHash, cardOfRow, missingSections, readCard, writeCard } from './card/format.js';
 import { cardSettingsOf } from './report/weights.js';
 
 /** Why a person's word on a card takes its query out of the scores. */
@@ -69,6 +70,15 @@ const cards: ReviewKind = {
   ],
   ordinal: false,
   editable: 'Card',
+  faultIn(corrected, before) {
+    const card = readCard(corrected);
+    // Without its heading, a section's questions would count towards the section above.
+    const never = missingSections(readCard(before));
+    const lost = missingSections(card).filter((heading) => !never.includes(heading));
+    const lacks = [...new Set([...lost, ...(canGrade(card) ? [] : ['COMPLETENESS CRITERIA'])])];
+    if (lacks.length === 0) return undefined;
+    return `The card lacks the ${lacks.length > 1 ? 'headings' : 'heading'} ${listOf(lacks)}, or what belongs there. Put that back.`;
+  },
   guidelines:
     () => `Check the card against its sources: the entity, the period, and every figure with its unit and currency.
 Correct what is wrong, keeping the headings. The next rescore or run uses your text.`,

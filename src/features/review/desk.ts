@@ -1,44 +1,16 @@
 import { groupBy, memo } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import { newId } from '../../core/ids.js';
+import type { Query } from '../../core/query.js';
 import { listOf } from '../../core/words.js';
 import type { RunData } from '../../report/data.js';
-import { exhibitOf, type Item, inRandomOrder, itemsOf, kindsIn, loadEntries, SPOT_CHECK } from './items.js';
+import { FOUND_PAGE, queryFinder } from './found-pages.js';
+import { type Item, inRandomOrder, itemsOf, kindsIn, loadEntries, SPOT_CHECK } from './items.js';
 import type { ReviewKind } from './kind.js';
-import {
-  type Act,
-  type Entry,
-  guidelinesVersion,
-  isDisputed,
-  labelThatCounts,
-  type Opinions,
-  opinionsOf,
-  standing,
-} from './labels.js';
-import { checkedLabel, graderName } from './marks.js';
-import type { BlindItem, Mark, Pile, ReviewProgress, Rubric, Sitting } from './types.js';
-
-/** A sitting with the labels as they now stand. */
-interface State {
-  kind: ReviewKind;
-  grader: string;
-  /** By subject, in the random order. */
-  items: Map<string, Item>;
-  opinions: Map<string, Opinions>;
-  /** The grader's last entry that stands. */
-  last: Entry | undefined;
-  /** When the latest entry of all was made. */
-  latestAt: number;
-}
-
-function waiting({ grader, items, opinions }: State, pile: Pile, ungraded = false): Item[] {
-  return [...items.values()].filter(({ subject, queued }) => {
-    const own = opinions.get(subject);
-    if (pile === 'disagreements') return isDisputed(own);
-    if (own?.grades.has(grader) || own?.skippedBy.has(grader)) return false;
-    return pile === 'queue' ? queued && !labelThatCounts(own) : !(ungraded && labelThatCounts(own));
-  });
-}
+import { addEntries, type Entry, guidelinesVersion, type NewEntry, notUndone, opinionsOf, standing } from './labels.js';
+import { graderName } from './marks.js';
+import { isGradedBy, pileOf, type State, waiting } from './piles.js';
+import { actOf, blindItem } from './turn.js';
+import type { BlindItem, Mark, Pile, ReviewProgress, Rubric, Sitting, Undone } from './types.js';
 
 /** Blind grading of one scoring. It reads the trials once, and people's labels afresh at every call. */
 export class Review {
@@ -67,34 +39,29 @@ export class Review {
     return { name, plural, choices, flags, editable, guidelines };
   }
 
-  /** The next items of the pile, at most `limit`. */
+  /** The next items of the pile, at most `limit`; or the one that the sitting has opened. */
   async next(sitting: Sitting, limit = 1): Promise<BlindItem[]> {
     const state = await this.#state(sitting);
-    const blind: BlindItem[] = [];
     const pile = waiting(state, sitting.pile ?? 'sample', sitting.ungraded);
-    for (const item of (sitting.pile === 'queue' ? this.#byQuery(pile) : pile).slice(0, limit)) {
-      const { fields } = await exhibitOf(this.data, state.kind, item);
-      const grades = [...(state.opinions.get(item.subject)?.grades ?? [])].map(([grader, label]) => ({
-        grader,
-        ...label,
-      }));
-      blind.push({ subject: item.subject, fields, ...(sitting.pile === 'disagreements' ? { grades } : {}) });
-    }
+    const opened = sitting.subject === undefined ? undefined : [this.#item(state, sitting.subject)];
+    const blind: BlindItem[] = [];
+    for (const item of opened ?? (sitting.pile === 'queue' ? this.#byQuery(pile) : pile).slice(0, limit))
+      blind.push(await blindItem(this.data, state, item, sitting));
     return blind;
   }
 
   async progress(sitting: Sitting): Promise<ReviewProgress> {
     const state = await this.#state(sitting);
-    const own = [...state.opinions.values()].filter(({ grades }) => grades.has(state.grader));
+    const own = [...state.opinions.values()].filter((opinions) => isGradedBy(state.grader, opinions));
     const left = (pile: Pile): number => waiting(state, pile, sitting.ungraded).length;
     return {
       kind: state.kind.name,
       items: state.items.size,
       graded: own.length,
       spot_check: Math.min(SPOT_CHECK, state.items.size),
-      sampled: own.filter(({ drawn }) => drawn).length,
+      sampled: own.filter(({ drawn, grades }) => drawn && grades.has(state.grader)).length,
       left: { sample: left('sample'), queue: left('queue'), disagreements: left('disagreements') },
-      can_undo: state.last !== undefined,
+      can_undo: (await this.#lastAct(state.grader)) !== undefined,
     };
   }
 
@@ -103,60 +70,86 @@ export class Review {
     return waiting(await this.#state(sitting), sitting.pile ?? 'sample').map(({ subject }) => subject);
   }
 
-  has(kindName: string, subject: string): boolean {
-    return this.#itemsOf(this.#kind(kindName)).has(subject);
+  /** An item's query; undefined if the run has no such item. */
+  queryOf(kindName: string | undefined, subject: string): Query | undefined {
+    const item = this.#itemsOf(this.#kind(kindName)).get(subject);
+    return item && this.data.queries.get(item.trial.queryId);
+  }
+
+  /** All that can be graded on one query, whether or not it has been. */
+  subjectsOf(kindName: string | undefined, queryId: string): string[] {
+    const items = [...this.#itemsOf(this.#kind(kindName)).keys()];
+    const own = this.data.trials.flatMap((trial) => (trial.queryId === queryId && trial.facts.judged) || []);
+    const subjects = new Set(own.map(({ subject }) => subject));
+    return items.filter((subject) => subjects.has(subject));
+  }
+
+  /** @throws InputError if a correction could not be used in place of the item's text. */
+  async checkText(sitting: Sitting, mark: Mark): Promise<void> {
+    await this.#acts(sitting, [mark]);
   }
 
   /** Stores all the marks, or none if one is invalid. In the pile of disagreements a mark settles its item. */
   async record(sitting: Sitting, marks: Mark[]): Promise<void> {
-    const state = await this.#state(sitting);
-    const { pile = 'sample' } = sitting;
-    const rubric = this.rubric(state.kind.name);
-    const guidelines = this.guidelinesVersion;
-    const acts = marks.map(({ subject, value, ...rest }): [string, Act] => {
-      if (value === null && pile === 'disagreements') throw new InputError('A disagreement is settled with a grade.');
-      if (value === null) return [subject, { action: 'skip', guidelines }];
-      const label = { ...checkedLabel(rubric, { value, ...rest }), guidelines };
-      return [
-        subject,
-        pile === 'disagreements'
-          ? { action: 'settle', ...label }
-          : { action: 'grade', drawn: pile === 'sample', ...label },
-      ];
-    });
-    await this.#add(state, acts);
-  }
-
-  /** Takes back the grader's last mark on this kind, and gives its subject; null if there is none. */
-  async undo(sitting: Sitting): Promise<string | null> {
-    const state = await this.#state(sitting);
-    if (!state.last) return null;
-    const { subject, id } = state.last;
-    await this.#add(state, [[subject, { action: 'undo', of: id, guidelines: this.guidelinesVersion }]]);
-    return subject;
-  }
-
-  async #add({ kind, grader, items, latestAt }: State, acts: [subject: string, act: Act][]): Promise<void> {
     const { store, run } = this.data;
-    // The order of entries decides which one stands, so it must not rest on the clock alone.
-    const first = Math.max(Date.now(), latestAt + 1);
-    const judgments = acts.map(([subject, label], index) => {
-      const queryId = items.get(subject)?.trial.queryId;
-      if (queryId === undefined)
-        throw new InputError(`Run ${run.id} has no such ${kind.name}. It may have been rescored.`);
-      return { id: newId(), kind: kind.name, subject, judge: grader, runId: run.id, queryId, label, at: first + index };
-    });
-    await Promise.all(judgments.map((judgment) => store.judgments.add({ ...judgment, source: 'person' })));
+    await addEntries(store, run, graderName(sitting.grader), await this.#acts(sitting, marks));
+  }
+
+  /** Takes back the grader's last act in this run, of whatever kind and pile; null if there is none. */
+  async undo(sitting: Sitting): Promise<Undone | null> {
+    const { store, run } = this.data;
+    const grader = graderName(sitting.grader);
+    const last = await this.#lastAct(grader);
+    if (!last) return null;
+    const { id, kind, subject, queryId, act } = last;
+    await addEntries(store, run, grader, [
+      { kind, subject, queryId, act: { action: 'undo', of: id, guidelines: act.guidelines } },
+    ]);
+    if (act.action === 'add_page') return { page: { ...act.page, queryId } };
+    const pile = pileOf(await this.#state({ grader, kind }), last, sitting.pile ?? 'sample');
+    const { value = null, flags, text } = 'value' in act ? act : {};
+    return { kind, pile, mark: { subject, value, flags, text } };
+  }
+
+  /** With the id that its query has in this run. */
+  async #lastAct(grader: string): Promise<Entry | undefined> {
+    const own = notUndone(await loadEntries(this.data)).filter(({ judge }) => judge === grader);
+    const queriesOf = queryFinder(this.data);
+    for (const entry of own.toReversed()) {
+      const holds =
+        entry.act.guidelines === this.guidelinesVersion && this.#kinds.some(({ name }) => name === entry.kind);
+      const [queryId] =
+        entry.kind === FOUND_PAGE ? queriesOf(entry) : [holds && this.queryOf(entry.kind, entry.subject)?.id];
+      if (queryId) return { ...entry, queryId };
+    }
+    return undefined;
+  }
+
+  async #acts(sitting: Sitting, marks: Mark[]): Promise<NewEntry[]> {
+    const state = await this.#state(sitting);
+    const rubric = this.rubric(state.kind.name);
+    const entries: NewEntry[] = [];
+    for (const mark of marks) {
+      const item = this.#item(state, mark.subject);
+      const act = await actOf(this.data, state, item, sitting, rubric, mark);
+      entries.push({ kind: state.kind.name, subject: item.subject, queryId: item.trial.queryId, act });
+    }
+    return entries;
   }
 
   async #state(sitting: Sitting): Promise<State> {
     const kind = this.#kind(sitting.kind);
     const grader = graderName(sitting.grader);
     const items = this.#itemsOf(kind);
-    const all = await loadEntries(this.data);
-    const entries = standing(all, kind.name, this.data.scoring).filter(({ subject }) => items.has(subject));
-    const last = entries.findLast(({ judge }) => judge === grader);
-    return { kind, grader, items, opinions: opinionsOf(entries), last, latestAt: all.at(-1)?.at ?? 0 };
+    const all = standing(await loadEntries(this.data), kind.name, this.data.scoring);
+    const entries = all.filter(({ subject }) => items.has(subject));
+    return { kind, grader, items, entries, opinions: opinionsOf(entries) };
+  }
+
+  #item({ kind, items }: State, subject: string): Item {
+    const item = items.get(subject);
+    if (!item) throw new InputError(`Run ${this.data.run.id} has no such ${kind.name}. It may have been rescored.`);
+    return item;
   }
 
   /** A query counts once all its items are graded, so the queue finishes one before the next. */

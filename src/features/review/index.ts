@@ -8,6 +8,7 @@ import { reviewSections } from './report/sections.js';
 import type { ReviewFields } from './report/types.js';
 import { settings } from './settings.js';
 
+export { carriedPages, type FoundPage, hasPool, pagesIn } from './found-pages.js';
 export { readGuidelines } from './guidelines.js';
 export type { Exhibit, ReviewKind } from './kind.js';
 export { entriesIn, type HumanLabel, labelThatCounts, opinionsOf, standing } from './labels.js';

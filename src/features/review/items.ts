@@ -3,7 +3,7 @@ import { digest } from '../../core/json.js';
 import type { Judged, TrialKey } from '../../core/trial.js';
 import type { RunData } from '../../report/data.js';
 import type { Exhibit, ReviewKind } from './kind.js';
-import { type Entry, entriesIn, labelThatCounts, type Opinions } from './labels.js';
+import { type Entry, labelThatCounts, type Opinions, peoplesEntries } from './labels.js';
 
 /** The default number of random judgments that check a judge. */
 export const SPOT_CHECK = 20;
@@ -22,8 +22,8 @@ export interface Item {
 }
 
 /** Every person's judgment in the store, oldest first. */
-export async function loadEntries({ store, run }: RunData): Promise<Entry[]> {
-  return entriesIn(await store.judgments.list({ source: 'person' }, run.id));
+export function loadEntries({ store, run }: RunData): Promise<Entry[]> {
+  return peoplesEntries(store, run);
 }
 
 /** It waits for a person whatever the sample: its stage says so, or a panel was split on it. */

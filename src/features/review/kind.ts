@@ -1,6 +1,6 @@
 import type { Query } from '../../core/query.js';
 import type { Scoring } from '../../core/run.js';
-import type { Trial, TrialSummary } from '../../core/trial.js';
+import type { Trial, TrialKey, TrialSummary } from '../../core/trial.js';
 import type { RunData } from '../../report/data.js';
 import type { HumanLabel } from './labels.js';
 
@@ -23,8 +23,12 @@ export interface ReviewKind {
   flags?: { name: string; key: string; values: string[] }[];
   /** The name of the exhibit's field that a grader may correct. */
   editable?: string;
+  /** Why a correction cannot stand in for the text `before` it, if it cannot. */
+  faultIn?(corrected: string, before: string): string | undefined;
   guidelines(scoring: Scoring): string;
   exhibit(query: Query, trial: Trial, subject: string): Exhibit;
+  /** What else the judge read about a trial's item, where that is too much for a report to quote. */
+  evidence?(data: RunData, trial: TrialKey): Promise<Exhibit['fields']>;
   /** The run's trials, in the same order, with people's labels (by subject) in place of the machine's. It leaves `facts.judged` as it is. */
   relabel(data: RunData, labels: Map<string, HumanLabel>): TrialSummary[] | Promise<TrialSummary[]>;
 }

@@ -47,5 +47,5 @@ export function checkedLabel(
   });
   if (text !== undefined && rubric.editable === undefined)
     throw new InputError(`The text of ${rubric.plural} cannot be corrected.`);
-  return { value: choice.value, flags: Object.fromEntries(checked), ...(text?.trim() ? { text } : {}) };
+  return { value: choice.value, flags: Object.fromEntries(checked), ...(text === undefined ? {} : { text }) };
 }

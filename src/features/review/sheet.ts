@@ -15,7 +15,8 @@ const CELL_LENGTH = 32_000;
 export async function exportSheet(review: Review, sitting: Sitting, limit: number): Promise<string> {
   const { name: kind, flags, editable } = review.rubric(sitting.kind);
   const { pile = 'sample' } = sitting;
-  const items = await review.next(sitting, limit);
+  const next = await review.next(sitting, limit);
+  const items = next.map((item) => ({ ...item, fields: [...item.fields, ...(item.evidence ?? [])] }));
   const names = [...new Set(items.flatMap(({ fields }) => fields.map(({ name }) => name)))];
   const toFill = ['grade', ...flags.map(({ name }) => name), ...(editable ? [CORRECTED] : [])];
   const shown = names.map((name) => (['item', ...toFill].includes(name.toLowerCase()) ? `${name} (shown)` : name));
@@ -64,7 +65,7 @@ function rowOf(review: Review, fields: JsonObject): Row {
   const pile = PILES.find((known) => known === pileName);
   if (!pile || !subject)
     throw new InputError('The "item" cell is missing or was changed. Leave that column as it was exported.');
-  if (!review.has(kind, subject))
+  if (review.queryOf(kind, subject) === undefined)
     throw new InputError('This run has no such item. Name the run that the sheet was exported from.');
   if (version !== review.guidelinesVersion)
     throw new InputError('This row was exported under other guidelines. Export a new sheet.');
@@ -82,6 +83,7 @@ export async function importSheet(
   for (const { line, fields } of records) {
     try {
       const row = rowOf(review, fields);
+      if (row.mark.text !== undefined) await review.checkText({ grader, kind: row.kind }, row.mark);
       const key = `${row.kind} ${row.mark.subject}`;
       const earlier = rows.get(key)?.mark.value ?? null;
       if (earlier !== null && row.mark.value !== null && earlier !== row.mark.value)

@@ -1,5 +1,5 @@
 import type { Exhibit, ReviewKind } from './kind.js';
-import type { HumanLabel } from './labels.js';
+import type { HumanLabel, PastMark } from './labels.js';
 
 // What graders get. All of it is plain JSON, and none of it names a provider or holds a machine's grade.
 
@@ -16,6 +16,8 @@ export interface Sitting {
   pile?: Pile;
   /** Pass over what others have graded, to share out the work. */
   ungraded?: boolean;
+  /** One item to show in place of the pile's next, even if it has been graded. */
+  subject?: string;
 }
 
 /** How to grade one kind of item. */
@@ -26,6 +28,14 @@ export interface Rubric extends Pick<ReviewKind, 'name' | 'plural' | 'choices' |
 
 export interface BlindItem extends Exhibit {
   subject: string;
+  /** What the judge checked the item against, beside `fields`. */
+  evidence?: Exhibit['fields'];
+  /** Of a text that can be corrected: names the one in use, which `fields` holds. */
+  version?: string;
+  /** That text as it was before any correction, if it has one. */
+  original?: string;
+  /** The grader's earlier grades on it; for a text that can be corrected, everybody's. */
+  history?: PastMark[];
   /** In the pile of disagreements: what each grader said. */
   grades?: (HumanLabel & { grader: string })[];
 }
@@ -51,4 +61,10 @@ export interface Mark {
   value: string | null;
   flags?: Record<string, string>;
   text?: string;
+  /** That of the item as it was shown. */
+  version?: string;
 }
+
+/** An act that was taken back, with all that its grader had typed. */
+export type Undone =
+  { kind: string; pile: Pile; mark: Mark } | { page: { queryId: string; url: string; grade: number; text: string } };

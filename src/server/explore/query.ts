@@ -1,8 +1,7 @@
-import { groupBy } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import { keyOf, type Trial, type TrialSummary } from '../../core/trial.js';
-import { loadEntries } from '../../features/review/items.js';
-import { labelThatCounts, opinionsOf, standing } from '../../features/review/labels.js';
+import { hasPool } from '../../features/review/found-pages.js';
+import { type Gradable, gradableOn } from '../../features/review/gradable.js';
 import type { RunData } from '../../report/data.js';
 import type { ExchangeSummary } from '../../store/explore.js';
 import type { ExplainedTrial } from './query-index.js';
@@ -19,25 +18,12 @@ export interface QueryEvidence {
   trials: (Trial & ExplainedTrial)[];
   /** The labels of people that replace the machine's, by subject. */
   labels: Record<string, string>;
+  /** Whether the run has a pool to add pages to. */
+  pooled: boolean;
+  /** In all passes. */
+  gradable: Gradable[];
   /** Those of the shown trials, and those made for the query as a whole. */
   exchanges: ExchangeSummary[];
-}
-
-async function peoplesLabels(data: RunData, trials: TrialSummary[]): Promise<Record<string, string>> {
-  const entries = await loadEntries(data);
-  const byKind = groupBy(
-    trials.flatMap(({ facts }) => facts.judged ?? []),
-    ({ kind }) => kind,
-  );
-  const labels: Record<string, string> = {};
-  for (const [kind, judged] of byKind) {
-    const opinions = opinionsOf(standing(entries, kind, data.scoring));
-    for (const { subject } of judged) {
-      const label = labelThatCounts(opinions.get(subject));
-      if (label) labels[subject] = label.value;
-    }
-  }
-  return labels;
 }
 
 /** `summaries` are the query's trials as the report has them, with people's labels. */
@@ -56,11 +42,14 @@ export async function evidenceOn(
   const stored = await store.trials.ofQueries(scoring.id, [query.id]);
   const details = new Map(stored.map((trial) => [keyOf(trial), trial.detail]));
   const exchanges = await store.explore.exchangesOf(run.id, query.id);
+  const gradable = await gradableOn(data, query, stored);
   return {
     query,
     passes,
     pass,
-    labels: await peoplesLabels(data, summaries),
+    labels: Object.fromEntries(gradable.flatMap(({ subject, counts }) => (counts ? [[subject, counts]] : []))),
+    gradable,
+    pooled: hasPool(scoring),
     trials: summaries.filter(inPass).map((trial) => ({ ...trial, detail: details.get(keyOf(trial)) ?? { hits: [] } })),
     exchanges: exchanges.filter((exchange) => exchange.provider === '' || inPass(exchange)),
   };

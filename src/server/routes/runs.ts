@@ -25,6 +25,13 @@ export interface ReportReply extends ReportPage {
 
 export interface ProgressReply extends RunProgress {
   palette: string[];
+}
+
+/** Every page of a run asks for this, the grading page too, so it names no provider. */
+export interface StateReply {
+  complete: boolean;
+  /** Differs once anything that a page shows of a finished run may have changed. */
+  revision: string;
   /** The run's whole id, by whichever name it was asked for. */
   id: string;
   /** The store's latest run, if that is another. */
@@ -61,13 +68,17 @@ export const listRoutes = new Hono<Env>().get('/', async (context) => {
 export const runRoutes = new Hono<Env>()
   .get('/progress', async (context) => {
     const { store, run } = context.var;
-    const { id, createdAt } = await store.runs.find();
+    return context.json({ ...(await progressOf(store, run)), palette: await paletteOf(store) } satisfies ProgressReply);
+  })
+  .get('/state', async (context) => {
+    const { store, run } = context.var;
+    const [{ id, createdAt }, scoring] = [await store.runs.find(), await store.runs.latestScoring(run.id)];
     return context.json({
-      ...(await progressOf(store, run)),
-      palette: await paletteOf(store),
+      complete: scoring.complete,
+      revision: `${await store.explore.revision(run.id, scoring.id)} ${await store.explore.humanLabels()}`,
       id: run.id,
       newer: id === run.id ? null : { id, createdAt },
-    } satisfies ProgressReply);
+    } satisfies StateReply);
   })
   .get('/report', async (context) => {
     const { store, snapshots, run } = context.var;

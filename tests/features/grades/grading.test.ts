@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { groupCopies } from '../../../src/engine/judging/copies.js';
-import { addFoundPage } from '../../../src/features/grades/report/found.js';
 import { gradeKinds } from '../../../src/features/grades/review.js';
 import { Review } from '../../../src/features/review/desk.js';
+import { addFoundPage } from '../../../src/features/review/found-pages.js';
 import { loadReportData, loadRunData } from '../../../src/protocols/composed.js';
 import { streamTrials } from '../../../src/report/rows.js';
 import { between, grade, serveModel } from '../../support/model.js';
