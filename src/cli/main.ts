@@ -24,6 +24,7 @@ import { addServe } from './commands/serve.js';
 import { addVerify } from './commands/verify.js';
 import { addWorker } from './commands/worker.js';
 import { EXIT } from './exit.js';
+import { guardOutputs } from './overwrite.js';
 
 const program = new Command('searchproof')
   .description('Find out which search API serves your agent best, on your own queries, and how sure that answer is.')
@@ -58,6 +59,7 @@ for (const add of [
   addSchedule,
 ])
   add(program);
+guardOutputs(program);
 
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;

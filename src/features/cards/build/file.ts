@@ -6,6 +6,7 @@ import { InputError } from '../../../core/errors.js';
 import type { Query } from '../../../core/query.js';
 import { type LoadedSet, loadQuerySet, querySetOf } from '../../../queries/load.js';
 import { readRecords } from '../../../queries/records.js';
+import { versionOf } from '../../../queries/version.js';
 import { formatFor, writeQueries } from '../../../queries/write.js';
 import type { Built } from './research.js';
 
@@ -57,6 +58,14 @@ export async function openCardFile(config: Config, place: CardPlace): Promise<Ca
   const kept = apart && existsSync(path) ? (await loadQuerySet(path)).set.queries : [];
   const earlier = new Map(kept.map((row) => [row.id, row]));
   const queries = withEarlierCards(loaded.set.queries, earlier);
+  const isOurs = ({ id, scoring_card }: Query): boolean => earlier.has(id) && scoring_card !== undefined;
+  const isForeign = kept.length > 0 && !queries.some(isOurs) && versionOf(kept) !== loaded.set.version;
+  if (place.output !== undefined && isForeign)
+    throw new InputError({
+      file: path,
+      message: 'This file holds another set, and was left as it is.',
+      fix: 'Give -o another name.',
+    });
   return {
     path,
     queries,
