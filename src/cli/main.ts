@@ -25,6 +25,7 @@ import { addVerify } from './commands/verify.js';
 import { addWorker } from './commands/worker.js';
 import { EXIT } from './exit.js';
 import { guardOutputs } from './overwrite.js';
+import { explainWaits } from './waits.js';
 
 const program = new Command('searchproof')
   .description('Find out which search API serves your agent best, on your own queries, and how sure that answer is.')
@@ -33,6 +34,8 @@ const program = new Command('searchproof')
   .option('--store <path-or-url>', 'the store, in place of the one in the settings')
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('after', '\nStart with "searchproof demo", then "searchproof init".')
+  // These two keep a log of their own.
+  .hook('preAction', (_, command) => void (['serve', 'worker'].includes(command.name()) || explainWaits()))
   .exitOverride();
 
 // A command's file only declares it. Its action imports what it needs, so that --help stays quick.

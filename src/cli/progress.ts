@@ -1,6 +1,8 @@
+import { currentWaits } from '../core/waits.js';
 import { dollars, shorten } from '../core/words.js';
 import type { Progress } from '../engine/controls.js';
 import { say } from './output.js';
+import { drawingWaits } from './waits.js';
 
 const REDRAW_MS = 100;
 const PLAIN_LINE_MS = 5000;
@@ -25,6 +27,7 @@ export class ProgressView {
   update(progress: Progress): void {
     this.#progress = progress;
     if (this.#timer) return;
+    drawingWaits(this.#live);
     this.#startedAt = performance.now();
     this.#timer = setInterval(() => this.#draw(), this.#live ? REDRAW_MS : PLAIN_LINE_MS).unref();
   }
@@ -46,6 +49,7 @@ export class ProgressView {
 
   close(): void {
     clearInterval(this.#timer);
+    drawingWaits(false);
     this.#draw();
     if (this.#progress) say('');
     this.#progress = undefined;
@@ -73,6 +77,7 @@ export class ProgressView {
       return `${label} ${done}/${total}${errors > 0 ? `, ${errors} failed` : ''}${left}`;
     });
     lines.push(`${clock(elapsed)}, ${dollars(spentUsd)} spent at known prices`);
+    lines.push(...currentWaits().map((what) => `waiting for ${what}`));
     if (!this.#live) {
       say(lines.join(' | '));
       return;

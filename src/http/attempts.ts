@@ -76,7 +76,7 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
   const { gate, retries, once } = call;
   const successesBefore = gate.successes;
   let failures = 0;
-  let throttles = 0;
+  let [throttles, inARow, successesSeen] = [0, 0, gate.successes];
   let throttledAt: number | undefined;
   let refusals = 0;
   return ({ kind, message, waitMs, fix }, attempt) => {
@@ -98,7 +98,9 @@ function retryPolicy(call: Attemptable<unknown>): (failure: Failure, attempt: At
         const tooLong = (askedMs ?? 0) > LONGEST_WAIT_MS;
         throttledAt ??= attempt.startedAt;
         if (!tooLong && (++throttles < MOST_THROTTLES || Date.now() - throttledAt < MOST_THROTTLED_MS)) {
-          const ownMs = askedMs === undefined || throttles > 2 ? Math.min(PROBE_MS, backoffMs(throttles)) : 0;
+          // While other calls get through, the rate is only a little too high, and a long pause would waste it.
+          [inARow, successesSeen] = [gate.successes === successesSeen ? inARow + 1 : 1, gate.successes];
+          const ownMs = askedMs === undefined || inARow > 2 ? Math.min(PROBE_MS, backoffMs(inARow)) : 0;
           gate.pacer.pause(Math.max(askedMs ?? 0, ownMs), throttles <= 2);
           return { outcome: 'throttled' };
         }

@@ -18,7 +18,7 @@ const FIRST_SLOWDOWN_MS = 60;
 const SLOWEST_MS = 5000;
 /** A slowdown shrinks with each success. It also fades with time: to a half in `FADE_MS`, and to nothing in three times that. */
 const RECOVERY = 0.97;
-const FADE_MS = 2500;
+const FADE_MS = 4000;
 /** The gap may shrink during a wait. */
 const LOOK_AGAIN_MS = 250;
 

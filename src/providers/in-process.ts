@@ -1,5 +1,6 @@
 import type { Attempt, Reply, SentRequest, TransportFault } from '../core/exchange.js';
 import { LIMITS } from '../core/limits.js';
+import { Stopwatch } from '../http/stalls.js';
 import type { Outlet } from './outlet.js';
 
 export type Outcome = { reply: Reply; fault: null } | { reply: null; fault: TransportFault };
@@ -28,15 +29,16 @@ export async function timedAttempt(
     const fault = { kind: 'timeout', message: `No complete reply within ${timeoutMs / 1000} s.` } as const;
     own.signal.addEventListener('abort', () => resolve({ reply: null, fault }));
   });
-  const timer = setTimeout(stop, timeoutMs);
+  const stopwatch = new Stopwatch(timeoutMs, stop);
   signal.addEventListener('abort', stop);
   const [startedAt, start] = [Date.now(), performance.now()];
   try {
     const outcome = await Promise.race([timedOut, call(own.signal)]);
     if (own.signal.aborted) signal.throwIfAborted();
-    return { request, startedAt, latencyMs: performance.now() - start, ...outcome };
+    const [latencyMs, stalledMs] = [performance.now() - start, stopwatch.stop()];
+    return { request, startedAt, latencyMs, ...(stalledMs > 0 && { stalledMs }), ...outcome };
   } finally {
-    clearTimeout(timer);
+    stopwatch.stop();
     signal.removeEventListener('abort', stop);
   }
 }

@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { inflateSync } from 'node:zlib';
+import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 
@@ -18,6 +20,17 @@ export const fromJsonl = (text) =>
 export const until = (condition) => expect.poll(condition, { timeout: 60_000, interval: 20 }).toBeTruthy();
 
 export const providerIn = (report, name) => report.providers.find((provider) => provider.name === name);
+
+/** A file's bytes and, for a store, its compressed texts as well. */
+function bytesIn(file) {
+  const raw = readFileSync(file);
+  if (!file.endsWith('store.db')) return [raw];
+  const store = new Sqlite(file, { readonly: true });
+  const packs = store.prepare("select 1 from sqlite_master where name = 'texts'").get();
+  const texts = packs ? store.prepare('select bytes from texts').pluck().all() : [];
+  store.close();
+  return [raw, ...texts.map((bytes) => inflateSync(bytes))];
+}
 
 /**
  * A user's folder, removed when the test ends. A file's content is text or bytes; or, by its
@@ -81,7 +94,7 @@ export function project(files = {}, baseEnv = {}) {
     /** The files that hold this text. */
     filesWith: (text) =>
       readdirSync(folder, { recursive: true }).filter(
-        (name) => statSync(path(name)).isFile() && readFileSync(path(name)).includes(text),
+        (name) => statSync(path(name)).isFile() && bytesIn(path(name)).some((bytes) => bytes.includes(text)),
       ),
   };
 }
