@@ -6,7 +6,7 @@ import { holdOf } from '../engine/controls.js';
 import { needsPool, pooled } from '../engine/pool.js';
 import type { Session } from '../engine/session.js';
 import { OpenTrial } from '../engine/trial.js';
-import { builtInAgent } from '../features/agent/loop.js';
+import { actAnew } from '../features/agent/index.js';
 import { protocolNamed } from '../protocols/choose.js';
 import type { Corrected } from './corrected.js';
 import { type Difference, describeDifference, differences, type Leeway } from './differences.js';
@@ -109,7 +109,7 @@ export async function replayAgent(
   for (const { session, queries } of agents) {
     const query = queries.get(trial.queryId);
     if (!query || !session.providers.some(({ name }) => name === trial.provider)) continue;
-    const acted = await ifStored(builtInAgent(reopen(session, query, trial)));
+    const acted = await ifStored(actAnew(reopen(session, query, trial)));
     if (acted) message = describe(differences({ agent: trial.detail.agent }, { agent: acted.record }, leeway));
     if (message === '' || (!acted && leeway.corrected.inTrial(trial, query))) return [];
   }

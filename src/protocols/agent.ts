@@ -1,4 +1,4 @@
-import { runAgent, traceSearches } from '../features/agent/index.js';
+import { runAgent, traceReading } from '../features/agent/index.js';
 import { flagLeaks, scoreAnswer } from '../features/answers/index.js';
 import { refuseGrades } from '../features/grades/index.js';
 import { checkAnswerCitations } from '../features/research/index.js';
@@ -8,15 +8,15 @@ import { defineProtocol, type Protocol } from './protocol.js';
 export const agent: Protocol = defineProtocol({
   name: 'agent',
   answeredBy: 'model',
-  stages: { runAgent, scoreAnswer, checkAnswerCitations, flagLeaks, traceSearches, refuseGrades },
+  stages: { runAgent, scoreAnswer, checkAnswerCitations, flagLeaks, traceReading, refuseGrades },
   headline: () => 'accuracy',
   async trial(step, { facts, provider }) {
-    const { record, searches } = await step.runAgent();
+    const { record, uses } = await step.runAgent();
     if (record.answer === null && !facts.failure) return { ungraded: record.fault ?? '' };
     await step.checkAnswerCitations();
     if (!provider.record.baseline) {
       await step.flagLeaks();
-      await step.traceSearches(searches);
+      await step.traceReading(uses);
     }
     return step.scoreAnswer();
   },

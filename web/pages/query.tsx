@@ -12,6 +12,7 @@ import { Column } from '../query/column.js';
 import { Criteria } from '../query/criteria.js';
 import { ExchangeLinks } from '../query/exchanges.js';
 import { Gradable } from '../query/marks.js';
+import { Trajectories } from '../query/trajectory.js';
 import { FoundPages } from '../review/found-pages.js';
 
 function SideBySide({ run, parameters, reply }: Place & { reply: QueryReply }): VNode {
@@ -67,6 +68,7 @@ function SideBySide({ run, parameters, reply }: Place & { reply: QueryReply }): 
           />
         ))}
       </div>
+      <Trajectories trials={ordered} holds={holds} hasAnswers={Boolean(query.answers?.length)} />
       <ExchangeLinks run={run} exchanges={shared} about=" for the query as a whole" />
       {reply.gradable.length > 0 && (
         <section class="part" aria-label="Grades by people" key={query.id}>

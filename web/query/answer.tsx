@@ -1,10 +1,6 @@
 import type { VNode } from 'preact';
 import type { Trial } from '../../src/core/trial.js';
-import { count, duration } from '../../src/core/words.js';
-import type { AgentRecord, AgentStep } from '../../src/features/agent/facts.js';
-import { Outside } from '../parts/outside.js';
 import { spaced } from '../parts/result.js';
-import { Passage } from './passage.js';
 
 const plain = (label: string | null): string => (label === null ? 'no grade' : spaced(label.toLowerCase()));
 
@@ -45,50 +41,5 @@ export function Judgment({
         </details>
       )}
     </>
-  );
-}
-
-function AgentTurn({ step }: { step: AgentStep }): VNode {
-  if (step.kind === 'model') {
-    return (
-      <li>
-        <strong>Model</strong> <small>{duration(step.latency_ms)}</small>
-        {step.text && <Passage text={step.text} />}
-        {step.calls.map((input, index) => (
-          <small key={index} class="url">
-            Asks for {JSON.stringify(input)}
-          </small>
-        ))}
-      </li>
-    );
-  }
-  return (
-    <li>
-      <strong>Search</strong> <small>{duration(step.latency_ms)}</small>
-      <Passage text={step.objective} />
-      {step.failure && <p class="notice bad">{step.failure}</p>}
-      {step.urls.map((url, index) => (
-        <small key={index} class="url source">
-          <Outside url={url} />
-        </small>
-      ))}
-    </li>
-  );
-}
-
-export function Transcript({ agent: { transcript, taskMs, fault } }: { agent: AgentRecord }): VNode {
-  const searches = transcript.filter(({ kind }) => kind === 'search').length;
-  return (
-    <details>
-      <summary>
-        Transcript: {count(searches, 'search', 'searches')}, {duration(taskMs)}
-      </summary>
-      <ol class="hits">
-        {transcript.map((step, index) => (
-          <AgentTurn key={index} step={step} />
-        ))}
-      </ol>
-      {fault && <p class="notice bad">{fault}</p>}
-    </details>
   );
 }

@@ -7,16 +7,20 @@ import type { ExchangeSummary } from '../../src/store/explore.js';
 import { asLabelled } from '../citations/labelled.js';
 import { CitationSummary } from '../citations/summary.js';
 import { causeLabel, Result } from '../parts/result.js';
-import { Judgment, Transcript } from './answer.js';
+import { Judgment } from './answer.js';
 import { ExchangeLinks } from './exchanges.js';
 import { Hits } from './hits.js';
 import { Passage } from './passage.js';
+import { Transcript } from './trajectory.js';
 
 const WAITING: Partial<Record<Trial['state'], string>> = {
   pending: 'This trial is not done yet.',
   skipped: 'This trial was not needed: the run had been decided.',
   empty: 'The provider returned no results.',
 };
+
+/** More of an agent's results than this would push its trajectory off the screen. */
+const LONG_LIST = 5;
 
 interface ColumnProps {
   run: string;
@@ -66,16 +70,26 @@ export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnPro
         {detail.citations && (
           <CitationSummary run={run} trial={trial} check={asLabelled(detail.citations, labels)} pass={pass} />
         )}
+        {!facts.ungraded && detail.agent?.fault && <p class="notice">{detail.agent.fault}</p>}
         {facts.ungraded && <p class="notice">{facts.ungraded}</p>}
         {!detail.citations && WAITING[state] && <p class="note">{WAITING[state]}</p>}
       </div>
       <div>
-        {detail.agent && <Transcript agent={detail.agent} />}
+        {detail.agent && <Transcript detail={detail} holds={holds} />}
         <ExchangeLinks run={run} exchanges={exchanges} />
       </div>
       <div>
-        {detail.hits.length > 0 && <h3>Results</h3>}
-        <Hits trial={trial} holds={holds} />
+        {detail.agent && detail.hits.length > LONG_LIST ? (
+          <details>
+            <summary>All {count(detail.hits.length, 'result')}</summary>
+            <Hits trial={trial} holds={holds} />
+          </details>
+        ) : (
+          <>
+            {detail.hits.length > 0 && <h3>Results</h3>}
+            <Hits trial={trial} holds={holds} />
+          </>
+        )}
       </div>
     </section>
   );

@@ -1,22 +1,28 @@
-import { basename } from 'node:path';
-import type { Config } from '../../config/config.js';
+import { type Config, perConfig } from '../../config/config.js';
 import { allDone } from '../../core/collections.js';
 import { Pending } from '../../core/errors.js';
-import { digest, type JsonObject } from '../../core/json.js';
+import { digest } from '../../core/json.js';
 import type { Trial } from '../../core/trial.js';
-import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../../engine/models/models.js';
-import { describePrompts } from '../../engine/models/prompts.js';
 import { search } from '../../engine/search.js';
-import { perSession, type Setup } from '../../engine/session.js';
-import type { Estimate, Step } from '../../engine/stage.js';
+import { perSession } from '../../engine/session.js';
+import type { Step } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
 import { answerFindings, sourcesMatter } from '../answers/index.js';
+import { commandAgent } from './command/command.js';
+import { estimateTask, secondsLeft } from './estimate.js';
 import type { AgentRecord } from './facts.js';
+import { toolFindings } from './findings.js';
+import type { Acted, AgentKind } from './kind.js';
 import { builtInAgent } from './loop.js';
-import { loadAgent, ownAgent } from './own.js';
-import { estimateSearches, type Searched, searcherFor, searchFindings } from './searches.js';
+import { moduleAgent } from './own.js';
+import { termsOf } from './terms.js';
+import { handTools } from './tools/tools.js';
 
-const TYPICAL_SEARCHES = 4;
+const agentOf = perConfig((config: Config): AgentKind => {
+  const { agent } = config.settings;
+  if (agent === undefined) return builtInAgent;
+  return typeof agent === 'string' ? moduleAgent(config, agent) : commandAgent(config, agent);
+});
 
 const scoringsOf = perSession(({ store, runId }) => store.runs.scorings(runId));
 
@@ -29,80 +35,53 @@ async function storedTrial({ session, key }: StageTrial): Promise<Trial | undefi
   return undefined;
 }
 
-/** Reads a finished agent's searches again from the store, at today's prices. */
-async function replay(trial: StageTrial, record: AgentRecord): ReturnType<typeof ownAgent> {
-  const searcher = searcherFor(trial, { replay: true });
-  const asked = record.transcript.flatMap((step) => (step.kind === 'search' ? step.objective : []));
-  return { record, searches: await allDone(asked.map(searcher)) };
+/** Reads a finished agent's calls again from the store, at today's prices. */
+async function replay(trial: StageTrial, record: AgentRecord): Promise<Acted> {
+  const tools = handTools(trial, termsOf(trial.session.config, trial.provider), { replay: true });
+  const calls = record.transcript.flatMap((step) =>
+    'objective' in step ? (tools.find(({ name }) => name === step.kind)?.call(step.objective) ?? []) : [],
+  );
+  return { record, uses: await allDone(calls) };
 }
 
-/** The built-in agent replays its own calls. The user's cannot, so it runs again only where it or its provider broke down. */
-async function act(trial: StageTrial, earlier: Trial | undefined): ReturnType<typeof ownAgent> {
+/** Lets the run's agent work on the trial's query, whatever it did before. */
+export function actAnew(trial: StageTrial): Promise<Acted> {
+  const { config } = trial.session;
+  const terms = termsOf(config, trial.provider);
+  return agentOf(config).act({ trial, terms, tools: handTools(trial, terms) });
+}
+
+/** An agent that cannot replay its own calls runs again only where it or its provider broke down. */
+async function act(trial: StageTrial, earlier: Trial | undefined): Promise<Acted> {
   const { provider, session } = trial;
-  const own = session.config.settings.agent !== undefined;
   const record = earlier?.detail.agent;
-  if (record && (!provider.live || (own && record.answer !== null && !earlier.facts.failure)))
-    return replay(trial, record);
-  if (provider.live) return own ? ownAgent(trial) : builtInAgent(trial);
+  const sound = record && record.answer !== null && !earlier.facts.failure;
+  if (record && (!provider.live || (sound && !agentOf(session.config).replays))) return replay(trial, record);
+  if (provider.live) return actAnew(trial);
   throw new Pending(
     'not_collected',
     'The agent has not finished every query, and a rescore only judges its answers. Finish the run with "searchproof run".',
   );
 }
 
-interface Acted {
-  record: AgentRecord;
-  searches: Searched[];
-}
-
 async function run(trial: StageTrial): Promise<Findings & { value: Acted }> {
   const earlier = await storedTrial(trial);
-  const { record, searches } = await act(trial, earlier);
-  const { facts, detail, measures } = searchFindings(trial, searches);
+  const { record, uses } = await act(trial, earlier);
+  const { facts, detail, measures, spend } = toolFindings(trial, termsOf(trial.session.config, trial.provider), uses);
   const answered = record.answer === null ? undefined : answerFindings(record.answer, detail.hits);
+  const took = {
+    task_seconds: record.taskMs / 1000,
+    model_tokens: record.tokens ?? undefined,
+    context_overflow: Boolean(record.overflows),
+  };
   return {
-    value: { record, searches },
+    value: { record, uses },
     facts: { ...facts, ...answered?.facts },
     detail: { ...detail, ...answered?.detail, agent: record },
-    measures: {
-      ...measures,
-      ...(answered && { task_seconds: record.taskMs / 1000, model_tokens: record.tokens ?? undefined }),
-    },
-    spend: { answerUsd: record.usd },
+    measures: { ...measures, ...(answered && took) },
+    spend: { ...spend, answerUsd: record.usd },
     keep: !earlier,
   };
-}
-
-async function describeAgent({ config, queries }: Setup): Promise<JsonObject> {
-  const { agent, max_tool_calls, max_hit_characters, read_results } = config.settings;
-  const citing = queries.filter((query) => sourcesMatter(config, query)).map(({ id }) => id);
-  const limits = {
-    max_tool_calls,
-    max_hit_characters,
-    ...(read_results && { read_results }),
-    ...(citing.length > 0 && { asked_to_cite: `${citing.length} of the queries (${digest(citing.sort(), 8)})` }),
-  };
-  if (agent !== undefined)
-    return { agent: `${basename(agent)} (${(await loadAgent(config)).fingerprint.slice(0, 8)})`, ...limits };
-  const { method } = await describePrompts(config, 'agent', 'answer-cite', 'answer-unaided');
-  return { answer_model: await describeModel(answerModel(config)), ...limits, ...method };
-}
-
-function estimateAgent(config: Config, searches: number): Estimate {
-  const { agent, results, read_results = results } = config.settings;
-  if (agent !== undefined)
-    return {
-      target: basename(agent),
-      purpose: 'answer',
-      calls: 1,
-      usd: null,
-      worstUsd: 0,
-      mayCharge: true,
-      priceFix: '',
-    };
-  // Each turn sends all earlier results again: on average, half of them.
-  const inputTokens = 400 + (searches / 2) * Math.min(results, read_results) * typicalHitTokens(config);
-  return estimateModel(answerModel(config), 'answer', { calls: searches + 1, inputTokens, outputTokens: 150 });
 }
 
 /** Lets the agent work on the trial's query, and measures what that took. In a rescore, it reads what the agent did. */
@@ -111,15 +90,20 @@ export const runAgent: Step<[], Acted> = {
   async describe(setup) {
     await search.describe?.(setup);
     if (!setup.live) return {};
-    const { agent, budget_usd } = setup.config.settings;
-    const message = 'budget_usd caps searches and judges. It cannot cap what your own agent spends on its models.';
-    const uncapped = agent !== undefined && budget_usd !== undefined;
-    return { evidence: await describeAgent(setup), warnings: uncapped ? [{ code: 'agent_uncapped', message }] : [] };
+    const { config, queries } = setup;
+    const { max_tool_calls, max_hit_characters, read_results } = termsOf(config);
+    const citing = queries.filter((query) => sourcesMatter(config, query)).map(({ id }) => id);
+    const limits = {
+      max_tool_calls,
+      max_hit_characters,
+      ...(read_results && { read_results }),
+      ...(citing.length > 0 && { asked_to_cite: `${citing.length} of the queries (${digest(citing.sort(), 8)})` }),
+    };
+    const { evidence, warnings } = await agentOf(config).describe(setup);
+    return { evidence: { ...evidence, ...limits }, warnings };
   },
-  estimate(setup, provider, query) {
-    if (!provider.live) return [];
-    const calls = provider.record.baseline ? 0 : Math.min(TYPICAL_SEARCHES, setup.config.settings.max_tool_calls);
-    return [...estimateSearches(setup, provider, query, calls), estimateAgent(setup.config, calls)];
-  },
-  capacity: ({ config, live }) => (live && config.settings.agent === undefined ? answerModel(config).concurrency : 0),
+  estimate: (setup, provider, query) =>
+    provider.live ? estimateTask(agentOf(setup.config), setup, provider, query) : [],
+  secondsLeft: (setup, done, left) => secondsLeft(agentOf(setup.config), setup, done, left),
+  capacity: (setup) => (setup.live ? agentOf(setup.config).capacity(setup) : 0),
 };
