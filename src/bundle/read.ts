@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { WITHHELD_SET } from '../core/query.js';
 import type { Scoring } from '../core/run.js';
+import { scoredIds } from '../core/run.js';
 import { keyOf, type TrialKey } from '../core/trial.js';
 import { grouped } from '../core/words.js';
 import { versionOf } from '../queries/version.js';
@@ -90,8 +91,9 @@ export async function readBundle(folder: Folder): Promise<Bundle> {
     async *queries(version) {
       const name = `queries/${version}`;
       const queries = await collect(table(name, queryShape, () => true, byId));
-      // An earlier version of the set may lack the queries that were added since.
-      const due = design.queryIds.slice(0, version === latest.setVersion ? undefined : design.extensions?.[0]?.after);
+      const due = head.scorings.flatMap((scoring) =>
+        scoring.setVersion === version ? scoredIds(design, scoring) : [],
+      );
       const [file, lacking] = [partName(name, 1), due.find((id) => !places.get(name)?.has(id))];
       if (lacking !== undefined) throw new Damaged({ file, message: `Query "${lacking}" was asked, and is not here.` });
       if (!isWithheld(head) && versionOf(queries) !== version)

@@ -59,7 +59,7 @@ export async function replaySession(
   config: Config,
   onWarning?: (warning: Warning) => void,
 ): Promise<Session> {
-  const queries = queriesOfRun(run, await store.sets.get(scoring.setVersion));
+  const queries = queriesOfRun(run, await store.sets.get(scoring.setVersion), scoring);
   const providers = await Promise.all(
     scoring.providers.map(async (record) => ({
       ...(await openProvider(config, storedEntry(record), queries, record)),

@@ -4,7 +4,7 @@ import type { Exchange, Intent } from '../core/exchange.js';
 import type { Judgment } from '../core/judgment.js';
 import { LIMITS } from '../core/limits.js';
 import type { Query } from '../core/query.js';
-import { PROTOCOL_NAMES, type Run, type RunEvent, type Scoring } from '../core/run.js';
+import { PROTOCOL_NAMES, RETIREMENTS, type Run, type RunEvent, type Scoring } from '../core/run.js';
 import { FORMAT } from './layout.js';
 
 // These only check. What passes is used as it was written, with any fields that a later version adds.
@@ -52,6 +52,7 @@ const run: z.ZodType<Run> = z.object({
     where: list.optional(),
     extensions: z.array(z.object({ at: z.iso.datetime(), after: whole(1) })).optional(),
     earlierSetVersion: id.optional(),
+    map: strings.optional(),
     stages: object,
   }),
 });
@@ -83,6 +84,7 @@ const scoring: z.ZodType<Scoring> = z.object({
   headline: z.string().regex(/^[a-z][\w@]*$/),
   providers: z.array(provider).min(1).max(1000),
   stops: z.array(z.object({ provider: key, behind: key.nullable(), after: whole(0), through: whole(0) })),
+  retired: z.record(key, z.enum(RETIREMENTS)).optional(),
   method: object,
   texts: prompts,
   recipe: z.object({ settings: object, texts: prompts }).optional(),

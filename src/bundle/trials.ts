@@ -34,7 +34,7 @@ async function checkMethod(
   for (const stage of protocol.stages) Object.assign(method, (await stage.describe?.(session))?.method);
   const derived = {
     headline: protocol.headline(session),
-    series: seriesOf(design, scoring.setVersion, scoring),
+    series: seriesOf(design, scoring, scoring),
     method: { ...scoring.method, ...method },
   };
   const stated = { headline: scoring.headline, series: scoring.series, method: scoring.method };
@@ -100,13 +100,14 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Allowanc
     }
     await checkMethod(bundle, latest, session, leeway, findings);
     await checkCanaries(bundle, session, raised, findings);
-    for (const [position, query] of session.queries.entries()) {
+    const positions = new Map(run.design.queryIds.map((id, position) => [id, position]));
+    for (const query of session.queries) {
       const stated = (await store.trials.ofQueries(latest.id, [query.id])).filter(({ state }) => state !== 'pending');
       const mismatches = await replayQuery(session, query, stated, leeway);
       for (const trial of runsAgent ? stated : []) mismatches.push(...(await replayAgent(agents, trial, leeway)));
       const done = new Set(stated.filter(({ facts }) => facts.pooled !== false).map(keyOf));
       const left = trialKeys(run.design, latest.providers, query).filter(
-        (key) => !done.has(keyOf(key)) && !isSkipped(latest, key.provider, position),
+        (key) => !done.has(keyOf(key)) && !isSkipped(latest, key.provider, positions.get(query.id) ?? 0),
       );
       if (!latest.complete) unfinished += left.length;
       else mismatches.push(...left.map((trial) => ({ trial, message: 'The run is complete, but lacks this trial.' })));

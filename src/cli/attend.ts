@@ -29,7 +29,7 @@ function heading({ continues, protocol, queries, trials }: Plan): string {
 
 const range = (likely: string, most: string): string => (likely === most ? likely : `${likely} to ${most}`);
 
-function showCalls({ calls, usd, most, budgetUsd }: Plan, stream: NodeJS.WriteStream): void {
+function showCalls({ calls, usd, most, budgetUsd, spentUsd }: Plan, stream: NodeJS.WriteStream): void {
   const rows = [...new Set(calls.map(({ purpose }) => purpose))]
     .flatMap((purpose) => calls.filter((planned) => planned.purpose === purpose))
     .map(({ target, purpose, calls, usd, most = { calls, usd } }) => [
@@ -43,7 +43,8 @@ function showCalls({ calls, usd, most, budgetUsd }: Plan, stream: NodeJS.WriteSt
   const priced = range(dollars(known), dollars(sum(calls.map((planned) => (planned.most ?? planned).usd ?? 0))));
   const total = usd !== null ? priced : known > 0 ? `${priced} plus the calls of unknown price` : dollars(usd);
   const top = most ? ' The top of each range is for tasks that use all their tool calls.' : '';
-  const budget = budgetUsd === null ? '' : ` Budget: ${dollars(budgetUsd)}.`;
+  const spent = spentUsd ? `, of which this run has spent ${dollars(spentUsd)}` : '';
+  const budget = budgetUsd === null ? '' : ` Budget: ${dollars(budgetUsd)}${spent}.`;
   show({ kind: 'text', text: `Estimated cost: ${total}.${top}${budget}` }, stream);
 }
 
@@ -124,8 +125,8 @@ export async function attendRun(
 ): Promise<void> {
   const { plan, report } = await attend(flags, work);
   if (!report) {
-    const { budgetUsd, ...rest } = plan;
-    if (flags.json) showJson({ ...rest, budget_usd: budgetUsd });
+    const { budgetUsd, spentUsd = 0, ...rest } = plan;
+    if (flags.json) showJson({ ...rest, budget_usd: budgetUsd, spent_usd: spentUsd });
     return;
   }
   process.stdout.write(await renderReport(report, flags.json ? 'json' : 'text', styleOf(process.stdout)));

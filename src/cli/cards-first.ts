@@ -9,7 +9,7 @@ import type { CardBuild, CardBuildOptions } from '../features/cards/build/build.
 import { openCardFile } from '../features/cards/build/file.js';
 import { useOfCards } from '../protocols/choose.js';
 import { loadConfig } from '../protocols/composed.js';
-import type { PreparedOptions, RunOptions } from '../run/options.js';
+import type { PreparedOptions } from '../run/options.js';
 import { type AttendFlags, attend, confirm } from './attend.js';
 import { EXIT } from './exit.js';
 import { say } from './output.js';
@@ -53,7 +53,10 @@ export async function attendBuild(options: CardBuildOptions, flags: AttendFlags)
 }
 
 /** The run's options once its cards are built; null if the build was declined or is unfinished. */
-function after({ file, apart, approved, pending, failed }: CardBuild, options: RunOptions): RunOptions | null {
+function after(
+  { file, apart, approved, pending, failed }: CardBuild,
+  options: PreparedOptions,
+): PreparedOptions | null {
   if (!approved || pending + failed.length > 0) return null;
   return apart && existsSync(file) ? { ...options, queries: file, map: undefined } : options;
 }
@@ -64,7 +67,7 @@ function unlessBadInput(error: unknown): undefined {
   throw error;
 }
 
-function mayWantCards(config: Config, options: RunOptions): boolean {
+function mayWantCards(config: Config, options: PreparedOptions): boolean {
   const use = useOfCards(config);
   if (use === 'none') return false;
   const file = queryFile(config, options.queries);
@@ -73,7 +76,7 @@ function mayWantCards(config: Config, options: RunOptions): boolean {
   return use === 'needed' || stats.size <= LOOKED_INTO_BYTES;
 }
 
-async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOptions | null> {
+async function offer(options: PreparedOptions, flags: AttendFlags): Promise<PreparedOptions | null> {
   const { buildCards } = await import('../features/cards/build/build.js');
   let cost = '';
   const planned = await buildCards(await loadConfig(options), { ...options, approve: () => false }).catch(
@@ -93,7 +96,7 @@ async function offer(options: RunOptions, flags: AttendFlags): Promise<RunOption
 
 /** Builds or refreshes cards before a run, where that is wanted. Gives the options to run with, or null to stop. */
 export async function cardsFirst(
-  options: RunOptions,
+  options: PreparedOptions,
   flags: AttendFlags & { refreshCards?: boolean },
 ): Promise<PreparedOptions | null> {
   if (options.continue !== undefined) {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Config } from '../config/config.js';
 import type { Run } from '../core/run.js';
-import { count } from '../core/words.js';
-import { previousRun } from '../features/history/diff/diff.js';
-import { diffRuns } from '../run/diff.js';
+import { compare } from '../features/history/gate/compare.js';
+import { gateLines } from '../features/history/gate/gate.js';
+import { loadReportData } from '../protocols/composed.js';
 import type { Schedule } from '../store/schedules.js';
 import type { Store } from '../store/store.js';
 import type { Workplace } from './post.js';
@@ -29,15 +29,11 @@ async function whyStopped(store: Store, { id }: Run): Promise<string | undefined
 }
 
 async function comparison(store: Store, run: Run): Promise<Outcome> {
-  const base = await previousRun(store, run);
-  if (!base) return { text: 'Its series has no earlier finished run to compare with.', alarming: false };
-  const { regressions, notes } = await diffRuns(store, base, run);
-  const found = regressions.length > 0 ? count(regressions.length, 'regression') : 'No regression';
-  const details = [...regressions, ...notes.filter(({ code }) => code === 'not_compared')].map((it) => it.message);
-  return { text: [`${found} against ${base.id}.`, ...details].join(' '), alarming: regressions.length > 0 };
+  const { gate } = await compare(await loadReportData(store, run));
+  return { text: gateLines(gate).join(' '), alarming: gate.outcome !== 'passed' };
 }
 
-/** Compares a run with the last of its series, posts a regression or an early stop, and says what came of it. */
+/** Puts a run through the gate, posts whatever did not pass, and says what came of it. */
 export async function followUp(
   place: Workplace,
   config: Config,
@@ -45,7 +41,7 @@ export async function followUp(
   run: Run,
 ): Promise<Outcome> {
   const [stopped, compared] = [await whyStopped(place.store, run), await comparison(place.store, run)];
-  const text = `${stopped ?? 'Complete.'} ${compared.text}`;
+  const text = `${compared.text} ${stopped ?? 'The run is complete.'}`;
   const alarming = compared.alarming || stopped !== undefined;
   if (!alarming || webhook === null) return { text, alarming };
   const fault = await postToWebhook(place, config, webhook, {

@@ -52,7 +52,7 @@ export async function openPost(place: Workplace, { runId, dispatchId }: Task): P
   if (!run || !event || !scoring) throw new InputError(`Run ${runId} is no longer in the store.`);
 
   const config = withDesign(checkConfig(sourceFrom(event.data, place), { store: place.url }), run.design);
-  const queries = queriesOfRun(run, await store.sets.get(scoring.setVersion));
+  const queries = queriesOfRun(run, await store.sets.get(scoring.setVersion), scoring);
   const protocol = protocolNamed(run.design.protocol);
   const providers = await allOpen(
     scoring.providers.map((record) => {
@@ -64,7 +64,7 @@ export async function openPost(place: Workplace, { runId, dispatchId }: Task): P
     requireSameProviders(scoring, providers);
     const setup: Setup = { config, queries, providers, live: true };
     const described = await describeStages(protocol, setup);
-    if (seriesOf({ ...run.design, stages: described.evidence }, scoring.setVersion, described) !== scoring.series) {
+    if (seriesOf({ ...run.design, stages: described.evidence }, scoring, described) !== scoring.series) {
       throw new InputError(
         "Its models, prompts or files differ from the run's. Give it the same version of searchproof and the same files.",
       );

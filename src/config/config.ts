@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import type * as z from 'zod';
 import { oncePer } from '../core/collections.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Qrels } from '../providers/trec.js';
-import { type Decision, decisionSchema, decisionWith } from './decision.js';
-import { check, type Path } from './issues.js';
+import { DEFAULT_DECISION, type Decision, decisionSchema, decisionWith } from './decision.js';
+import { check, checked, type Path } from './issues.js';
 import { type ProviderEntry, readProviderEntry } from './providers.js';
 import type { AnsweredBy, Registry } from './registry.js';
 import { DEFAULT_STORE, type Settings, settingsSchema } from './schema.js';
@@ -51,15 +52,17 @@ export async function findStore(place: Place): Promise<string> {
   return place.store === undefined ? storeOf(place, await readSource(place)) : storeAt('.', place.store);
 }
 
-/** The `decision` settings under the values that are `given`, for commands that need nothing else of the settings. */
-export async function findDecision(place: Place, given?: object): Promise<Decision> {
+/** One group of the settings, for commands that need nothing else of them. Undefined if it is not set. */
+export async function findSetting<T>(place: Place, name: string, schema: z.ZodType<T>): Promise<T | undefined> {
   const { raw, env, locate } = await readSource(place);
-  const { value, missing } = expand({ decision: raw.decision }, env);
-  requireVariables({ missing, locate }, ['decision']);
-  const problems: Problem[] = [];
-  const decision = check(decisionSchema, (isObject(value) && value.decision) ?? {}, ['decision'], locate, problems);
-  if (!decision) throw new InputError(problems);
-  return decisionWith(decision, given);
+  const { value, missing } = expand({ [name]: raw[name] }, env);
+  requireVariables({ missing, locate }, [name]);
+  return isObject(value) && value[name] !== undefined ? checked(schema, value[name], name, locate) : undefined;
+}
+
+/** The `decision` settings under the values that are `given`. */
+export async function findDecision(place: Place, given?: object): Promise<Decision> {
+  return decisionWith((await findSetting(place, 'decision', decisionSchema)) ?? DEFAULT_DECISION, given);
 }
 
 function entryAt(settings: unknown, index: number): unknown {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { InputError, type Problem } from '../core/errors.js';
+import { InputError } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
-import { check } from './issues.js';
+import { checked, laidOver } from './issues.js';
 import { label, numeric } from './values.js';
 
 /** What a team's choice depends on, beside the evidence. */
@@ -39,15 +39,5 @@ export function requireCurrent(...asked: Parameters<typeof unknownCurrent>): voi
 
 /** `base` under the values that a flag, an option or a field gives. @throws InputError that names each bad one. */
 export function decisionWith(base: Decision, given: object = {}): Decision {
-  const problems: Problem[] = [];
-  const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-  const decision = check(
-    decisionSchema,
-    { ...base, ...stated },
-    ['decision'],
-    (_, message, fix) => ({ message, fix }),
-    problems,
-  );
-  if (!decision) throw new InputError(problems);
-  return decision;
+  return checked(decisionSchema, laidOver(base, given), 'decision');
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Problem } from '../core/errors.js';
+import { InputError, type Problem } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
 
@@ -65,4 +65,22 @@ export function check<T>(
   const { data, error } = schema.safeParse(value, { reportInput: true, jitless: true });
   problems.push(...(error?.issues ?? []).flatMap((issue) => explain(issue, schema, base, locate)));
   return data;
+}
+
+/** Parses what a flag or an option gives. @throws InputError that names each bad value. */
+export function checked<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  name: string,
+  locate: Locate = (_, message, fix) => ({ message, fix }),
+): T {
+  const problems: Problem[] = [];
+  const data = check(schema, value, [name], locate, problems);
+  if (data === undefined) throw new InputError(problems);
+  return data;
+}
+
+/** `base` under those of the `given` values that are defined. */
+export function laidOver(base: object, given: object = {}): object {
+  return { ...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }

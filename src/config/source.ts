@@ -11,6 +11,8 @@ import { type Env, readEnv } from './variables.js';
 export interface Place {
   /** The settings file. By default searchproof.yaml in the working folder, if there is one. */
   config?: string;
+  /** Settings in memory, as they would stand in the file. With `config`, each takes the place of the file's. */
+  settings?: object;
   /** A path or a postgres:// URL, in place of the `store` setting. */
   store?: string;
 }
@@ -60,7 +62,7 @@ function asTyped(pasted: string): string {
   );
 }
 
-export async function readSource({ config }: Place): Promise<Source> {
+async function readFile(config: string | undefined): Promise<Source> {
   const file = config ?? ['searchproof.yaml', 'searchproof.yml'].find((name) => existsSync(name));
   const folder = resolve(file === undefined ? '.' : dirname(file));
   const text = file === undefined ? '' : asTyped(await readText(file));
@@ -90,4 +92,15 @@ export async function readSource({ config }: Place): Promise<Source> {
       fix: 'Write lines such as "queries: queries.jsonl".',
     });
   return { file, folder, raw, env: await readEnv(folder), locate };
+}
+
+export async function readSource({ config, settings }: Place): Promise<Source> {
+  if (settings === undefined) return readFile(config);
+  const given = withoutBlanks(JSON.parse(JSON.stringify(settings)));
+  if (!isObject(given)) throw new InputError('"settings" must be an object, with the keys of searchproof.yaml.');
+  const source = config === undefined ? undefined : await readFile(config);
+  const { file = 'settings', folder = resolve('.'), raw } = source ?? {};
+  const locate: Locate = (path, message, fix) =>
+    source && !(String(path[0]) in given) ? source.locate(path, message, fix) : { file: 'settings', message, fix };
+  return { file, folder, raw: { ...raw, ...given }, env: await readEnv(folder), locate };
 }

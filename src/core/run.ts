@@ -34,6 +34,8 @@ export interface RunDesign {
   extensions?: { at: string; after: number }[];
   /** The version of the set that the last run of the same queries and providers began with. */
   earlierSetVersion?: string;
+  /** Which column of the query file held each field, where the settings did not say. */
+  map?: Record<string, string>;
   /** What the stages add, such as an agent's model and prompt. */
   stages: JsonObject;
 }
@@ -98,7 +100,10 @@ export interface Recipe {
   texts: Record<string, string>;
 }
 
-/** One way of reading a run. Reports use the latest. */
+export const RETIREMENTS = ['deleted', 'reworded', 'tuning', 'expired'] as const;
+export type Retirement = (typeof RETIREMENTS)[number];
+
+/** One way of reading a run. Reports use the last finished one. */
 export interface Scoring {
   id: string;
   runId: string;
@@ -112,6 +117,8 @@ export interface Scoring {
   headline: string;
   providers: ProviderRecord[];
   stops: EarlyStop[];
+  /** The queries that were asked and have since left the set, by id, with the reason. They count nowhere. */
+  retired?: Record<string, Retirement>;
   /** Every setting that can change a score, by name: judges, models, prompts, guidelines, weights. */
   method: JsonObject;
   /** The full text of the prompts and guidelines that `method` names. */
@@ -151,4 +158,14 @@ export function trialKeys(
 /** Whether early stopping spares a provider the query at this position of the shuffled order. */
 export function isSkipped({ stops }: Scoring, provider: string, position: number): boolean {
   return stops.some((stop) => stop.provider === provider && position >= stop.through);
+}
+
+/** The ids of the queries that a scoring covers, in their shuffled order: those asked by then, and not retired. */
+export function scoredIds(
+  { queryIds, extensions }: RunDesign,
+  { createdAt, retired = {} }: Pick<Scoring, 'createdAt' | 'retired'>,
+): string[] {
+  return queryIds
+    .slice(0, extensions?.find(({ at }) => at > createdAt)?.after)
+    .filter((id) => !Object.hasOwn(retired, id));
 }

@@ -22,6 +22,8 @@ export const constantFacts = {
       /** A reply gave its own figure. */
       billed: flag.optional(),
       credits: number.optional(),
+      /** Of the answering model, where its replies count them. */
+      tokens: z.object({ input: number, output: number }).optional(),
     }),
   ),
 };

@@ -45,6 +45,8 @@ export interface Plan {
   /** Only when approval is asked for again, after the first trials. `usd` is then the forecast. */
   forecast?: Forecast;
   budgetUsd: number | null;
+  /** What the run that goes on has already spent of that budget. */
+  spentUsd?: number;
   /** Some call costs money, or may. */
   paid: boolean;
   warnings: Warning[];

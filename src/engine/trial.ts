@@ -80,6 +80,10 @@ export class OpenTrial {
   #charge(purpose: Purpose, cost: Cost): void {
     const { spend } = this.facts;
     if (purpose === 'answer') spend.answerUsd = sumKnown([spend.answerUsd, paidUsd(cost)]);
+    if (purpose === 'answer' && cost.inputTokens !== undefined) {
+      const { input = 0, output = 0 } = spend.tokens ?? {};
+      spend.tokens = { input: input + cost.inputTokens, output: output + (cost.outputTokens ?? 0) };
+    }
     if (purpose === 'fetch')
       spend.fetchUsd = sumKnown([spend.fetchUsd === undefined ? 0 : spend.fetchUsd, paidUsd(cost)]);
     if (purpose !== 'search') return;

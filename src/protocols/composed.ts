@@ -3,6 +3,7 @@ import { type Config, checkSettings } from '../config/config.js';
 import { DEFAULT_DECISION, type Decision } from '../config/decision.js';
 import type { Registry } from '../config/registry.js';
 import { type Place, readSource, type Source } from '../config/source.js';
+import { InputError } from '../core/errors.js';
 import type { Run, Scoring } from '../core/run.js';
 import type { Feature } from '../features/feature.js';
 import type { Section } from '../render/document.js';
@@ -26,14 +27,25 @@ export async function loadConfig(place: Place): Promise<Config> {
   return checkConfig(await readSource(place), place);
 }
 
-/** One scoring of a run, by default its latest, as the machines left it. */
+/** One scoring of a run, by default its last finished one, as the machines left it. */
 export function loadRunData(store: Store, run: Run, scoring?: Scoring): Promise<RunData> {
   return readRun(REGISTRY, store, run, scoring);
 }
 
 /** The same as reports see it: with people's labels in place of the machine's. */
-export async function loadReportData(store: Store, run: Run): Promise<RunData> {
-  return amended(await loadRunData(store, run));
+export async function loadReportData(store: Store, run: Run, scoring?: Scoring): Promise<RunData> {
+  return amended(await loadRunData(store, run, scoring));
+}
+
+/** The same for `RUN`, or for its scoring N as `RUN@N`. With `unfinished`, a plain name means its latest scoring. */
+export async function loadNamed(store: Store, name = 'latest', { unfinished = false } = {}): Promise<RunData> {
+  const [, id, number] = name.match(/^([^@]*)(?:@(.*))?$/s) ?? [];
+  const run = await store.runs.find(id || undefined);
+  const all = await store.runs.scorings(run.id);
+  const named = all.find((scoring) => String(scoring.number) === number);
+  if (number !== undefined && !named)
+    throw new InputError(`Run ${run.id} has no scoring ${number}. "searchproof runs show ${run.id}" lists them.`);
+  return loadReportData(store, run, named ?? (unfinished ? all.at(-1) : undefined));
 }
 
 /** Measures a run once, and gives its report under any `decision`. `slices` are fields to slice by, beside `type` and `hard`. */
@@ -47,9 +59,9 @@ export async function reportOn(data: RunData, slices?: string[], decision = DEFA
   return (await reporterOn(data, slices))(decision);
 }
 
-/** A run's report: a pure function of the store and the reader's settings. */
+/** The report of a run's latest scoring: a pure function of the store and the reader's settings. */
 export async function buildReport(store: Store, run: Run, decision?: Decision): Promise<Report> {
-  return reportOn(await loadReportData(store, run), [], decision);
+  return reportOn(await loadReportData(store, run, await store.runs.latestScoring(run.id)), [], decision);
 }
 
 export function sectionsOf(report: Report): Section[] {

@@ -14,7 +14,6 @@ import { latencyByRegion } from './spend.js';
 import { stoppedEarly } from './stopping.js';
 import type { CoreReport, Method, Pair } from './types.js';
 import { unstoredCost } from './unstored.js';
-import { attemptsIn } from './waits.js';
 import { warningsOf } from './warnings.js';
 
 function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
@@ -57,7 +56,7 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
   const totals = await store.exchanges.totals(run.id);
   const unstored = await unstoredCost(data);
   const trials = headlineTrials(data);
-  const attempts = await attemptsIn(store, run.id);
+  const attempts = data.attempts;
   const providers = providerReports(data, trials, totals, attempts);
   const pairs = pairsOn(data, trials, () => true);
   const hardPairs = pairsOn(data, trials, ({ queryId }) => queries.get(queryId)?.hard === true);

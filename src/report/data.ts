@@ -3,11 +3,20 @@ import { byText } from '../core/collections.js';
 import { RUN_SCOPE } from '../core/exchange.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
-import { isSkipped, type ProviderRecord, type Run, type RunEvent, type Scoring, trialKeys } from '../core/run.js';
+import {
+  isSkipped,
+  type ProviderRecord,
+  type Run,
+  type RunEvent,
+  type Scoring,
+  scoredIds,
+  trialKeys,
+} from '../core/run.js';
 import { blankTrial, keyOf, type Trial, type TrialKey, type TrialSummary } from '../core/trial.js';
 import type { Rectified } from '../stats/ppi.js';
 import type { StoredSet } from '../store/sets.js';
 import type { Store } from '../store/store.js';
+import { type Attempts, attemptsIn } from './waits.js';
 
 /** What a feature does with a run's data, before and beside its report. */
 export interface DataFeature {
@@ -30,6 +39,7 @@ export interface RunData {
   providers: ProviderRecord[];
   /** Every trial, pending ones too, in the order of the queries. */
   trials: TrialSummary[];
+  attempts: Attempts;
   /** Those of the run and of this scoring, oldest first. */
   events: RunEvent[];
   /** By provider, where people have labelled enough: its headline scores, corrected for the judge's errors. */
@@ -47,6 +57,7 @@ async function loadTrials(
   { design }: Run,
   scoring: Scoring,
   providers: ProviderRecord[],
+  scored: ReadonlyMap<string, Query>,
 ): Promise<TrialSummary[]> {
   const { queryIds } = design;
   const lanes = trialKeys(design, providers, { id: '' });
@@ -65,11 +76,12 @@ async function loadTrials(
       found[index] = asReported(Object.assign(trial, keyAt(index)));
     }
   }
-  return found.map((trial, index) => {
+  const trials = found.map((trial, index) => {
     if (trial) return trial;
     const key = keyAt(index);
     return blankTrial(key, isSkipped(scoring, key.provider, Math.floor(index / lanes.length)) ? 'skipped' : 'pending');
   });
+  return scored.size < queryIds.length ? trials.filter(({ queryId }) => scored.has(queryId)) : trials;
 }
 
 export async function readRun(
@@ -78,18 +90,26 @@ export async function readRun(
   run: Run,
   chosen?: Scoring,
 ): Promise<RunData> {
-  const scoring = chosen ?? (await store.runs.latestScoring(run.id));
+  const scoring =
+    chosen ??
+    (await store.runs.scorings(run.id)).findLast(({ complete }) => complete) ??
+    (await store.runs.latestScoring(run.id));
   const set = await store.sets.get(scoring.setVersion);
   const rows = new Map(set.queries.map((query) => [query.id, query]));
-  const queries = new Map(run.design.queryIds.flatMap((id) => rows.get(id) ?? []).map((query) => [query.id, query]));
+  const queries = new Map(
+    scoredIds(run.design, scoring)
+      .flatMap((id) => rows.get(id) ?? [])
+      .map((query) => [query.id, query]),
+  );
   const providers = scoring.providers.toSorted(
     (a, b) => byText(a.band, b.band) || byText(a.name.toLowerCase(), b.name.toLowerCase()) || byText(a.name, b.name),
   );
-  const trials = await loadTrials(store, run, scoring, providers);
+  const trials = await loadTrials(store, run, scoring, providers, queries);
   const events = (await store.runs.events(run.id)).filter(
     ({ scoringId }) => scoringId === null || scoringId === scoring.id,
   );
-  return { registry, store, run, scoring, set, queries, providers, trials, events };
+  const attempts = await attemptsIn(store, run.id);
+  return { registry, store, run, scoring, set, queries, providers, trials, attempts, events };
 }
 
 /** The data as reports see it, once the features have amended it. */

@@ -1,4 +1,5 @@
-import type { ProtocolName } from '../core/run.js';
+import { canonicalJson, type JsonObject } from '../core/json.js';
+import { type ProtocolName, type Run, type Scoring, scoredIds } from '../core/run.js';
 import type { Store } from '../store/store.js';
 
 /** One line of the list of runs. */
@@ -12,14 +13,18 @@ export interface RunListing {
   complete: boolean;
   trials: number;
   pending: number;
+  /** How many times it has been scored. */
+  scorings: number;
 }
 
 /** Newest first. */
 export async function listRuns(store: Store): Promise<RunListing[]> {
   const listings: RunListing[] = [];
   for (const { id, createdAt, design } of await store.runs.list()) {
-    const { id: scoringId, series, providers, complete } = await store.runs.latestScoring(id);
-    const trials = design.queryIds.length * providers.length * design.repeats * design.regions.length;
+    const scoring = await store.runs.latestScoring(id);
+    const { id: scoringId, series, providers, complete } = scoring;
+    const queries = scoredIds(design, scoring).length;
+    const trials = queries * providers.length * design.repeats * design.regions.length;
     const counts = complete ? [] : await store.trials.counts(scoringId);
     const pending = complete
       ? 0
@@ -30,12 +35,48 @@ export async function listRuns(store: Store): Promise<RunListing[]> {
       created_at: createdAt,
       series,
       protocol: design.protocol,
-      queries: design.queryIds.length,
+      queries,
       providers: names,
       complete,
       trials,
       pending,
+      scorings: scoring.number,
     });
   }
   return listings;
+}
+
+/** One way in which a run was scored. `RUN@number` names it. */
+export interface ScoringListing {
+  number: number;
+  scored_at: string;
+  series: string;
+  set_version: string;
+  queries: number;
+  providers: string[];
+  complete: boolean;
+  /** The settings that differ from those of the scoring before it. */
+  changed: string[];
+}
+
+/** Oldest first. */
+export async function listScorings(store: Store, { id, design }: Run): Promise<ScoringListing[]> {
+  const settingsOf = ({ method, setVersion, providers }: Scoring): JsonObject => ({
+    ...method,
+    queries: setVersion,
+    providers: providers.map(({ name }) => name).sort(),
+  });
+  return (await store.runs.scorings(id)).map((scoring, at, all) => {
+    const [was, is] = [settingsOf(all[at - 1] ?? scoring), settingsOf(scoring)];
+    return {
+      number: scoring.number,
+      scored_at: scoring.createdAt,
+      series: scoring.series,
+      set_version: scoring.setVersion,
+      queries: scoredIds(design, scoring).length,
+      providers: scoring.providers.map(({ name }) => name),
+      complete: scoring.complete,
+      changed: Object.keys({ ...was, ...is }).filter((name) => canonicalJson(was[name]) !== canonicalJson(is[name])),
+    };
+  });
 }

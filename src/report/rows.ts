@@ -1,8 +1,10 @@
 import { groupBy } from '../core/collections.js';
+import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';
-import { blankTrial, keyOf, type Trial } from '../core/trial.js';
+import { blankTrial, keyOf, type Measure, type Trial, type TrialState, taskUsd } from '../core/trial.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
+import { waitsOf } from './waits.js';
 
 const QUERIES_PER_PAGE = 50;
 
@@ -24,15 +26,35 @@ export async function* streamTrials({ store, scoring, trials }: RunData): AsyncG
   }
 }
 
-function exportRow(
-  { run, queries }: RunData,
-  { queryId, provider, repeat, region, state, score, facts, detail }: Trial,
-): JsonObject {
+/** One trial, as `export` writes it. Features add further fields. Null is unknown. */
+export interface TrialRow extends JsonObject {
+  run_id: string;
+  query_id: string;
+  query: string;
+  /** The gold answers. */
+  answers: string[] | null;
+  /** All the other fields of the query's row. */
+  fields: JsonObject;
+  provider: string;
+  state: TrialState;
+  score: number | null;
+  answer: string | null;
+  total_cost_usd: number | null;
+  measures: Record<string, Measure>;
+  hits: Hit[];
+}
+
+function rowOf({ run, queries, attempts }: RunData, trial: Trial): TrialRow {
+  const { queryId, provider, repeat, region, state, score, facts, detail } = trial;
   const { hits, answer = null, answerRank = null } = detail;
+  const { id: _, query = '', answers = null, ...fields } = queries.get(queryId) ?? { id: queryId };
+  const { searchUsd, fetchUsd, answerUsd, tokens } = facts.spend;
+  const average = (times: number[]): number | null => (times.length > 0 ? mean(times) : null);
   return {
     run_id: run.id,
     query_id: queryId,
-    query: queries.get(queryId)?.query,
+    query,
+    answers,
     provider,
     repeat: repeat + 1,
     region: region || run.design.region,
@@ -41,19 +63,25 @@ function exportRow(
     score,
     answer,
     answer_rank: answerRank,
-    latency_ms: facts.latenciesMs.length > 0 ? mean(facts.latenciesMs) : null,
-    search_cost_usd: facts.spend.searchUsd,
-    ...(facts.spend.fetchUsd !== undefined && { fetch_cost_usd: facts.spend.fetchUsd }),
+    latency_ms: average(facts.latenciesMs),
+    wait_ms: average(waitsOf(trial, attempts)),
+    input_tokens: tokens?.input ?? null,
+    output_tokens: tokens?.output ?? null,
+    search_cost_usd: searchUsd,
+    ...(fetchUsd !== undefined && { fetch_cost_usd: fetchUsd }),
+    answer_cost_usd: answerUsd,
+    total_cost_usd: taskUsd(trial),
     error: facts.failure ? { kind: facts.failure.kind, message: facts.failure.message } : null,
     ungraded: facts.ungraded ?? null,
+    fields,
     measures: facts.measures,
     hits,
   };
 }
 
-/** The lines of `export --format jsonl`: one for each trial. */
-export async function* exportLines(data: RunData): AsyncGenerator<string> {
+/** A row for each trial, in the order of the queries. */
+export async function* trialRows(data: RunData): AsyncGenerator<TrialRow> {
   const adders = data.registry.features.flatMap(({ exportFields }) => exportFields?.(data) ?? []);
   for await (const trial of streamTrials(data))
-    yield `${JSON.stringify(Object.assign(exportRow(data, trial), ...adders.map((add) => add(trial))))}\n`;
+    yield Object.assign(rowOf(data, trial), ...adders.map((add) => add(trial)));
 }

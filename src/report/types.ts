@@ -4,7 +4,6 @@ import type { JsonObject } from '../core/json.js';
 import type { ProtocolName, RunDesign, Warning } from '../core/run.js';
 import type { TrialState } from '../core/trial.js';
 import type { Verdict } from './decision/types.js';
-import type { Stopped } from './stopping.js';
 
 /** A figure with its 95% interval and the number of queries behind it. Null is unknown or undefined, never 0. */
 export interface Metric {
@@ -56,6 +55,18 @@ export interface Pair {
   winner: string | null;
   /** For a tie: about how many more queries would settle a gap of the size seen. Null if none was seen. */
   more_queries: number | null;
+}
+
+/** A provider that early stopping ended. */
+export interface Stopped {
+  provider: string;
+  /** The leader that it was surely behind; null if it ended because nothing was left to decide. */
+  behind: string | null;
+  /** How many queries it took to decide. */
+  after_queries: number;
+  trials_skipped: number;
+  /** The skipped trials at the mean cost of those that were made. */
+  saved_usd: number | null;
 }
 
 export interface Slice {

@@ -71,16 +71,33 @@ function attemptedAgain(providers: ProviderReport[]): Warning[] {
 
 function extended({ run: { design }, scoring }: RunData): Warning[] {
   const { extensions = [], queryIds } = design;
-  return extensions.map(({ at, after }, index) => {
-    const added = (extensions[index + 1]?.after ?? queryIds.length) - after;
-    const spared = scoring.stops.filter(({ through }) => through <= after).map(({ provider }) => provider);
-    const rest =
-      spared.length > 0 ? ` They were not put to ${listOf(spared)}, whose figures rest on fewer queries.` : '';
-    return {
-      code: 'extended',
-      message: `On ${at.slice(0, 10)} the run grew by ${count(added, 'query', 'queries')}.${rest}`,
-    };
-  });
+  return extensions
+    .filter(({ at }) => at <= scoring.createdAt)
+    .map(({ at, after }, index) => {
+      const added = (extensions[index + 1]?.after ?? queryIds.length) - after;
+      const spared = scoring.stops.filter(({ through }) => through <= after).map(({ provider }) => provider);
+      const rest =
+        spared.length > 0 ? ` They were not put to ${listOf(spared)}, whose figures rest on fewer queries.` : '';
+      return {
+        code: 'extended',
+        message: `On ${at.slice(0, 10)} the run grew by ${count(added, 'query', 'queries')}.${rest}`,
+      };
+    });
+}
+
+function retired({ scoring: { retired = {} } }: RunData): Warning[] {
+  const why = { deleted: 'deleted', reworded: 'reworded', tuning: 'marked tuning', expired: 'expired' };
+  const parts = [...groupBy(Object.values(retired), (reason) => reason)].map(
+    ([reason, { length }]) => `${grouped(length)} ${why[reason]}`,
+  );
+  const message = `${count(Object.keys(retired).length, 'query', 'queries')} left the scores after results were seen: ${listOf(parts)}. Rows dropped with hindsight can favour a provider.`;
+  return parts.length > 0 ? [{ code: 'queries_retired', message }] : [];
+}
+
+async function laterScoring({ store, run, scoring }: RunData): Promise<Warning[]> {
+  const { number, complete } = await store.runs.latestScoring(run.id);
+  const message = `This is scoring ${scoring.number} of the run. Scoring ${number} is ${complete ? 'newer' : 'newer, but unfinished'}; "searchproof report ${run.id}@${number}" shows it.`;
+  return number > scoring.number ? [{ code: 'later_scoring', message }] : [];
 }
 
 function dropped({ trials }: RunData): Warning[] {
@@ -120,6 +137,8 @@ export async function warningsOf(data: RunData, providers: ProviderReport[]): Pr
     ...retried(providers),
     ...attemptedAgain(providers),
     ...extended(data),
+    ...retired(data),
+    ...(await laterScoring(data)),
     ...dropped(data),
     ...(await criteriaEdited(data)),
   ];

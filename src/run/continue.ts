@@ -13,7 +13,7 @@ import { extended, sparing } from './extend.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, runIdentity, scoringFor } from './scoring.js';
-import { queriesOfRun } from './stored.js';
+import { queriesOfRun, retiredByNamed } from './stored.js';
 
 function requireSameEvidence(run: Run, today: RunDesign): void {
   const [was, is] = [evidenceSettings(run.design), evidenceSettings(today)];
@@ -50,10 +50,10 @@ export async function continueRun(
   const latest = await store.runs.latestScoring(stored.id);
   const asked = await store.sets.get(latest.setVersion);
   const set = given?.set ?? asked;
-  // The rows that were asked must be in the set as they were.
-  queriesOfRun(stored, asked, set);
-  const { run: grown, warnings } = extended(stored, asked, set, options, new Date());
-  const queries = queriesOfRun(grown, set);
+  const retired = await retiredByNamed(store, stored, set);
+  const now = new Date();
+  const { run: grown, warnings } = extended(stored, asked, set, options, now);
+  const queries = queriesOfRun(grown, set, { createdAt: now.toISOString(), retired });
   const config = withDesign(today, stored.design);
   const protocol = protocolNamed(stored.design.protocol);
   const entries = continuedProviders(config, options.only, queries, latest.providers);
@@ -78,7 +78,7 @@ export async function continueRun(
       }),
     );
     const run = { ...grown, identity: runIdentity(grown.design, setup) };
-    const draft = { setup, protocol, run, set, retriesErrors: options.retryErrors === true };
+    const draft = { setup, protocol, run, set, retired, retriesErrors: options.retryErrors === true };
     const scoring = scoringFor(draft, described, latest);
     const job = {
       ...draft,

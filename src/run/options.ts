@@ -4,8 +4,8 @@ import type { Controls } from '../engine/controls.js';
 import type { LoadedSet } from '../queries/load.js';
 
 export interface RunOptions extends Place, Controls {
-  /** The query file, in place of the `queries` setting. */
-  queries?: string;
+  /** The query file, or its rows, in place of the `queries` setting. */
+  queries?: string | readonly (string | object)[];
   /** Which column of that file holds each field, as in `{ query: 'Prompt' }`. */
   map?: Record<string, string>;
   /** Ask a seeded sample of this many queries. With `continue`, add queries until the run has this many. */
@@ -30,5 +30,6 @@ export interface RunOptions extends Place, Controls {
 
 /** Options from the command line, which may have read their query file already. */
 export interface PreparedOptions extends RunOptions {
+  queries?: string;
   loaded?: LoadedSet;
 }

@@ -9,16 +9,17 @@ import type { Setup } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
 import { loadConfig } from '../protocols/composed.js';
 import { withStore } from '../store/store.js';
+import type { RunOptions } from './options.js';
 import { perform, type RunResult } from './perform.js';
-import { loadQueries } from './run.js';
 import { describeStages, scoringFor } from './scoring.js';
+import { setToday } from './set-today.js';
 import { queriesOfRun } from './stored.js';
 
 export interface RescoreOptions extends Place, Controls {
   /** The run's id. By default, the latest. */
   run?: string;
-  /** A query file with new criteria for the same queries. */
-  queries?: string;
+  /** The same queries with new criteria: a file, or its rows. By default, the run's file if the settings name it. */
+  queries?: RunOptions['queries'];
   /** Which column of that file holds each field. */
   map?: Record<string, string>;
 }
@@ -41,10 +42,14 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
     const run = await store.runs.find(options.run);
     return store.exclusively(run.id, async () => {
       const latest = await store.runs.latestScoring(run.id);
-      const asked = await store.sets.get(latest.setVersion);
-      const { set, warnings } =
-        options.queries === undefined ? { set: asked, warnings: [] } : await loadQueries(today, options);
-      const queries = queriesOfRun(run, asked, set);
+      const { set, retired, warnings } = await setToday(
+        store,
+        run,
+        await store.sets.get(latest.setVersion),
+        today,
+        options,
+      );
+      const queries = queriesOfRun(run, set, { createdAt: new Date().toISOString(), retired });
       const config = withDesign(today, run.design);
       const protocol = protocolNamed(run.design.protocol);
       const opening = latest.providers.map((record) =>
@@ -53,7 +58,7 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
       return withProviders(opening, async (providers) => {
         const setup: Setup = { config, queries, providers, live: false };
         const described = await describeStages(protocol, setup);
-        const draft = { setup, protocol, run, set, retriesErrors: false };
+        const draft = { setup, protocol, run, set, retired, retriesErrors: false };
         const scoring = scoringFor(draft, described, latest);
         return perform(
           store,

@@ -3,11 +3,15 @@ import type { Config } from '../config/config.js';
 import { decisionWith } from '../config/decision.js';
 import { queryFile } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
+import { isObject } from '../core/json.js';
+import { LIMITS } from '../core/limits.js';
 import type { Run } from '../core/run.js';
+import { grouped } from '../core/words.js';
 import { isApproved } from '../engine/controls.js';
 import type { Plan } from '../engine/plan.js';
 import { loadConfig } from '../protocols/composed.js';
-import { type LoadedSet, loadQuerySet } from '../queries/load.js';
+import { type LoadedSet, loadQuerySet, querySetOf } from '../queries/load.js';
+import type { RecordFile } from '../queries/records.js';
 import { type Store, withStore } from '../store/store.js';
 import { continueRun } from './continue.js';
 import type { PreparedOptions, RunOptions } from './options.js';
@@ -19,11 +23,22 @@ export type { RunOptions, RunResult };
 const NO_QUERIES =
   'There are no queries. Name a file, as in "searchproof run queries.jsonl", or set "queries" in searchproof.yaml. To see an example first, run "searchproof demo".';
 
+/** Rows in memory, as a JSON file with the same rows would be read. */
+function recordsOf(rows: unknown): RecordFile {
+  if (!Array.isArray(rows) || rows.length > LIMITS.rows)
+    throw new InputError(`"queries" must be a file's path, or a list of up to ${grouped(LIMITS.rows)} rows.`);
+  const copies: unknown[] = JSON.parse(JSON.stringify(rows));
+  const records = copies.map((row, at) => ({ line: at + 1, fields: isObject(row) ? row : { query: row } }));
+  return { format: 'JSON', columns: [], notes: [], problems: [], records };
+}
+
 /** The query set that the options or the settings name. */
 export async function loadQueries(config: Config, options: Pick<RunOptions, 'queries' | 'map'>): Promise<LoadedSet> {
+  const map = { ...config.settings.map, ...options.map };
+  if (typeof options.queries === 'object') return querySetOf('rows', recordsOf(options.queries), map);
   const file = queryFile(config, options.queries);
   if (file === undefined) throw new InputError(NO_QUERIES);
-  return loadQuerySet(file, { map: { ...config.settings.map, ...options.map } });
+  return loadQuerySet(file, { map });
 }
 
 /** The query file to go on with. Undefined stands for the set in the store. */
@@ -48,7 +63,7 @@ async function queriesToContinue(
 /** Runs in this process, or at the venue that `venueIn` gives. */
 export async function runWith(
   given: Config,
-  options: PreparedOptions,
+  options: RunOptions & Pick<PreparedOptions, 'loaded'>,
   venueIn?: (store: Store) => Venue,
 ): Promise<RunResult> {
   const config = {

@@ -49,8 +49,20 @@ function readingOf({ name, identity, price, configuration }: ProviderRecord): un
   return { name, identity, price: price?.usdPer1k, hits: configuration.hits };
 }
 
-export function seriesOf(design: RunDesign, setVersion: string, { method, texts }: Description): string {
-  const queries = digest([...design.queryIds].sort().join('\n'));
+export const sameReading = (a: ProviderRecord, b: ProviderRecord): boolean =>
+  digest(readingOf(a)) === digest(readingOf(b));
+
+export function seriesOf(
+  design: RunDesign,
+  { setVersion, retired = {} }: Pick<Scoring, 'setVersion' | 'retired'>,
+  { method, texts }: Description,
+): string {
+  const queries = digest(
+    design.queryIds
+      .filter((id) => !Object.hasOwn(retired, id))
+      .sort()
+      .join('\n'),
+  );
   return digest(
     { ...evidenceSettings(design), reportRepeats: design.reportRepeats, setVersion, queries, method, texts },
     12,
@@ -59,11 +71,18 @@ export function seriesOf(design: RunDesign, setVersion: string, { method, texts 
 
 /** A scoring of the run as set up: `latest` again, if that is unfinished and reads the evidence the same way. */
 export function scoringFor(
-  { run, setup, protocol, set, retriesErrors }: Pick<Job, 'run' | 'setup' | 'protocol' | 'set' | 'retriesErrors'>,
+  {
+    run,
+    setup,
+    protocol,
+    set,
+    retriesErrors,
+    retired,
+  }: Pick<Job, 'run' | 'setup' | 'protocol' | 'set' | 'retriesErrors'> & Pick<Scoring, 'retired'>,
   { method, texts, recipe }: Described,
   latest?: Scoring,
 ): Scoring {
-  const series = seriesOf(run.design, set.version, { method, texts });
+  const series = seriesOf(run.design, { setVersion: set.version, retired }, { method, texts });
   const providers = setup.providers.map(({ record }) => record);
   const readings = (records: ProviderRecord[]): string =>
     digest(records.map((record) => digest(readingOf(record))).sort());
@@ -92,6 +111,7 @@ export function scoringFor(
     stops: (latest?.stops ?? []).filter((stop) =>
       setup.providers.some(({ name, live }) => name === stop.provider && !live),
     ),
+    retired,
     method,
     texts,
     recipe,

@@ -11,6 +11,7 @@ import { adviseOn } from '../queries/advice.js';
 import type { LoadedSet } from '../queries/load.js';
 import { selectQueries } from '../queries/select.js';
 import type { Store } from '../store/store.js';
+import { cheaperWay } from './cheaper.js';
 import type { RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, runIdentity, scoringFor } from './scoring.js';
@@ -67,17 +68,22 @@ export async function startRun(
         design: {
           ...design,
           ...(options.where?.length ? { where: options.where } : {}),
+          ...(options.map && { map: options.map }),
           earlierSetVersion: scorings[0]?.setVersion,
         },
       };
+      const retired = resumed && latest?.retired;
+      const stored = resumed && queriesOfRun(run, set, { createdAt: now.toISOString(), retired });
       const draft = {
-        setup: resumed ? { ...setup, config: withDesign(config, run.design), queries: queriesOfRun(run, set) } : setup,
+        setup: stored ? { ...setup, config: withDesign(config, run.design), queries: stored } : setup,
         protocol,
         run,
         set,
+        retired,
         retriesErrors,
       };
       const scoring = scoringFor(draft, described, resumed && latest);
+      if (!resumed && !options.new) warnings.push(...(await cheaperWay(store, run, setup, options)));
       return store.exclusively(run.id, () =>
         perform(store, { ...draft, scoring, isNew: !resumed, resubmits, warnings }, options, venue),
       );

@@ -52,11 +52,12 @@ export class Runs {
     return (await select.execute()).map((row) => toRun(this.driver.health, row));
   }
 
-  /** The finished runs whose latest scoring is in this series, newest first. */
+  /** The runs whose last finished scoring is in this series, newest first. */
   async ofSeries(series: string): Promise<Pick<Run, 'id' | 'createdAt'>[]> {
     const later = this.db
       .selectFrom('scorings')
       .select(({ fn }) => ['run_id', fn.max('number').as('number')])
+      .where('complete', '=', 1)
       .groupBy('run_id')
       .as('latest');
     const members = this.db
@@ -65,8 +66,7 @@ export class Runs {
         join.onRef('latest.run_id', '=', 'scorings.run_id').onRef('latest.number', '=', 'scorings.number'),
       )
       .select('scorings.run_id')
-      .where('series', '=', series)
-      .where('complete', '=', 1);
+      .where('series', '=', series);
     return this.#newestFirst('comparison')
       .select(['id', 'created_at as createdAt'])
       .where('id', 'in', members)

@@ -2,9 +2,8 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { verifyBundle } from '../../src/bundle/verify.js';
-import { runsToCompare } from '../../src/features/history/diff/earlier.js';
 import { addFoundPage } from '../../src/features/review/found-pages.js';
-import { diffRuns } from '../../src/run/diff.js';
+import { diff } from '../../src/index.js';
 import { KEY, PROTOCOLS } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
 import { faultsOf, filesIn, finished, user } from './support.js';
@@ -33,7 +32,7 @@ describe('a bundle', () => {
     const own = await reader.run();
     expect(own.trust.at(-1).message).toMatch(`The results over time include 1 imported run: ${first.run.id}.`);
     expect(own.trust.at(-1).message).not.toContain('This run');
-    const { notes } = await reader.inStore(async (store) => diffRuns(store, ...(await runsToCompare(store))));
+    const { notes } = await diff({ config: reader.path('searchproof.yaml') });
     expect(notes).toContainEqual({ code: 'imported', message: expect.stringContaining(first.run.id) });
   });
 

@@ -69,7 +69,7 @@ describeWithPostgres('schedules', () => {
     expect(user.search.requests).toEqual([]);
   });
 
-  it('never overlap, diff against the last run, and post a regression once', async () => {
+  it('never overlap, go through the gate, and post a regression for as long as it lasts', async () => {
     let open = false;
     const user = await team(40, async (request) => {
       const first = user.search.requests.length <= 40;
@@ -82,17 +82,19 @@ describeWithPostgres('schedules', () => {
     expect(logged(workers, 'schedule_fired')).toHaveLength(1);
     open = true;
     await until(() => logged(workers, 'schedule_ended').length >= 3);
-    expect((await user.cli(['schedule', 'list'])).stdout).toMatch(/often, ended .*No regression/s);
+    expect((await user.cli(['schedule', 'list'])).stdout).toMatch(/often, ended .*Regression: /s);
     await user.cli(['schedule', 'remove', 'often']);
     await until(() => logged(workers, 'schedule_ended').length === logged(workers, 'schedule_fired').length);
 
     const [first, second, third] = logged(workers, 'schedule_ended');
-    expect(first.outcome).toMatch(/^Complete\. .*no earlier/);
-    expect(second.outcome).toMatch(/1 regression .*100\.0% to 50\.0%.*Posted/);
-    expect(third.outcome).toBe(`Complete. No regression against ${second.run}.`);
-    expect(user.hook.requests).toMatchObject([
-      { path: SECRET_PATH, json: { text: expect.stringMatching(`"often", run ${second.run}.*${first.run}.*50.0%`) } },
-    ]);
+    expect(first.outcome).toMatch(/^Passed: .*first fully measured run.*complete\.$/);
+    expect(second.outcome).toMatch(/^Regression: .*100\.0% to 50\.0%.*Posted/);
+    expect(third.outcome).toMatch(/^Regression: .*100\.0% to 50\.0%/);
+    expect(user.hook.requests).toHaveLength(logged(workers, 'schedule_ended').length - 1);
+    expect(user.hook.requests[0]).toMatchObject({
+      path: SECRET_PATH,
+      json: { text: expect.stringMatching(`"often", run ${second.run}.*50.0%.*${first.run}`) },
+    });
     expect(user.search.requests).toHaveLength(40 * (await user.json(['runs'])).length);
     const rows = await postgres.query(user.store, 'select e::text from searchproof.exchanges e');
     expect(JSON.stringify([rows, workers.map(({ output }) => output)])).not.toMatch(/the-secret-part|worker-only/);

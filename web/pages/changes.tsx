@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { count, shorten } from '../../src/core/words.js';
-import { formatMoment, type Section } from '../../src/render/document.js';
+import { formatMoment } from '../../src/render/document.js';
 import { Provider } from '../../src/render/html/provider.js';
 import { PartView, plainPart } from '../../src/render/html/report-view.js';
 import { Table } from '../../src/render/html/table.js';
@@ -57,15 +57,13 @@ function Flips({ run, base, flips, flipped }: NonNullable<ChangesReply['diff']> 
   );
 }
 
-const findingsFirst = (section: Section): Section => ({ ...section, blocks: section.blocks.toReversed() });
-
 /** This run against an earlier one. */
 export function ChangesPage({ run, parameters: { base } }: Place): VNode {
   useTitle('Changes');
   return (
     <Loaded from={useLoading<ChangesReply>(apiUrl(run, 'changes', { base }))}>
-      {({ others, diff }) =>
-        others.length === 0 ? (
+      {({ others, diff, gate }) =>
+        others.length === 0 && gate.outcome === 'passed' ? (
           <Empty title="No other run to compare with">
             <p>
               Providers change. Run the same test on another day with <code>searchproof run</code>, and this page shows
@@ -84,11 +82,13 @@ export function ChangesPage({ run, parameters: { base } }: Place): VNode {
                 onChange={(id) => go(pageUrl(run, 'changes', { base: id }))}
               />
             </div>
-            {!diff && (
-              <p class="blank">No earlier run has the same queries and settings. Choose any other to compare with.</p>
-            )}
+            <section id="gate" class="part" aria-label="Gate">
+              {gate.lines.map((line, at) => (
+                <p key={line}>{at === 0 ? <strong>{line}</strong> : line}</p>
+              ))}
+            </section>
             {diff?.sections.map((section) => (
-              <PartView key={section.id} {...plainPart(section.id === 'diff' ? findingsFirst(section) : section)} />
+              <PartView key={section.id} {...plainPart(section)} />
             ))}
             {diff && diff.flipped > 0 && (
               <PartView id="flips" title="Queries that flipped" body={<Flips run={run} {...diff} />} />

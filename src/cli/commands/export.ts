@@ -7,7 +7,7 @@ import { decisionOf } from '../decision.js';
 import { usingStore } from '../options.js';
 
 interface Flags {
-  format: string;
+  format?: string;
   output?: string;
   withhold?: boolean;
 }
@@ -42,14 +42,12 @@ export function addExport(program: Command): void {
   program
     .command('export')
     .description("write out a run's trials, or all its evidence")
-    .argument('[run]', 'a run id (default: the latest)')
+    .argument('[run]', 'a run id, or RUN@N for one scoring (default: the latest)')
     .addOption(
       new Option(
         '--format <format>',
-        'jsonl has a row for each trial; trec has runs and qrels; bundle is a folder that others can verify',
-      )
-        .choices(['jsonl', 'trec', 'bundle'])
-        .default('jsonl'),
+        "jsonl and csv have a row for each trial; trec has runs and qrels; bundle is a folder that others can verify (default: the file's extension, else jsonl)",
+      ).choices(['jsonl', 'csv', 'trec', 'bundle']),
     )
     .option(
       '-o, --output <path>',
@@ -57,19 +55,24 @@ export function addExport(program: Command): void {
     )
     .option('--withhold', 'leave gold answers and all texts out of a bundle')
     .action(async (id: string | undefined, flags: Flags, command: Command) => {
-      const { format, output, withhold } = flags;
+      const { output, withhold } = flags;
+      const named = output?.match(/\.(csv|jsonl)$/i)?.[1]?.toLowerCase();
+      const { format = named ?? 'jsonl' } = flags;
       if (withhold && format !== 'bundle') throw new InputError('--withhold goes with --format bundle.');
-      const [{ loadReportData }, { exportLines }, { emit }] = await Promise.all([
-        import('../../protocols/composed.js'),
-        import('../../report/rows.js'),
-        import('../output.js'),
-      ]);
+      if (named && named !== format)
+        throw new InputError(`${output} is named as ${named}, but --format is ${format}. Change one of them.`);
+      if (/\.(xlsx?|ods|tsv|parquet)$/i.test(output ?? '') && format !== 'trec')
+        throw new InputError(
+          `export cannot write ${output}. Name a .csv file, which spreadsheets open, or a .jsonl file.`,
+        );
+      const { loadNamed } = await import('../../protocols/composed.js');
+      const { trialsAsCsv, trialsAsJsonl } = await import('../../render/trial-files.js');
+      const { emit } = await import('../output.js');
       await usingStore(command, async (store) => {
-        const run = await store.runs.find(id);
-        if (format === 'bundle') return exportFolder(store, run, flags, command);
-        const data = await loadReportData(store, run);
+        if (format === 'bundle') return exportFolder(store, await store.runs.find(id), flags, command);
+        const data = await loadNamed(store, id);
         if (format === 'trec') return exportTrec(data, output);
-        await emit(exportLines(data), output);
+        await emit(format === 'csv' ? trialsAsCsv(data) : trialsAsJsonl(data), output);
       });
     });
 }

@@ -15,24 +15,22 @@ interface Flags {
 export function addReport(program: Command): void {
   withDecisionFlags(program.command('report'))
     .description("print a run's report")
-    .argument('[run]', 'a run id (default: the latest)')
+    .argument('[run]', 'a run id, or RUN@N for one scoring (default: the latest)')
     .addOption(new Option('--format <format>', "default: the output file's extension, else text").choices(FORMATS))
     .option('--json', 'the same as --format json')
     .option('-o, --output <file>', 'write to a file')
     .option('--by <field>', 'also slice by this field of the queries (repeatable)', repeated)
     .action(async (id: string | undefined, { format, json, output, by }: Flags, command: Command) => {
-      const [{ loadReportData, reportOn }, { renderReport }, { emit, styleOf }, { requireCurrent }] = await Promise.all(
-        [
-          import('../../protocols/composed.js'),
-          import('../../protocols/render.js'),
-          import('../output.js'),
-          import('../../config/decision.js'),
-        ],
-      );
+      const [{ loadNamed, reportOn }, { renderReport }, { emit, styleOf }, { requireCurrent }] = await Promise.all([
+        import('../../protocols/composed.js'),
+        import('../../protocols/render.js'),
+        import('../output.js'),
+        import('../../config/decision.js'),
+      ]);
       const chosen = format ?? (json ? 'json' : FORMATS.find((known) => output?.endsWith(`.${known}`))) ?? 'text';
       const decision = await decisionOf(command);
       const text = await usingStore(command, async (store) => {
-        const data = await loadReportData(store, await store.runs.find(id));
+        const data = await loadNamed(store, id);
         requireCurrent(decision, data.providers);
         return renderReport(
           await reportOn(data, by, decision),

@@ -9,7 +9,10 @@ export function addRescore(program: Command): void {
     .argument('[run]', 'a run id (default: the latest)')
     .option('-y, --yes', 'make paid model calls without asking')
     .option('--json', 'print the JSON report')
-    .option('--queries <file>', 'the same queries, with new criteria')
+    .option(
+      '--queries <file>',
+      'the same queries with new criteria (default: the file in the settings, if the run came from it)',
+    )
     .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
     .action(
       async (

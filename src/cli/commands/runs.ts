@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { usingStore } from '../options.js';
 
 export function addRuns(program: Command): void {
-  const runs = program.command('runs').description('list, cancel or remove stored runs');
+  const runs = program.command('runs').description('list, show, cancel or remove stored runs');
 
   runs
     .command('list', { isDefault: true })
@@ -27,6 +27,30 @@ export function addRuns(program: Command): void {
         run.providers.join(', '),
       ]);
       show({ kind: 'table', columns: ['Run', 'Started (UTC)', 'Protocol', 'Queries', 'State', 'Providers'], rows });
+    });
+
+  runs
+    .command('show')
+    .description("list a run's scorings; report, export and diff take one as RUN@N")
+    .argument('[run]', 'a run id (default: the latest)')
+    .option('--json', 'print JSON')
+    .action(async (name: string | undefined, { json }: { json?: boolean }, command: Command) => {
+      const { listScorings } = await import('../../report/listing.js');
+      const { formatMoment } = await import('../../render/document.js');
+      const { show, showJson } = await import('../output.js');
+      await usingStore(command, async (store) => {
+        const run = await store.runs.find(name);
+        const scorings = await listScorings(store, run);
+        if (json) return showJson(scorings);
+        const rows = scorings.map(({ number, scored_at, queries, complete, changed }) => [
+          `${run.id}@${number}`,
+          formatMoment(scored_at),
+          String(queries),
+          complete ? 'complete' : 'unfinished',
+          changed.join(', '),
+        ]);
+        show({ kind: 'table', columns: ['Scoring', 'Scored (UTC)', 'Queries', 'State', 'What changed'], rows });
+      });
     });
 
   runs

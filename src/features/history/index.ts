@@ -1,13 +1,20 @@
+import type { FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
+import { recordLimits, settings } from './gate/limits.js';
 import { type HistoryFields, historyPart } from './part.js';
 import { historySections } from './sections.js';
 
+declare module '../../config/schema.js' {
+  interface Settings extends FieldsOf<typeof settings> {}
+}
 declare module '../../report/types.js' {
   interface Report extends Partial<HistoryFields> {}
 }
 
 /** What other runs say, ways to use two providers, and how far to trust the report. */
 export const history: Feature = {
+  settings,
+  stage: recordLimits,
   order: 90,
   report: historyPart,
   sections: historySections,

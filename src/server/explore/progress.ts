@@ -26,7 +26,9 @@ async function workOf(store: Store, { id, design }: Run, scoring: Scoring): Prom
   const finished = await store.trials.finished(scoring.id);
   const providers = scoring.providers.map(({ name }) => {
     const { done = 0, errors = 0 } = finished.find(({ provider }) => provider === name) ?? {};
-    const asked = design.queryIds.filter((_, position) => !isSkipped(scoring, name, position)).length;
+    const asked = design.queryIds.filter(
+      (id, position) => !scoring.retired?.[id] && !isSkipped(scoring, name, position),
+    ).length;
     return { name, done, errors, total: asked * design.repeats * design.regions.length };
   });
   const events = scoring.complete ? [] : await store.runs.events(id);

@@ -1,8 +1,9 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import type { Flip } from '../../features/history/changes.js';
-import { diffData, previousRun } from '../../features/history/diff/diff.js';
 import { diffSections } from '../../features/history/diff/sections.js';
+import { compare } from '../../features/history/gate/compare.js';
+import { type Gate, gateLines } from '../../features/history/gate/gate.js';
 import type { Section } from '../../render/document.js';
 import { paletteOf } from '../../render/html/page-data.js';
 import { type Env, parametersOf } from '../context.js';
@@ -14,24 +15,30 @@ export interface ChangesReply {
   palette: string[];
   /** The store's other runs, newest first. */
   others: { id: string; createdAt: string }[];
-  /** Null if no run was named, and the series has no earlier one. */
+  gate: Gate & { lines: string[] };
+  /** Null if no run was named, and no earlier one shares a provider. */
   diff: { base: string; sections: Section[]; flips: (Flip & { provider: string })[]; flipped: number } | null;
 }
 
 export const changeRoutes = new Hono<Env>().get('/', async (context) => {
   const { store, snapshots, run } = context.var;
   const { base: named } = parametersOf(context, z.object({ base: z.string().max(200).optional() }));
-  const base = named === undefined ? await previousRun(store, run) : await store.runs.find(named);
+  const base = named === undefined ? undefined : await snapshots.of(await store.runs.find(named));
+  const diff = await compare((await snapshots.of(run)).data, base?.data);
   const others = (await store.runs.list()).flatMap(({ id, createdAt }) => (id === run.id ? [] : { id, createdAt }));
-  const reply: ChangesReply = { palette: await paletteOf(store), others, diff: null };
-  if (!base) return context.json(reply);
+  const reply: ChangesReply = {
+    palette: await paletteOf(store),
+    others,
+    gate: { ...diff.gate, lines: gateLines(diff.gate) },
+    diff: null,
+  };
+  if (!diff.base) return context.json(reply);
 
-  const diff = diffData((await snapshots.of(base)).data, (await snapshots.of(run)).data);
   const lists = diff.providers.flatMap(({ name, score }) =>
     [score?.lost ?? [], score?.gained ?? []].map((flips) => flips.map((flip) => ({ ...flip, provider: name }))),
   );
   reply.diff = {
-    base: base.id,
+    base: diff.base.id,
     sections: diffSections(diff).filter(({ id }) => id !== 'diff-flips'),
     flips: lists.flatMap((flips) => flips.slice(0, MOST_FLIPS)),
     flipped: lists.flat().length,

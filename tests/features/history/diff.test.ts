@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { previousRun } from '../../../src/features/history/diff/diff.js';
 import { grade } from '../../support/model.js';
 import { fairJudge, reader } from '../../support/model-run.js';
 import { providerIn } from '../../support/project.js';
@@ -65,18 +64,21 @@ describe('diff', () => {
     expect((await folder.diff(base, await folder.run())).regressions).toHaveLength(1);
   });
 
-  it('does not blame a provider for a harsher judge, and warns that the gate saw nothing', async () => {
+  it('does not blame a provider for a harsher judge, and says that no score was compared', async () => {
     const models = { writer: reader, fair: fairJudge, harsh: () => grade('INCORRECT') };
     const judgedBy = (llm, name) => ({ models: { answer: llm.model('writer'), judge: llm.model(name) } });
     const folder = await changing(
       { alpha: () => true },
       { queries: numberedQueries(8), models, settings: (llm) => judgedBy(llm, 'fair') },
     );
-    await folder.run();
+    const base = await folder.run();
     folder.change(judgedBy(folder.llm, 'harsh'));
     await folder.run();
-    const { code, stdout, stderr } = await folder.cli(['diff', '--json', '--fail-on-regression']);
-    expect([code, stderr]).toEqual([0, expect.stringContaining('No scores were compared: the change of judge')]);
+    const { code, stdout, stderr } = await folder.cli(['diff', base.run.id, '--json', '--fail-on-regression']);
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^Could not tell: alpha: No scores were compared: the change of judge/),
+    ]);
     expect(JSON.parse(stdout)).toMatchObject({
       metric: null,
       providers: [{ score: null, metrics: { error_rate: { next: 0 } } }],
@@ -167,6 +169,6 @@ describe('diff', () => {
     expect((await folder.run()).run.complete).toBe(false);
     folder.change({});
     await folder.run({ new: true });
-    expect((await folder.inStore(previousRun)).id).toBe(wanted.run.id);
+    expect((await folder.gate()).base.id).toBe(wanted.run.id);
   });
 });

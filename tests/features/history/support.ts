@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import { diffRuns } from '../../../src/run/diff.js';
+import { diff } from '../../../src/index.js';
 import { bench } from '../../support/model-run.js';
 import { numberedQueries, numberOf, results } from '../../support/server.js';
 
@@ -20,10 +20,8 @@ export async function changing(world, options = {}) {
   });
   return {
     ...folder,
-    diff: (base, next) =>
-      folder.inStore(async (store) =>
-        diffRuns(store, await store.runs.get(base.run.id), await store.runs.get(next.run.id)),
-      ),
+    diff: (base, next) => diff({ config: folder.path('searchproof.yaml'), base: base.run.id, run: next.run.id }),
+    gate: (options) => diff({ config: folder.path('searchproof.yaml'), ...options }),
     async runAt(time) {
       vi.useFakeTimers({ toFake: ['Date'], now: new Date(time), shouldAdvanceTime: true });
       return folder.run().finally(() => vi.useRealTimers());

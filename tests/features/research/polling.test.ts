@@ -16,6 +16,7 @@ const UNREACHED = fails({ kind: 'connect', message: 'No route.' });
 async function follow(script, { live = true } = {}) {
   const times = [];
   const trial = {
+    owesUnknown: () => {},
     key: RUN_SCOPE,
     provider: { live, spec: {} },
     facts: { spend: {} },

@@ -5,6 +5,7 @@ import { count, percent, points } from '../../../core/words.js';
 import { nameOf } from '../../../report/catalog.js';
 import type { RunData } from '../../../report/data.js';
 import { headlineTrials, type Scores, scoresOf } from '../../../report/scores.js';
+import { waitMetrics } from '../../../report/waits.js';
 import { gradesOf } from '../../grades/index.js';
 import { scoreChanges } from '../changes.js';
 import {
@@ -20,11 +21,12 @@ import { measureChanges, operatingChanges, type Side } from './figures.js';
 import { notesOn } from './notes.js';
 import type { DiffSide, ProviderDiff, RunDiff } from './types.js';
 
-export { previousRun } from './earlier.js';
-export type { RunDiff };
+export { notCompared } from './notes.js';
 
 /** Answer recall at a depth that both runs reached owes nothing to these. */
 const AFTER_THE_SEARCH = /^(results|read_results|answer_model|answer(_\w+)?_prompt)$/;
+/** A rise of the share of failed calls that no change of settings excuses. */
+const OUTAGE_RISE = 0.3;
 const POOL_BOUND = /^(recall|ndcg)@/;
 
 /** The headline if it still means the same; else the deepest answer recall that does. */
@@ -43,12 +45,28 @@ function sideOf(data: RunData): DiffSide {
   const { run, scoring, trials } = data;
   const complete = trials.every(({ state }) => state !== 'pending');
   const { series, headline } = scoring;
-  return { id: run.id, created_at: run.createdAt, series, headline, complete, imported: wasImported(data) };
+  return {
+    id: run.id,
+    scoring: scoring.number,
+    created_at: run.createdAt,
+    series,
+    headline,
+    complete,
+    imported: wasImported(data),
+  };
 }
 
-function regressionsIn(providers: ProviderDiff[], metric: string, cardsRebuilt: number): RunDiff['regressions'] {
-  return providers.flatMap(({ name, score, reconfigured }) => {
-    if (score?.moved !== 'down') return [];
+function regressionsIn(
+  providers: ProviderDiff[],
+  outages: Set<string>,
+  metric: string,
+  cardsRebuilt: number,
+): RunDiff['regressions'] {
+  return providers.flatMap(({ name, score, reconfigured, metrics: { error_rate: errors } }) => {
+    if (score?.moved !== 'down') {
+      const message = `${name}: failed calls rose from ${percent(errors?.base ?? null)} to ${percent(errors?.next ?? null)}.`;
+      return outages.has(name) ? { provider: name, message } : [];
+    }
     const { base, next, n, difference, p_adjusted } = score;
     const p = p_adjusted < 0.001 ? '< 0.001' : p_adjusted.toFixed(3);
     const message = [
@@ -75,8 +93,17 @@ export function diffData(base: RunData, next: RunData): RunDiff {
       const queryId = nextIds.get(trial.queryId);
       return queryId === undefined ? [] : { ...trial, queryId };
     }),
+    waits: (trials) =>
+      waitMetrics(
+        trials.map((trial) => ({ ...trial, queryId: matched.get(trial.queryId)?.id ?? '' })),
+        base.attempts,
+      ),
   });
-  const after = (record: ProviderRecord): Side => ({ record, trials: nextTrials.get(record.name) ?? [] });
+  const after = (record: ProviderRecord): Side => ({
+    record,
+    trials: nextTrials.get(record.name) ?? [],
+    waits: (trials) => waitMetrics(trials, next.attempts),
+  });
   const sides = matchProviders(base, next).map(([earlier, later]): [Side, Side] => [before(earlier), after(later)]);
 
   const scoreOf = ({ score, state, facts }: TrialSummary): number | null => {
@@ -84,15 +111,26 @@ export function diffData(base: RunData, next: RunData): RunDiff {
     const value = whole ? score : facts.measures[metric];
     return typeof value === 'number' ? value : null;
   };
-  const scores = ({ trials }: Side): Scores => scoresOf(trials.map((trial) => ({ ...trial, score: scoreOf(trial) })));
   const stoppedEarly = [base, next].some(({ run }) => run.design.stopWhenDecided);
   const order = base.run.design.stopWhenDecided
     ? [...base.queries.keys()].map((id) => nextIds.get(id))
     : [...next.queries.keys()];
-  const changes = scoreChanges(
-    sides.map(([earlier, later]) => ({ base: scores(earlier), next: scores(later) })),
-    order.flatMap((id) => (id !== undefined && next.queries.get(id)) || []),
-    { stoppedEarly, seed: next.run.design.seed },
+  const asked = order.flatMap((id) => (id !== undefined && next.queries.get(id)) || []);
+  const changesIn = (measured: (trial: TrialSummary) => number | null) => {
+    const scores = ({ trials }: Side): Scores =>
+      scoresOf(trials.map((trial) => ({ ...trial, score: measured(trial) })));
+    const pairs = sides.map(([earlier, later]) => ({ base: scores(earlier), next: scores(later) }));
+    return scoreChanges(pairs, asked, { stoppedEarly, seed: next.run.design.seed });
+  };
+  const changes = changesIn(scoreOf);
+  const served = changesIn(({ state, facts }) =>
+    state === 'pending' || state === 'skipped' ? null : Number(!facts.failure),
+  );
+  const outages = new Set(
+    sides.flatMap(([, { record }], at) => {
+      const change = served[at];
+      return change?.moved === 'down' && change.difference.value <= -OUTAGE_RISE ? record.name : [];
+    }),
   );
 
   const samePool = gradesOf(base)?.pool.id === gradesOf(next)?.pool.id;
@@ -133,7 +171,7 @@ export function diffData(base: RunData, next: RunData): RunDiff {
     providers_removed: base.providers
       .map(({ name }) => name)
       .filter((name) => !providers.some((it) => it.base_name === name)),
-    regressions: regressionsIn(providers, metric ?? '', cards_rebuilt),
+    regressions: regressionsIn(providers, outages, metric ?? '', cards_rebuilt),
   };
   return { format_version: 1, ...diff, notes: notesOn(diff, { failuresLeftOut, stoppedEarly, samePool }) };
 }

@@ -1,37 +1,30 @@
-import { InputError } from '../../../core/errors.js';
-import type { Run } from '../../../core/run.js';
+import type { Run, Scoring } from '../../../core/run.js';
 import type { Store } from '../../../store/store.js';
 
-/** The last finished run before this one that shares a provider with it: of its series, unless `anySeries`. */
-export async function previousRun(store: Store, run: Run, { anySeries = false } = {}): Promise<Run | undefined> {
-  const own = await store.runs.latestScoring(run.id);
-  const candidates = anySeries ? await store.runs.list() : await store.runs.ofSeries(own.series);
-  for (const { id } of candidates.filter(({ createdAt }) => createdAt < run.createdAt)) {
-    const { complete, providers } = await store.runs.latestScoring(id);
-    const shares = providers.some(({ name, identity }) =>
+/**
+ * The finished runs that lead up to this one, newest first: those of its series that share a provider with it.
+ * Where the series begins, the line goes on with the run before that one, and its series.
+ */
+export async function* earlierRuns(store: Store, run: Run): AsyncGenerator<Run> {
+  let own: Scoring = await store.runs.latestScoring(run.id);
+  const candidates: { run: Run; scoring: Scoring }[] = [];
+  for (const other of await store.runs.list()) {
+    const scoring = (other.createdAt < run.createdAt ? await store.runs.scorings(other.id) : []).findLast(
+      ({ complete }) => complete,
+    );
+    const shares = scoring?.providers.some(({ name, identity }) =>
       own.providers.some((record) => record.name === name || record.identity === identity),
     );
-    if (complete && shares) return store.runs.get(id);
+    if (scoring && shares) candidates.push({ run: other, scoring });
   }
-  return undefined;
-}
-
-/** The runs that these names stand for. With no base, it is the run before the next, from its series if there is one. */
-export async function runsToCompare(
-  store: Store,
-  baseName?: string,
-  nextName?: string,
-): Promise<[base: Run, next: Run]> {
-  const next = await store.runs.find(nextName);
-  const base =
-    baseName === undefined
-      ? ((await previousRun(store, next)) ?? (await previousRun(store, next, { anySeries: true })))
-      : await store.runs.find(baseName);
-  if (!base)
-    throw new InputError(
-      `No finished run before ${next.id} shares a provider with it, so there is nothing to compare. Make another run first.`,
+  while (candidates.length > 0) {
+    const at = Math.max(
+      0,
+      candidates.findIndex(({ scoring }) => scoring.series === own.series),
     );
-  if (base.id === next.id && nextName === undefined)
-    throw new InputError(`${base.id} is the latest run. Name an earlier run as the base, or name both.`);
-  return [base, next];
+    const found = candidates.splice(0, at + 1).at(-1);
+    if (!found) return;
+    own = found.scoring;
+    yield found.run;
+  }
 }

@@ -8,6 +8,8 @@ import type { Metric } from '../../../report/types.js';
 export interface Side {
   record: ProviderRecord;
   trials: TrialSummary[];
+  /** The wait's figures over some of them. */
+  waits(trials: TrialSummary[]): Record<string, Metric>;
 }
 
 /** A figure in two runs. Null is unknown. */
@@ -19,7 +21,7 @@ export interface Change {
 const valuesOf = (metrics: Record<string, Metric>): Record<string, number | null> =>
   Object.fromEntries(Object.entries(metrics).map(([name, { value }]) => [name, value]));
 
-function operating({ record, trials }: Side, scored: boolean): Record<string, number | null> {
+function operating({ record, trials, waits }: Side, scored: boolean): Record<string, number | null> {
   const { latency_p50_ms = null, latency_p95_ms = null } = valuesOf(latencyMetrics(trials, 0));
   const { total_cost_usd = null, cost_per_success_usd = null } = valuesOf(costMetrics(record, trials, UNKNOWN));
   const perTrial = (total: number | null): number | null =>
@@ -28,6 +30,7 @@ function operating({ record, trials }: Side, scored: boolean): Record<string, nu
     error_rate: perTrial(trials.filter(({ facts }) => facts.failure).length),
     latency_p50_ms,
     latency_p95_ms,
+    ...valuesOf(waits(trials)),
     cost_per_query_usd: perTrial(total_cost_usd),
     ...(scored && { cost_per_success_usd }),
   };

@@ -5,7 +5,7 @@ import type { RunDiff } from './types.js';
 
 type Findings = Omit<RunDiff, 'format_version' | 'notes'>;
 
-function notCompared({ base, metric, differences, queries, providers }: Findings): string | undefined {
+export function notCompared({ base, metric, differences, queries, providers }: Findings): string | undefined {
   if (providers.length === 0) return 'No scores were compared: the runs have no provider in common.';
   if (queries.shared === 0) return 'No scores were compared: no query has the same text and criteria in both runs.';
   if (metric === null) {
@@ -38,6 +38,9 @@ export function notesOn(
     ...(reconfigured.length > 0 ? [`The settings of ${name} differ in ${listOf(reconfigured)}.`] : []),
   ]);
   const messages = {
+    out_of_order:
+      base.created_at > next.created_at &&
+      'The base is the later of the two runs, so this comparison looks back in time: a drop here is a rise.',
     not_compared: notCompared(diff),
     other_metric:
       metric !== null &&

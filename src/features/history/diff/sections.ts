@@ -6,26 +6,19 @@ import type { Flip } from '../changes.js';
 import type { DiffSide, ProviderDiff, RunDiff } from './types.js';
 
 const FLIPS_SHOWN = 5;
-const OPERATING = ['error_rate', 'latency_p50_ms', 'latency_p95_ms', 'cost_per_query_usd', 'cost_per_success_usd'];
+const OPERATING = ['error_rate', 'wait_p50_ms', 'wait_p95_ms', 'cost_per_query_usd', 'cost_per_success_usd'];
 
-const runLine = ({ id, created_at }: DiffSide): string => `${id}, ${formatMoment(created_at)} UTC`;
+const runLine = ({ id, scoring, created_at }: DiffSide): string =>
+  `${id}${scoring > 1 ? `@${scoring}` : ''}, ${formatMoment(created_at)} UTC`;
 
-function summary({ base, next, same_series, providers, regressions, notes }: RunDiff): Block[] {
-  const compared = providers.some(({ score }) => score);
-  const lines = regressions.map(({ message }) => `Regression. ${message}`);
+function summary({ base, next, same_series, notes }: RunDiff): Block[] {
   const rows: [string, string][] = [
     ['Base', runLine(base)],
     ['New', runLine(next)],
     ['Series', same_series ? `${next.series}, the same` : `${base.series}, then ${next.series}`],
   ];
-  const items = [
-    ...(compared && lines.length === 0 ? ['No provider dropped by more than noise explains.'] : lines),
-    ...notes.map(({ message }) => message),
-  ];
-  return [
-    { kind: 'facts', rows },
-    { kind: 'list', items },
-  ];
+  const items = notes.map(({ message }) => message);
+  return [{ kind: 'facts', rows }, ...(items.length > 0 ? [{ kind: 'list', items } as const] : [])];
 }
 
 function settings({ differences }: RunDiff): Block[] {
@@ -91,15 +84,19 @@ function flips({ providers }: RunDiff): Block[] {
 export function diffSections(diff: RunDiff): Section[] {
   const { providers, metric } = diff;
   return [
-    { id: 'diff', title: 'What changed', blocks: summary(diff) },
+    { id: 'diff', title: 'The runs', blocks: summary(diff) },
     { id: 'diff-settings', title: 'Settings that differ', blocks: settings(diff) },
     { id: 'diff-scores', title: labelOf(metric ?? ''), blocks: scores(diff) },
     {
       id: 'diff-operating',
-      title: 'Errors, latency and cost',
+      title: 'Errors, wait and cost',
       blocks: figures(providers, (name) => OPERATING.includes(name)),
     },
-    { id: 'diff-measures', title: 'Other measures', blocks: figures(providers, (name) => !OPERATING.includes(name)) },
+    {
+      id: 'diff-measures',
+      title: 'Other measures',
+      blocks: figures(providers, (name) => !OPERATING.includes(name) && !name.startsWith('latency_')),
+    },
     { id: 'diff-flips', title: 'Queries that flipped', blocks: flips(diff) },
   ].filter(({ blocks }) => blocks.length > 0);
 }

@@ -5,6 +5,8 @@ import type { Change } from './figures.js';
 
 export interface DiffSide {
   id: string;
+  /** Which scoring of the run, from 1. */
+  scoring: number;
   created_at: string;
   series: string;
   headline: string;
@@ -24,7 +26,7 @@ export interface ProviderDiff {
   metrics: Record<string, Change>;
 }
 
-/** What `diff --json` prints. */
+/** How two runs differ. */
 export interface RunDiff {
   format_version: 1;
   base: DiffSide;
@@ -38,7 +40,7 @@ export interface RunDiff {
   providers: ProviderDiff[];
   providers_added: string[];
   providers_removed: string[];
-  /** The significant drops. */
+  /** The significant drops of a score, and outages. */
   regressions: { provider: string; message: string }[];
   /** What a reader must know about this comparison. The code `not_compared` says that a drop could not have been seen. */
   notes: Warning[];

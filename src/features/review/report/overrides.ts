@@ -9,6 +9,7 @@ export async function withHumanLabels(data: RunData): Promise<RunData> {
   const entries = await loadEntries(data);
   if (entries.length === 0) return data;
   let { trials } = data;
+  const byPeople = new Set<string>();
   for (const kind of kindsIn(data)) {
     const opinions = opinionsOf(standing(entries, kind.name, data.scoring));
     const labels = new Map<string, HumanLabel>();
@@ -18,9 +19,10 @@ export async function withHumanLabels(data: RunData): Promise<RunData> {
         if (label) labels.set(judged.subject, label);
       }
     }
+    for (const subject of labels.keys()) byPeople.add(subject);
     if (labels.size > 0) trials = await kind.relabel({ ...data, trials }, labels);
   }
-  const labelled = { ...data, trials };
+  const labelled = { ...data, trials, byPeople };
   const answers = kindsIn(labelled)
     .map((kind) => surveyOf(labelled, kind, entries))
     .find((survey) => isCorrectable(labelled, survey));

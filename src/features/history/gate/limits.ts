@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { label, numeric } from '../../../config/values.js';
+import type { Stage } from '../../../engine/stage.js';
+import type { RunData } from '../../../report/data.js';
+
+const rise = numeric(z.number().min(0)).optional();
+
+export const limitsSchema = z.strictObject({
+  only: z
+    .preprocess((value) => [value].flat(), z.array(label))
+    .optional()
+    .describe('The providers that the gate watches. By default, all.'),
+  min_score_percent: numeric(z.number().min(0).max(100)).optional().describe('A floor for the headline score.'),
+  max_wait_rise_percent: rise.describe('How much longer than in the base run the p50 or p95 wait may be.'),
+  max_cost_rise_percent: rise.describe('How much more than in the base run a query may cost.'),
+});
+export type Limits = z.output<typeof limitsSchema>;
+
+export const settings = { gate: limitsSchema.optional() };
+
+/** Keeps the limits with the run, since the web app has no settings file. */
+export const recordLimits: Stage = {
+  async before({ store, runId, scoringId, config }) {
+    const { gate } = config.settings;
+    if (gate) await store.runs.addEvent({ runId, scoringId, kind: 'gate', data: gate, at: Date.now() });
+  },
+};
+
+/** The limits that stood when the run was last scored. */
+export function recordedLimits({ events }: RunData): Limits {
+  return limitsSchema.safeParse(events.findLast(({ kind }) => kind === 'gate')?.data).data ?? {};
+}

@@ -1,0 +1,70 @@
+import { canonicalJson, isObject } from '../core/json.js';
+import type { Query } from '../core/query.js';
+import type { Scoring } from '../core/run.js';
+import { keyOf, type TrialKey } from '../core/trial.js';
+import type { Setup } from '../engine/session.js';
+import type { Estimate, Stage } from '../engine/stage.js';
+import type { Store } from '../store/store.js';
+import { sameReading } from './scoring.js';
+
+/** Whether an earlier scoring has already bought the calls that a stage expects to make for a trial. */
+export type Bought = (stage: Stage, estimate: Estimate, key: TrialKey, query: Query) => boolean;
+
+/** Older scorings seldom hold what these do not. */
+const LOOKED_BACK = 3;
+
+const same = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b);
+/** What of a row can reach a judge, and what of that can reach an answering model. */
+const judged = ({ type, notes, hard, weight, cluster, expires, ...row }: Query): unknown => row;
+const answered = (row: Query): unknown => [
+  row.query,
+  row.acceptable_sources,
+  row.recency_aware,
+  row.time_sensitive,
+  row.scoring_card,
+];
+
+function withoutJudges({ recipe }: Scoring): unknown {
+  const { models, ...settings } = recipe?.settings ?? {};
+  return [settings, isObject(models) && models.answer];
+}
+
+async function boughtBy(store: Store, earlier: Scoring, now: Scoring, stages: Stage[], setup: Setup): Promise<Bought> {
+  const unchanged = new Set<Stage>();
+  for (const stage of stages) {
+    const { method = {}, texts = {} } = (await stage.describe?.(setup)) ?? {};
+    if (same({ ...earlier.method, ...method }, earlier.method) && same({ ...earlier.texts, ...texts }, earlier.texts))
+      unchanged.add(stage);
+  }
+  const rows = new Map((await store.sets.get(earlier.setVersion)).queries.map((query) => [query.id, query]));
+  const trials = new Map((await store.trials.summaries(earlier.id)).map((trial) => [keyOf(trial), trial]));
+  const readAlike = new Set(
+    now.providers.filter((it) => earlier.providers.some((was) => sameReading(was, it))).map(({ name }) => name),
+  );
+  const [provider, query] = [setup.providers[0], setup.queries[0]];
+  const answering = stages.filter(
+    (stage) =>
+      provider && query && stage.estimate?.(setup, provider, query).some(({ purpose }) => purpose === 'answer'),
+  );
+  const sameAnswers =
+    answering.length === 0 ||
+    (answering.every((stage) => unchanged.has(stage)) && same(withoutJudges(earlier), withoutJudges(now)));
+
+  return (stage, { purpose }, key, row) => {
+    const [trial, was] = [trials.get(keyOf(key)), rows.get(row.id)];
+    // A failed search may be made again, and what follows it is then new.
+    if (!trial || !was || trial.facts.failure || !readAlike.has(key.provider) || !unchanged.has(stage) || !sameAnswers)
+      return false;
+    if (purpose === 'answer')
+      return (trial.score !== null || trial.facts.spend.answerUsd !== 0) && same(answered(was), answered(row));
+    return trial.score !== null && trial.facts.pooled !== false && same(judged(was), judged(row));
+  };
+}
+
+/** The ledger and the stored judgments will answer these calls, so a plan does not count them. */
+export async function alreadyBought(store: Store, scoring: Scoring, stages: Stage[], setup: Setup): Promise<Bought> {
+  const earlier = (await store.runs.scorings(scoring.runId)).filter(({ id }) => id !== scoring.id).slice(-LOOKED_BACK);
+  const tests: Bought[] = [];
+  for (const one of earlier) tests.push(await boughtBy(store, one, scoring, stages, setup));
+  return (...asked) => tests.some((test) => test(...asked));
+}
