@@ -6,7 +6,8 @@ import type { JsonObject } from '../core/json.js';
 /** A number, also when written as text. */
 export function numeric<T extends z.ZodNumber>(schema: T): z.ZodPreprocess<T> {
   return z.preprocess(
-    (value) => (typeof value === 'string' && /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value),
+    (value) =>
+      typeof value === 'string' && /^\s*-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i.test(value) ? Number(value) : value,
     schema,
   );
 }

@@ -37,6 +37,15 @@ export function pairedGap(a: Column, b: Column, { upTo = a.length, doubt = 0 } =
   return { value: total / n, error: Math.sqrt(Math.max(0, squares - total ** 2 / n) + UNSEEN + doubt) / n, n };
 }
 
+/** With `growth` times the queries, if they are like those seen: the gap's standard error, and that of how far it will move. */
+export function grown({ error, n }: Gap, growth: number): { error: number; drift: number } {
+  const squares = Math.max(0, (error * n) ** 2 - UNSEEN);
+  return {
+    error: Math.sqrt(squares * growth + UNSEEN) / (n * growth),
+    drift: Math.sqrt(squares * (growth - 1)) / (n * growth),
+  };
+}
+
 /**
  * How many standard errors give one-sided 95% bounds for so many gaps at once, by Bonferroni's rule. With `anytime` they
  * hold at every look, by the normal mixture of Waudby-Smith and others (2024, "Time-uniform central limit theory").

@@ -1,7 +1,8 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { verifyBundle } from '../../src/bundle/verify.js';
+import { CORRECTIONS } from '../../src/core/corrections.js';
 import { faultsOf, finished, forged, json, rows, user } from './support.js';
 
 function released(protocol) {
@@ -45,4 +46,62 @@ it('a new bundle with another pick is tampered with', async () => {
   const bundle = await (await finished('retrieval')).author.export();
   expect(await verifyBundle(bundle)).toMatchObject({ faults: [], corrected: [] });
   expect(await faultsOf(forged(bundle, otherPick))).toContain('pick is "another"');
+
+  const disguised = forged(bundle, {
+    ...otherPick,
+    'run.json': json(({ scorings }) => delete scorings[0].corrections),
+  });
+  const manifest = join(disguised, 'manifest.json');
+  writeFileSync(manifest, json((stated) => delete stated.corrections)(readFileSync(manifest, 'utf8')));
+  expect(await faultsOf(disguised)).toContain('pick is "another"');
+});
+
+describe('a later correction', () => {
+  /** A bundle of today, as a version with this further correction sees it. */
+  async function later(protocol, correction) {
+    const bundle = await (await finished(protocol)).author.export();
+    CORRECTIONS.push({ now: 'It is right now.', report: /./, ...correction });
+    onTestFinished(() => void CORRECTIONS.pop());
+    return bundle;
+  }
+  const editing = (edit) => ({ 'trials/1.jsonl': rows(([trial]) => edit(trial)) });
+
+  it('explains another score in the trials that it names, and nothing else', async () => {
+    let named = true;
+    const bundle = await later('retrieval', { trials: { paths: /^score$/, when: () => named } });
+    const rescored = forged(
+      bundle,
+      editing((trial) => Object.assign(trial, { score: 0.5 })),
+    );
+    const { faults, corrected } = await verifyBundle(rescored);
+    expect(faults).toEqual([]);
+    expect(corrected[0].changes[0]).toMatch(/score is 0.5, but the rule now gives [01]/);
+    expect(
+      await faultsOf(
+        forged(
+          bundle,
+          editing(({ detail }) => detail.hits.push({ ...detail.hits[0] })),
+        ),
+      ),
+    ).toContain('hits');
+    named = false;
+    expect(await faultsOf(rescored)).toContain('score is 0.5');
+  });
+
+  it('explains that a model was asked something else, but not a search that is missing', async () => {
+    const bundle = await later('lookup', { trials: { paths: /^$/, when: () => true, asksAnew: true } });
+    const without = (purpose) => ({
+      'exchanges.jsonl': rows((all) =>
+        all.splice(
+          all.findIndex((it) => it.purpose === purpose && it.outcome === 'ok' && it.provider !== 'no-search'),
+          1,
+        ),
+      ),
+    });
+    expect(await verifyBundle(forged(bundle, without('answer')))).toMatchObject({
+      faults: [],
+      corrected: [{ changes: expect.arrayContaining([expect.stringContaining('asked something else')]) }],
+    });
+    expect(await faultsOf(forged(bundle, without('search')))).toContain('not in the exchanges');
+  });
 });

@@ -36,7 +36,12 @@ export function DecisionFields({ report: { decision, providers }, values, onChan
     timer.current = window.setTimeout(send, PAUSE_MS);
   };
   return (
-    <form ref={form} class="row filters" aria-label="Your decision" onSubmit={(event) => event.preventDefault()}>
+    <form
+      ref={form}
+      class="row filters decision"
+      aria-label="Your decision"
+      onSubmit={(event) => event.preventDefault()}
+    >
       {AMOUNTS.map(([name, label]) => (
         <label key={name} class="field grow">
           <span>{label}</span>

@@ -43,6 +43,7 @@ function partsOf({ report, sections, latencies }: ReportPage): Part[] {
   const scored = report.providers.some(({ metrics }) => metrics[report.run.headline]?.n);
   const leading: Part[] = [
     ...drawn('warnings'),
+    ...drawn('monthly'),
     ...(scored ? [{ id: 'tradeoffs', title: 'What quality costs', body: <Tradeoffs report={report} /> }] : []),
     ...(report.pairs.length > 0 ? [{ id: 'duels', title: 'Who beats whom', body: <Duels report={report} /> }] : []),
     ...drawn('slices', () => ({ body: <Heat report={report} /> })),

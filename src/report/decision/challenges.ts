@@ -19,6 +19,8 @@ export interface Challenge {
   comparisons: number;
 }
 
+export const isNear = ({ value, error }: Pick<Gap, 'value' | 'error'>): boolean => value >= -FAR_BEHIND * error;
+
 export const isOpen = ({ most, bar }: Challenge): boolean => most > bar;
 
 /** Bounds on each rival's lead over the pick, after Hsu's (1984) multiple comparisons with the best. */
@@ -31,7 +33,7 @@ export function challengesTo(
   const rivals = entrants.filter((entrant) => entrant !== pick);
   const after = (upTo?: number): Challenge[] => {
     const gaps = rivals.map((rival) => ({ rival, gap: gapOf(rival, pick, upTo) }));
-    const near = gaps.filter(({ gap }) => gap.value >= -FAR_BEHIND * gap.error).length;
+    const near = gaps.filter(({ gap }) => isNear(gap)).length;
     return gaps.map(({ rival, gap }) => {
       const cheaper = !decision.wrong_answer_usd && isCheaper(rival, pick);
       // That the pick is worth its higher price is a further claim, and takes a further share of the error rate.

@@ -46,3 +46,8 @@ export function gradedOf({ scores }: Candidate): number {
 export function askedOf({ scores, stop }: Candidate): number {
   return Math.min(scores.length, stop?.through ?? scores.length);
 }
+
+/** After how many queries further ones begin. A run that stopped early has not used all its own. */
+export function reachOf({ candidates, anytime }: Contest): number {
+  return Math.max(...candidates.map((candidate) => (anytime ? askedOf(candidate) : candidate.scores.length)));
+}

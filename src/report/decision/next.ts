@@ -2,21 +2,27 @@ import { DEFAULT_DECISION, type Decision } from '../../config/decision.js';
 import { sumKnown } from '../../core/collections.js';
 import { costPerTask } from './break-even.js';
 import { isOpen } from './challenges.js';
-import { askedOf, type Candidate } from './contest.js';
+import { askedOf, type Candidate, type Contest, reachOf } from './contest.js';
 import type { Ruling } from './rule.js';
 import type { Next, Setting } from './types.js';
 
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 /** The purchase of so many more queries for these providers. One that was stopped is also asked those that it missed. */
-export function purchase(queries: number, buyers: Candidate[], setting: Setting, decision: Decision): Next {
-  const limit = setting.queries.length + queries;
+export function purchase(
+  queries: number,
+  buyers: Candidate[],
+  { contest, setting }: { contest: Contest; setting: Setting },
+  decision: Decision,
+): Next {
+  const total = reachOf(contest) + queries;
+  const limit = Math.max(total, setting.queries.length);
   const costs = buyers.map((buyer) => {
     const usd = setting.usdPerQuery.get(buyer.name) ?? null;
-    return usd === null ? null : usd * (limit - askedOf(buyer));
+    return usd === null ? null : usd * (total - askedOf(buyer));
   });
   const providers = buyers.map(({ name }) => name);
-  const lacking = Math.max(0, queries - setting.unasked);
+  const lacking = Math.max(0, limit - setting.queries.length - setting.unasked);
   // Early stopping and the new report must serve the same decision, also where flags gave it.
   const flags = (['margin_points', 'wrong_answer_usd', 'max_p95_ms'] as const).flatMap((name) =>
     decision[name] === DEFAULT_DECISION[name] ? [] : [`--${name.replaceAll('_', '-')}`, String(decision[name])],

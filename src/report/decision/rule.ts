@@ -92,7 +92,9 @@ export function rule(contest: Contest, decision: Decision): Ruling {
     const live = entrants.filter((it) => !it.stop || !entrants.some((other) => outdoes(other, it, contest, applied)));
     const field = live.length > 0 ? live : entrants;
     const picked = pickAmong(field, applied);
-    const challenges = picked ? challengesTo(picked.pick, field, contest, applied) : [];
+    const challenges = picked
+      ? challengesTo(picked.pick, entrants, contest, applied).filter(({ rival }) => field.includes(rival))
+      : [];
     const doubts = picked ? doubtsOf(picked.pick, field, sparse, applied, corrected) : [];
     const settled = picked !== undefined && doubts.length === 0 && !challenges.some(isOpen);
     return { leftOut, entrants, picked, applied, corrected, challenges, doubts, settled };

@@ -2,7 +2,7 @@ import type { Decision } from '../../config/decision.js';
 import { type Column, pairedGap } from '../../stats/gap.js';
 import { outdoes } from './challenges.js';
 import { type Candidate, type Contest, FEWEST_QUERIES } from './contest.js';
-import { entrantOf } from './pick.js';
+import { entrantOf, shortfalls } from './pick.js';
 import { rule } from './rule.js';
 
 /** Early stopping looks again once there are this many times the queries, so that all its looks take linear time. */
@@ -36,14 +36,15 @@ export function stopsOf(contest: Contest, decision: Decision, hard: readonly boo
       (limit === undefined || (entrant.p95.high ?? Number.POSITIVE_INFINITY) <= limit) &&
       !(hard.includes(true) && entrants.some((other) => trailsOnHard(entrant, other))),
   );
+  const running = secure.filter(({ stop }) => !stop);
+  const best = running.length > 0 ? [...shortfalls(running)].find(([, behind]) => behind === 0)?.[0] : undefined;
+  const leaders = [...new Set([picked?.pick, best])].flatMap((leader) => running.filter((it) => it === leader));
   const dropped = candidates.flatMap((candidate) => {
     if (candidate.stop) return [];
-    const own = entrantOf(candidate, applied.wrong_answer_usd);
-    // The pick is named where it can be, and ungraded trials count in favour of the one that would be dropped.
-    const best = entrantOf(candidate, applied.wrong_answer_usd, candidate.ungraded?.right);
-    const leader = secure
-      .toSorted((a, b) => Number(b === picked?.pick) - Number(a === picked?.pick))
-      .find((it) => !it.stop && [own, best].every((entrant) => outdoes(it, entrant, contest, applied)));
+    // Ungraded trials count in favour of the one that would be dropped.
+    const cases = [candidate.scores, ...(candidate.ungraded ? [candidate.ungraded.right] : [])];
+    const forms = cases.map((scores) => entrantOf(candidate, applied.wrong_answer_usd, scores));
+    const leader = leaders.find((it) => forms.every((entrant) => outdoes(it, entrant, contest, applied)));
     return leader ? { provider: candidate.name, behind: leader.name } : [];
   });
   const mayReturn = candidates.some(

@@ -45,7 +45,7 @@ function withoutPick({ band, contest, setting, providers }: Band, ruling: Ruling
     ({ name, trials }) => trials.pending === 0 || !sparse.some((it) => it.name === name),
   );
   const more = Math.ceil(((FEWEST_QUERIES - graded) * setting.queries.length) / graded);
-  const next = graded > 0 && finished ? purchase(more, sparse, setting, decision) : null;
+  const next = graded > 0 && finished ? purchase(more, sparse, { contest, setting }, decision) : null;
   const reason = [
     `No pick: ${why}.`,
     ...(next ? [`${purchaseWords(next)} would give one.`] : []),
@@ -75,7 +75,7 @@ function adviceOn(
       next: null,
       words: `The gap lies so near the margin that no number of queries is likely to settle it, so stop and take ${pick.name}.`,
     };
-  const [next, stake] = [purchase(queries, buyers, setting, decision), yearlyStake(ruling)];
+  const [next, stake] = [purchase(queries, buyers, { contest, setting }, decision), yearlyStake(ruling)];
   if (next.usd === null || stake === null || next.usd <= stake)
     return { next, words: `${purchaseWords(next)} would settle it four times in five.` };
   const words = `${purchaseWords(next)} would cost more than the ${dollars(stake)} that they could save in a year, so stop and take ${pick.name}.`;

@@ -33,7 +33,7 @@ export function whyPicked({ pick, peers, by }: Picked, ruling: Ruling): string {
 export function settledWords(ruling: Ruling): string {
   const worth = ruling.applied.wrong_answer_usd;
   const claim = worth
-    ? `saves more than ${dollars((worth * ruling.applied.margin_points) / 100)} a task, which is what ${marginOf(ruling)} are worth`
+    ? `saves more than ${dollars((worth * ruling.applied.margin_points) / 100)} a task, the worth of ${marginOf(ruling)}`
     : `is more than ${marginOf(ruling)} better`;
   return `This is settled: with 95% confidence, no rival ${claim}.`;
 }

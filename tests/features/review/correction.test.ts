@@ -27,9 +27,11 @@ describe('corrected accuracy', () => {
     expect(corrected(report, 'wordy').low).toBeLessThan(0.97);
     expect(report.people.correction).toMatchObject({
       pairs: [{ winner: 'wordy' }],
-      verdicts: [{ pick: 'literal', survives: false }],
+      verdicts: [{ pick: 'wordy', survives: true }],
     });
-    expect(codesOf(report)).toContain('winner_not_confirmed');
+    expect(providerIn(report, 'wordy').metrics.accuracy.value).toBeLessThan(0.6);
+    expect(report.verdicts).toMatchObject([{ pick: 'wordy', corrected: true, status: 'settled' }]);
+    expect(report.verdicts[0].reason).toContain('corrected accuracy 100.0%');
   });
 
   it('counts repeats once, and gives a later provider no credit for the answers that it shares', async () => {

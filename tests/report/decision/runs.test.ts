@@ -136,6 +136,24 @@ describe('a finished run', () => {
     expect(await faultsOf(await team.export())).toBe('');
   });
 
+  it('that stopped early goes on, by the same command, for a stricter decision', async () => {
+    const twin = [20, (i) => i % 10 > 0];
+    const team = await market({ good: GOOD, twin }, 400, {
+      stop_when_decided: true,
+      concurrency: 2,
+      decision: { margin_points: 20 },
+    });
+    expect((await team.run()).verdicts[0]).toMatchObject({ pick: 'good', status: 'settled' });
+    const before = team.asked('twin').length;
+    const { next } = (await report({ config: team.config, decision: { margin_points: 5 } })).verdicts[0];
+    expect(next).toMatchObject({ rows_to_add: 0, usd: expect.closeTo(0.03 * next.queries) });
+
+    const grown = await team.json([...next.command.split(' ').slice(1), '--yes']);
+    expect(grown.verdicts[0]).toMatchObject({ pick: 'good', status: 'settled' });
+    expect(new Set(team.asked('twin')).size).toBe(team.asked('twin').length);
+    expect(team.asked('twin').length - before).toBeLessThan(1.25 * next.queries);
+  });
+
   it('takes the new rows of its file, under the condition that it began with', async () => {
     const type = (i) => ({ type: i % 2 ? 'news' : 'people' });
     const team = await market({ good: GOOD }, 20, {}, type);
