@@ -3,7 +3,7 @@ import type { Config } from '../config/config.js';
 import { decisionWith } from '../config/decision.js';
 import { queryFile } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
-import { isObject } from '../core/json.js';
+import { digest, isObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import type { Run } from '../core/run.js';
 import { grouped } from '../core/words.js';
@@ -52,8 +52,9 @@ async function queriesToContinue(
   if (options.queries !== undefined || options.limit === undefined) return named;
   // A verdict's command names no file, though the run may have been given one that the settings do not name.
   const { source, queries } = await store.sets.get((await store.runs.latestScoring(run.id)).setVersion);
-  const texts = new Set(queries.map(({ query }) => query));
-  if (named && (named.set.source === source || named.set.queries.some(({ query }) => texts.has(query)))) return named;
+  if (named?.set.source === source) return named;
+  const rows = new Set(named?.set.queries.map((row) => digest(row)));
+  if (queries.every((row) => rows.has(digest(row)))) return named;
   const lacking = options.limit > run.design.queryIds.length + run.design.leftOut.sampled;
   // No file that a bundle names is ever opened.
   const isOwn = (await store.runs.countEvents(run.id, 'imported')) === 0;

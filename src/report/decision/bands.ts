@@ -23,7 +23,7 @@ function settingOf({ run, queries, scoring }: RunData, { providers, judging_cost
   return {
     runId: run.id,
     headline: scoring.headline,
-    queries: [...queries.values()],
+    queries: run.design.queryIds.map((id) => queries.get(id) ?? { id, query: '' }),
     unasked: run.design.leftOut.sampled,
     usdPerQuery: new Map(providers.map((provider) => [provider.name, perQuery(provider)])),
   };
@@ -38,7 +38,8 @@ export function bandsOf(
   const { providers, pairs, hard_pairs: hardPairs } = measured;
   const contests = contestsOf({
     scoring: { providers: data.providers, stops: data.scoring.stops },
-    queryIds: [...data.queries.keys()],
+    // Stops count places in the run's order, so rows that left the scores keep theirs.
+    queryIds: data.run.design.queryIds,
     trials: groupBy(data.trials, ({ provider }) => provider),
     headline,
     attempts,
