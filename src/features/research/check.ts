@@ -1,4 +1,5 @@
 import { allDone } from '../../core/collections.js';
+import type { Hit } from '../../core/hit.js';
 import { digest } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
 import type { Draft, Source } from '../../core/research.js';
@@ -44,9 +45,18 @@ async function visit(session: Session, source: Source): Promise<Visit> {
   };
 }
 
-/** Redirect links that turned out to lead to one page become one page. */
+/**
+ * The same for all addresses of one page: those that redirect to it, and those that differ only in their parameters and
+ * give the same text. Pages that all lead to a sign-in or to the home page are not one.
+ */
+function identityOf({ url, finalUrl, status, text }: Visit): string {
+  const page = pageKey(isRedirectLink(url) || status === 'live' ? (finalUrl ?? url) : url);
+  return status === 'live' && text !== '' ? digest([page.split('?')[0], text]) : page;
+}
+
+/** Addresses that turned out to lead to one page become one page. */
 function merged(cited: Cited, visits: Visit[]): { cited: Cited; visits: Visit[] } {
-  const keys = visits.map(({ url, finalUrl }) => pageKey(isRedirectLink(url) ? (finalUrl ?? url) : url));
+  const keys = visits.map(identityOf);
   const distinct = [...new Set(keys)];
   const kept = distinct.flatMap((key) => visits[keys.indexOf(key)] ?? []);
   const marks = cited.marks.map((mark) => ({
@@ -77,7 +87,7 @@ export async function checkCitations(
   session: Session,
   query: Pick<Query, 'id' | 'time_sensitive'>,
   found: Cited,
-): Promise<{ check: CitationCheck; judged: Judged[] }> {
+): Promise<{ check: CitationCheck; judged: Judged[]; read: Hit[] }> {
   const { cited, visits } = merged(found, await allDone(found.pages.map((source) => visit(session, source))));
   const check = checkOf(cited, visits);
   const judged: Judged[] = [];
@@ -87,21 +97,23 @@ export async function checkCitations(
     page.subject = digest(['page', pageKey(page.url), session.runId]);
     judged.push({ kind: 'page', subject: page.subject, label: null, queued: page.status !== 'unresolved' });
   }
-  if (judgeModels(session.config).length === 0) return { check, judged };
+  const read = visits.map(({ url, finalUrl, title, text }) => ({ url: finalUrl ?? url, title, text, date: null }));
+  if (judgeModels(session.config).length === 0) return { check, judged, read };
   const texts = visits.map(({ text }) => text);
   const { claims, judged: ofClaims } = await checkClaims(session, query, findClaims(cited), check.pages, texts);
-  return { check: { ...check, claims }, judged: [...judged, ...ofClaims] };
+  return { check: { ...check, claims }, judged: [...judged, ...ofClaims], read };
 }
 
-/** Checks a trial's report or answer. */
+/** Checks a trial's report or answer. The value is what could be read of the cited pages. */
 export async function checkTrial({ session, query, facts }: StageTrial, draft: Draft) {
-  const { check, judged } = await checkCitations(session, query, findCitations(draft));
+  const { check, judged, read } = await checkCitations(session, query, findCitations(draft));
   return {
+    value: read,
     measures: measuresOf(check),
     facts: {
       citations: { ...tallyOf(check), ...(draft.model && { model: draft.model }) },
       judged: [...(facts.judged ?? []), ...judged],
     },
     detail: { citations: check },
-  } satisfies Findings;
+  } satisfies Findings & { value: Hit[] };
 }

@@ -15,7 +15,13 @@ export async function describeChecking(setup: Setup): Promise<Description> {
   ];
   const message = `research.follow_gemini_links is on. ${GEMINI_TERMS}`;
   return {
-    method: { ...judging.method, ...lookUps.method, ...(judging.method && { max_claims }), follow_gemini_links },
+    method: {
+      ...judging.method,
+      ...lookUps.method,
+      ...(judging.method && { max_claims }),
+      follow_gemini_links,
+      citation_rules: 'version 2',
+    },
     texts: judging.texts,
     warnings: follow_gemini_links ? [{ code: 'gemini_links', message }] : [],
   };

@@ -87,6 +87,16 @@ const tally = z.object({
   verdicts: z.partialRecord(verdict, many),
   /** The status of each page that a person can decide, by its subject. */
   undecided: z.record(text, status),
+  /** Absent where there is no judge. */
+  backing: z
+    .object({
+      claims: many,
+      /** Those of them that have a citation. */
+      sourced: many,
+      /** The judged claims none of whose pages could be read, each with the subjects of those that are not dead. */
+      unread: z.array(z.object({ claim: text, pages: z.array(text) })),
+    })
+    .optional(),
   cutOff: flag.optional(),
   citedAsWhole: flag.optional(),
   /** The model that the vendor says wrote the report. */

@@ -7,7 +7,7 @@ import { describeJudging } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
 import type { Setup } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
-import { estimateAnswerJudging, judgeAnswer } from '../answers/index.js';
+import { estimateAnswerJudging, judgeAnswer, leaksIn } from '../answers/index.js';
 import { scoreOf } from './citations/figures.js';
 import { describeChecking, estimateChecking } from './citing.js';
 import { checkClaimCanaries } from './claims.js';
@@ -18,7 +18,7 @@ const TYPICAL = { pages: 25, claims: 50, characters: 30_000 };
 
 const hasJudge = ({ config }: Setup): boolean => judgeModels(config).length > 0;
 
-export const researchHeadline = (setup: Setup): string => (hasJudge(setup) ? 'claims_supported' : 'url_validity');
+export const researchHeadline = (setup: Setup): string => (hasJudge(setup) ? 'claims_backed' : 'url_validity');
 
 function isGradable(setup: Setup, query: Query): boolean {
   return hasJudge(setup) ? Object.values(criteriaOf(query)).some(Boolean) : Boolean(query.answers?.length);
@@ -58,14 +58,15 @@ export const writeReport: Step<[], Draft | null> = {
   },
 };
 
-/** Checks a report's pages and claims. The cited pages become the trial's hits. */
+/** Checks a report's pages and claims, and looks in the pages for the answer key. The cited pages become the trial's hits. */
 export const checkReport: Step<[draft: Draft], Outcome> = {
   async run(trial, draft) {
-    const { measures, facts, detail } = await (await import('./check.js')).checkTrial(trial, draft);
+    const { value: read, measures, facts, detail } = await (await import('./check.js')).checkTrial(trial, draft);
     const { text, pages } = detail.citations;
     const hits = pages.map(({ url, title }) => ({ url, title, text: '', date: null }));
     const value = scoreOf(facts.citations, researchHeadline(trial.session));
-    return { value, measures, facts, detail: { ...detail, answer: text, hits } };
+    const leaks = leaksIn(trial.query, read);
+    return { value, measures, facts: { ...facts, ...leaks }, detail: { ...detail, answer: text, hits } };
   },
   before: checkClaimCanaries,
   async describe(setup) {

@@ -60,11 +60,14 @@ const claims: ReviewKind = {
     return { fields: [...context, { name: 'Claim', text: claim.text }, ...sources] };
   },
   relabel: (data, labels) =>
-    retallied(data, ({ facts }) => {
+    retallied(data, ({ facts }, { backing }) => {
       const judged = (facts.judged ?? []).filter(({ kind }) => kind === 'claim');
       if (!judged.some(({ subject }) => labels.has(subject))) return undefined;
       const given = judged.map(({ subject, label }) => labels.get(subject)?.value ?? label);
+      const isUnread = (claim: string): boolean =>
+        (labels.get(claim)?.value ?? 'could_not_check') === 'could_not_check';
       return {
+        backing: backing && { ...backing, unread: backing.unread.filter(({ claim }) => isUnread(claim)) },
         verdicts: countOf(given.map((label) => CLAIM_VERDICTS.find((it) => it === label) ?? 'could_not_check')),
       };
     }),
@@ -95,13 +98,14 @@ const pages: ReviewKind = {
     retallied(data, (_, tally) => {
       const decided = Object.entries(tally.undecided).filter(([subject]) => labels.has(subject));
       if (decided.length === 0) return undefined;
-      const statuses = { ...tally.statuses };
+      const [statuses, undecided] = [{ ...tally.statuses }, { ...tally.undecided }];
       for (const [subject, was] of decided) {
         const now = labels.get(subject)?.value === 'live' ? 'live' : 'dead';
         statuses[was] = (statuses[was] ?? 0) - 1;
         statuses[now] = (statuses[now] ?? 0) + 1;
+        undecided[subject] = now;
       }
-      return { statuses };
+      return { statuses, undecided };
     }),
 };
 

@@ -31,6 +31,7 @@ const MEANINGS: Record<string, string> = {
   'hit@K': 'the share of queries where one of the first K results is good enough, and from an acceptable source',
   accuracy: 'the share of queries that were answered correctly',
   card_score: "how well the answers met each query's scoring card, on average",
+  claims_backed: 'the share of all claims that a cited page bears out',
   claims_supported: 'the share of checked claims that the cited pages bear out',
   url_validity: 'the share of cited pages that exist, of those that could be decided',
 };

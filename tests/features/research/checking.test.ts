@@ -133,10 +133,11 @@ describe('a comparison of saved reports', () => {
     const llm = await serveClaimJudge();
     write('searchproof.yaml', { ...settings, models: { judge: llm.model('j') } });
     const claims = await json(['rescore', '--yes']);
-    expect(claims.run.headline).toBe('claims_supported');
+    expect(claims.run.headline).toBe('claims_backed');
     expect(claims.warnings.map(({ code }) => code)).not.toContain('canary_failed');
     expect(valuesOf(providerIn(claims, 'full').metrics)).toMatchObject({
-      claims_supported: 0.75,
+      claims_backed: (2 / 6 + 1) / 2,
+      claims_supported: 3 / 5,
       claims_checked: 5 / 6,
       accuracy: 1,
       latency_p50_ms: null,
@@ -177,10 +178,10 @@ describe('a comparison of saved reports', () => {
       );
       return buildReport(store, run);
     });
-    expect(providerIn(report, 'full').metrics.claims_supported.value).toBe((3 / 4 + 1) / 2);
+    expect(providerIn(report, 'full').metrics.claims_backed.value).toBe((3 / 6 + 1) / 2);
     expect(providerIn(report, 'thin')).toMatchObject({
       trials: { ungraded: 0 },
-      metrics: { url_validity: { value: 0 } },
+      metrics: { url_validity: { value: 0 }, claims_backed: { value: 0, n: 2 } },
     });
   });
 });

@@ -2,6 +2,7 @@ import { groupBy } from '../../../core/collections.js';
 import type { Measure } from '../../../core/trial.js';
 import { sum } from '../../../stats/describe.js';
 import type { CitationCheck, CitationTally } from '../facts.js';
+import { backingOf, backingTally } from './backing.js';
 
 /** How often each value occurs. */
 export function countOf<Name extends string>(names: readonly Name[]): Partial<Record<Name, number>> {
@@ -26,7 +27,9 @@ const defined = (shares: Record<string, [number, number]>): Record<string, [numb
   Object.fromEntries(Object.entries(shares).filter(([, [, whole]]) => whole > 0));
 
 /** The shares that follow from statuses and verdicts, and so change with people's labels. */
-export function sharesOf({ statuses, verdicts }: CitationTally): Record<string, [part: number, whole: number]> {
+export function sharesOf(tally: CitationTally): Record<string, [part: number, whole: number]> {
+  const { statuses, verdicts } = tally;
+  const { backed = 0, unbacked = 0, unknown = 0 } = backingOf(tally) ?? {};
   const { live = 0, indexed = 0, dead = 0, unresolved = 0, unchecked = 0 } = statuses;
   const { supported = 0, could_not_check = 0 } = verdicts;
   const [pages, claims] = [sum(Object.values(statuses)) - unchecked, sum(Object.values(verdicts))];
@@ -36,17 +39,21 @@ export function sharesOf({ statuses, verdicts }: CitationTally): Record<string, 
     urls_undecided: [pages - valid - dead, pages],
     // Links that we did not follow must not read as links that failed.
     url_validity_of_all: [valid, pages - unresolved],
+    // A few uncited sentences must not stand for a report whose pages all blocked us.
+    claims_backed: [backed, checked === 0 && unknown > unbacked ? 0 : backed + unbacked],
     claims_supported: [supported, checked],
     claims_checked: [checked, claims],
     claims_supported_of_all: [supported, unresolved > 0 ? 0 : claims],
   });
 }
 
-export function tallyOf({ pages, claims, cutOff, citedAsWhole }: CitationCheck): CitationTally {
+export function tallyOf(check: CitationCheck): CitationTally {
+  const { pages, claims, cutOff, citedAsWhole } = check;
   return {
     statuses: countOf(pages.map(({ status }) => status)),
     verdicts: countOf((claims ?? []).flatMap(({ verdict }) => verdict ?? [])),
     undecided: Object.fromEntries(pages.flatMap(({ subject, status }) => (subject ? [[subject, status]] : []))),
+    ...(claims && { backing: backingTally(check) }),
     ...(cutOff && { cutOff: true }),
     ...(citedAsWhole && { citedAsWhole }),
   };
@@ -65,6 +72,7 @@ export function measuresOf(check: CitationCheck): Record<string, Measure> {
     citation_links: sum(pages.map(({ links }) => links)),
     dangling_marker_count: danglingLabels(check).length,
     consulted_count: consulted.length,
+    ...(claims && { claim_count: claims.length }),
     ...diversity(pages.flatMap(({ domain }) => domain ?? [])),
     ...sharesOf(tallyOf(check)),
     ...defined({ claims_uncited: [claims?.filter(({ cited }) => !cited).length ?? 0, claims?.length ?? 0] }),
@@ -86,5 +94,6 @@ export function scoreOf(tally: CitationTally, headline: string): { score: number
   return { ungraded: 'No claim could be checked: its pages could not be read, or the judge failed.' };
 }
 
-/** Whether a run's scores come from its citations. */
-export const scoresCitations = (headline: string): boolean => ['claims_supported', 'url_validity'].includes(headline);
+/** Whether a run's scores come from its citations. Version 0.1.0 scored by `claims_supported`. */
+export const scoresCitations = (headline: string): boolean =>
+  ['claims_backed', 'claims_supported', 'url_validity'].includes(headline);

@@ -18,6 +18,7 @@ function summary({ metrics, citations, dangling_markers, consulted, cut_off }: C
     'Domain diversity':
       metrics.cited_domains &&
       `${value('domain_diversity')} over ${count(metrics.cited_domains.value ?? 0, 'domain')}; effectively ${value('effective_domains')}`,
+    'Claims backed': metrics.claims_backed && `${value('claims_backed')} of all but those whose pages block us`,
     'Claims supported':
       metrics.claims_checked &&
       `${share('claims_supported', 'checked')}; ${share('claims_checked', 'cited')} could be checked`,

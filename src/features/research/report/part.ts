@@ -3,6 +3,7 @@ import { count, listOf, percent } from '../../../core/words.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
 import type { ProviderReport } from '../../../report/types.js';
+import { scoresCitations } from '../citations/figures.js';
 import type { CitationTally } from '../facts.js';
 
 /** One provider's totals over the reports or answers whose citations were checked. */
@@ -26,6 +27,8 @@ export interface ResearchFields {
 
 /** With less than this checked, a share says little about the whole. */
 const ENOUGH = 0.7;
+/** Reports under this share of the size of another provider's are thin. */
+const THIN = 1 / 3;
 
 function added(counts: Record<string, number>[]): Record<string, number> {
   const total: Record<string, number> = {};
@@ -57,13 +60,32 @@ function warningsOf(totals: CitationTotals, { name, metrics }: ProviderReport): 
       `${percent(undecided)} of the pages that ${name} cites could not be decided, and its URL validity leaves them out.`,
     claims_unchecked:
       checked < ENOUGH &&
-      `Only ${percent(checked)} of the cited claims of ${name} could be checked. Its support rests on those.`,
+      `Only ${percent(checked)} of the cited claims of ${name} could be checked. Its support rests on those, and may be too high or too low.`,
     several_models: totals.models.length > 1 && `${name} answered with several models: ${listOf(totals.models)}.`,
   };
   return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
 }
 
-export const researchPart: ReportPart<ResearchFields> = async (data, { providers }) => {
+/** A share says nothing of how much was said, so a report can do well by risking little. */
+function thinWarnings(providers: ProviderReport[], headline: string): Warning[] {
+  const [metric, noun] = headline === 'url_validity' ? ['citations', 'cited pages'] : ['claim_count', 'claims'];
+  const sizes = providers.map(({ name, metrics }) => ({ name, size: metrics[metric]?.value ?? 0 }));
+  const most = sizes.reduce((a, b) => (b.size > a.size ? b : a));
+  return sizes
+    .filter(({ size }) => size > 0 && size < THIN * most.size)
+    .map(({ name, size }) => ({
+      code: 'thin_reports',
+      message: `A report of ${name} has ${size.toFixed(1)} ${noun} on average, and one of ${most.name} ${most.size.toFixed(1)}. The headline is a share, so saying little may flatter ${name}.`,
+    }));
+}
+
+const OLD_HEADLINE = {
+  code: 'old_headline',
+  message:
+    'This scoring leaves out the claims that cite nothing or a missing page, which flatters a provider that makes them. Run "searchproof rescore" to count them.',
+};
+
+export const researchPart: ReportPart<ResearchFields> = async (data, { providers, run: { headline } }) => {
   if (!data.trials.some(({ facts }) => facts.citations)) return {};
   const trials = headlineTrials(data);
   const rows = providers.map((provider) => {
@@ -76,6 +98,10 @@ export const researchPart: ReportPart<ResearchFields> = async (data, { providers
   });
   return {
     fields: { citations: rows.map(({ totals }) => totals) },
-    warnings: rows.flatMap(({ warnings }) => warnings),
+    warnings: [
+      ...(headline === 'claims_supported' ? [OLD_HEADLINE] : []),
+      ...rows.flatMap(({ warnings }) => warnings),
+      ...(scoresCitations(headline) ? thinWarnings(providers, headline) : []),
+    ],
   };
 };

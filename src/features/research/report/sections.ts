@@ -18,12 +18,7 @@ export function researchSections({ citations, providers, run }: Report): Section
   const isResearch = scoresCitations(run.headline);
   const averaged = (metric: string): string =>
     run.headline === metric ? ' As the headline, it is the mean over queries; the shares beside it are pooled.' : '';
-  const claims = metricTable(providers, [
-    'claims_supported',
-    'claims_checked',
-    'claims_supported_of_all',
-    'claims_uncited',
-  ]);
+  const claims = metricTable(providers, ['claims_supported', 'claims_checked', 'claims_supported_of_all']);
   const accuracy = isResearch ? metricTable(providers, ['accuracy']) : [];
   return [
     {
@@ -46,6 +41,10 @@ export function researchSections({ citations, providers, run }: Report): Section
       id: 'claims',
       title: 'Claims',
       blocks: claims.flatMap((table) => [
+        ...metricTable(providers, ['claims_backed', 'claims_uncited', 'claim_count']),
+        quiet(
+          `Backed claims are the supported ones out of all, also those that cite nothing or a missing page. A claim whose pages block us is left out.${averaged('claims_backed')}`,
+        ),
         table,
         ...countTable(citations, 'claims', CLAIM_VERDICTS.toReversed()),
         quiet(
