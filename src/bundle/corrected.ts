@@ -41,7 +41,7 @@ export class Corrected {
     const correction = this.sinceScoring.find(
       ({ trials }) =>
         (difference ? trials?.paths.test(difference.path) : trials?.asksAnew) &&
-        trials?.when(trial, query, this.head.run.design.protocol),
+        trials?.when(trial, query, this.head.run.design.protocol, latestOf(this.head)),
     );
     const change = difference
       ? describeDifference(difference, 'the rule now gives')

@@ -1,5 +1,8 @@
+import { citesOnePageTwice, hasCutHit, hasNumberAsGold, JUDGING } from './corrected-trials.js';
+import { isObject } from './json.js';
 import type { Query } from './query.js';
-import type { ProtocolName } from './run.js';
+import { refusesInTranslation } from './refusals.js';
+import type { ProtocolName, Scoring } from './run.js';
 import type { Trial } from './trial.js';
 
 /**
@@ -19,7 +22,7 @@ export interface Correction {
     /** Paths in a trial, such as `score` or `facts.measures.ar@1`. */
     paths: RegExp;
     /** Which of the stated trials the rule can change. */
-    when(trial: Trial, query: Query, protocol: ProtocolName): boolean;
+    when(trial: Trial, query: Query, protocol: ProtocolName, scoring: Scoring): boolean;
     /** A model is now asked something else, so these trials cannot be replayed past their hits. */
     asksAnew?: boolean;
   };
@@ -33,6 +36,48 @@ export const CORRECTIONS: readonly Correction[] = [
     now: 'The pick is the provider that is expected to lose least, and one that cannot be picked is in no policy.',
     report: /^(verdicts|policies|people\.correction\.verdicts)\b/,
     field: 'decision',
+  },
+  {
+    now: 'The rules read a hit only up to max_hit_characters, and take no number with another sign, scale or bound.',
+    scoring: /^method\.(judge|recall_judge|passage_rules)$/,
+    trials: { paths: JUDGING, when: (trial, query, _, scoring) => hasCutHit(trial, scoring) || hasNumberAsGold(query) },
+  },
+  {
+    now: "A pool that the rules grade changes with what they find in any provider's hits.",
+    trials: {
+      paths: /^facts\.measures\.(recall|ndcg)@/,
+      when: ({ facts }) => 'grading' in facts && isObject(facts.grading) && facts.grading.grader === 'rules',
+    },
+  },
+  {
+    now: 'A refusal counts as one in other languages too.',
+    trials: {
+      paths: new RegExp(`${JUDGING.source}|^\\w+\\.citations\\b`),
+      when: ({ detail: { answer = '' } }) => refusesInTranslation(answer),
+    },
+  },
+  {
+    now: 'More kinds of data file in a repository are flagged as answer keys.',
+    trials: {
+      paths: /^facts\.leaks\b/,
+      when: ({ detail }) => detail.hits.some(({ url }) => /git|codeberg|bitbucket|jsdelivr/i.test(url)),
+    },
+  },
+  {
+    now: 'A report is scored on all its claims, also those that cite nothing or a missing page.',
+    scoring: /^headline$/,
+    trials: {
+      paths: /^(score|state|facts\.ungraded)$/,
+      when: (_, __, ___, { headline }) => headline === 'claims_supported',
+    },
+  },
+  {
+    now: 'Two addresses that lead to one page are one source.',
+    trials: {
+      paths: /^(score|state|detail\.(citations|hits)|facts\.(measures|judged|citations|ungraded))\b/,
+      when: citesOnePageTwice,
+      asksAnew: true,
+    },
   },
 ];
 

@@ -1,19 +1,18 @@
 import { allDone } from '../core/collections.js';
 import { readsPages } from '../engine/pages/pages.js';
 import { search } from '../engine/search.js';
-import { answer, lacksText, measureHits, NO_TEXT, recall, scoreAnswer } from '../features/answers/index.js';
+import { answer, lacksText, NO_TEXT, recall, scoreAnswer } from '../features/answers/index.js';
 import { datePages } from '../features/dates/index.js';
 import { gradeResults, traceAnswer } from '../features/grades/index.js';
 import { checkAnswerCitations } from '../features/research/index.js';
 import { defineProtocol, type Protocol } from './protocol.js';
 
-/** One search; a model answers from the titles and texts; a strict judge grades the answer. */
+/** One search; a model answers from the titles, dates and texts; a strict judge grades the answer. */
 export const lookup: Protocol = defineProtocol({
   name: 'lookup',
   answeredBy: 'model',
   stages: {
     search,
-    measureHits,
     answer,
     scoreAnswer,
     recall,
@@ -29,7 +28,6 @@ export const lookup: Protocol = defineProtocol({
     if (readsPages(trial.session) && hits.length > 0) await step.datePages(hits);
     const { failure } = trial.facts;
     const searched = !trial.provider.record.baseline;
-    if (searched && !failure) await step.measureHits();
     const [answered] = await allDone([failure ? { read: [] } : step.answer(hits), searched && step.recall(hits)]);
     await step.checkAnswerCitations();
     if (searched) await step.traceAnswer('read' in answered ? answered.read : undefined, { recalled: true });

@@ -11,6 +11,10 @@ const LABELS: Record<string, string> = {
   cited_domains: 'Domains',
   claims_checked: 'Could be checked',
   claims_supported_of_all: 'Supported, of all cited',
+  claim_count: 'Claims',
+  hit_characters: 'Characters a hit',
+  hits_cut: 'Hits past the cap',
+  report_characters: 'Characters a report',
   claims_uncited: 'With no citation',
   acceptable_source: 'From an acceptable source',
   search_calls: 'Searches',
@@ -38,7 +42,9 @@ export function unitOf(metric: string): Unit {
   if (metric.endsWith('_ms')) return 'ms';
   if (metric.endsWith('_seconds')) return 'seconds';
   if (/(^|_)usd(_|$)/.test(metric)) return 'usd';
-  return /(^|_)(tokens|calls|credits|days|links|domains|count)(_|$)|^citations$/.test(metric) ? 'number' : 'share';
+  return /(^|_)(tokens|characters|calls|credits|days|links|domains|count)(_|$)|^citations$/.test(metric)
+    ? 'number'
+    : 'share';
 }
 
 export function labelOf(metric: string): string {

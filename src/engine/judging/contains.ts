@@ -1,4 +1,5 @@
 import { fold, UNSPACED } from '../../core/scripts.js';
+import { sameValue } from './quantity.js';
 
 const WORD = /[\p{L}\p{N}\p{M}]/u;
 const NO_BREAKS = new RegExp(`[${UNSPACED}]`, 'u');
@@ -84,29 +85,38 @@ function endsWord(text: string, end: number): boolean {
   return !(isDigit(text.charAt(end - 1)) && NUMBER_AFTER.test(text.slice(end, end + 12)));
 }
 
-function containsFolded(text: string, answer: string): boolean {
+/** A test for whether a folded text holds one folded answer. */
+function finderOf(answer: string): (text: string) => boolean {
   const first = skipGap(answer, 0);
-  if (first === answer.length) return answer.trim() !== '' && text.includes(answer.trim());
-  const sign = isDigit(answer.charAt(first)) ? (answer.slice(0, first).match(/[-.]$/)?.[0] ?? '') : '';
+  if (first === answer.length) return (text) => answer.trim() !== '' && text.includes(answer.trim());
+  let last = answer.length;
+  while (!isWordAt(answer, last - 1)) last--;
+  const isFraction = isDigit(answer.charAt(first)) && answer[first - 1] === '.';
   const [head, second] = [answer.charAt(first), answer[skipGap(answer, first + 1)]];
-  for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) {
-    // The cheapest test goes first: it rules out nearly every place.
-    if (second !== undefined && text[at + 1] !== second && isWordAt(text, at + 1)) continue;
-    if (sign ? text[at - 1] !== sign || /[1-9]/.test(text.charAt(at - 2)) : !startsWord(text, at)) continue;
-    const end = matchEnd(answer, first, text, at);
-    if (end >= 0 && endsWord(text, end)) return true;
-  }
-  return false;
+  const keepsValue = sameValue(answer, first, last);
+  return (text) => {
+    for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) {
+      // The cheapest test goes first: it rules out nearly every place.
+      if (second !== undefined && text[at + 1] !== second && isWordAt(text, at + 1)) continue;
+      if (isFraction ? text[at - 1] !== '.' || /[1-9]/.test(text.charAt(at - 2)) : !startsWord(text, at)) continue;
+      const end = matchEnd(answer, first, text, at);
+      if (end >= 0 && endsWord(text, end) && keepsValue(text, at, end)) return true;
+    }
+    return false;
+  };
+}
+
+/** The same as `answerFinder`, for texts that are folded already. */
+export function foldedFinder(answers: readonly string[]): (folded: string) => boolean {
+  const finders = answers.map(fold).map(finderOf);
+  return (folded) => finders.some((holds) => holds(folded));
 }
 
 /**
- * A test for whether a text holds one of the answers: as whole words in scripts that space their
- * words, ignoring case, accents and punctuation. A number is never found inside another.
+ * A test for whether a text holds one of the answers: as whole words in scripts that space their words, ignoring case,
+ * accents and punctuation. A number is never found inside another, or with another sign, scale or bound.
  */
 export function answerFinder(answers: readonly string[]): (text: string) => boolean {
-  const wanted = answers.map(fold);
-  return (text) => {
-    const folded = fold(text);
-    return wanted.some((answer) => containsFolded(folded, answer));
-  };
+  const holds = foldedFinder(answers);
+  return (text) => holds(fold(text));
 }

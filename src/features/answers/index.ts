@@ -1,14 +1,16 @@
 import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { detail, facts } from './facts.js';
+import { measureText } from './lengths.js';
+import { lengthSection } from './report/lengths.js';
 import { type AnswerFields, answerPart } from './report/part.js';
 import { recallSection } from './report/recall-section.js';
 import { answerSections } from './report/sections.js';
 import { answerKinds } from './review.js';
 
-export { answer, answerFindings, faultOf, fenceQuery, instructions, measureHits, sourcesMatter } from './answer.js';
+export { answer, answerFindings, faultOf, fenceQuery, instructions, sourcesMatter } from './answer.js';
 export { answerByRules, estimateAnswerJudging, judgeAnswer } from './judge.js';
-export { flagLeaks, lacksText, NO_TEXT, rankByRules, recall } from './recall.js';
+export { flagLeaks, lacksText, leaksIn, NO_TEXT, rankByRules, recall, recallByRules } from './recall.js';
 export { scoreAnswer } from './score.js';
 
 declare module '../../core/trial.js' {
@@ -24,8 +26,9 @@ export const answers: Feature = {
   facts,
   detail,
   order: 10,
+  stage: measureText,
   report: answerPart,
-  sections: (report) => [recallSection(report), ...answerSections(report)],
+  sections: (report) => [recallSection(report), lengthSection(report), ...answerSections(report)],
   reviewKinds: answerKinds,
   exportFields:
     () =>

@@ -6,6 +6,7 @@ import { answerFinder } from '../../engine/judging/contains.js';
 import { GRADES, type Grade } from '../../engine/judging/criteria.js';
 import { fence, readable } from '../../engine/judging/fence.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../../engine/judging/judge.js';
+import { goldOf } from '../../engine/judging/quantity.js';
 import { judgeModels, typicalHitTokens } from '../../engine/models/models.js';
 import type { Session } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
@@ -43,6 +44,15 @@ export function rankByRules(answers: string[], hits: readonly Hit[]): number | n
   return hits.findIndex(({ title, text }) => holdsAnswer(text) || holdsAnswer(title)) + 1 || null;
 }
 
+/** The rules read as much of each hit as a model would. */
+export function recallByRules({ session, query }: StageTrial, hits: readonly Hit[]): number | null {
+  const { max_hit_characters } = session.config.settings;
+  return rankByRules(
+    goldOf(query),
+    hits.map((hit) => readable(hit, max_hit_characters)),
+  );
+}
+
 async function judgeHit(session: Session, query: Query, hit: Hit): Promise<Verdict<Grade>> {
   const { title, text } = readable(hit, session.config.settings.max_hit_characters);
   const material = `${await fenceTask(session, query)}\n${fence('result', { title, text })}`;
@@ -66,7 +76,7 @@ async function recallByModel({ session, query }: StageTrial, hits: Hit[]): Promi
   return { rank: null, unknown, agreement };
 }
 
-function leaksIn(query: Query, hits: readonly Hit[]): Findings['facts'] {
+export function leaksIn(query: Query, hits: readonly Hit[]): Findings['facts'] {
   const leaks = query.unanswerable ? [] : findLeaks(query, hits);
   return leaks.length > 0 ? { leaks: leaks.slice(0, 10) } : {};
 }
@@ -85,7 +95,7 @@ export const recall: Step<[hits: Hit[]], Outcome> = {
     if (!byModel && answers.length === 0)
       return { value: { ungraded: `The rules judge needs literal answers. ${HOW_TO_GRADE}` }, facts: leaks };
 
-    const recalled: Recalled = byModel ? await recallByModel(trial, hits) : { rank: rankByRules(answers, hits) };
+    const recalled: Recalled = byModel ? await recallByModel(trial, hits) : { rank: recallByRules(trial, hits) };
     const { rank, unknown, agreement } = recalled;
     const measures: Findings['measures'] = {};
     for (const depth of recallDepths(config.settings.results)) {
@@ -98,10 +108,13 @@ export const recall: Step<[hits: Hit[]], Outcome> = {
   },
   async describe({ config, queries }) {
     if (judgeModels(config).length > 0) return describeJudging(config, 'recall');
-    const { grade_results, qrels } = config.settings;
+    const { grade_results, qrels, max_hit_characters } = config.settings;
     const gradable = grade_results || qrels !== undefined || queries.some(({ answers }) => answers?.length);
     const message = `Nothing in this run can be graded: no query has literal answers. The results are still collected. ${HOW_TO_GRADE}`;
-    return { method: { recall_judge: 'rules 1' }, warnings: gradable ? [] : [{ code: 'nothing_gradable', message }] };
+    return {
+      method: { recall_judge: 'rules 2', max_hit_characters },
+      warnings: gradable ? [] : [{ code: 'nothing_gradable', message }],
+    };
   },
   estimate({ config }, { record }, query) {
     if (record.baseline || query.unanswerable) return [];

@@ -129,7 +129,7 @@ export const scoreAnswer: Step<[], Outcome> = {
     return { ...(await grade(trial, answer)), measures };
   },
   async describe({ config, queries }) {
-    if (judgeModels(config).length === 0) return { method: { judge: 'rules 1' } };
+    if (judgeModels(config).length === 0) return { method: { judge: 'rules 2' } };
     const criteria = queries.some((query) => mayNeedEvidence(config, query)) ? ['judge-criteria'] : [];
     return describeJudging(config, 'judge', ...criteria, ...(queries.some(sourcesInProse) ? ['judge-source'] : []));
   },

@@ -33,6 +33,8 @@ const grading = z.object({
   grader: z.enum(['qrels', 'model', 'rules', 'people']),
   /** The query is time-sensitive, and its pages' dates were looked for. */
   dated: z.boolean().optional(),
+  /** A hit has the id of the query, and the qrels give it no credit. */
+  ownId: z.boolean().optional(),
   /** How many documents of each grade the qrels list and no provider returned. */
   unretrieved: z.record(z.string(), z.int().min(0).max(1_000_000)).optional(),
   /** Pages that a person added to the pool. Only reports fill this in, so no stored trial has it. */

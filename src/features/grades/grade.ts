@@ -63,7 +63,10 @@ export const gradeResults = ({ isHeadline } = { isHeadline: false }): Stage => (
         ...(readsPages(setup) && { stale_after_days: config.settings.stale_after_days }),
         relevant_grade: relevant,
         ...(qrels && { qrels: `version ${qrels.version}` }),
-        ...(graders.includes('rules') && { passage_rules: 'version 1' }),
+        ...(graders.includes('rules') && {
+          passage_rules: 'version 2',
+          max_hit_characters: config.settings.max_hit_characters,
+        }),
       },
       texts: { ...judging.texts, ...guidelines.texts },
       warnings: [

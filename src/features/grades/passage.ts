@@ -5,6 +5,8 @@ import { isUnder, sourceRules } from '../../core/urls.js';
 import { answerFinder } from '../../engine/judging/contains.js';
 import { pageOf } from '../../engine/judging/copies.js';
 import { cardOf } from '../../engine/judging/criteria.js';
+import { readable } from '../../engine/judging/fence.js';
+import { goldOf } from '../../engine/judging/quantity.js';
 import type { PassageLabel } from './facts.js';
 
 /** A hit as a grader sees it. The provider's own date is no part of that. */
@@ -81,11 +83,12 @@ export function rulesCanGrade(query: Query): boolean {
 }
 
 /** 3 for a literal answer from an acceptable source, 2 for one from elsewhere, else 0: rules cannot see what merely helps. */
-export function ruleGrader(query: Query): (passage: Passage) => PassageLabel {
-  const holdsAnswer = answerFinder(query.answers ?? []);
-  return ({ url, title, text }) => {
+export function ruleGrader(query: Query, characters: number): (passage: Passage) => PassageLabel {
+  const holdsAnswer = answerFinder(goldOf(query));
+  return (passage) => {
+    const { title, text } = readable({ ...passage, date: null }, characters);
     const statesAnswer = holdsAnswer(text) || holdsAnswer(title);
-    const acceptable = acceptableByRule(query, url);
+    const acceptable = acceptableByRule(query, passage.url);
     const grade = !statesAnswer ? 0 : acceptable ? 3 : 2;
     return { grade, by: 'rules', statesAnswer, source: acceptable ? 'acceptable' : 'unacceptable' };
   };

@@ -53,7 +53,7 @@ async function gradeEach(
   topic: Map<string, number> | undefined,
   grader: 'model' | 'rules' | undefined,
 ): Promise<Map<string, PassageVerdict>> {
-  const byRules = ruleGrader(query);
+  const byRules = ruleGrader(query, session.config.settings.max_hit_characters);
   const verdictOn = async ({ passage, document, subject }: Pooled): Promise<PassageVerdict> => {
     const listed = document === undefined ? undefined : topic?.get(document);
     if (listed !== undefined) return { label: { grade: Math.max(0, listed), by: 'qrels' } };
@@ -126,7 +126,8 @@ export async function gradePool(
       ...withAge(session, label, passage),
     }));
     const fault = own.find((item) => item.fault)?.fault;
-    const grading: Grading = { hits, grader, fault, dated, unretrieved: topic && Object.fromEntries(tally) };
+    const ownId = own.some(({ passage, label }) => topic && passage.id === query.id && !label.grade) || undefined;
+    const grading: Grading = { hits, grader, fault, dated, ownId, unretrieved: topic && Object.fromEntries(tally) };
     const others = trial.facts.judged?.filter(({ kind }) => kind !== 'passage') ?? [];
     const gradeNotes = own.map(({ reason, passage: { published, searchedOn }, document }) => ({
       reason,

@@ -5,10 +5,12 @@ import { pageKey, sourceRules } from '../../core/urls.js';
 import { shorten } from '../../core/words.js';
 import { answerFinder } from '../../engine/judging/contains.js';
 import { pageHash, pageOf } from '../../engine/judging/copies.js';
+import { readable } from '../../engine/judging/fence.js';
+import { goldOf } from '../../engine/judging/quantity.js';
 import { readPage, readsPages, storedPage } from '../../engine/pages/pages.js';
 import type { Session } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
-import { rankByRules } from '../answers/index.js';
+import { recallByRules } from '../answers/index.js';
 import type { Trace } from './facts.js';
 
 const SAID_LENGTH = 200;
@@ -32,18 +34,21 @@ async function pageTexts(session: Session, hits: Hit[]): Promise<string[]> {
  * `read` is what the answering model saw of the hits. Unless `recall` has `recalled` it, the rules look for the answer.
  */
 export const traceAnswer: Step<[read?: readonly Hit[], options?: { recalled: boolean }]> = {
-  async run({ session, query, detail }, read, { recalled } = { recalled: false }) {
+  async run(trial, read, { recalled } = { recalled: false }) {
+    const { session, query, detail } = trial;
     if (query.unanswerable) return {};
     const { hits, answer } = detail;
-    const { answers = [] } = query;
-    const answerRank = !recalled && answers.length > 0 ? rankByRules(answers, hits) : detail.answerRank;
+    const answers = goldOf(query);
+    const answerRank = !recalled && answers.length > 0 ? recallByRules(trial, hits) : detail.answerRank;
     const trace: Trace = { pages: hits.map(pageHash), answerRank, read: read?.length };
     if (answer) trace.said = shorten(answer, SAID_LENGTH);
 
     const finder = answerFinder(answers);
     const holdsAnswer = ({ title, text }: Hit): boolean => finder(text) || finder(title);
-    if (read && !read.some(holdsAnswer))
-      trace.cutRank = hits.slice(0, read.length).findIndex(holdsAnswer) + 1 || undefined;
+    // Where no model answers, it is the judge that reads a hit only so far. Qrels read nothing.
+    const { qrels, max_hit_characters } = session.config.settings;
+    const seen = read ?? (qrels === undefined ? hits.map((hit) => readable(hit, max_hit_characters)) : []);
+    if (!seen.some(holdsAnswer)) trace.cutRank = hits.slice(0, seen.length).findIndex(holdsAnswer) + 1 || undefined;
     if (!answerRank) {
       const texts = answers.length > 0 ? await pageTexts(session, hits) : [];
       const named = namedPages(query);

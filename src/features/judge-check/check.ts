@@ -30,11 +30,13 @@ function withJudge(config: Config, judge: string | undefined): Config {
   return { ...config, missing, settings: { ...config.settings, models: { judge: entry ? [entry] : [] } } };
 }
 
-function byRules(file: string, { kind }: Scale, rows: LabelledRow[]): Ruling[] {
+function byRules(config: Config, file: string, { kind }: Scale, rows: LabelledRow[]): Ruling[] {
   const fix = 'Set models.judge in searchproof.yaml, or add --judge vendor:model.';
   const rule = JUDGING[kind].byRules;
   if (!rule) throw new InputError({ file, message: `The rules cannot judge a ${kind}.`, fix });
-  const rulings = rows.map((row) => rule(row) ?? { label: null, reason: 'The rules judge needs literal "answers".' });
+  const rulings = rows.map(
+    (row) => rule(row, config) ?? { label: null, reason: 'The rules judge needs literal "answers".' },
+  );
   if (rulings.some(({ label }) => label !== null)) return rulings;
   throw new InputError({ file, message: 'No row has literal "answers", which the rules judge needs.', fix });
 }
@@ -92,7 +94,7 @@ export async function checkJudge(given: Config, file: string, options: CheckOpti
 
   const config = withJudge(given, options.judge);
   const models = judgeModels(config);
-  if (models.length === 0) return result('rules', byRules(file, scale, rows));
+  if (models.length === 0) return result('rules', byRules(config, file, scale, rows));
 
   const judging = JUDGING[scale.kind];
   const prompt = await loadPrompt(config, judging.prompt);

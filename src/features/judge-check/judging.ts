@@ -15,7 +15,7 @@ export interface Judging {
   estimate(config: Config, row: LabelledRow): Estimate[];
   byModel(session: Session, row: LabelledRow): Promise<Ruling>;
   /** Null if the row gives the rules nothing to go by. */
-  byRules?(row: LabelledRow): Ruling | null;
+  byRules?(row: LabelledRow, config: Config): Ruling | null;
 }
 
 const answer: Judging = {
@@ -35,8 +35,10 @@ const passage: Judging = {
     const { label, reason, fault } = await judgePassage(session, row.query, passageIn(row), subject);
     return { label: label.grade === null ? null : String(label.grade), reason: fault ?? reason ?? '' };
   },
-  byRules: (row) =>
-    rulesCanGrade(row.query) ? { label: String(ruleGrader(row.query)(passageIn(row)).grade), reason: '' } : null,
+  byRules: (row, { settings }) =>
+    rulesCanGrade(row.query)
+      ? { label: String(ruleGrader(row.query, settings.max_hit_characters)(passageIn(row)).grade), reason: '' }
+      : null,
 };
 
 const claim: Judging = {

@@ -21,6 +21,12 @@ describe('the rules judge on an answer', () => {
     ['New South Wales', 'New Wales', false],
     ['copper (Cu)', 'Copper.', true],
     ['5', 'fifteen', false],
+    ['5', 'It was -5.', false],
+    ['5', 'It was minus five.', false],
+    ['5', 'Five million.', false],
+    ['5000', 'More than five thousand.', false],
+    ['$5 million', 'At least $5m.', false],
+    ['-5', 'Minus five.', true],
     ['Lyon', 'It is either Paris or Lyon.', false],
     ['Lyon', 'It is Paris, not Lyon.', false],
     ['Lyon', 'I could not find whether it is Lyon.', false],
@@ -38,6 +44,33 @@ describe('the rules judge on an answer', () => {
     expect(rulesVerdict({ answers: [gold] }, answer).correct).toBe(correct);
   });
 
+  it('takes a bound for the value only where the query asks for that limit', () => {
+    const grade = (query, answer) => rulesVerdict({ query, answers: ['18'] }, answer).correct;
+    expect(grade('What is the minimum age?', 'At least 18.')).toBe(true);
+    expect(grade('What is the minimum age?', 'Under 18.')).toBe(false);
+    expect(grade('How many died?', 'At least 18.')).toBe(false);
+  });
+
+  it.each([
+    ['Ich konnte die Antwort nicht finden.', true],
+    ['Leider konnte ich keine Antwort finden.', true],
+    ["Je n'ai pas pu trouver la réponse.", true],
+    ['No pude encontrar la respuesta.', true],
+    ['Não consegui encontrar a resposta.', true],
+    ['Non sono riuscito a trovare la risposta.', true],
+    ['Ik kon het antwoord niet vinden.', true],
+    ['Я не смог найти ответ.', true],
+    ['答えが見つかりませんでした。', true],
+    ['我找不到答案。', true],
+    ['답을 찾을 수 없습니다.', true],
+    ['Nein, Bonn ist nicht die Hauptstadt.', false],
+    ['Er konnte den Weg nicht finden.', false],
+    ['Es war 1987. Ich konnte den Tag nicht finden.', false],
+    ['No se celebró en 1940.', false],
+  ])('takes "%s" for a refusal: %s', (answer, refuses) => {
+    expect(rulesVerdict({ unanswerable: true }, answer).correct).toBe(refuses);
+  });
+
   it('wants an unanswerable query declined, and leaves descriptive criteria alone', () => {
     expect(rulesVerdict({ unanswerable: true }, 'The results do not contain that.').correct).toBe(true);
     expect(rulesVerdict({ unanswerable: true }, 'It was 1987.').correct).toBe(false);
@@ -47,16 +80,16 @@ describe('the rules judge on an answer', () => {
 
 describeWithData('the rules judge against people', () => {
   it.each([
-    ['nq301', 0.717],
-    ['evouna', 0.849],
-  ])('beats plain containment on %s with few false accepts', (name, containment) => {
+    ['nq301', 0.749],
+    ['evouna', 0.868],
+  ])('keeps its agreement on %s, with few false accepts', (name, agreement) => {
     const rows = fromJsonl(readFileSync(sharedData('judged-answers', `${name}.jsonl`), 'utf8'));
     const verdicts = rows.map((row) => [
       rulesVerdict({ answers: row.gold_answers }, row.answer)?.correct,
       row.human_correct,
     ]);
     const share = (test) => verdicts.filter(test).length / rows.length;
-    expect(share(([rules, human]) => rules === human)).toBeGreaterThan(containment + 0.001);
+    expect(share(([rules, human]) => rules === human)).toBeGreaterThan(agreement);
     expect(share(([rules, human]) => rules && !human)).toBeLessThanOrEqual(0.04);
   });
 });

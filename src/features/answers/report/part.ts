@@ -1,4 +1,4 @@
-import { count } from '../../../core/words.js';
+import { count, listOf } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
@@ -6,6 +6,7 @@ import { figuresOn } from '../../../report/slices.js';
 import type { CoreReport, Pair, ProviderFigures } from '../../../report/types.js';
 import type { AnswerBasis, Leak } from '../facts.js';
 import { judgedAgainst, type Panel, panelOf, sameFamily } from './judging.js';
+import { chanceWarnings } from './lengths.js';
 
 export interface AnswerFields {
   /** How many queries had their answers checked against stated criteria, a card, or pooled evidence. */
@@ -52,7 +53,8 @@ export const answerPart: ReportPart<Partial<AnswerFields>> = async (data, core) 
     search_adds: data.registry.protocols[core.run.protocol].answeredBy === 'nobody' ? undefined : searchAdds(core),
     leaks,
   };
-  const message = `On ${count(leaks?.queries ?? 0, 'query', 'queries')}, a result looks like a leaked answer key. The report gives the headline with and without them.`;
+  const names = listOf([...new Set(leaks?.hits.map(({ provider }) => provider))]);
+  const message = `On ${count(leaks?.queries ?? 0, 'query', 'queries')}, a result looks like a leaked answer key, which may flatter ${names}. The report gives the headline with and without them.`;
   const leaked = leaks ? [{ code: 'answer_key_leak', message }] : [];
-  return { fields, warnings: [...sameFamily(core.method), ...leaked] };
+  return { fields, warnings: [...sameFamily(core.method), ...leaked, ...chanceWarnings(core)] };
 };

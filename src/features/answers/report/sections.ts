@@ -13,7 +13,7 @@ function examples(items: string[]): Block[] {
 
 function answersSection({ providers, judged_against: against }: Report): Section {
   const blocks = [
-    ...metricTable(providers, ['declined', 'acceptable_source', 'snippet_tokens']),
+    ...metricTable(providers, ['declined', 'acceptable_source']),
     ...metricTable(providers, ['search_calls', 'failed_search_calls', 'model_tokens', 'task_seconds']),
   ];
   if (blocks.length > 0) blocks.push(quiet('Counts and times are means per query.'));

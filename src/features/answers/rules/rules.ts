@@ -1,5 +1,6 @@
 import type { Query } from '../../../core/query.js';
 import { answerFinder } from '../../../engine/judging/contains.js';
+import { goldOf } from '../../../engine/judging/quantity.js';
 import { respell } from './spelling.js';
 import { declines, hedges } from './stance.js';
 
@@ -43,7 +44,7 @@ function holderOf(text: string): (gold: string) => boolean {
  * and names. It cannot see a paraphrase. Null if the row gives it nothing to go by.
  */
 export function rulesVerdict(
-  query: Pick<Query, 'answers' | 'unanswerable'>,
+  query: Partial<Pick<Query, 'query' | 'answers' | 'unanswerable'>>,
   answer: string,
 ): { correct: boolean; reason: string } | null {
   if (query.unanswerable) {
@@ -60,7 +61,7 @@ export function rulesVerdict(
   const said = withLists.replace(MARKER_LIST, ' ');
   const [saidHolds, listsHold] = [holderOf(said), withLists === said ? undefined : holderOf(withLists)];
   // A marker's number must not pass for a gold one, but [2, 5] may well be the gold range or score.
-  const found = query.answers.find((gold) => saidHolds(gold) || (/\d\D+\d/.test(respell(gold)) && listsHold?.(gold)));
+  const found = goldOf(query).find((gold) => saidHolds(gold) || (/\d\D+\d/.test(respell(gold)) && listsHold?.(gold)));
   if (found === undefined) return { correct: false, reason: 'It holds none of the gold answers.' };
   if (declines(answer) && !declines(found))
     return { correct: false, reason: `It mentions "${found}", but declines to answer.` };

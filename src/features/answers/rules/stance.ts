@@ -1,3 +1,5 @@
+import { openingOf, refusesInTranslation } from '../../../core/refusals.js';
+
 const CANNOT = `(?:can(?:no|['’])t|could(?: not|n['’]t)|unable to|(?:do|does|did)(?: not|n['’]t))`;
 const DECLINING = new RegExp(
   [
@@ -14,7 +16,7 @@ const DECLINING = new RegExp(
 
 /** Whether an answer opens by saying that it has none. */
 export function declines(answer: string): boolean {
-  return DECLINING.test(answer.slice(0, 300).split(/(?<=[.!?])\s+(?=\p{Lu})/u)[0] ?? '');
+  return DECLINING.test(openingOf(answer)) || refusesInTranslation(answer);
 }
 
 const GUESSING = /\b(?:either|maybe|perhaps|possibly|(?:could|might) be)\b[^.!?]{1,80}\bor\b/i;

@@ -94,7 +94,7 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
     const { cutRank, agent } = facts.trace ?? {};
     if (agent?.searches === 0) return { cause: 'unknown', evidence: 'The agent made no search.' };
     if (cutRank && rank !== undefined && (rank === null || rank >= cutRank)) {
-      const evidence = `Result ${cutRank} held the answer, past the cap on what the model reads (max_hit_characters).`;
+      const evidence = `Result ${cutRank} held the answer, past the cap on what is read (max_hit_characters).`;
       return { cause: 'cut_off', evidence };
     }
     if (rank === undefined)

@@ -1,6 +1,7 @@
+import { groupBy } from '../../../core/collections.js';
 import type { Warning } from '../../../core/run.js';
 import { keyOf } from '../../../core/trial.js';
-import { count, shorten } from '../../../core/words.js';
+import { count, listOf, shorten } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
@@ -63,11 +64,23 @@ function doubtWarnings(doubted: DoubtedGold[]): Warning[] {
   return doubted.length > 0 ? [{ code: 'stale_gold', message }] : [];
 }
 
+function ownIdWarnings({ trials }: RunData): Warning[] {
+  const byProvider = groupBy(
+    trials.filter(({ facts }) => facts.grading?.ownId),
+    ({ provider }) => provider,
+  );
+  const counts = [...byProvider].map(
+    ([name, own]) => `${name} on ${count(new Set(own.map(({ queryId }) => queryId)).size, 'query', 'queries')}`,
+  );
+  const message = `A hit has its query's own id, and lowers nDCG and the other ranked figures, for ${listOf(counts)}. BEIR drops such hits. To do the same, set "ignore_identical_ids: true" and run again.`;
+  return counts.length > 0 ? [{ code: 'identical_ids', message }] : [];
+}
+
 export const gradePart: ReportPart<Partial<GradeFields>> = async (data) => {
   const [grades, misses] = [gradesOf(data), countMisses(data)];
   const doubted = misses.length > 0 ? doubtedGold(data) : [];
   return {
     fields: { ...(grades && { grades }), ...(misses.length > 0 && { misses, doubted_gold: doubted }) },
-    warnings: [...(grades ? unjudgedWarnings(data) : []), ...doubtWarnings(doubted)],
+    warnings: [...(grades ? unjudgedWarnings(data) : []), ...ownIdWarnings(data), ...doubtWarnings(doubted)],
   };
 };
