@@ -52,7 +52,17 @@ export default () =>
       for (let round = 0; round < ROUNDS; round++) for (const view of VIEWS) times.push(await timed(`${api}/${view}`));
       const detail = `Median ${median(times).toFixed(0)} ms over ${times.length} requests, the first among them.`;
       verdict('slowest page of the explorer, ms', Math.max(...times), { most: 300 }, detail);
-      const [first, again] = [await timed(`${api}/report`), await timed(`${api}/report`)];
+      let first;
+      const reporting = timed(`${api}/report`).then((ms) => {
+        first = ms;
+      });
+      const others = [new URL('/healthz', api), new URL('/api/runs', api), `${api}/queries`];
+      const meanwhile = [];
+      while (first === undefined) meanwhile.push(await timed(others[meanwhile.length % others.length]));
+      await reporting;
+      const asked = `Of ${meanwhile.length} requests for health, the list of runs and the queries.`;
+      verdict('slowest other request during the first report, ms', Math.max(...meanwhile), { most: 1000 }, asked);
+      const again = await timed(`${api}/report`);
       console.log(`  The report's page takes ${first.toFixed(0)} ms at first, and then ${again.toFixed(0)} ms.`);
     } finally {
       server.kill();

@@ -35,9 +35,6 @@ const importsOf = (file) =>
     .map((path) => `${path}${existsSync(`${path}.tsx`) ? '.tsx' : '.ts'}`);
 const imports = new Map(files.map((file) => [file, importsOf(file)]));
 
-// Still to be turned round.
-imports.delete('src/render/html/cell-links.ts');
-
 const faults = [];
 const uses = new Map();
 for (const [file, targets] of imports) {

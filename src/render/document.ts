@@ -1,7 +1,8 @@
 import { dollars, duration, percent } from '../core/words.js';
 import { labelOf, unitOf } from '../report/catalog.js';
-import type { TrialFilter } from '../report/filter.js';
+import type { AnyTally } from '../report/tally.js';
 import type { Metric, ProviderFigures } from '../report/types.js';
+import { type Link, metricLink, tallyLink } from './links.js';
 
 // A report as sections of plain blocks. Every format draws these, so a section is written once.
 
@@ -11,8 +12,10 @@ export interface RichCell {
   bar?: Metric;
   /** The cell names this provider. */
   provider?: string;
-  /** The trials behind the figure, where they are fewer than all those of its row's or column's provider. */
-  trials?: TrialFilter;
+  /** The trials behind the figure. */
+  trials?: Link;
+  /** The pieces of `text`, where it holds several figures that each have their own trials. */
+  parts?: Cell[];
 }
 export type Cell = string | RichCell;
 
@@ -35,6 +38,21 @@ export function cellText(cell: Cell): string {
 
 export function providerCell(name: string): RichCell {
   return { text: name, provider: name };
+}
+
+/** A cell of several figures, with the words between them. */
+export function joined(...parts: Cell[]): RichCell {
+  return { text: parts.map(cellText).join(''), parts };
+}
+
+/** A number that `totalOf` gave, linked to the trials that it counted. */
+export function tallyCell<Key extends string>(
+  tally: AnyTally<Key>,
+  key: Key,
+  n: number,
+  within?: Partial<Link>,
+): RichCell {
+  return { text: String(n), trials: tallyLink(tally, key, n, within) };
 }
 
 /** A remark in quieter type. */
@@ -71,12 +89,17 @@ export function formatMetric(name: string, metric: Metric | undefined): string {
   return `${value} (${Math.floor(metric.low * 100 + 1e-9)}–${Math.ceil(metric.high * 100 - 1e-9)})`;
 }
 
+/** A metric, linked to the trials that it rests on. */
+export function metricCell(name: string, metric: Metric | undefined, within?: Partial<Link>): RichCell {
+  return { text: formatMetric(name, metric), trials: metric && metricLink(name, metric, within) };
+}
+
 /** A table of providers against those of the named metrics that any of them has; nothing if none has. */
-export function metricTable(providers: ProviderFigures[], names: string[]): Block[] {
+export function metricTable(providers: ProviderFigures[], names: string[], within?: Partial<Link>): Block[] {
   const shown = names.filter((name) => providers.some(({ metrics }) => name in metrics));
   const rows = providers.map(({ name, metrics }) => [
     providerCell(name),
-    ...shown.map((metric) => formatMetric(metric, metrics[metric])),
+    ...shown.map((metric) => metricCell(metric, metrics[metric], within)),
   ]);
   return shown.length > 0 ? [{ kind: 'table', columns: ['Provider', ...shown.map(labelOf)], rows }] : [];
 }

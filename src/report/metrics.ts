@@ -19,6 +19,14 @@ export function stateCounts(trials: readonly TrialSummary[]): Record<TrialState,
   return counts;
 }
 
+/** Whether a trial adds to a measure; with none named, to the headline. */
+export function isMeasured({ state, score, facts }: TrialSummary, name?: string): boolean {
+  if (state === 'pending' || state === 'skipped') return false;
+  if (name === undefined) return score !== null;
+  const measure = facts.measures[name];
+  return typeof measure === 'object' ? measure[1] > 0 : measure !== undefined;
+}
+
 /** One metric's values, a pair of sums for each query. */
 class Column {
   readonly #parts: number[] = [];

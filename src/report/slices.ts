@@ -25,11 +25,19 @@ export function figuresOn(
   });
 }
 
+/** Gives the slices of this field that a query is in. Where the field is a flag, one that is absent is false. */
+export function slicer({ queries }: RunData, field: string): (query: Query) => string[] {
+  const isFlag = [...queries.values()].some(
+    (query) => query[field] === true && (field === 'unanswerable' || !query.unanswerable),
+  );
+  return (query) =>
+    isFlag ? [String(query[field] === true)] : query[field] === false ? [] : fieldValues(query, field);
+}
+
 export function sliceBy(data: RunData, trials: Map<string, TrialSummary[]>, field: string): Slice[] {
   const queries = [...data.queries.values()].filter((query) => !query.unanswerable);
   const isFlag = queries.some((query) => query[field] === true);
-  const valuesOf = (query: Query): string[] =>
-    isFlag ? [String(query[field] === true)] : query[field] === false ? [] : fieldValues(query, field);
+  const valuesOf = slicer(data, field);
   const groups = new Map<string, Set<string>>();
   for (const query of queries) for (const value of valuesOf(query)) memo(groups, value, () => new Set()).add(query.id);
   return [...groups]

@@ -49,7 +49,7 @@ function overHeadline(value: number | null, headline: Metric, n: number): Metric
 const isPriced = ({ price }: ProviderRecord, trials: readonly TrialSummary[]): boolean =>
   price !== null || trials.some(({ facts }) => facts.spend.searchUsd !== 0);
 
-const isMade = ({ state }: TrialSummary): boolean => state !== 'pending' && state !== 'skipped';
+export const isMade = ({ state }: TrialSummary): boolean => state !== 'pending' && state !== 'skipped';
 
 const fetchUsdOf = ({
   facts: {

@@ -71,6 +71,12 @@ export function retriedCalls(trials: readonly TrialSummary[], attempts: Attempts
   return callsIn(trials, attempts).filter((call) => call.some(({ outcome }) => outcome === 'again')).length;
 }
 
+/** The attempts that were told to slow down. */
+export function throttledCalls(trials: readonly TrialSummary[], attempts: Attempts): number {
+  const all = attempts.size > 0 ? trials.flatMap((trial) => attempts.get(keyOf(trial)) ?? []) : [];
+  return all.filter(({ outcome }) => outcome === 'throttled').length;
+}
+
 /** Whether a call still waits for a key that works, or for credit. */
 export function isLockedOut(trials: readonly TrialSummary[], attempts: Attempts): boolean {
   const pending = trials.filter(({ state }) => state === 'pending');

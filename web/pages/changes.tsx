@@ -61,7 +61,7 @@ function Flips({ run, base, flips, flipped }: NonNullable<ChangesReply['diff']> 
 export function ChangesPage({ run, parameters: { base } }: Place): VNode {
   useTitle('Changes');
   return (
-    <Loaded from={useLoading<ChangesReply>(apiUrl(run, 'changes', { base }))}>
+    <Loaded from={useLoading<ChangesReply>(apiUrl(run, 'changes', { base }))} run={run}>
       {({ others, diff, gate }) =>
         others.length === 0 && gate.outcome === 'passed' ? (
           <Empty title="No other run to compare with">

@@ -47,7 +47,7 @@ export function QueriesPage(place: Place): VNode {
   return (
     <Loaded from={useLoading<QueriesReply>(apiUrl(run, 'queries', parameters))}>
       {(list) => {
-        const { page, pages, rows } = list;
+        const { page, pages, rows, counted } = list;
         const turnTo = (to: number): string | undefined =>
           to < 1 || to > pages ? undefined : pageUrl(run, 'queries', { ...parameters, page: to });
         return (
@@ -56,6 +56,7 @@ export function QueriesPage(place: Place): VNode {
               <h1>Queries</h1>
               <span class="quiet" role="status">
                 {count(list.queries, 'query', 'queries')}, {count(list.trials, 'trial')}
+                {counted?.unit && counted.unit !== 'query' && `, ${count(counted.n, counted.unit)}`}
               </span>
               {filtered && <a href={pageUrl(run, 'queries')}>Clear filters</a>}
             </div>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { dollars, grouped } from '../../src/core/words.js';
 import { Provider } from '../../src/render/html/provider.js';
 import { Behind } from '../../src/render/html/surroundings.js';
+import { tallyLink } from '../../src/render/links.js';
 import type { RunProgress } from '../../src/server/explore/progress.js';
 import type { ProgressReply } from '../../src/server/routes/runs.js';
 import { apiUrl } from '../address.js';
@@ -80,7 +81,9 @@ function Standing(progress: RunProgress): VNode | null {
           <span class="number">
             {grouped(counts.done)} / {grouped(counts.total)}
             {counts.errors > 0 && (
-              <Behind trials={{ provider: name, cause: 'call_failed' }}>, {grouped(counts.errors)} failed</Behind>
+              <Behind trials={tallyLink({ name: 'failed' }, '', counts.errors, { provider: name })}>
+                , {grouped(counts.errors)} failed
+              </Behind>
             )}
           </span>
         </div>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { CAUSE_LABELS } from '../../src/features/grades/report/miss-sections.js';
+import { CAUSE_LABELS } from '../../src/features/grades/causes.js';
 import { labelOf } from '../../src/report/catalog.js';
 import type { Standing } from '../../src/server/explore/query-index.js';
 

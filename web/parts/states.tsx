@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { Around } from '../../src/render/html/surroundings.js';
+import type { Link } from '../../src/render/links.js';
 import { pageUrl, restoreScroll } from '../address.js';
 import type { Loading } from '../api.js';
 
@@ -19,6 +20,10 @@ export function Problem({ message }: { message: string | undefined }): VNode | n
       {message}
     </p>
   );
+}
+
+function linkUrl(own: string, { run, view, opens: _, ...filter }: Link): string {
+  return pageUrl(run === undefined ? own : encodeURIComponent(run), view ?? 'queries', view ? {} : filter);
 }
 
 interface LoadedProps<T> {
@@ -58,7 +63,7 @@ export function Loaded<T extends object>({
     <Around.Provider
       value={{
         palette: data.palette ?? [],
-        linkTo: run ? (filter) => pageUrl(run, 'queries', { ...filter }) : undefined,
+        linkTo: run ? (link) => linkUrl(run, link) : undefined,
       }}
     >
       <Problem message={error} />

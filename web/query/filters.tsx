@@ -9,7 +9,10 @@ import { Choice, type Option } from '../parts/controls.js';
 import { causeLabel } from '../parts/result.js';
 
 export function Filters({ run, parameters, list }: Place & { list: QueriesReply }): VNode {
-  const { search = '', field, value } = parameters;
+  const { search = '', field, value, metric, among, region, either } = parameters;
+  const counts = new Map(
+    [...list.counts, ...(list.counted ? [list.counted] : [])].map(({ count, label }) => [count, label]),
+  );
   const change = (changes: Parameters, replace = false): void =>
     go(pageUrl(run, 'queries', { ...parameters, ...changes, page: undefined }), { replace });
   const choice = (name: string, label: string, options: Option[], none = 'any'): VNode => (
@@ -68,10 +71,15 @@ export function Filters({ run, parameters, list }: Place & { list: QueriesReply 
           'Cause',
           list.causes.map((cause) => [cause, causeLabel(cause)]),
         )}
+      {counts.size > 0 && choice('count', 'Holds', [...counts])}
+      {metric && choice('metric', 'Behind the figure', [[metric, labelOf(metric)]])}
+      {among && choice('among', 'Scored repeats of', [[among, `${among} queries`]])}
+      {region && choice('region', 'Region', [region])}
       {list.providers.length > 1 && (
         <div class="row pair">
           {choice('better', 'A right', list.providers)}
           {choice('worse', 'B wrong', list.providers)}
+          {either && choice('either', 'Or the reverse', [['true', 'yes']], 'no')}
         </div>
       )}
       {choice(

@@ -3,6 +3,7 @@ import type { Feature } from '../feature.js';
 import { detail, facts } from './facts.js';
 import { type CardFields, cardPart } from './report/part.js';
 import { cardSections } from './report/sections.js';
+import { levels } from './report/tallies.js';
 import { cardKinds } from './review.js';
 import { settings } from './settings.js';
 
@@ -28,5 +29,6 @@ export const cards: Feature = {
   report: cardPart,
   sections: cardSections,
   sectionsAt: 'headline',
+  tallies: [levels],
   reviewKinds: cardKinds,
 };

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import { figure } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
-import { medianAges } from './report.js';
+import { dated, medianAges } from './report.js';
 
 export { DATE_METHOD, datePages } from './dates.js';
 
@@ -24,5 +24,6 @@ declare module '../../core/trial.js' {
 export const dates: Feature = {
   facts,
   detail,
+  tallies: [dated],
   report: async (data) => ({ metrics: medianAges(data) }),
 };

@@ -10,6 +10,16 @@ export const MISS_CAUSES = {
 } as const;
 export type MissCause = keyof typeof MISS_CAUSES;
 
+export const CAUSE_LABELS: Record<MissCause, string> = {
+  call_failed: 'Call failed',
+  not_retrieved: 'Not retrieved',
+  ranked_low: 'Ranked too low',
+  snippet_lacked_fact: 'Right page, no fact',
+  cut_off: 'Cut by our cap',
+  misread: 'Model misread',
+  unknown: 'Unknown',
+};
+
 export interface Miss {
   cause: MissCause;
   evidence: string;

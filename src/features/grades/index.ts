@@ -6,6 +6,7 @@ import { withFoundPages } from './report/found.js';
 import { missesOf } from './report/misses.js';
 import { type GradeFields, gradePart } from './report/part.js';
 import { gradeSections } from './report/sections.js';
+import { misses, results } from './report/tallies.js';
 import { gradeKinds } from './review.js';
 import { settings } from './settings.js';
 
@@ -35,13 +36,14 @@ export const grades: Feature = {
   amend: withFoundPages,
   report: gradePart,
   sections: gradeSections,
+  tallies: [results, misses],
   reviewKinds: gradeKinds,
   exportFields(data) {
-    const misses = missesOf(data);
+    const found = missesOf(data);
     return (trial) => {
       const graded = trial.facts.grading?.hits;
       const hits = graded && trial.detail.hits.map((hit, rank) => ({ ...hit, grade: graded[rank]?.grade ?? null }));
-      return { miss: misses.get(keyOf(trial)) ?? null, ...(hits && { hits }) };
+      return { miss: found.get(keyOf(trial)) ?? null, ...(hits && { hits }) };
     };
   },
 };

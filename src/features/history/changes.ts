@@ -26,6 +26,8 @@ export interface ScoreChange extends GapTest {
   gained: Flip[];
 }
 
+export const isFlip = (gap: number): boolean => Math.abs(gap) > 1e-12;
+
 /** Tests each provider's change, with Holm's correction across them. `queries` are in the order of asking. */
 export function scoreChanges(
   sides: { base: Scores; next: Scores }[],
@@ -45,7 +47,7 @@ export function scoreChanges(
   const changes: (ScoreChange | null)[] = sides.map(() => null);
   for (const [place, { index, rows, result }] of tested.entries()) {
     const p_adjusted = adjusted[place] ?? 1;
-    const flips = rows.filter((row) => Math.abs(gapOf(row)) > 1e-12);
+    const flips = rows.filter((row) => isFlip(gapOf(row)));
     flips.sort((a, b) => Math.abs(gapOf(b)) - Math.abs(gapOf(a)));
     changes[index] = {
       n: rows.length,

@@ -1,7 +1,9 @@
 import type { FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
+import { comparedTrials } from './diff/tally.js';
 import { recordLimits, settings } from './gate/limits.js';
 import { type HistoryFields, historyPart } from './part.js';
+import { policyTrials } from './policies/tally.js';
 import { historySections } from './sections.js';
 
 declare module '../../config/schema.js' {
@@ -18,5 +20,6 @@ export const history: Feature = {
   order: 90,
   report: historyPart,
   sections: historySections,
+  tallies: [policyTrials, comparedTrials],
   sectionsAt: 'end',
 };

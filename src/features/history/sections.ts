@@ -1,8 +1,19 @@
 import { count, listOf, percent, points } from '../../core/words.js';
-import { type Block, providerCell, quiet, type Section } from '../../render/document.js';
+import {
+  type Block,
+  type Cell,
+  formatMoment,
+  joined,
+  metricCell,
+  providerCell,
+  quiet,
+  type RichCell,
+  type Section,
+} from '../../render/document.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Report } from '../../report/types.js';
 import { policiesSection } from './policies/sections.js';
+import type { Point } from './series.js';
 import type { TrustLine } from './trust/line.js';
 
 const TOPICS: Record<TrustLine['topic'], string> = {
@@ -16,19 +27,28 @@ const TOPICS: Record<TrustLine['topic'], string> = {
   imported: 'Imported',
 };
 
-function seriesBlocks({ history }: Report): Block[] {
+/** A provider's headline in one run, which leads to that run's trials. */
+function pointCell(headline: string, name: string, point: Point | undefined): RichCell {
+  return metricCell(headline, point, { run: point?.run, provider: point?.named ?? name });
+}
+
+function seriesBlocks({ history, run: { headline } }: Report): Block[] {
   if (!history) return [];
   const { series, runs, runs_in_series, days, churn_queries, providers } = history;
   const rows = providers.map(({ name, points: own, days, mean, spread, churn, flipped }) => {
-    const values = own.flatMap(({ value }) => value ?? []);
+    const known = own.filter(({ value }) => value !== null).sort((a, b) => Number(a.value) - Number(b.value));
+    const end = (point: Point | undefined): Cell => ({
+      ...pointCell(headline, name, point),
+      text: percent(point?.value ?? null),
+    });
     return [
       providerCell(name),
       `${own.length} / ${days}`,
       percent(mean),
       spread === null ? 'unknown' : points(spread),
-      values.length > 0 ? `${percent(Math.min(...values))} to ${percent(Math.max(...values))}` : 'unknown',
+      known.length > 0 ? joined(end(known[0]), ' to ', end(known.at(-1))) : 'unknown',
       percent(churn),
-      percent(flipped),
+      { text: percent(flipped), trials: { view: 'changes' as const, opens: 'the changes since the run before' } },
     ];
   });
   const [from, to] = [runs[0], runs.at(-1)].map((run) => run?.created_at.slice(0, 10));
@@ -45,7 +65,21 @@ function seriesBlocks({ history }: Report): Block[] {
       `Early stopping cut runs of ${listOf(stopped)} short, which widens the spread and can tilt the mean.`,
   ];
   const columns = ['Provider', 'Runs / days', 'Mean', 'Spread, points', 'Range', 'Pages replaced', 'Queries flipped'];
-  return [{ kind: 'table', columns, rows }, quiet(notes.filter(Boolean).join(' '))];
+  const byRun = runs.toReversed().map(({ id, created_at }) => [
+    formatMoment(created_at),
+    ...providers.map(({ name, points: own }) =>
+      pointCell(
+        headline,
+        name,
+        own.find(({ run }) => run === id),
+      ),
+    ),
+  ]);
+  return [
+    { kind: 'table', columns, rows },
+    quiet(notes.filter(Boolean).join(' ')),
+    { kind: 'table', columns: ['Run (UTC)', ...providers.map(({ name }) => name)], rows: byRun },
+  ];
 }
 
 function trustBlocks({ trust = [] }: Report): Block[] {

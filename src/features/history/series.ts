@@ -18,6 +18,8 @@ export interface Point extends Metric {
   run: string;
   created_at: string;
   stopped_early: boolean;
+  /** The provider's name in that run, if it had another. */
+  named?: string;
 }
 
 export interface ProviderHistory {
@@ -67,7 +69,13 @@ async function sightingsIn(seen: RunData, own: RunData, sample: string[]): Promi
     const metric =
       measuredMetrics(bare, scoring.headline, run.design.seed, run.design.stopWhenDecided)[scoring.headline] ?? UNKNOWN;
     const stopped_early = bare.some(({ state }) => state === 'skipped');
-    const point = { run: run.id, created_at: run.createdAt, ...metric, stopped_early };
+    const point = {
+      run: run.id,
+      created_at: run.createdAt,
+      ...metric,
+      stopped_early,
+      ...(twin !== record.name && { named: twin }),
+    };
     return metric.n > 0
       ? { name: record.name, run, point, scores: scoresOf(bare), pages: pages.get(twin) ?? new Map() }
       : [];

@@ -5,6 +5,7 @@ import type { ReviewKind } from './kind.js';
 import { withHumanLabels } from './report/overrides.js';
 import { reviewPart } from './report/part.js';
 import { reviewSections } from './report/sections.js';
+import { comparedLabels } from './report/tally.js';
 import type { ReviewFields } from './report/types.js';
 import { settings } from './settings.js';
 
@@ -36,5 +37,6 @@ export const review: Feature = {
   amend: withHumanLabels,
   report: reviewPart,
   sections: reviewSections,
+  tallies: [comparedLabels],
   sectionsAt: 'checks',
 };

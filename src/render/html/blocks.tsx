@@ -2,7 +2,6 @@ import { Fragment, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { count } from '../../core/words.js';
 import { type Block, type Cell, cellText, type RichCell } from '../document.js';
-import { type Column, trialsBehind } from './cell-links.js';
 import { Interval, IntervalAxis, WHOLE_RANGE } from './interval.js';
 import { Provider } from './provider.js';
 import { Around, Behind } from './surroundings.js';
@@ -16,6 +15,15 @@ const isFigure = (text: string): boolean => !/\p{L}/u.test(text.replace(WORDS_OF
 
 const rich = (cell: Cell | undefined): RichCell => (typeof cell === 'object' ? cell : { text: cell ?? '' });
 
+interface Column {
+  name: string;
+  numeric: boolean;
+  /** Some of its cells have an interval to draw. */
+  drawn: boolean;
+  /** The provider that it is named for. */
+  provider: string | undefined;
+}
+
 /** Sets the interval that follows a figure in quieter type. */
 export function Figure({ text }: { text: string }): VNode {
   const [, value = text, interval] = text.match(/^(\S+) (\(.*\))$/) ?? [];
@@ -24,6 +32,26 @@ export function Figure({ text }: { text: string }): VNode {
       <span class={text === 'unknown' ? 'quiet' : undefined}>{value}</span>
       {interval && <small> {interval}</small>}
     </>
+  );
+}
+
+/** `provider` is that of the cell's column or row. A link that compares two providers has no need of it. */
+function CellView({ cell, numeric, provider }: { cell: RichCell; numeric: boolean; provider?: string }): VNode {
+  const { text, trials, parts } = cell;
+  if (cell.provider) return <Provider name={cell.provider} label={text} />;
+  if (parts) {
+    return (
+      <>
+        {parts.map((part, at) => (
+          <CellView key={at} cell={rich(part)} numeric={false} provider={provider} />
+        ))}
+      </>
+    );
+  }
+  return (
+    <Behind trials={trials && (trials.better === undefined ? { provider, ...trials } : trials)}>
+      {numeric ? <Figure text={text} /> : text}
+    </Behind>
   );
 }
 
@@ -81,17 +109,10 @@ function BlockTable({ columns, rows: all, label }: { columns: string[]; rows: Ce
               {kinds.map((column, at) => {
                 const { numeric, drawn, provider = owners[index]?.[0] } = column;
                 const cell = rich(row[at]);
-                const trials = trialsBehind(cell, column, owners[index] ?? []);
                 return (
                   <Fragment key={at}>
                     <td class={numeric ? 'number' : undefined}>
-                      {cell.provider ? (
-                        <Provider name={cell.provider} label={cell.text} />
-                      ) : (
-                        <Behind trials={cell.text ? trials : undefined}>
-                          {numeric ? <Figure text={cell.text} /> : cell.text}
-                        </Behind>
-                      )}
+                      <CellView cell={cell} numeric={numeric} provider={provider} />
                     </td>
                     {drawn && (
                       <td class="drawn">

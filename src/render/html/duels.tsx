@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { points } from '../../core/words.js';
 import type { Pair, Report } from '../../report/types.js';
+import { pairLink } from '../links.js';
 import { Provider, ProviderColumns } from './provider.js';
 import { ranked } from './standings.js';
 import { Behind } from './surroundings.js';
@@ -13,7 +14,7 @@ function Duel({ row, column, pairs }: { row: string; column: string; pairs: Pair
   const gap = points(pair.a === row ? pair.difference.value : -pair.difference.value);
   return (
     <td class={result}>
-      <Behind trials={{ better: row, worse: column }}>
+      <Behind trials={pairLink(pair, pair.winner ?? undefined)}>
         {result} <small>{Number(gap) > 0 ? `+${gap}` : gap.replace('-', '−')}</small>
       </Behind>
     </td>

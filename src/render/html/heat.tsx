@@ -3,6 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Report, Slice } from '../../report/types.js';
 import { formatMetric } from '../document.js';
+import { metricLink, sliceLink } from '../links.js';
 import { Figure } from './blocks.js';
 import { ProviderColumns } from './provider.js';
 import { ranked } from './standings.js';
@@ -29,7 +30,7 @@ function HeatTable({ slices, names, headline }: { slices: Slice[]; names: string
         {slices.map(({ value, queries, providers }) => (
           <tr key={value}>
             <th scope="row">
-              <Behind trials={{ field, value }}>
+              <Behind trials={sliceLink(field, value, queries)}>
                 {FLAGS.get(value) ?? value} <small>n = {queries.toLocaleString('en-US')}</small>
               </Behind>
             </th>
@@ -38,7 +39,7 @@ function HeatTable({ slices, names, headline }: { slices: Slice[]; names: string
               const share = metric?.value ?? null;
               return (
                 <td key={provider} class={share === null ? 'void' : `heat-${Math.round(share ** 2 * SHADES)}`}>
-                  <Behind trials={{ provider, field, value }}>
+                  <Behind trials={metric && metricLink(headline, metric, { provider, field, value })}>
                     <Figure text={formatMetric(headline, metric)} />
                   </Behind>
                 </td>

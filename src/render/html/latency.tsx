@@ -2,6 +2,7 @@ import { line, ruleY } from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { duration } from '../../core/words.js';
 import type { LatencySpread } from '../../report/latency.js';
+import { tallyLink } from '../links.js';
 import { BlockView } from './blocks.js';
 import { amountScale, amountTicks, asPercent, Chart, shapesAt, shortTime } from './chart.js';
 import { useLooks } from './provider.js';
@@ -29,9 +30,12 @@ export function Latencies({ spreads }: { spreads: LatencySpread[] }): VNode {
       ),
     ),
   ];
-  const rows = spreads.map(({ provider, percentiles }) => [
+  const rows = spreads.map(({ provider, calls, percentiles }) => [
     { text: provider, provider },
-    ...LISTED.map((step) => ({ text: duration(percentiles[step] ?? null), trials: { sort: 'slowest' as const } })),
+    ...LISTED.map((step) => ({
+      text: duration(percentiles[step] ?? null),
+      trials: tallyLink({ name: 'timed', unit: 'call' }, '', calls, { sort: 'slowest' }),
+    })),
   ]);
   return (
     <>

@@ -1,5 +1,4 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { TrialFilter } from '../../report/filter.js';
 import type { Section } from '../document.js';
 import { BlockView } from './blocks.js';
 import { Duels } from './duels.js';
@@ -7,7 +6,6 @@ import { Heat } from './heat.js';
 import { Latencies } from './latency.js';
 import type { ReportPage } from './page-data.js';
 import { Standings } from './standings.js';
-import { Within } from './surroundings.js';
 import { Tradeoffs } from './tradeoffs.js';
 import { Trend } from './trend.js';
 
@@ -20,19 +18,8 @@ interface Part {
 /** Sections that the first screen draws in its own way. */
 const IN_STANDINGS = ['verdict', 'headline'];
 
-/** The trials that a section's block is about. Null where its figures rest on other runs too. */
-function scopeOf(id: string, block: number): TrialFilter | null {
-  if (id === 'unanswerable') return { field: id, value: 'true' };
-  if (id === 'pairs' && block > 0) return { field: 'hard', value: 'true' };
-  return id === 'history' ? null : {};
-}
-
 export function plainPart({ id, title, blocks }: Section): Part {
-  const body = blocks.map((block, index) => (
-    <Within key={index} trials={scopeOf(id, index)}>
-      <BlockView block={block} label={title} />
-    </Within>
-  ));
+  const body = blocks.map((block, index) => <BlockView key={index} block={block} label={title} />);
   return { id, title, body };
 }
 

@@ -1,6 +1,6 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { TrialFilter } from '../../report/filter.js';
+import type { Link } from '../links.js';
 
 /** What differs between the file and the app. */
 export interface Surroundings {
@@ -9,26 +9,18 @@ export interface Surroundings {
   /** Where plots are drawn. By default, the browser's. */
   document?: Document;
   /** The address of some trials. A file has none. */
-  linkTo?: (filter: TrialFilter) => string;
+  linkTo?: (link: Link) => string;
 }
 
 export const Around = createContext<Surroundings>({ palette: [] });
 
 /** A figure, linked to the trials behind it where there is an explorer. */
-export function Behind({ trials, children }: { trials: TrialFilter | undefined; children: ComponentChildren }): VNode {
+export function Behind({ trials, children }: { trials: Link | undefined; children: ComponentChildren }): VNode {
   const { linkTo } = useContext(Around);
   if (!linkTo || !trials) return <span>{children}</span>;
   return (
-    <a class="figure" href={linkTo(trials)}>
+    <a class="figure" href={linkTo(trials)} title={trials.opens && `Opens ${trials.opens}`}>
       {children}
     </a>
   );
-}
-
-/** Narrows the links of the figures inside to these trials, or with null takes the links away. */
-export function Within({ trials, children }: { trials: TrialFilter | null; children: ComponentChildren }): VNode {
-  const around = useContext(Around);
-  const { linkTo: wider } = around;
-  const linkTo = wider && trials ? (filter: TrialFilter): string => wider({ ...trials, ...filter }) : undefined;
-  return <Around.Provider value={{ ...around, linkTo }}>{children}</Around.Provider>;
 }

@@ -1,8 +1,10 @@
 import { groupBy } from '../../core/collections.js';
 import { points } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
+import type { TrialFilter } from '../../report/filter.js';
 import type { Pair, Report } from '../../report/types.js';
-import { type Block, formatMetric, providerCell, quiet, type Section } from '../document.js';
+import { type Block, joined, metricCell, providerCell, quiet, type Section } from '../document.js';
+import { pairLink, sliceLink } from '../links.js';
 
 const TESTS: Record<Pair['test'], string> = {
   mcnemar: "mid-p McNemar test and Tango's interval",
@@ -19,12 +21,15 @@ export function formatDifference({ value, low, high }: Pair['difference']): stri
   return `${value > 0 ? '+' : ''}${points(value)} (${points(low)} to ${points(high)})`;
 }
 
-function pairTable(pairs: Pair[]): Block {
+function pairTable(pairs: Pair[], within?: TrialFilter): Block {
   const rows = pairs.map((pair) => [
     providerCell(pair.a),
     providerCell(pair.b),
-    `${pair.a_only} / ${pair.b_only}`,
-    formatDifference(pair.difference),
+    joined({ text: String(pair.a_only), trials: pairLink(pair, pair.a, within) }, ' / ', {
+      text: String(pair.b_only),
+      trials: pairLink(pair, pair.b, within),
+    }),
+    { text: formatDifference(pair.difference), trials: pairLink(pair, undefined, within) },
     formatP(pair.p_adjusted),
     pair.winner ?? 'tied',
   ]);
@@ -35,7 +40,7 @@ export function pairsSection({ pairs, hard_pairs }: Report): Section {
   const tests = [...new Set(pairs.map(({ test }) => TESTS[test]))].join('; ');
   const note = `Each pair on the queries that both have: ${tests}. The p-values are corrected for the number of pairs.`;
   const hard: Block[] = hard_pairs.some(({ winner }) => winner)
-    ? [{ kind: 'text', text: 'On the hard queries alone:' }, pairTable(hard_pairs)]
+    ? [{ kind: 'text', text: 'On the hard queries alone:' }, pairTable(hard_pairs, { field: 'hard', value: 'true' })]
     : [];
   return {
     id: 'pairs',
@@ -51,8 +56,8 @@ export function slicesSection({ slices, providers, run: { headline } }: Report):
       columns: [field, 'Queries', ...providers.map(({ name }) => name)],
       rows: own.map((slice) => [
         slice.value,
-        String(slice.queries),
-        ...slice.providers.map(({ metrics }) => formatMetric(headline, metrics[headline])),
+        { text: String(slice.queries), trials: sliceLink(field, slice.value, slice.queries) },
+        ...slice.providers.map(({ metrics }) => metricCell(headline, metrics[headline], { field, value: slice.value })),
       ]),
     }),
   );

@@ -2,8 +2,9 @@ import { groupBy } from '../../core/collections.js';
 import { TRIAL_STATES } from '../../core/trial.js';
 import { count, dollars } from '../../core/words.js';
 import { labelOf, nameOf } from '../../report/catalog.js';
+import { calls } from '../../report/tallies.js';
 import type { ProviderReport, Report } from '../../report/types.js';
-import { type Block, formatMetric, metricTable, providerCell, quiet, type Section } from '../document.js';
+import { type Block, metricCell, metricTable, providerCell, quiet, type Section, tallyCell } from '../document.js';
 
 export function warningsSection({ warnings }: Report): Section {
   return {
@@ -16,7 +17,7 @@ export function warningsSection({ warnings }: Report): Section {
 function headlineTable(providers: ProviderReport[], headline: string): Block {
   const rows = providers.map(({ name, metrics, baseline }) => [
     { text: baseline ? `${name} (baseline)` : name, provider: name },
-    { text: formatMetric(headline, metrics[headline]), bar: metrics[headline] },
+    { ...metricCell(headline, metrics[headline]), bar: metrics[headline] },
     String(metrics[headline]?.n ?? 0),
   ]);
   return { kind: 'table', columns: ['Provider', labelOf(headline), 'Queries'], rows };
@@ -35,9 +36,12 @@ export function trialsSection({ providers }: Report): Section {
   const states = TRIAL_STATES.filter((state, index) => index < 3 || providers.some(({ trials }) => trials[state] > 0));
   const rows = providers.map(({ name, trials, throttled, retried_calls }) => [
     providerCell(name),
-    ...states.map((state) => String(trials[state])),
-    String(throttled),
-    String(retried_calls),
+    ...states.map((state) => ({
+      text: String(trials[state]),
+      trials: { state, opens: count(trials[state], 'trial') },
+    })),
+    tallyCell(calls, 'throttled', throttled),
+    tallyCell(calls, 'retried', retried_calls),
   ]);
   const failures = providers.flatMap(({ name, failures }) =>
     failures.map(({ kind, trials, example }) => `${name}, ${kind} in ${count(trials, 'trial')}, such as: ${example}`),
@@ -90,14 +94,14 @@ export function unanswerableSection({ unanswerable, run }: Report): Section {
   return {
     id: 'unanswerable',
     title: 'Unanswerable queries',
-    blocks: scored ? [...metricTable(providers, [run.headline]), quiet(note)] : [],
+    blocks: scored ? [...metricTable(providers, [run.headline], { among: 'unanswerable' }), quiet(note)] : [],
   };
 }
 
 export function regionsSection({ regions }: Report): Section {
   const blocks = regions.flatMap(({ region, providers }): Block[] => [
     { kind: 'text', text: `From ${region}:` },
-    ...metricTable(providers, ['latency_p50_ms', 'latency_p95_ms', 'latency_mean_ms']),
+    ...metricTable(providers, ['latency_p50_ms', 'latency_p95_ms', 'latency_mean_ms'], { region }),
   ]);
   return { id: 'regions', title: 'Latency by region', blocks };
 }

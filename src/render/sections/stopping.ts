@@ -15,7 +15,7 @@ export function stoppingSection({ early_stopping: stops }: Report): Section {
     providerCell(provider),
     behind ? `dropped, behind ${behind}` : 'nothing left to decide',
     String(after_queries),
-    String(trials_skipped),
+    { text: String(trials_skipped), trials: { state: 'skipped' as const, opens: count(trials_skipped, 'trial') } },
     dollars(saved_usd),
   ]);
   const skipped = stops.reduce((total, stop) => total + stop.trials_skipped, 0);

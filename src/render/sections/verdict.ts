@@ -4,6 +4,7 @@ import type { BreakEven } from '../../report/decision/break-even.js';
 import type { Change, Verdict } from '../../report/decision/types.js';
 import type { Metric, Report } from '../../report/types.js';
 import { type Block, type Cell, providerCell, quiet, type Section } from '../document.js';
+import { metricLink } from '../links.js';
 
 const WORSE_NAMED = 3;
 const WORSE_LISTED = 100;
@@ -71,17 +72,24 @@ export function verdictSection(report: Report): Section {
   return { id: 'verdict', title: 'Verdict', blocks };
 }
 
-function amount(metric: Metric | undefined): Cell {
+function amount(name: string, metrics: Record<string, Metric>, headline: string): Cell {
+  const metric = metrics[name];
+  // What failures cost follows from the score.
+  const basis = name.includes('failure') ? headline : name;
   const [value, low, high] = [metric?.value, metric?.low, metric?.high].map((usd) => dollars(usd ?? null));
-  return low === high || low === undefined ? (value ?? '') : `${value} (${low}–${high})`;
+  const text = low === high || low === undefined ? (value ?? '') : `${value} (${low}–${high})`;
+  return { text, trials: metrics[basis] && metricLink(basis, metrics[basis]) };
 }
 
-export function monthlySection({ providers, decision }: Report): Section {
+export function monthlySection({ providers, decision, run }: Report): Section {
   const { tasks_per_month: tasks, wrong_answer_usd: worth } = decision;
   const shown = COSTS.filter(([name]) => providers.some(({ metrics }) => name in metrics));
   const rows = providers
     .filter(({ baseline }) => !baseline)
-    .map(({ name, metrics }) => [providerCell(name), ...shown.map(([metric]) => amount(metrics[metric]))]);
+    .map(({ name, metrics }) => [
+      providerCell(name),
+      ...shown.map(([metric]) => amount(metric, metrics, run.headline)),
+    ]);
   const basis = [tasks && `${count(tasks, 'task')} a month`, worth && `${dollars(worth)} for a wrong answer`].filter(
     Boolean,
   );

@@ -18,8 +18,6 @@ export interface RunProgress extends Omit<Work, 'lastCallAt'> {
   status: 'complete' | 'running' | 'stopped';
   /** How long ago the latest call began. */
   idleMs: number | null;
-  /** Differs once anything that a page shows of the run may have changed. */
-  revision: string;
 }
 
 async function workOf(store: Store, { id, design }: Run, scoring: Scoring): Promise<Work> {
@@ -62,6 +60,5 @@ export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
     complete,
     status: complete ? 'complete' : held ? 'running' : 'stopped',
     idleMs: lastCallAt === null ? null : Math.max(0, Date.now() - lastCallAt),
-    revision: `${revision} ${await store.explore.humanLabels()}`,
   };
 }

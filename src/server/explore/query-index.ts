@@ -1,16 +1,20 @@
 import { byText, groupBy } from '../../core/collections.js';
-import { fieldValues, type Query } from '../../core/query.js';
+import type { Query } from '../../core/query.js';
 import { fold } from '../../core/scripts.js';
 import { keyOf, type TrialState, type TrialSummary } from '../../core/trial.js';
 import type { Level } from '../../features/cards/card/card.js';
 import { MISS_CAUSES, type Miss } from '../../features/grades/causes.js';
-import { missesOf } from '../../features/grades/report/misses.js';
+import { missesIn } from '../../features/grades/report/tallies.js';
 import type { RunData } from '../../report/data.js';
 import type { TrialFilter } from '../../report/filter.js';
 import { countedTrials, scoresOf } from '../../report/scores.js';
-import { mean } from '../../stats/describe.js';
+import { slicer } from '../../report/slices.js';
+import { mean, sum } from '../../stats/describe.js';
+import { behind, type Counted, offeredIn } from './selection.js';
 
 const QUERIES_PER_PAGE = 50;
+/** Scores that differ by less are equal, as in the paired tests. */
+const LEAST_GAP = 1e-12;
 
 /** How one provider did on one query, over its repeats. */
 export interface Standing {
@@ -33,6 +37,9 @@ export interface QueryList {
   /** What there is to filter by. */
   types: string[];
   causes: string[];
+  counts: Counted[];
+  /** What the filter's tally counts in the trials that pass, where it has a unit of its own. */
+  counted?: Counted & { unit?: string; n: number };
   /** How many queries and trials pass the filter. */
   queries: number;
   trials: number;
@@ -63,11 +70,7 @@ const OUTCOMES: Record<NonNullable<TrialFilter['outcome']>, (score: number) => b
   missed: (score) => score < 1,
 };
 
-/** As in the report's slices, a flag that is absent is false. */
-function hasValue(query: Query, field: string, value: string): boolean {
-  const values = fieldValues(query, field);
-  return values.includes(value) || (value === 'false' && values.length === 0);
-}
+type Test = (trial: TrialSummary) => boolean;
 
 /** A run's queries, ready to be filtered and paged. */
 export class QueryIndex {
@@ -75,7 +78,7 @@ export class QueryIndex {
   readonly #misses = new Map<TrialSummary, Miss>();
   readonly #facets: Pick<QueryList, 'providers' | 'types' | 'causes'>;
 
-  constructor(data: RunData) {
+  constructor(private readonly data: RunData) {
     const trials = groupBy(data.trials, ({ queryId }) => queryId);
     const counted = countedTrials(data);
     const scores = data.providers.map(({ name }) => scoresOf(counted.get(name) ?? []).byQuery);
@@ -85,7 +88,7 @@ export class QueryIndex {
       scores: scores.map((own) => own.get(query.id)),
       words: fold([query.id, query.query, ...(query.answers ?? [])].join('\n')),
     }));
-    const misses = missesOf(data);
+    const misses = missesIn(data);
     for (const trial of misses.size > 0 ? data.trials : []) {
       const miss = misses.get(keyOf(trial));
       if (miss) this.#misses.set(trial, miss);
@@ -103,21 +106,31 @@ export class QueryIndex {
   }
 
   /** The ids before and after a query among those that pass the filter. */
-  neighbours(queryId: string, filter: TrialFilter): { previous?: string; next?: string } {
-    const ids = this.#select(filter).map(({ query }) => query.id);
+  async neighbours(queryId: string, filter: TrialFilter): Promise<{ previous?: string; next?: string }> {
+    const { holds } = await behind(this.data, filter);
+    const ids = this.#select(filter, this.#test(filter, holds)).map(({ query }) => query.id);
     const at = ids.indexOf(queryId);
     return at < 0 ? {} : { previous: ids[at - 1], next: ids[at + 1] };
   }
 
-  list(filter: TrialFilter, wanted = 1): QueryList {
-    const selected = this.#select(filter);
-    const passes = this.#test(filter);
+  async list(filter: TrialFilter, wanted = 1): Promise<QueryList> {
+    const { holds, tally } = await behind(this.data, filter);
+    const passes = this.#test(filter, holds);
+    const selected = this.#select(filter, passes);
+    const trials = selected.flatMap((entry) => entry.trials.filter(passes));
     const pages = Math.max(1, Math.ceil(selected.length / QUERIES_PER_PAGE));
     const page = Math.min(wanted, pages);
     return {
       ...this.#facets,
       queries: selected.length,
-      trials: selected.reduce((total, { trials }) => total + trials.filter(passes).length, 0),
+      trials: trials.length,
+      counts: await offeredIn(this.data),
+      counted: tally && {
+        count: tally.count,
+        label: tally.label,
+        unit: tally.unit,
+        n: sum(trials.map((trial) => Number(tally.of(trial)))),
+      },
       page,
       pages,
       rows: selected.slice((page - 1) * QUERIES_PER_PAGE, page * QUERIES_PER_PAGE).map((entry) => this.#row(entry)),
@@ -146,23 +159,27 @@ export class QueryIndex {
     return high - low;
   }
 
-  #test({ provider, state, outcome, cause }: TrialFilter): (trial: TrialSummary) => boolean {
+  #test({ provider, state, region, outcome, cause }: TrialFilter, holds: Test): Test {
     return (trial) =>
       (provider === undefined || trial.provider === provider) &&
       (state === undefined || trial.state === state) &&
       (outcome === undefined || (trial.score !== null && OUTCOMES[outcome](trial.score))) &&
-      (cause === undefined || this.#hasCause(trial, cause));
+      (region === undefined || trial.region === region) &&
+      (cause === undefined || this.#hasCause(trial, cause)) &&
+      holds(trial);
   }
 
-  #select(filter: TrialFilter): Entry[] {
-    const { field, value, better, worse, sort } = filter;
+  #select(filter: TrialFilter, passes: Test): Entry[] {
+    const { field, value, better, worse, either, sort } = filter;
     const terms = fold(filter.search ?? '').match(/\S+/g) ?? [];
-    const passes = this.#test(filter);
+    const slicesOf = field === undefined ? undefined : slicer(this.data, field);
+    const differs = (entry: Entry): boolean =>
+      this.#gap(entry, better, worse) > LEAST_GAP || (either === true && this.#gap(entry, worse, better) > LEAST_GAP);
     const selected = this.#entries.filter(
       (entry) =>
         terms.every((term) => entry.words.includes(term)) &&
-        (field === undefined || value === undefined || hasValue(entry.query, field, value)) &&
-        ((better ?? worse) === undefined || (!entry.query.unanswerable && this.#gap(entry, better, worse) > 0)) &&
+        (!slicesOf || value === undefined || slicesOf(entry.query).includes(value)) &&
+        ((better ?? worse) === undefined || (!entry.query.unanswerable && differs(entry))) &&
         entry.trials.some(passes),
     );
     if (sort === undefined) return selected;

@@ -24,6 +24,11 @@ const filtering = z.object({
   state: z.enum(TRIAL_STATES).optional(),
   outcome: z.enum(['right', 'partly', 'wrong', 'missed']).optional(),
   cause: text,
+  region: text,
+  count: text,
+  metric: text,
+  among: z.enum(['answerable', 'unanswerable']).optional(),
+  either: z.stringbool().optional(),
   field: text,
   value: text,
   better: text,
@@ -37,7 +42,10 @@ export const queryRoutes = new Hono<Env>()
     const { page, ...filter } = parametersOf(context, filtering.extend({ page: place }));
     const { store, snapshots, run } = context.var;
     const { index } = await snapshots.of(run);
-    return context.json({ ...index.list(filter, page), palette: await paletteOf(store) } satisfies QueriesReply);
+    return context.json({
+      ...(await index.list(filter, page)),
+      palette: await paletteOf(store),
+    } satisfies QueriesReply);
   })
   // An id may hold slashes or be "..", so it cannot be part of a path.
   .get('/query', async (context) => {
@@ -48,7 +56,7 @@ export const queryRoutes = new Hono<Env>()
     if (!query) throw missing(`Run ${run.id} has no query "${id}".`);
     const reply: QueryReply = {
       ...(await evidenceOn(data, query, index.trialsOf(id), pass - 1)),
-      ...index.neighbours(id, filter),
+      ...(await index.neighbours(id, filter)),
       palette: await paletteOf(store),
     };
     return context.json<object>(reply);

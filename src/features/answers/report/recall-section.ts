@@ -1,4 +1,4 @@
-import { formatMetric, providerCell, quiet, type Section } from '../../../render/document.js';
+import { metricCell, providerCell, quiet, type Section } from '../../../render/document.js';
 import { byMetric, labelOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
 
@@ -13,7 +13,7 @@ export function recallSection({ providers }: Report): Section {
       depths.map((depth, index) => [
         index === 0 ? providerCell(name) : '',
         labelOf(depth),
-        { text: formatMetric(depth, metrics[depth]), bar: metrics[depth] },
+        { ...metricCell(depth, metrics[depth]), bar: metrics[depth] },
       ]),
     );
   const note = quiet('AR@k is the share of queries where one of the first k results holds the answer.');

@@ -1,13 +1,14 @@
 import { byText } from '../../../core/collections.js';
 import type { Warning } from '../../../core/run.js';
-import type { TrialSummary } from '../../../core/trial.js';
 import { count } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
 import { countedTrials, headlineTrials } from '../../../report/scores.js';
+import { totalOf } from '../../../report/tally.js';
 import type { Level, Weights } from '../card/card.js';
 import { cardWarnings } from '../card/health.js';
 import { SET_ASIDE } from '../review.js';
+import { levels } from './tallies.js';
 import { cardSettingsOf, weightWarnings } from './weights.js';
 
 /** One provider's scored trials by level. A failed search has no level, and scores 0. */
@@ -25,21 +26,16 @@ export interface CardFields {
   };
 }
 
-function countLevels(
-  { providers }: RunData,
-  trials: Map<string, TrialSummary[]>,
-  keep: (queryId: string) => boolean,
-): LevelCounts[] {
-  return providers.map(({ name }) => {
-    const scored = (trials.get(name) ?? []).filter(({ score, queryId }) => score !== null && keep(queryId));
-    const at = (level?: Level): number => scored.filter(({ facts }) => facts.level === level).length;
+function countLevels(data: RunData, keep?: (queryId: string) => boolean): LevelCounts[] {
+  return data.providers.map(({ name }) => {
+    const at = (level: Exclude<keyof LevelCounts, 'name'>): number => totalOf(levels, data, name, level, keep);
     return {
       name,
-      complete: at('Complete'),
-      partial: at('Partial'),
-      related: at('Related'),
-      irrelevant: at('Irrelevant'),
-      failed: at(),
+      complete: at('complete'),
+      partial: at('partial'),
+      related: at('related'),
+      irrelevant: at('irrelevant'),
+      failed: at('failed'),
     };
   });
 }
@@ -62,10 +58,10 @@ export const cardPart: ReportPart<CardFields> = async (data, core) => {
   const types = core.slices.flatMap(({ field, value }) => (field === 'type' ? value : [])).sort(byText);
   const categories = types.map((category) => ({
     category,
-    providers: countLevels(data, trials, (id) => queries.get(id)?.type === category),
+    providers: countLevels(data, (id) => queries.get(id)?.type === category),
   }));
   return {
-    fields: { cards: { weights, providers: countLevels(data, trials, () => true), categories } },
+    fields: { cards: { weights, providers: countLevels(data), categories } },
     warnings: [
       ...cardWarnings([...queries.values()], run.createdAt.slice(0, 10), stale_after_days),
       ...weightWarnings(data, trials),

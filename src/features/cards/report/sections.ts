@@ -1,25 +1,30 @@
 import {
   type Block,
   type Cell,
-  formatMetric,
+  metricCell,
   metricTable,
   providerCell,
   quiet,
   type Section,
+  tallyCell,
 } from '../../../render/document.js';
+import type { TrialFilter } from '../../../report/filter.js';
 import type { ProviderFigures, Report } from '../../../report/types.js';
 import { LEVELS } from '../card/card.js';
 import type { LevelCounts } from './part.js';
+import { levels } from './tallies.js';
 import { describeWeights } from './weights.js';
 
 const COLUMNS = ['Provider', 'Card score', ...LEVELS.toReversed(), 'Failed'];
 const FRESHNESS = ['median_result_age_days', 'result_age_days', 'dated_pages', 'dated_by_provider', 'date_agreement'];
 
-function rowsOf(counts: LevelCounts[], figures: ProviderFigures[] = []): Cell[][] {
-  return counts.map(({ name, complete, partial, related, irrelevant, failed }) => [
-    providerCell(name),
-    formatMetric('card_score', figures.find((provider) => provider.name === name)?.metrics.card_score),
-    ...[complete, partial, related, irrelevant, failed].map(String),
+function rowsOf(counts: LevelCounts[], figures: ProviderFigures[] = [], within?: TrialFilter): Cell[][] {
+  return counts.map((row) => [
+    providerCell(row.name),
+    metricCell('card_score', figures.find(({ name }) => name === row.name)?.metrics.card_score, within),
+    ...(['complete', 'partial', 'related', 'irrelevant', 'failed'] as const).map((level) =>
+      tallyCell(levels, level, row[level], within),
+    ),
   ]);
 }
 
@@ -27,7 +32,7 @@ function levelBlocks({ cards, providers, slices }: Report): Block[] {
   if (!cards) return [];
   const rows = cards.categories.flatMap(({ category, providers: counts }) => {
     const slice = slices.find(({ field, value }) => field === 'type' && value === category);
-    return rowsOf(counts, slice?.providers).map((row) => [category, ...row]);
+    return rowsOf(counts, slice?.providers, { field: 'type', value: category }).map((row) => [category, ...row]);
   });
   const byCategory: Block[] = rows.length > 0 ? [{ kind: 'table', columns: ['Category', ...COLUMNS], rows }] : [];
   return [

@@ -1,17 +1,8 @@
 import { shorten } from '../../../core/words.js';
-import { type Block, providerCell, type Section } from '../../../render/document.js';
+import { type Block, providerCell, type Section, tallyCell } from '../../../render/document.js';
 import type { Report } from '../../../report/types.js';
-import { MISS_CAUSES, type MissCause } from '../causes.js';
-
-export const CAUSE_LABELS: Record<MissCause, string> = {
-  call_failed: 'Call failed',
-  not_retrieved: 'Not retrieved',
-  ranked_low: 'Ranked too low',
-  snippet_lacked_fact: 'Right page, no fact',
-  cut_off: 'Cut by our cap',
-  misread: 'Model misread',
-  unknown: 'Unknown',
-};
+import { CAUSE_LABELS, MISS_CAUSES, type MissCause } from '../causes.js';
+import { misses as tally } from './tallies.js';
 
 const MOST_DOUBTED = 10;
 const CAUSES = Object.keys(MISS_CAUSES).filter((cause): cause is MissCause => cause in CAUSE_LABELS);
@@ -22,9 +13,15 @@ export function missesSection({ misses = [], doubted_gold: doubted = [] }: Repor
   if (seen.length === 0) return { ...section, blocks: [] };
   const totals = misses.map(({ name, misses, provider_faults, our_faults, causes }) => [
     providerCell(name),
-    ...[misses, provider_faults, our_faults, causes.unknown].map(String),
+    tallyCell(tally, 'all', misses),
+    tallyCell(tally, 'provider', provider_faults),
+    tallyCell(tally, 'ours', our_faults),
+    tallyCell(tally, 'unknown', causes.unknown),
   ]);
-  const byCause = misses.map(({ name, causes }) => [providerCell(name), ...seen.map((cause) => String(causes[cause]))]);
+  const byCause = misses.map(({ name, causes }) => [
+    providerCell(name),
+    ...seen.map((cause) => tallyCell(tally, cause, causes[cause])),
+  ]);
   const examples = seen.flatMap((cause) => {
     const all = misses.flatMap(({ name, examples }) => examples.map((example) => ({ name, ...example })));
     const first = all.find((example) => example.cause === cause);

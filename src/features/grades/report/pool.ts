@@ -3,11 +3,13 @@ import { digest } from '../../../core/json.js';
 import type { Warning } from '../../../core/run.js';
 import { count, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
+import { totalOf } from '../../../report/tally.js';
 import { sum } from '../../../stats/describe.js';
 import type { GradedHit } from '../facts.js';
 import { poolGrades, WAITING } from '../scores.js';
 import { foundPages } from './found.js';
 import { scaleOf } from './regrade.js';
+import { GRADE_KEYS, results } from './tallies.js';
 
 export interface Grades {
   relevant_grade: number;
@@ -60,12 +62,14 @@ export function gradesOf(data: RunData): Grades | undefined {
     },
     passages,
     providers: data.providers.map(({ name }) => {
-      const own = byProvider.get(name) ?? [];
-      const grades = own.flatMap(({ hits }) => hits.map(({ grade }) => (grade === null ? null : Math.min(3, grade))));
-      const having = (wanted: number | null): number => grades.filter((grade) => grade === wanted).length;
-      const distinct = sum(own.map(({ hits }) => new Set(hits.map(({ group }) => group)).size));
-      const hits = grades.length;
-      return { name, hits, unjudged: having(null), duplicates: hits - distinct, by_grade: [0, 1, 2, 3].map(having) };
+      const total = (key: Parameters<typeof results.count>[1]): number => totalOf(results, data, name, key);
+      return {
+        name,
+        hits: total('all'),
+        unjudged: total('unjudged'),
+        duplicates: total('duplicate'),
+        by_grade: GRADE_KEYS.map(total),
+      };
     }),
   };
 }

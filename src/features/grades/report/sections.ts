@@ -1,8 +1,9 @@
 import { count, grouped, listOf } from '../../../core/words.js';
-import { metricTable, providerCell, quiet, type Section } from '../../../render/document.js';
+import { metricTable, providerCell, quiet, type Section, tallyCell } from '../../../render/document.js';
 import type { Report } from '../../../report/types.js';
 import { missesSection } from './miss-sections.js';
 import type { Grades } from './pool.js';
+import { GRADE_KEYS, results as tally } from './tallies.js';
 
 function poolNote({ pool, relevant_grade, passages }: Grades, depth: number): string {
   const parts = [
@@ -38,9 +39,12 @@ function gradesSection({ grades, providers, method: { results }, unanswerable }:
   const scored = providers.some(({ metrics }) => metrics.mrr?.n);
   const rows = grades.providers.map(({ name, hits, by_grade, unjudged, duplicates }) => [
     providerCell(name),
-    ...[hits, ...by_grade.toReversed(), unjudged, duplicates].map(String),
+    tallyCell(tally, 'all', hits),
+    ...GRADE_KEYS.map((key, grade) => tallyCell(tally, key, by_grade[grade] ?? 0)).reverse(),
+    tallyCell(tally, 'unjudged', unjudged),
+    tallyCell(tally, 'duplicate', duplicates),
   ]);
-  const apparent = metricTable(unanswerable?.providers ?? [], ['apparent_answers']);
+  const apparent = metricTable(unanswerable?.providers ?? [], ['apparent_answers'], { among: 'unanswerable' });
   const flags = metricTable(providers, ['only_unacceptable_source', 'only_stale_source']);
   return {
     ...section,

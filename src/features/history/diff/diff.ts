@@ -1,45 +1,22 @@
 import { canonicalJson } from '../../../core/json.js';
-import type { ProviderRecord } from '../../../core/run.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { count, percent, points } from '../../../core/words.js';
 import { nameOf } from '../../../report/catalog.js';
 import type { RunData } from '../../../report/data.js';
-import { headlineTrials, type Scores, scoresOf } from '../../../report/scores.js';
-import { waitMetrics } from '../../../report/waits.js';
 import { gradesOf } from '../../grades/index.js';
 import { scoreChanges } from '../changes.js';
-import {
-  type Difference,
-  matchProviders,
-  matchQueries,
-  PATIENCE,
-  reconfigured,
-  settingDifferences,
-} from '../differences.js';
+import { reconfigured } from '../differences.js';
 import { wasImported } from '../imported.js';
-import { measureChanges, operatingChanges, type Side } from './figures.js';
+import { measureChanges, operatingChanges } from './figures.js';
 import { notesOn } from './notes.js';
+import { pairRuns } from './paired.js';
 import type { DiffSide, ProviderDiff, RunDiff } from './types.js';
 
 export { notCompared } from './notes.js';
 
-/** Answer recall at a depth that both runs reached owes nothing to these. */
-const AFTER_THE_SEARCH = /^(results|read_results|answer_model|answer(_\w+)?_prompt)$/;
 /** A rise of the share of failed calls that no change of settings excuses. */
 const OUTAGE_RISE = 0.3;
 const POOL_BOUND = /^(recall|ndcg)@/;
-
-/** The headline if it still means the same; else the deepest answer recall that does. */
-function comparableMetric(base: RunData, next: RunData, differences: Difference[]): string | null {
-  const changing = differences.filter(({ changes_scores }) => changes_scores);
-  if (changing.length === 0) return next.scoring.headline;
-  if (!changing.every(({ setting }) => AFTER_THE_SEARCH.test(setting))) return null;
-  const [before, after] = [base, next].map(
-    ({ trials }) => new Set(trials.flatMap(({ facts }) => Object.keys(facts.measures))),
-  );
-  const depths = [...(after ?? [])].filter((name) => /^ar@\d+$/.test(name) && before?.has(name));
-  return depths.sort((a, b) => Number(b.slice(3)) - Number(a.slice(3)))[0] ?? null;
-}
 
 function sideOf(data: RunData): DiffSide {
   const { run, scoring, trials } = data;
@@ -80,46 +57,20 @@ function regressionsIn(
 
 /** How `next` differs from `base`, provider by provider, as far as the two can be compared. */
 export function diffData(base: RunData, next: RunData): RunDiff {
-  const differences = settingDifferences(base, next);
-  const metric = comparableMetric(base, next, differences);
-  const whole = !differences.some(({ changes_scores }) => changes_scores);
-  const failuresLeftOut = differences.some(({ setting }) => PATIENCE.test(setting));
-  const matched = matchQueries(base, next);
-  const nextIds = new Map([...matched].map(([id, earlier]) => [earlier.id, id]));
-  const [baseTrials, nextTrials] = [headlineTrials(base), headlineTrials(next)];
-  const before = (record: ProviderRecord): Side => ({
-    record,
-    trials: (baseTrials.get(record.name) ?? []).flatMap((trial) => {
-      const queryId = nextIds.get(trial.queryId);
-      return queryId === undefined ? [] : { ...trial, queryId };
-    }),
-    waits: (trials) =>
-      waitMetrics(
-        trials.map((trial) => ({ ...trial, queryId: matched.get(trial.queryId)?.id ?? '' })),
-        base.attempts,
-      ),
-  });
-  const after = (record: ProviderRecord): Side => ({
-    record,
-    trials: nextTrials.get(record.name) ?? [],
-    waits: (trials) => waitMetrics(trials, next.attempts),
-  });
-  const sides = matchProviders(base, next).map(([earlier, later]): [Side, Side] => [before(earlier), after(later)]);
-
-  const scoreOf = ({ score, state, facts }: TrialSummary): number | null => {
-    if (metric === null || state === 'pending' || (failuresLeftOut && facts.failure)) return null;
-    const value = whole ? score : facts.measures[metric];
-    return typeof value === 'number' ? value : null;
-  };
+  const { differences, metric, whole, failuresLeftOut, matched, nextIds, sides, scoreOf, scoresIn } = pairRuns(
+    base,
+    next,
+  );
   const stoppedEarly = [base, next].some(({ run }) => run.design.stopWhenDecided);
   const order = base.run.design.stopWhenDecided
     ? [...base.queries.keys()].map((id) => nextIds.get(id))
     : [...next.queries.keys()];
   const asked = order.flatMap((id) => (id !== undefined && next.queries.get(id)) || []);
   const changesIn = (measured: (trial: TrialSummary) => number | null) => {
-    const scores = ({ trials }: Side): Scores =>
-      scoresOf(trials.map((trial) => ({ ...trial, score: measured(trial) })));
-    const pairs = sides.map(([earlier, later]) => ({ base: scores(earlier), next: scores(later) }));
+    const pairs = sides.map(([earlier, later]) => ({
+      base: scoresIn(earlier, measured),
+      next: scoresIn(later, measured),
+    }));
     return scoreChanges(pairs, asked, { stoppedEarly, seed: next.run.design.seed });
   };
   const changes = changesIn(scoreOf);

@@ -1,8 +1,19 @@
 import { count, percent, shorten } from '../../../core/words.js';
-import { type Block, formatMoment, formatValue, providerCell, quiet, type Section } from '../../../render/document.js';
+import {
+  type Block,
+  formatMoment,
+  formatValue,
+  joined,
+  providerCell,
+  quiet,
+  type RichCell,
+  type Section,
+  tallyCell,
+} from '../../../render/document.js';
 import { formatDifference, formatP } from '../../../render/sections/comparisons.js';
 import { labelOf } from '../../../report/catalog.js';
 import type { Flip } from '../changes.js';
+import { type Compared, comparedKey, comparedTrials } from './tally.js';
 import type { DiffSide, ProviderDiff, RunDiff } from './types.js';
 
 const FLIPS_SHOWN = 5;
@@ -31,19 +42,26 @@ function settings({ differences }: RunDiff): Block[] {
   return rows.length > 0 ? [{ kind: 'facts', rows }] : [];
 }
 
-function scores({ providers }: RunDiff): Block[] {
-  const scored = providers.flatMap(({ name, score }) => (score ? { name, ...score } : []));
+function scores(diff: RunDiff): Block[] {
+  const scored = diff.providers.flatMap(({ name, base_name, score }) => (score ? { name, base_name, ...score } : []));
   if (scored.length === 0) return [];
-  const rows = scored.map(({ name, n, base, next, difference, lost, gained, p_adjusted, moved }) => [
-    providerCell(name),
-    String(n),
-    percent(base),
-    percent(next),
-    formatDifference(difference),
-    `${lost.length} / ${gained.length}`,
-    formatP(p_adjusted),
-    moved ? { up: 'better', down: 'worse' }[moved] : 'within noise',
-  ]);
+  const rows = scored.map(({ name, base_name, n, base, next, difference, lost, gained, p_adjusted, moved }) => {
+    const cell = (which: Compared['which'], queries: number, side: Compared['side'] = 'next'): RichCell => {
+      const [own, other] = side === 'base' ? [diff.base, diff.next] : [diff.next, diff.base];
+      const key = comparedKey({ side, which, other: other.id, scoring: String(other.scoring) });
+      return tallyCell(comparedTrials, key, queries, { run: own.id, provider: side === 'base' ? base_name : name });
+    };
+    return [
+      providerCell(name),
+      cell('all', n),
+      { ...cell('all', n, 'base'), text: percent(base) },
+      { ...cell('all', n), text: percent(next) },
+      { ...cell('moved', lost.length + gained.length), text: formatDifference(difference) },
+      joined(cell('lost', lost.length), ' / ', cell('gained', gained.length)),
+      formatP(p_adjusted),
+      moved ? { up: 'better', down: 'worse' }[moved] : 'within noise',
+    ];
+  });
   const tests = [
     ...new Set(scored.map(({ test }) => (test === 'mcnemar' ? 'mid-p McNemar test' : `${test} test`))),
   ].join('; ');

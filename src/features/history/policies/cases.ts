@@ -31,6 +31,7 @@ function triesOf(trials: TrialSummary[], { price }: ProviderRecord, attempts: At
   const tryOf = (trial: TrialSummary): Try => {
     const { failure, declined } = trial.facts;
     return {
+      trial,
       score: trial.score ?? 0,
       usd: priced ? taskUsd(trial) : null,
       ms: waitOf(trial, attempts),

@@ -1,4 +1,5 @@
 import { groupBy, memo } from '../../../core/collections.js';
+import type { TrialSummary } from '../../../core/trial.js';
 import { mean, sum } from '../../../stats/describe.js';
 
 // Policies are chosen on some folds and scored on another (cross-fitting), so that no query is
@@ -12,6 +13,9 @@ const AS_GOOD = 0.01;
 
 /** What one trial gave. Null is unknown. */
 export interface Try {
+  trial?: TrialSummary;
+  /** The unusable one that this trial stands in for. */
+  before?: TrialSummary;
   score: number;
   usd: number | null;
   ms: number | null;
@@ -99,6 +103,8 @@ export function followChain([first, second]: Chain, { tries }: Case): Try[] {
     const backup = own.unusable && backups[pass % backups.length];
     if (!backup) return own;
     return {
+      trial: backup.trial,
+      before: own.trial,
       score: backup.score,
       usd: plus(own.usd, backup.usd),
       ms: plus(own.ms, backup.ms),

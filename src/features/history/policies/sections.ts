@@ -1,10 +1,12 @@
 import { groupBy } from '../../../core/collections.js';
 import { count, listOf, percent } from '../../../core/words.js';
-import { type Block, formatMetric, quiet, type Section } from '../../../render/document.js';
+import { type Block, type Cell, formatMetric, quiet, type Section } from '../../../render/document.js';
+import { tallyLink } from '../../../render/links.js';
 import { labelOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
 import type { Policy, PolicyFigures } from './policies.js';
 import { FOLDS } from './rules.js';
+import { policyKey, policyTrials } from './tally.js';
 
 const NAMES: Record<Policy['kind'], string> = { by_type: 'One per type', fallback: 'Cheap first, with a fallback' };
 
@@ -12,16 +14,20 @@ function bandBlocks(policies: Policy[], headline: string, named: boolean): Block
   const [first] = policies;
   if (!first) return [];
   const { band, n, best_single, left_out } = first;
-  const row = (name: string, figures: PolicyFigures, advice: string): string[] => [
+  const row = (name: string, figures: PolicyFigures, advice: string, key: string): Cell[] => [
     name,
-    formatMetric(headline, figures.score),
-    formatMetric('cost_per_success_usd', figures.cost_per_success_usd),
-    formatMetric('latency_p95_ms', figures.latency_p95_ms),
+    ...[
+      formatMetric(headline, figures.score),
+      formatMetric('cost_per_success_usd', figures.cost_per_success_usd),
+      formatMetric('latency_p95_ms', figures.latency_p95_ms),
+    ].map((text) => ({ text, trials: tallyLink(policyTrials, key, n) })),
     advice,
   ];
   const rows = [
-    row(`${best_single.name} alone`, best_single, ''),
-    ...policies.map(({ kind, figures, recommended }) => row(NAMES[kind], figures, recommended ? 'yes' : 'no')),
+    row(`${best_single.name} alone`, best_single, '', policyKey(first, best_single.name)),
+    ...policies.map((policy) =>
+      row(NAMES[policy.kind], policy.figures, policy.recommended ? 'yes' : 'no', policyKey(policy)),
+    ),
   ];
   const items = policies.map((policy) => {
     const rate = policy.kind === 'fallback' ? ` That happens on ${percent(policy.fallback_rate)} of queries.` : '';

@@ -1,16 +1,33 @@
 import { count, listOf, points, shorten } from '../../../core/words.js';
-import { type Block, type Cell, formatMetric, providerCell, type Section } from '../../../render/document.js';
+import {
+  type Block,
+  type Cell,
+  formatMetric,
+  metricCell,
+  providerCell,
+  type Section,
+} from '../../../render/document.js';
+import { type Link, tallyLink } from '../../../render/links.js';
 import type { Report } from '../../../report/types.js';
 import { agreementTable, confusionTable } from './agreement-sections.js';
+import { type Compared, comparedKey, comparedLabels } from './tally.js';
 import type { Comparison, Correction, Disagreement, KindReport } from './types.js';
 
 const MOST_SHOWN = 10;
 
-function comparisonBlocks(comparison: Comparison, title: string, first: string, second: string): Block[] {
-  const providers = comparison.providers.map((own): [Cell, typeof own] => [providerCell(own.name), own]);
+function comparisonBlocks(comparison: Comparison, title: string, compared: Compared): Block[] {
+  const link = (n: number, part?: Partial<Compared>): Link =>
+    tallyLink(comparedLabels, comparedKey({ ...compared, ...part }), n);
+  const providers = comparison.providers.map((own): [Cell, typeof own, Link] => [
+    providerCell(own.name),
+    own,
+    link(own.n, { provider: own.name }),
+  ]);
   return [
-    agreementTable(title, [['All providers', comparison], ...providers]),
-    confusionTable(comparison, first, second),
+    agreementTable(title, [['All providers', comparison, link(comparison.n)], ...providers]),
+    confusionTable(comparison, compared.a ?? 'People', compared.b ?? 'Judge', (first, second, n) =>
+      link(n, { first, second }),
+    ),
   ];
 }
 
@@ -30,7 +47,7 @@ function kindSection(report: KindReport): Section {
     const text = `${count(queued, `${kind} waits`, `${plural} wait`)} for a person: "searchproof review --kind ${plural} --queue".`;
     blocks.push({ kind: 'text', text });
   }
-  if (judge) blocks.push(...comparisonBlocks(judge, 'Judge against people', 'People', 'Judge'));
+  if (judge) blocks.push(...comparisonBlocks(judge, 'Judge against people', { kind }));
   if (disagreements.length > 0) {
     const text =
       disagreements.length > MOST_SHOWN
@@ -42,7 +59,7 @@ function kindSection(report: KindReport): Section {
     );
   }
   for (const pair of between_graders)
-    blocks.push(...comparisonBlocks(pair, `${pair.a} against ${pair.b}`, pair.a, pair.b));
+    blocks.push(...comparisonBlocks(pair, `${pair.a} against ${pair.b}`, { kind, a: pair.a, b: pair.b }));
   return { id: `people-${plural}`, title: `Review of ${plural} by people`, blocks };
 }
 
@@ -52,11 +69,16 @@ function correctionBlocks({ providers }: Report, correction: Correction): Block[
   const wanting: Block[] = labels_needed > 0 ? [{ kind: 'text', text }] : [];
   if (correction.providers.every(({ labels }) => labels === 0)) return wanting;
   const rows = correction.providers.map(({ name, labels, labels_needed }) => {
-    const metric = providers.find((provider) => provider.name === name)?.metrics.accuracy_corrected;
+    const metrics = providers.find((provider) => provider.name === name)?.metrics;
+    const metric = metrics?.accuracy_corrected;
     const figure =
       labels_needed > 0
         ? `needs ${count(labels_needed, 'more label')}`
-        : { text: formatMetric('accuracy_corrected', metric), bar: metric };
+        : {
+            ...metricCell('accuracy', metrics?.accuracy),
+            text: formatMetric('accuracy_corrected', metric),
+            bar: metric,
+          };
     return [providerCell(name), figure, String(labels)];
   });
   const gaps = pairs.map(({ a, b, difference: { value, low, high }, winner }) => [

@@ -28,29 +28,47 @@ export function surveyOf(data: RunData, kind: ReviewKind, entries: Entry[]): Sur
     if (own) opinions.set(subject, own);
   }
   const ordered = opinions.size > 0 ? inRandomOrder(items, data) : [];
-  const sampleOf = (name: string): Item[] =>
+  const drawnFor = (name: string): Item[] =>
     randomSample(
       ordered.filter(({ providers }) => providers.has(name)),
       opinions,
     );
-  return { kind, items, opinions, samples: new Map(data.providers.map(({ name }) => [name, sampleOf(name)])) };
+  return { kind, items, opinions, samples: new Map(data.providers.map(({ name }) => [name, drawnFor(name)])) };
 }
 
 type Labeller = (item: Item) => string | null | undefined;
 
-function compare({ kind, samples }: Survey, sample: Item[], first: Labeller, second: Labeller): Comparison | null {
-  const on = (items: Item[]) => {
-    const pairs = items.flatMap((item) => {
-      const [a, b] = [first(item), second(item)];
-      return a && b ? { a, b, query: item.trial.queryId } : [];
-    });
-    return agreementOf(
-      pairs,
-      kind.choices.map(({ value }) => value),
-      kind.ordinal,
-    );
-  };
-  const overall = on(sample);
+/** Two graders; with none named, people and then the judge. */
+export function labellersOf({ opinions }: Survey, a?: string, b?: string): [Labeller, Labeller] {
+  const by =
+    (grader?: string): Labeller =>
+    ({ subject }) =>
+      (grader === undefined ? labelThatCounts(opinions.get(subject)) : opinions.get(subject)?.grades.get(grader))
+        ?.value;
+  return [by(a), b === undefined ? ({ machine }) => machine : by(b)];
+}
+
+/** A provider's random sample, or that of all together. */
+export function sampleOf({ samples }: Survey, provider?: string): Item[] {
+  return provider === undefined ? [...new Set([...samples.values()].flat())] : (samples.get(provider) ?? []);
+}
+
+/** The items that both have labelled. */
+export function pairsOn(
+  items: Item[],
+  [first, second]: [Labeller, Labeller],
+): { a: string; b: string; query: string; subject: string }[] {
+  return items.flatMap((item) => {
+    const [a, b] = [first(item), second(item)];
+    return a && b ? { a, b, query: item.trial.queryId, subject: item.subject } : [];
+  });
+}
+
+function compare(survey: Survey, a?: string, b?: string): Comparison | null {
+  const { kind, samples } = survey;
+  const values = kind.choices.map(({ value }) => value);
+  const on = (items: Item[]) => agreementOf(pairsOn(items, labellersOf(survey, a, b)), values, kind.ordinal);
+  const overall = on(sampleOf(survey));
   if (overall.n === 0) return null;
   return {
     ...overall,
@@ -79,15 +97,11 @@ async function disagreementsIn(
 }
 
 export async function kindReport(data: RunData, survey: Survey): Promise<KindReport> {
-  const { kind, items, opinions, samples } = survey;
-  const sample = [...new Set([...samples.values()].flat())];
-  const byPeople: Labeller = ({ subject }) => labelThatCounts(opinions.get(subject))?.value;
-  const by =
-    (grader: string): Labeller =>
-    ({ subject }) =>
-      opinions.get(subject)?.grades.get(grader)?.value;
+  const { kind, items, opinions } = survey;
+  const sample = sampleOf(survey);
+  const [byPeople] = labellersOf(survey);
   const graders = [...new Set([...opinions.values()].flatMap(({ grades }) => [...grades.keys()]))].sort(byText);
-  const judge = compare(survey, sample, byPeople, ({ machine }) => machine);
+  const judge = compare(survey);
   const byMachine = items.filter(({ machine }) => machine !== null).length;
   return {
     kind: kind.name,
@@ -103,7 +117,7 @@ export async function kindReport(data: RunData, survey: Survey): Promise<KindRep
     disagreements: await disagreementsIn(data, kind, sample, byPeople),
     between_graders: graders.flatMap((a, index) =>
       graders.slice(index + 1).flatMap((b) => {
-        const comparison = compare(survey, sample, by(a), by(b));
+        const comparison = compare(survey, a, b);
         return comparison ? { a, b, ...comparison } : [];
       }),
     ),
