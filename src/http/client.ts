@@ -22,6 +22,7 @@ export type Answer = { id: number } & (
 );
 
 const waiting = new Map<number, (answer: Answer) => void>();
+const orders: Order[] = [];
 let thread: Worker | undefined;
 let lastId = 0;
 
@@ -31,7 +32,9 @@ export function httpThread(): Worker {
   // A thread that is given a file fails in a process started with --input-type.
   const source = `import(${JSON.stringify(pathToFileURL(packagePath('dist', 'http.worker.js')))})`;
   thread = new Worker(source, { eval: true })
-    .on('message', (answer: Answer) => waiting.get(answer.id)?.(answer))
+    .on('message', (answers: Answer[]) => {
+      for (const answer of answers) waiting.get(answer.id)?.(answer);
+    })
     .on('error', (error) => {
       thread = undefined;
       for (const [id, settle] of waiting) settle({ id, error });
@@ -40,7 +43,11 @@ export function httpThread(): Worker {
   return thread;
 }
 
-const order = (message: Order): void => httpThread().postMessage(message);
+/** Waking the thread costs more than a message, so the orders of one turn go together. */
+function order(message: Order): void {
+  httpThread();
+  if (orders.push(message) === 1) process.nextTick(() => httpThread().postMessage(orders.splice(0)));
+}
 
 /**
  * The one way out to providers and models. It makes single attempts; `attempts.ts` repeats and records them. They are

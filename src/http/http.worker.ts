@@ -5,6 +5,7 @@ import type { Answer, Order, Proxies } from './client.js';
 import { send } from './send.js';
 
 const dispatchers = new Map<number, Dispatcher>();
+const answers: Answer[] = [];
 const underWay = new Map<number, AbortController>();
 
 function dispatcherFor(proxies: Proxies): Dispatcher {
@@ -12,7 +13,11 @@ function dispatcherFor(proxies: Proxies): Dispatcher {
 }
 
 function answer(message: Answer): void {
-  parentPort?.postMessage(message, 'body' in message && message.body ? [message.body] : []);
+  if (answers.push(message) > 1) return;
+  setImmediate(() => {
+    const bodies = answers.flatMap((each) => ('body' in each ? [each.body] : []));
+    parentPort?.postMessage(answers.splice(0), bodies);
+  });
 }
 
 async function obey(order: Order): Promise<void> {
@@ -39,4 +44,6 @@ async function obey(order: Order): Promise<void> {
   }
 }
 
-parentPort?.on('message', obey);
+parentPort?.on('message', (orders: Order[]) => {
+  for (const order of orders) void obey(order);
+});
