@@ -6,7 +6,7 @@ import type { Metric, Pair } from '../report/types.js';
 /** Where a figure leads in the app. In a table, it is narrowed to the provider of its column or row. */
 export interface Link extends TrialFilter {
   /** What the explorer then lists, as in "14 claims". */
-  opens?: string;
+  opens: string;
   /** The id of the run, if it is not the report's. */
   run?: string;
   /** The app's page, if it is not the explorer. */

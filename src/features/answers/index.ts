@@ -6,6 +6,7 @@ import { lengthSection } from './report/lengths.js';
 import { type AnswerFields, answerPart } from './report/part.js';
 import { recallSection } from './report/recall-section.js';
 import { answerSections } from './report/sections.js';
+import { leaks } from './report/tallies.js';
 import { answerKinds } from './review.js';
 
 export { answer, answerFindings, faultOf, fenceQuery, instructions, sourcesMatter } from './answer.js';
@@ -29,6 +30,7 @@ export const answers: Feature = {
   stage: measureText,
   report: answerPart,
   sections: (report) => [recallSection(report), lengthSection(report), ...answerSections(report)],
+  tallies: [leaks],
   reviewKinds: answerKinds,
   exportFields:
     () =>

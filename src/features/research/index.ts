@@ -3,6 +3,7 @@ import type { Feature } from '../feature.js';
 import { detail, facts } from './facts.js';
 import { type ResearchFields, researchPart } from './report/part.js';
 import { researchSections } from './report/sections.js';
+import { claims, pages } from './report/tallies.js';
 import { researchKinds } from './review.js';
 import { settings } from './settings.js';
 
@@ -30,5 +31,6 @@ export const research: Feature = {
   report: researchPart,
   sections: researchSections,
   sectionsAt: 'headline',
+  tallies: [claims, pages],
   reviewKinds: researchKinds,
 };

@@ -6,6 +6,7 @@ import type { Verdict } from '../../report/decision/types.js';
 import type { TrialFilter } from '../../report/filter.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { formatMetric, formatValue } from '../document.js';
+import { countOf, metricLink } from '../links.js';
 import { adviceBlocks } from '../sections/verdict.js';
 import { BlockView, Figure } from './blocks.js';
 import { Interval, IntervalAxis, type Ticks, ticksAround } from './interval.js';
@@ -83,6 +84,8 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
       <tbody>
         {providers.map((row) => {
           const { name: provider, metrics, trials } = row;
+          const link = (metric: string, sort?: TrialFilter['sort']) =>
+            metrics[metric] && metricLink(metric, metrics[metric], { provider, sort });
           const standing = standingOf(row, verdict);
           return (
             <tr key={provider} class={standing === 'pick' ? 'picked' : undefined}>
@@ -90,7 +93,7 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
                 <Provider name={provider} /> {standing && <span class={`tag ${standing}`}>{standing}</span>}
               </th>
               <td class="number lead">
-                <Behind trials={{ provider }}>
+                <Behind trials={link(headline)}>
                   <Figure text={formatMetric(headline, metrics[headline])} />
                 </Behind>
               </td>
@@ -99,16 +102,18 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
               </td>
               {COLUMNS.map(({ metric, label, sort }) => (
                 <td key={metric} class="number minor" data-label={label}>
-                  <Behind trials={{ provider, sort }}>
+                  <Behind trials={link(metric, sort)}>
                     <Figure text={formatValue(metric, metrics[metric]?.value)} />
                   </Behind>
                 </td>
               ))}
               <td class="number minor" data-label="Errors">
-                <Behind trials={{ provider, state: 'error' }}>{trials.error.toLocaleString('en-US')}</Behind>
+                <Behind trials={{ provider, state: 'error', opens: countOf(trials.error) }}>
+                  {trials.error.toLocaleString('en-US')}
+                </Behind>
               </td>
               <td class="number minor" data-label="Queries">
-                <Behind trials={{ provider }}>{(metrics[headline]?.n ?? 0).toLocaleString('en-US')}</Behind>
+                <Behind trials={link(headline)}>{(metrics[headline]?.n ?? 0).toLocaleString('en-US')}</Behind>
               </td>
             </tr>
           );

@@ -19,7 +19,7 @@ export function Behind({ trials, children }: { trials: Link | undefined; childre
   const { linkTo } = useContext(Around);
   if (!linkTo || !trials) return <span>{children}</span>;
   return (
-    <a class="figure" href={linkTo(trials)} title={trials.opens && `Opens ${trials.opens}`}>
+    <a class="figure" href={linkTo(trials)} title={`Opens ${trials.opens}`}>
       {children}
     </a>
   );

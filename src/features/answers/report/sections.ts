@@ -1,7 +1,18 @@
 import { count, listOf, percent, points } from '../../../core/words.js';
-import { type Block, formatMetric, metricTable, providerCell, quiet, type Section } from '../../../render/document.js';
+import {
+  type Block,
+  formatMetric,
+  metricCell,
+  metricTable,
+  providerCell,
+  quiet,
+  type Section,
+  tallyCell,
+} from '../../../render/document.js';
+import { pairLink } from '../../../render/links.js';
 import { labelOf, nameOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
+import { leaks as tally } from './tallies.js';
 
 const EXAMPLES = 5;
 const SIGNS = { dataset_page: "a data set's page", question_with_answer: 'the question beside its answer' };
@@ -30,11 +41,15 @@ function answersSection({ providers, judged_against: against }: Report): Section
   return { id: 'answers', title: 'Answers', blocks };
 }
 
-function searchAddsSection({ search_adds = [], run }: Report): Section {
+function searchAddsSection({ search_adds = [], pairs, run }: Report): Section {
+  const linkOf = (...names: string[]) => {
+    const pair = pairs.find(({ a, b }) => names.includes(a) && names.includes(b));
+    return pair && pairLink(pair);
+  };
   const rows = search_adds.map(({ provider, baseline, difference: { value, low, high }, clear }) => [
     providerCell(provider),
     baseline,
-    `${points(value)} (${points(low)} to ${points(high)})`,
+    { text: `${points(value)} (${points(low)} to ${points(high)})`, trials: linkOf(provider, baseline) },
     clear ? 'yes' : 'no',
   ]);
   const blocks: Block[] = [
@@ -49,9 +64,15 @@ function leaksSection({ leaks, providers, run: { headline } }: Report): Section 
   if (!leaks) return { ...section, blocks: [] };
   const rows = providers.map(({ name, metrics }) => [
     providerCell(name),
-    String(new Set(leaks.hits.filter(({ provider }) => provider === name).map(({ query_id }) => query_id)).size),
-    formatMetric(headline, metrics[headline]),
-    formatMetric(headline, leaks.without.find((figures) => figures.name === name)?.metrics[headline]),
+    tallyCell(
+      tally,
+      'flagged',
+      new Set(leaks.hits.filter(({ provider }) => provider === name).map(({ query_id }) => query_id)).size,
+    ),
+    metricCell(headline, metrics[headline]),
+    metricCell(headline, leaks.without.find((figures) => figures.name === name)?.metrics[headline], {
+      count: `${tally.name}:clean`,
+    }),
   ]);
   const columns = ['Provider', 'Queries flagged', labelOf(headline), `Without all ${leaks.queries} flagged`];
   const found = leaks.hits.map(

@@ -5,10 +5,11 @@ import { count, listOf, shorten } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
-import { MISS_CAUSES, type MissCause } from '../causes.js';
+import { totalOf } from '../../../report/tally.js';
+import type { MissCause } from '../causes.js';
 import { type DoubtedGold, doubtedGold } from './doubted.js';
-import { missesOf } from './misses.js';
 import { type Grades, gradesOf, unjudgedWarnings } from './pool.js';
+import { misses, missesIn } from './tallies.js';
 
 /** Why one provider's trials fell short on the headline. */
 export interface ProviderMisses {
@@ -28,34 +29,41 @@ export interface GradeFields {
 }
 
 function countMisses(data: RunData): ProviderMisses[] {
-  const misses = missesOf(data);
-  if (misses.size === 0) return [];
+  const found = missesIn(data);
+  if (found.size === 0) return [];
   const counted = headlineTrials(data);
   return data.providers
     .filter(({ baseline }) => !baseline)
     .map(({ name }) => {
-      const causes = {
-        call_failed: 0,
-        not_retrieved: 0,
-        ranked_low: 0,
-        snippet_lacked_fact: 0,
-        cut_off: 0,
-        misread: 0,
-        unknown: 0,
-      };
-      const row: ProviderMisses = { name, misses: 0, provider_faults: 0, our_faults: 0, causes, examples: [] };
+      const total = (key: Parameters<typeof misses.count>[1]): number => totalOf(misses, data, name, key);
+      const examples = new Map<MissCause, ProviderMisses['examples'][number]>();
       for (const trial of counted.get(name) ?? []) {
-        const miss = misses.get(keyOf(trial));
-        if (!miss) continue;
-        row.misses++;
-        if (causes[miss.cause]++ === 0) {
-          const asked = shorten(data.queries.get(trial.queryId)?.query ?? '', 80);
-          row.examples.push({ ...miss, evidence: `${miss.evidence} The query: "${asked}"`, query_id: trial.queryId });
-        }
-        if (MISS_CAUSES[miss.cause] === 'provider') row.provider_faults++;
-        if (MISS_CAUSES[miss.cause] === 'ours') row.our_faults++;
+        const miss = found.get(keyOf(trial));
+        if (!miss || examples.has(miss.cause)) continue;
+        const asked = shorten(data.queries.get(trial.queryId)?.query ?? '', 80);
+        examples.set(miss.cause, {
+          ...miss,
+          evidence: `${miss.evidence} The query: "${asked}"`,
+          query_id: trial.queryId,
+        });
       }
-      return row;
+      const causes = {
+        call_failed: total('call_failed'),
+        not_retrieved: total('not_retrieved'),
+        ranked_low: total('ranked_low'),
+        snippet_lacked_fact: total('snippet_lacked_fact'),
+        cut_off: total('cut_off'),
+        misread: total('misread'),
+        unknown: total('unknown'),
+      };
+      return {
+        name,
+        misses: total('all'),
+        provider_faults: total('provider'),
+        our_faults: total('ours'),
+        causes,
+        examples: [...examples.values()],
+      };
     });
 }
 

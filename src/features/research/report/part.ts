@@ -1,10 +1,13 @@
 import type { Warning } from '../../../core/run.js';
 import { count, listOf, percent } from '../../../core/words.js';
+import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
+import { totalOf } from '../../../report/tally.js';
 import type { ProviderReport } from '../../../report/types.js';
 import { scoresCitations } from '../citations/figures.js';
 import type { CitationTally } from '../facts.js';
+import { claims, pages } from './tallies.js';
 
 /** One provider's totals over the reports or answers whose citations were checked. */
 export interface CitationTotals {
@@ -30,21 +33,17 @@ const ENOUGH = 0.7;
 /** Reports under this share of the size of another provider's are thin. */
 const THIN = 1 / 3;
 
-function added(counts: Record<string, number>[]): Record<string, number> {
-  const total: Record<string, number> = {};
-  for (const [name, n] of counts.flatMap(Object.entries)) if (n > 0) total[name] = (total[name] ?? 0) + n;
-  return total;
-}
-
-function totalsOf(provider: string, tallies: CitationTally[]): CitationTotals {
+function totalsOf(data: RunData, provider: string, tallies: CitationTally[]): CitationTotals {
+  const totals = (tally: typeof pages): Record<string, number> =>
+    Object.fromEntries(tally.keys.map((key) => [key, totalOf(tally, data, provider, key)]).filter(([, n]) => n !== 0));
   return {
     provider,
     reports: tallies.length,
     cut_off: tallies.filter(({ cutOff }) => cutOff).length,
     cited_as_whole: tallies.filter(({ citedAsWhole }) => citedAsWhole).length,
     models: [...new Set(tallies.flatMap(({ model }) => model ?? []))].sort(),
-    pages: added(tallies.map(({ statuses }) => statuses)),
-    claims: added(tallies.map(({ verdicts }) => verdicts)),
+    pages: totals(pages),
+    claims: totals(claims),
   };
 }
 
@@ -91,6 +90,7 @@ export const researchPart: ReportPart<ResearchFields> = async (data, { providers
   const rows = providers.map((provider) => {
     const done = (trials.get(provider.name) ?? []).filter(({ state }) => state !== 'pending');
     const totals = totalsOf(
+      data,
       provider.name,
       done.flatMap(({ facts }) => facts.citations ?? []),
     );

@@ -1,15 +1,16 @@
-import { type Block, metricTable, providerCell, quiet, type Section } from '../../../render/document.js';
+import { type Block, metricTable, providerCell, quiet, type Section, tallyCell } from '../../../render/document.js';
 import { labelOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
 import { scoresCitations } from '../citations/figures.js';
-import { CLAIM_VERDICTS } from '../verdicts.js';
 import type { CitationTotals } from './part.js';
+import * as tallies from './tallies.js';
 
-const STATUSES = ['live', 'indexed', 'dead', 'blocked', 'suspect', 'unknown', 'unresolved'];
-
-function countTable(totals: CitationTotals[], field: 'pages' | 'claims', names: readonly string[]): Block[] {
-  const shown = names.filter((name) => totals.some((row) => row[field][name]));
-  const rows = totals.map((row) => [providerCell(row.provider), ...shown.map((name) => String(row[field][name] ?? 0))]);
+function countTable(totals: CitationTotals[], field: 'pages' | 'claims'): Block[] {
+  const shown = tallies[field].keys.filter((name) => name !== 'unchecked' && totals.some((row) => row[field][name]));
+  const rows = totals.map((row) => [
+    providerCell(row.provider),
+    ...shown.map((name) => tallyCell(tallies[field], name, row[field][name] ?? 0)),
+  ]);
   return shown.length > 0 ? [{ kind: 'table', columns: [`Number of ${field}`, ...shown.map(labelOf)], rows }] : [];
 }
 
@@ -26,7 +27,7 @@ export function researchSections({ citations, providers, run }: Report): Section
       title: 'Citations',
       blocks: [
         ...metricTable(providers, ['url_validity', 'urls_undecided', 'url_validity_of_all']),
-        ...countTable(citations, 'pages', STATUSES),
+        ...countTable(citations, 'pages'),
         quiet(
           `URL validity is the live or indexed pages out of those that could be decided.${averaged('url_validity')}`,
         ),
@@ -46,7 +47,7 @@ export function researchSections({ citations, providers, run }: Report): Section
           `Backed claims are the supported ones out of all, also those that cite nothing or a missing page. A claim whose pages block us is left out.${averaged('claims_backed')}`,
         ),
         table,
-        ...countTable(citations, 'claims', CLAIM_VERDICTS.toReversed()),
+        ...countTable(citations, 'claims'),
         quiet(
           `A claim is supported if its own sources state all of it, with a quotation that was found on the page. The share is of the cited claims that could be checked.${averaged('claims_supported')}`,
         ),

@@ -1,0 +1,27 @@
+import { labelOf } from '../../../report/catalog.js';
+import type { Tally } from '../../../report/tally.js';
+import { CLAIM_VERDICTS } from '../verdicts.js';
+
+const STATUSES = ['live', 'indexed', 'dead', 'blocked', 'suspect', 'unknown', 'unresolved', 'unchecked'];
+
+function tallyOf(field: 'statuses' | 'verdicts', unit: string, keys: string[]): Tally & { keys: string[] } {
+  return {
+    name: `${unit}s`,
+    title: labelOf(`${unit}s`),
+    unit,
+    headlineOnly: true,
+    keys,
+    labels: Object.fromEntries(keys.map((key) => [key, labelOf(key)])),
+    count:
+      (_, key) =>
+      ({ state, facts }) => {
+        const counts = state === 'pending' ? [] : Object.entries(facts.citations?.[field] ?? {});
+        return counts.find(([name]) => name === key)?.[1] ?? 0;
+      },
+  };
+}
+
+/** Cited pages, by status. */
+export const pages = tallyOf('statuses', 'page', STATUSES);
+/** Judged claims, by verdict. */
+export const claims = tallyOf('verdicts', 'claim', CLAIM_VERDICTS.toReversed());
