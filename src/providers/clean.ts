@@ -1,5 +1,5 @@
+import { readDate } from '../core/dates/instants.js';
 import type { Hit } from '../core/hit.js';
-import { readDate } from './dates.js';
 import { textOf } from './hits.js';
 import { joinFragments, type Markup } from './text.js';
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { readDate } from '../core/dates/instants.js';
 import { InputError } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
@@ -6,7 +7,6 @@ import { isObject } from '../core/json.js';
 import { jsonOf, reasonOf, statusFailure, wordsOf } from '../http/classify.js';
 import { kindByWording } from '../http/refusals.js';
 import { endpointOf, isLoopback, rateGroupOf, rebase, requireHttpUrl } from './address.js';
-import { readDate } from './dates.js';
 import { requestFields } from './fetch/fields.js';
 import { notJson, readHits, textOf, unreadable, valueAt } from './hits.js';
 import { buildRequest } from './http-request.js';

@@ -1,11 +1,11 @@
 import { basename, resolve } from 'node:path';
 import * as z from 'zod';
+import { readDate } from '../core/dates/instants.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
 import { isObject, merge } from '../core/json.js';
 import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
 import { kindByWording } from '../http/refusals.js';
-import { readDate } from './dates.js';
 import type { ProviderSearch } from './define-provider.js';
 import { isAboutThePage } from './fetch/endpoint.js';
 import { amountOf, readHits, textOf, unreadable } from './hits.js';

@@ -1,4 +1,5 @@
 import { groupBy } from '../core/collections.js';
+import { readDate } from '../core/dates/instants.js';
 import { InputError, type Problem } from '../core/errors.js';
 import type { Hit } from '../core/hit.js';
 import { digest, isObject } from '../core/json.js';
@@ -6,7 +7,6 @@ import type { Query } from '../core/query.js';
 import { listOf } from '../core/words.js';
 import { type FileRecord, readRecords } from '../queries/records.js';
 import { readText } from '../queries/text.js';
-import { readDate } from './dates.js';
 import { textOf } from './hits.js';
 import { byTrecId, parseRun } from './trec.js';
 

@@ -1,9 +1,10 @@
+import { dayOf, toGregorian } from '../core/dates/calendars.js';
+import { datesIn, normalise } from '../core/dates/written.js';
 import { BadCell, quoted } from './cells.js';
 import { serialDate } from './formats/number-format.js';
 
 export type DateOrder = 'day first' | 'month first';
 
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const TIME = /(?:T|,?(?<! ) +)\d{1,2}:\d\d.*$/is;
 const YEAR_LAST = /^(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)$/;
 
@@ -20,40 +21,29 @@ export function dateOrderOf(values: unknown[]): DateOrder | undefined {
   return orders.size === 1 ? [...orders][0] : undefined;
 }
 
-function iso(year: unknown, month: unknown, day: unknown): string | undefined {
-  const text = `${String(year).padStart(4, '20')}-${String(month).padStart(2, '0')}-${String(day).padStart(2, '0')}`;
-  const time = Date.parse(text);
-  return !Number.isNaN(time) && new Date(time).toISOString().startsWith(text) ? text : undefined;
-}
-
-function withMonthName(text: string): string | undefined {
-  const words = text.toLowerCase().match(/[a-z]{3,}/g) ?? [];
-  const month = MONTHS.findIndex((name) => words.some((word) => name.startsWith(word))) + 1;
-  const [first, second, ...more] = text.match(/\d+/g) ?? [];
-  if (!first || !second || more.length > 0) return undefined;
-  return first.length === 4 ? iso(first, month, second) : iso(second, month, first);
-}
-
-function parse(text: string, order: DateOrder | undefined): string | undefined {
-  const yearFirst = text.match(/^(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?$/) ?? text.match(/^(\d{4})(\d\d)(\d\d)$/);
-  if (yearFirst) return iso(yearFirst[1], yearFirst[2], yearFirst[3]);
-  if (/^[3-7]\d{4}(\.\d+)?$/.test(text)) return serialDate(Number(text)).slice(0, 10);
-  if (/^\d{10}(\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, '0'))).toISOString().slice(0, 10);
-  const [, first, mark, second, year] = text.match(YEAR_LAST) ?? [];
-  if (!year) return withMonthName(text);
-  const [dayFirst, monthFirst] = [iso(year, second, first), iso(year, first, second)];
-  if (!dayFirst || !monthFirst || dayFirst === monthFirst) return dayFirst ?? monthFirst;
-  if (order === 'month first') return monthFirst;
-  if (order === 'day first' || mark === '.') return dayFirst;
-  throw new BadCell(
-    `holds "${text}", in which day and month are ambiguous.`,
-    `Write ${dayFirst} (day first) or ${monthFirst} (month first).`,
+function readingsOf(text: string, order: DateOrder | undefined): string[] {
+  if (/^[3-7]\d{4}(\.\d+)?$/.test(text)) return [serialDate(Number(text)).slice(0, 10)];
+  if (/^\d{10}(\d{3})?$/.test(text)) return [dayOf(Number(text.padEnd(13, '0')))];
+  const parted = text.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3').replace(YEAR_LAST, order ? '$1/$3/$4' : '$&');
+  const full = /\d{4}/.test(parted) ? parted : parted.replace(/\d\d$/, '20$&');
+  // A cell's year is Gregorian and may be any, as 9999 is for "never", so a year of the same length stands in for it.
+  const year = full.match(/\d{4}/)?.[0] ?? '';
+  const spelled = normalise(
+    full.slice(0, 100).replace(year, toGregorian('gregory', 2000 + (Number(year) % 400), 2, 29) ? '2000' : '2001'),
   );
+  const [date] = datesIn(spelled, { language: '', dayFirst: order && order === 'day first' });
+  if (!date || /\d/.test(spelled.slice(0, date.start) + spelled.slice(date.end))) return [];
+  return date.readings.map((day) => year + day.slice(4));
 }
 
 /** A date in any usual spelling, as YYYY-MM-DD. @throws BadCell */
 export function readDay(value: unknown, order?: DateOrder): string {
-  const day = parse(dayPart(value), order);
+  const [day, other] = readingsOf(dayPart(value), order);
+  if (other)
+    throw new BadCell(
+      `holds "${dayPart(value)}", in which day and month are ambiguous.`,
+      `Write ${day} (day first) or ${other} (month first).`,
+    );
   if (day) return day;
   throw new BadCell(`holds ${quoted(value)}, which is not a date.`, 'Write it as YYYY-MM-DD.');
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readDate } from '../../src/core/dates/instants.js';
 import { hedges } from '../../src/features/answers/rules/stance.js';
 import { readCard } from '../../src/features/cards/card/format.js';
 import { findClaims } from '../../src/features/research/citations/claims.js';
@@ -7,7 +8,6 @@ import { Redactor } from '../../src/http/redact.js';
 import { readContent } from '../../src/pages/content.js';
 import { addressClues } from '../../src/pages/dates/address.js';
 import { rebase } from '../../src/providers/address.js';
-import { readDate } from '../../src/providers/dates.js';
 import { hitsInText } from '../../src/providers/mcp/listing.js';
 import { savedReports } from '../../src/providers/research/saved.js';
 import { readReportFile } from '../../src/providers/research/saved-file.js';

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { readDate } from '../../src/core/dates/instants.js';
 import { isUnder, pageKey, sourceRules } from '../../src/core/urls.js';
 import { answerFinder } from '../../src/engine/judging/contains.js';
 import { readLabel } from '../../src/engine/judging/reply.js';
@@ -10,7 +11,6 @@ import { findClaims } from '../../src/features/research/citations/claims.js';
 import { findCitations } from '../../src/features/research/citations/find.js';
 import { Redactor } from '../../src/http/redact.js';
 import { readContent } from '../../src/pages/content.js';
-import { readDate } from '../../src/providers/dates.js';
 import { plainText } from '../../src/providers/text.js';
 import { parseQrels, parseRun } from '../../src/providers/trec.js';
 import { damaged, runs, unlessRefused } from './mutate.js';

@@ -92,6 +92,12 @@ describe('dates', () => {
     expect(new Set(rows.map(({ expires }) => expires))).toEqual(new Set(['2031-03-04']));
   });
 
+  it('reads other languages, short years and the year for never', async () => {
+    const rows = await rowsOf(dated('4. März 2031', 'Mar 4, 31', '12/31/9999', '29 Feb 2032'));
+    expect(rows.map(({ expires }) => expires)).toEqual(['2031-03-04', '2031-03-04', '9999-12-31', '2032-02-29']);
+    expect(await problemsOf(dated('29 Feb 2031', 'March 2031'))).toHaveLength(2);
+  });
+
   it('takes the order of day and month from the column, or says that it is ambiguous', async () => {
     expect((await rowsOf(dated('03/04/2031', '03/25/2031')))[0].expires).toBe('2031-03-04');
     expect((await problemsOf(dated('03/04/2031')))[0].message).toContain('ambiguous');

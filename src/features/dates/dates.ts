@@ -1,9 +1,9 @@
 import { allDone } from '../../core/collections.js';
+import { DAY_MS } from '../../core/dates/calendars.js';
 import type { Hit } from '../../core/hit.js';
 import { readPage, readsPages } from '../../engine/pages/pages.js';
 import { runDate } from '../../engine/run-date.js';
 import type { Step } from '../../engine/stage.js';
-import { DAY_MS } from '../../pages/dates/calendars.js';
 
 /** Raise it with any change to how a page's date is found. */
 export const DATE_METHOD = 'from the page, rules 1';

@@ -1,4 +1,5 @@
 import { allDone, groupBy } from '../../core/collections.js';
+import { DAY_MS } from '../../core/dates/calendars.js';
 import { type Hit, onlyAnId } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
 import type { Judged, Trial } from '../../core/trial.js';
@@ -7,7 +8,6 @@ import { judgeModels } from '../../engine/models/models.js';
 import { readPage, readsPages } from '../../engine/pages/pages.js';
 import { runDate } from '../../engine/run-date.js';
 import type { Session, Setup } from '../../engine/session.js';
-import { DAY_MS } from '../../pages/dates/calendars.js';
 import type { Grading, PassageLabel } from './facts.js';
 import { judgePassage, type PassageVerdict } from './judge.js';
 import { goesStale, type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passage.js';

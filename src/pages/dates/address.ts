@@ -1,7 +1,7 @@
+import { toGregorian } from '../../core/dates/calendars.js';
+import { monthNamed } from '../../core/dates/months.js';
 import { fold } from '../../core/scripts.js';
-import { toGregorian } from './calendars.js';
 import type { Clue } from './clue.js';
-import { monthNamed } from './months.js';
 
 const YEAR = '(?<y>(?:19|20)\\d\\d)';
 /** A date in folders of its own is the site's doing. One inside a name may be the subject's, or an id. */

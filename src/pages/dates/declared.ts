@@ -1,6 +1,6 @@
+import { type Habits, machineDate } from '../../core/dates/written.js';
 import { isObject } from '../../core/json.js';
 import { type Clue, wordsOf } from './clue.js';
-import { type Habits, machineDate } from './written.js';
 
 const PUBLISHED_NAME =
   /publi(sh|cat)|pub ?(date|time)|\bissued?\b|^dc(terms)? (date )?available$|(release|post|posted|display|article|story|citation|online|first|sailthru) ?(date|time)|date ?(posted|released)|\b[pd]?date of pub|^p(date|time)$/;

@@ -1,5 +1,5 @@
+import { normalise } from '../../core/dates/written.js';
 import { fold } from '../../core/scripts.js';
-import { normalise } from './written.js';
 
 const UNSEEN = /^(script|style|template|noscript|svg|title|select|textarea|button|code|pre|rt)$/;
 const INLINE = /^(a|span|b|i|u|em|strong|small|font|time|abbr|sup|sub|label|cite|bdi|mark|img|meta|[\w]+-time)$/;

@@ -1,13 +1,13 @@
 import { groupBy } from '../../core/collections.js';
+import { DAY_MS, dayOf } from '../../core/dates/calendars.js';
+import type { Habits } from '../../core/dates/written.js';
 import type { Published } from '../../core/page.js';
 import { shorten } from '../../core/words.js';
 import { addressClues, addressMonth, previewClue } from './address.js';
-import { DAY_MS, dayOf } from './calendars.js';
 import { type Clue, ENOUGH } from './clue.js';
 import { declaredClues } from './declared.js';
 import { flowOf } from './flow.js';
 import { shownClues } from './shown.js';
-import type { Habits } from './written.js';
 
 export interface DateContext {
   url: string | undefined;

@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/collections.js';
+import { type Habits, namesWeekday } from '../../core/dates/written.js';
 import { pageKey } from '../../core/urls.js';
 import { addressClues } from './address.js';
 import type { Clue } from './clue.js';
@@ -6,7 +7,6 @@ import { type Flow, headlineOf } from './flow.js';
 import { BYLINE, labelIn } from './labels.js';
 import { settingOf } from './setting.js';
 import { type Sighting, sightings } from './sightings.js';
-import { type Habits, namesWeekday } from './written.js';
 
 const PUBLISHED =
   /publi(sh|cat)|\bpub ?(date|time)|posted|created|\b(entry|post|article|news|story|release|blog) ?(date|time)\b|\bdateline/;

@@ -1,6 +1,6 @@
+import { datesIn, type Habits, machineDate, type Written, yearlessIn } from '../../core/dates/written.js';
 import { addressMonth } from './address.js';
 import type { Flow } from './flow.js';
-import { datesIn, type Habits, machineDate, type Written, yearlessIn } from './written.js';
 
 const MOST_DATES = 400;
 const STAMPS = [

@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
+import { readDate } from '../../core/dates/instants.js';
 import { fileError, InputError } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { htmlToText } from '../../pages/markup.js';
@@ -8,7 +9,6 @@ import { mapColumns, mappedValue } from '../../queries/columns.js';
 import { type DateOrder, dateOrderOf, readDay } from '../../queries/dates.js';
 import { readRecords } from '../../queries/records.js';
 import { readText } from '../../queries/text.js';
-import { readDate } from '../dates.js';
 import { textOf } from '../hits.js';
 
 /** A whole document has the fields of a hit. */

@@ -1,6 +1,6 @@
+import { datesIn, normalise } from '../../../core/dates/written.js';
 import { digest } from '../../../core/json.js';
 import type { Query } from '../../../core/query.js';
-import { datesIn, normalise } from '../../../pages/dates/written.js';
 import type { Card, TemporalIntent } from './card.js';
 import { itemsOf, type Sections, sectionsOf } from './sections.js';
 

@@ -1,8 +1,8 @@
+import { DAY_MS } from '../../../core/dates/calendars.js';
 import type { Query } from '../../../core/query.js';
 import type { Warning } from '../../../core/run.js';
 import type { Judged } from '../../../core/trial.js';
 import { count, listOf } from '../../../core/words.js';
-import { DAY_MS } from '../../../pages/dates/calendars.js';
 import type { Card } from './card.js';
 import { cardOfRow, cardSubject, missingSections } from './format.js';
 

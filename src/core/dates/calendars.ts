@@ -1,4 +1,4 @@
-import { memo } from '../../core/collections.js';
+import { memo } from '../collections.js';
 
 export type Calendar = 'gregory' | 'persian' | 'islamic-umalqura' | 'ethiopic';
 

@@ -1,12 +1,14 @@
+import { DAY_MS } from './calendars.js';
+
 const UNIT_MS: Record<string, number> = {
   sec: 1000,
   min: 60_000,
   hour: 3_600_000,
   hr: 3_600_000,
-  day: 86_400_000,
-  week: 7 * 86_400_000,
-  month: 30.44 * 86_400_000,
-  year: 365.25 * 86_400_000,
+  day: DAY_MS,
+  week: 7 * DAY_MS,
+  month: 30.44 * DAY_MS,
+  year: 365.25 * DAY_MS,
 };
 const AGO = /^(\d+|an?) ?(sec|min|hour|hr|day|week|month|year)[a-z]* ago$/i;
 /** Date.parse finds a date in almost any text with a number in it, so the text must look like one first. */

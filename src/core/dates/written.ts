@@ -1,5 +1,5 @@
-import { memo } from '../../core/collections.js';
-import { fold } from '../../core/scripts.js';
+import { memo } from '../collections.js';
+import { fold } from '../scripts.js';
 import { calendarOf, dayOf, ERA_NAMES, eraYear, toGregorian } from './calendars.js';
 import { monthNamed } from './months.js';
 

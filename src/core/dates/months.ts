@@ -1,5 +1,5 @@
-import { memo } from '../../core/collections.js';
-import { fold } from '../../core/scripts.js';
+import { memo } from '../collections.js';
+import { fold } from '../scripts.js';
 import type { Calendar } from './calendars.js';
 
 /** Where two languages give one name to different months, the page's own wins, and else the earlier here. */
