@@ -9,7 +9,7 @@ import { totalOf } from '../../../report/tally.js';
 import type { MissCause } from '../causes.js';
 import { type DoubtedGold, doubtedGold } from './doubted.js';
 import { type Grades, gradesOf, unjudgedWarnings } from './pool.js';
-import { misses, missesIn } from './tallies.js';
+import { missesIn, misses as tally } from './tallies.js';
 
 /** Why one provider's trials fell short on the headline. */
 export interface ProviderMisses {
@@ -35,7 +35,7 @@ function countMisses(data: RunData): ProviderMisses[] {
   return data.providers
     .filter(({ baseline }) => !baseline)
     .map(({ name }) => {
-      const total = (key: Parameters<typeof misses.count>[1]): number => totalOf(misses, data, name, key);
+      const total = (key: Parameters<typeof tally.count>[1]): number => totalOf(tally, data, name, key);
       const examples = new Map<MissCause, ProviderMisses['examples'][number]>();
       for (const trial of counted.get(name) ?? []) {
         const miss = found.get(keyOf(trial));

@@ -3,13 +3,14 @@ import { labelOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
 import { scoresCitations } from '../citations/figures.js';
 import type { CitationTotals } from './part.js';
-import * as tallies from './tallies.js';
+import { claims as claimTally, pages as pageTally } from './tallies.js';
 
 function countTable(totals: CitationTotals[], field: 'pages' | 'claims'): Block[] {
-  const shown = tallies[field].keys.filter((name) => name !== 'unchecked' && totals.some((row) => row[field][name]));
+  const tally = field === 'pages' ? pageTally : claimTally;
+  const shown = tally.keys.filter((name) => name !== 'unchecked' && totals.some((row) => row[field][name]));
   const rows = totals.map((row) => [
     providerCell(row.provider),
-    ...shown.map((name) => tallyCell(tallies[field], name, row[field][name] ?? 0)),
+    ...shown.map((name) => tallyCell(tally, name, row[field][name] ?? 0)),
   ]);
   return shown.length > 0 ? [{ kind: 'table', columns: [`Number of ${field}`, ...shown.map(labelOf)], rows }] : [];
 }
