@@ -9,7 +9,7 @@ import { ALPHA, type Interval } from './intervals.js';
 const STAKES = [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8];
 
 /** Bets that values from −1 to 1 have a mean above 0. */
-export class Gambler {
+class Gambler {
   /** The most wealth ever held, starting from 1. */
   peak = 1;
   /** How many values had been seen then. */

@@ -129,7 +129,7 @@ describe('a provider that fails', () => {
     expect(providerIn(report, 'good').trials.answered).toBe(40);
     expect(stderr).toContain('SEARCH_KEY');
     expect(stderr).not.toContain('9f8e7d');
-    expect(report.verdicts[0].pick).toBeNull();
+    expect(report.verdicts).toMatchObject([{ pick: 'good', reason: expect.stringContaining('refused for its key') }]);
   });
 
   it('ends one query in an error when only that one is forbidden, and stops when the key is withdrawn', async () => {
