@@ -18,7 +18,8 @@ const fields = z.strictObject({
   base_url: z.string().optional().describe('Such as http://127.0.0.1:8080/v1.'),
   api_key: z.string().optional(),
   api: z.enum(['responses', 'chat']).optional().describe("Which of OpenAI's two APIs to call."),
-  region: z.string().optional().describe('The AWS region, for Bedrock.'),
+  region: z.string().optional().describe('The region, for Bedrock and Vertex.'),
+  project: z.string().optional().describe('The Google Cloud project, for Vertex.'),
   temperature: z
     .union([numeric(z.number().min(0).max(2)), z.literal('default')], { error: 'expected 0 to 2, or "default"' })
     .optional()
@@ -27,6 +28,7 @@ const fields = z.strictObject({
   max_output_tokens: whole(1, 1_000_000).default(4096).describe('The cap on one reply, thinking included.'),
   usd_per_1m_input: price.describe('The price of a million input tokens.'),
   usd_per_1m_output: price.describe('The price of a million output tokens.'),
+  usd_per_1m_cached_input: price.describe('The price of a million input tokens that are read from the cache.'),
   rate_per_second: numeric(z.number().positive()).optional(),
   concurrency: whole(1, 1024).optional(),
   timeout_seconds: numeric(z.number().positive().max(86_400)).default(180),

@@ -75,6 +75,11 @@ export class Ledger {
 
   constructor(private readonly options: LedgerOptions) {}
 
+  /** Some trials will be run a second time, so from now on the store is asked before every call. */
+  expectRepeats(): void {
+    this.options.fresh = false;
+  }
+
   /** @throws Pending when the call cannot be made now. */
   call<T>(scope: Scope, call: Call<T>): Promise<Answered<T>> {
     const key = `${keyOf(scope)}\n${call.step}`;

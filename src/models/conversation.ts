@@ -1,7 +1,10 @@
 import type { Reply, SentRequest } from '../core/exchange.js';
 import { digest } from '../core/json.js';
+import { editBody } from './concessions.js';
+import { type Ending, endingOf } from './ending.js';
 import type { Model } from './model.js';
-import { generate, type SdkCall, type SdkResult, vendorOptions } from './sdk.js';
+import { optionsFor } from './options.js';
+import { generate, type SdkCall, type SdkResult } from './sdk.js';
 import { filledIn } from './sparse.js';
 
 export type Message = Exclude<SdkCall['prompt'][number], { role: 'system' }>;
@@ -18,6 +21,8 @@ export interface Conversation {
   system: string;
   messages: Message[];
   tools?: ToolShape[];
+  /** The tools may no longer be called. */
+  closed?: boolean;
 }
 
 export interface ToolCall {
@@ -33,6 +38,9 @@ export interface Said {
   toolCalls: ToolCall[];
   /** The cap on output cut it short. */
   cutOff: boolean;
+  ending: Ending;
+  /** The model's name for itself, where the reply has one. */
+  answeredAs: string | undefined;
   /** The turn, to be sent back when the conversation goes on. */
   message: AssistantMessage;
 }
@@ -49,12 +57,23 @@ export function withoutThinking(text: string): string {
     .trim();
 }
 
-function sdkCall(model: Model, { system, messages, tools }: Conversation): SdkCall {
+/** Servers that speak Chat Completions often ignore `tool_choice`, and Bedrock has no way to say "none". */
+const keepsClosedTools = ({ wire, concessions }: Model): boolean =>
+  ['responses', 'anthropic', 'google'].includes(wire) && !concessions.includes('tool_choice');
+
+function sdkCall(model: Model, conversation: Conversation): SdkCall {
+  const bare = conversation.closed && !keepsClosedTools(model);
+  const { system, messages, tools, closed } = bare
+    ? {
+        system: conversation.system,
+        messages: withoutTools(model, conversation.messages),
+        tools: undefined,
+        closed: false,
+      }
+    : conversation;
   return {
-    prompt: [{ role: 'system', content: system }, ...messages],
-    temperature: model.temperature,
-    maxOutputTokens: model.maxOutputTokens,
-    providerOptions: vendorOptions(model),
+    ...optionsFor(model, [{ role: 'system', content: system }, ...messages], tools !== undefined),
+    toolChoice: closed ? { type: 'none' } : undefined,
     tools: tools?.map(({ name, description, parameters }) => ({
       type: 'function',
       name,
@@ -71,6 +90,13 @@ function sdkCall(model: Model, { system, messages, tools }: Conversation): SdkCa
   };
 }
 
+/** Half of a surrogate pair, as in a snippet that was cut inside an emoji, makes strict servers refuse the request. */
+function wellFormed(conversation: Conversation): Conversation {
+  const json = JSON.stringify(conversation);
+  if (!/\\ud[89a-f]/.test(json)) return conversation;
+  return JSON.parse(json, (_, value) => (typeof value === 'string' ? value.replace(/\p{Cs}/gu, '\ufffd') : value));
+}
+
 // The SDK only translates, in both directions. Sending is left to our own client, which times, limits and records.
 
 /** The vendor's request for the next turn. */
@@ -78,14 +104,14 @@ export function requestFor(model: Model, conversation: Conversation): Promise<Se
   return new Promise((resolve, reject) => {
     const capture: typeof fetch = async (url, init) => {
       const headers = Object.fromEntries(new Headers(init?.headers));
-      resolve({ method: 'POST', url: String(url), headers, body: String(init?.body) });
+      resolve({ method: 'POST', url: String(url), headers, body: editBody(model, String(init?.body)) });
       throw new Error('The request is sent elsewhere.');
     };
-    generate(model, sdkCall(model, conversation), capture).catch(reject);
+    generate(model, sdkCall(model, wellFormed(conversation)), capture).catch(reject);
   });
 }
 
-/** The temperature that requests carry. The SDK leaves it out for models that refuse one. */
+/** The temperature that the SDK lets through. It leaves it out for models that refuse one. */
 export async function temperatureSent(model: Model): Promise<number | undefined> {
   const request = await requestFor(model, { system: '', messages: [userMessage('')] }).catch(() => undefined);
   return request && !request.body?.includes('"temperature":') ? undefined : model.temperature;
@@ -104,7 +130,7 @@ function turnOf({ content }: SdkResult, body: Buffer): AssistantMessage['content
     const providerOptions = part.providerMetadata;
     if (part.type === 'text' || part.type === 'reasoning')
       return [{ type: part.type, text: part.text, providerOptions }];
-    if (part.type !== 'tool-call') return [];
+    if (part.type !== 'tool-call' || part.providerExecuted) return [];
     // Where the vendor gives no id the SDK draws one at random, which would keep a resumed conversation from replaying.
     const given = part.toolCallId !== '' && body.includes(part.toolCallId);
     const toolCallId = given ? part.toolCallId : `call_${digest(body, 8)}_${index}`;
@@ -114,15 +140,23 @@ function turnOf({ content }: SdkResult, body: Buffer): AssistantMessage['content
 
 /** What the model said in a reply. @throws if the reply is not in the vendor's format. */
 export async function saidIn(model: Model, conversation: Conversation, { body }: Reply): Promise<Said> {
-  const whole = filledIn(model.wire, JSON.parse(new TextDecoder().decode(body)));
-  const result = await generate(model, sdkCall(model, conversation), async () => Response.json(whole));
+  const json = JSON.parse(new TextDecoder().decode(body));
+  const whole = filledIn(model.wire, json);
+  const ending = endingOf(model.wire, json);
+  const name: unknown = json.model ?? json.modelVersion;
+  // The messages play no part in reading a reply.
+  const result = await generate(model, sdkCall(model, { ...conversation, messages: [userMessage('.')] }), async () =>
+    Response.json(whole),
+  );
   const content = turnOf(result, body);
   return {
     text: withoutThinking(content.map((part) => (part.type === 'text' ? part.text : '')).join('')),
     toolCalls: content.flatMap((part) =>
       part.type === 'tool-call' ? { id: part.toolCallId, name: part.toolName, input: part.input } : [],
     ),
-    cutOff: result.finishReason.unified === 'length',
+    cutOff: ending.kind === 'length',
+    ending,
+    answeredAs: typeof name === 'string' && name !== '' ? name.slice(0, 200) : undefined,
     message: { role: 'assistant', content },
   };
 }
@@ -140,7 +174,7 @@ export function toolResults(results: { call: ToolCall; output: string }[]): Mess
 }
 
 /** The messages for a turn that offers no tools. Anthropic and Bedrock then take no tool messages, so they get them as text. */
-export function withoutTools({ wire }: Model, messages: Message[]): Message[] {
+function withoutTools({ wire }: Model, messages: Message[]): Message[] {
   if (wire !== 'anthropic' && wire !== 'bedrock') return messages;
   return messages.map(({ role, content }) => {
     const texts = content.flatMap((part) => {

@@ -6,24 +6,40 @@ export type SdkCall = Parameters<SdkModel['doGenerate']>[0];
 export type SdkResult = Awaited<ReturnType<SdkModel['doGenerate']>>;
 type Fetch = typeof globalThis.fetch;
 
+/** The SDK's client for compatible servers sends Gemini's thought signatures back only if it has this name. */
+export const COMPATIBLE_NAME = 'google';
+
+export const isOpenRouter = ({ vendor, baseUrl }: Model): boolean =>
+  vendor === 'openrouter' || baseUrl.startsWith('https://openrouter.ai/');
+
 async function createClient(model: Model, fetch: Fetch): Promise<SdkModel> {
-  const { id, key, baseUrl: baseURL } = model;
+  const { id, key, vendor, baseUrl: baseURL } = model;
   const settings = { baseURL, apiKey: key ?? 'none', fetch };
   switch (model.wire) {
     case 'responses':
     case 'chat':
+      if (vendor === 'azure') return (await import('@ai-sdk/azure')).createAzure(settings)[model.wire](id);
       return (await import('@ai-sdk/openai')).createOpenAI(settings)[model.wire](id);
-    case 'anthropic':
-      return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(id);
+    case 'anthropic': {
+      if (vendor !== 'vertex') return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(id);
+      const { createVertexAnthropic } = await import('@ai-sdk/google-vertex/anthropic');
+      return createVertexAnthropic({
+        baseURL: `${baseURL}/models`,
+        fetch,
+        generateAuthToken: async () => settings.apiKey,
+      })(id);
+    }
     case 'google':
+      if (vendor === 'vertex') return (await import('@ai-sdk/google-vertex')).createVertex(settings)(id);
       return (await import('@ai-sdk/google')).createGoogleGenerativeAI(settings)(id);
     case 'bedrock': {
       const credentials = model.aws?.accessKeyId ? { ...model.aws, apiKey: '' } : { region: model.aws?.region };
       return (await import('@ai-sdk/amazon-bedrock')).createAmazonBedrock({ ...settings, ...credentials })(id);
     }
     case 'compatible': {
+      if (isOpenRouter(model)) return (await import('@openrouter/ai-sdk-provider')).createOpenRouter(settings).chat(id);
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...settings, apiKey: key, name: 'server' })(id);
+      return createOpenAICompatible({ ...settings, apiKey: key, name: COMPATIBLE_NAME })(id);
     }
   }
 }
@@ -42,26 +58,4 @@ export async function generate(model: Model, call: SdkCall, fetch: Fetch): Promi
   const { signal } = new AbortController();
   fetches.set(signal, fetch);
   return (await client).doGenerate({ ...call, abortSignal: signal });
-}
-
-/** Reasoning effort, under each vendor's name for it. */
-export function vendorOptions({ wire, reasoningEffort: effort, id }: Model): SdkCall['providerOptions'] {
-  const thinks = effort !== undefined && effort !== 'none';
-  switch (wire) {
-    case 'responses':
-      // The conversation is ours to keep, so that it can be resumed after the vendor has forgotten it.
-      return { openai: { reasoningEffort: effort, store: false } };
-    case 'chat':
-      return { openai: { reasoningEffort: effort } };
-    case 'compatible':
-      return { server: { reasoningEffort: effort } };
-    case 'anthropic':
-      return thinks ? { anthropic: { effort, thinking: { type: 'adaptive' } } } : {};
-    case 'google':
-      return effort ? { google: { thinkingConfig: thinks ? { thinkingLevel: effort } : { thinkingBudget: 0 } } } : {};
-    case 'bedrock': {
-      const type = id.includes('anthropic') ? 'adaptive' : 'enabled';
-      return thinks ? { bedrock: { reasoningConfig: { type, maxReasoningEffort: effort } } } : {};
-    }
-  }
 }

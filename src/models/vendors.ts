@@ -7,6 +7,8 @@ export interface ModelVendor {
   baseUrlVariable?: string;
   /** Where its key is looked for. */
   keyVariables: string[];
+  /** With no key, its cloud's own library finds credentials. These words name them in messages. */
+  cloud?: string;
   /** The model that is used when a key is found and no model is named. */
   usual?: string;
   /** Its name in the price list. */
@@ -34,13 +36,14 @@ export const VENDORS: Record<VendorName, ModelVendor> = {
     wire: 'google',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
-    usual: 'gemini-3.5-flash',
+    usual: 'gemini-3.6-flash',
     pricedAs: 'google',
   },
   bedrock: {
     wire: 'bedrock',
     baseUrl: 'https://bedrock-runtime.{region}.amazonaws.com',
     keyVariables: ['AWS_BEARER_TOKEN_BEDROCK'],
+    cloud: 'AWS_PROFILE, your AWS sign-in or AWS_BEARER_TOKEN_BEDROCK',
     usual: 'global.anthropic.claude-sonnet-4-6',
     pricedAs: 'aws',
   },
@@ -50,6 +53,20 @@ export const VENDORS: Record<VendorName, ModelVendor> = {
     keyVariables: ['OPENROUTER_API_KEY'],
     usual: 'openai/gpt-5.6-terra',
     pricedAs: 'openrouter',
+  },
+  azure: {
+    wire: 'responses',
+    baseUrl: 'https://{resource}.openai.azure.com/openai/v1',
+    baseUrlVariable: 'AZURE_OPENAI_ENDPOINT',
+    keyVariables: ['AZURE_API_KEY', 'AZURE_OPENAI_API_KEY'],
+    pricedAs: 'azure',
+  },
+  vertex: {
+    wire: 'google',
+    baseUrl: 'https://{host}/v1/projects/{project}/locations/{region}/publishers/{maker}',
+    keyVariables: ['GOOGLE_VERTEX_API_KEY'],
+    cloud: 'GOOGLE_APPLICATION_CREDENTIALS, or sign in with "gcloud auth application-default login"',
+    pricedAs: 'google',
   },
   ollama: { wire: 'compatible', baseUrl: 'http://127.0.0.1:11434/v1', keyVariables: [] },
   'openai-compatible': { wire: 'compatible', baseUrl: null, keyVariables: [] },

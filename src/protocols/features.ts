@@ -5,5 +5,6 @@ export { cards } from '../features/cards/index.js';
 export { dates } from '../features/dates/index.js';
 export { grades } from '../features/grades/index.js';
 export { history } from '../features/history/index.js';
+export { models } from '../features/models/index.js';
 export { research } from '../features/research/index.js';
 export { review } from '../features/review/index.js';

@@ -8,9 +8,10 @@ import { buildReport } from '../protocols/composed.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 import { obeyCancel } from './cancel.js';
-import { drive } from './drive.js';
+import { type DriveEvents, drive } from './drive.js';
 import { type Executor, localExecutor } from './execute.js';
 import { type Job, planWork, type QueryWork } from './plan.js';
+import { proveModels } from './prove.js';
 
 export interface RunResult {
   plan: Plan;
@@ -28,7 +29,7 @@ export interface Venue {
 async function carryOut(
   store: Store,
   job: Job,
-  work: QueryWork[],
+  { work, asksModels }: { work: QueryWork[]; asksModels: boolean },
   { onProgress, onWarning, signal }: Controls,
   venue?: Venue,
 ): Promise<Hold[]> {
@@ -63,7 +64,7 @@ async function carryOut(
     const hold = await executor.prepare();
     if (hold) throw new Pending(hold.reason, hold.message);
     onProgress?.(progress);
-    await drive(session, job, executor, work, {
+    const events: DriveEvents = {
       onHold,
       onSkip: ({ provider }) => tally(provider, 'total', -1),
       onTrial({ provider, facts }) {
@@ -72,7 +73,9 @@ async function carryOut(
         progress.spentUsd = executor.spentUsd();
         onProgress?.(progress);
       },
-    });
+    };
+    const rest = asksModels ? await proveModels(session, job, executor, work, events) : work;
+    await drive(session, job, executor, rest, events);
   } catch (error) {
     onHold(holdOf(error));
   } finally {
@@ -100,7 +103,11 @@ export async function perform(store: Store, job: Job, controls: Controls, venue?
   if (job.retriesErrors) await note('retry_errors', null);
   if (job.resubmits) await note('resubmit', null);
 
-  const holds = work.length > 0 ? await carryOut(store, job, work, controls, venue) : [];
+  // A research job takes too long to go alone, and its judge is proven by canaries.
+  const asksModels =
+    plan.calls.some(({ purpose }) => purpose === 'answer' || purpose === 'judge') &&
+    !job.setup.providers.some(({ api }) => api.research && !api.search);
+  const holds = work.length > 0 ? await carryOut(store, job, { work, asksModels }, controls, venue) : [];
   // The report needs the memory.
   work.length = 0;
   if (holds.length === 0) await store.runs.saveScoring({ ...scoring, complete: true });

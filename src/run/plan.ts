@@ -45,6 +45,9 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   const { setup, protocol, run, scoring, isNew, warnings } = job;
   const stored = new Map((await store.trials.summaries(scoring.id)).map((trial) => [keyOf(trial), trial]));
   const collected = new Set((await store.exchanges.collected(run.id, !job.retriesErrors)).map(keyOf));
+  // A job that the account could not pay for was submitted, and must be again.
+  for (const { kind, data } of await store.runs.events(run.id))
+    if (kind === 'search_refused') collected.delete(String(data.trial));
   if (job.retriesErrors) {
     // A research job can fail after a good submit, and is then bought again.
     const before = await store.trials.summaries((await store.runs.latestScoring(run.id)).id);

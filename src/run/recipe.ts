@@ -38,12 +38,13 @@ export async function recipeOf({ config }: Setup, { evidence = {}, method = {} }
     use: model.vendor,
     model: model.id,
     base_url: redactorFor(config, []).text(endpointOf(model.baseUrl)),
-    api: model.vendor === 'openai' ? model.wire : undefined,
+    api: model.wire === 'responses' || model.wire === 'chat' ? model.wire : undefined,
     temperature: model.temperature ?? 'default',
     reasoning_effort: model.reasoningEffort,
     max_output_tokens: model.maxOutputTokens,
     usd_per_1m_input: model.usdPer1m?.input,
     usd_per_1m_output: model.usdPer1m?.output,
+    usd_per_1m_cached_input: model.usdPer1m?.cachedInput,
   });
   const answers = 'answer_model' in method || 'answer_model' in evidence;
   const agentPrompts = 'agent_prompt' in evidence ? ['agent', 'answer-cite', 'answer-unaided'] : [];

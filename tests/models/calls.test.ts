@@ -41,15 +41,15 @@ describe('a call to a model', () => {
     expect(valuesOf(await run(), 'alpha')).toMatchObject({ accuracy: 1, answer_cost_usd: null, search_cost_usd: 0.01 });
   });
 
-  it('is ungraded when thinking uses up the cap', async () => {
+  it('is pending when thinking uses up the cap', async () => {
     const report = await (await withWriter(() => ({ text: '<think>Let me see', finish: 'length' }))).run();
-    expect(providerIn(report, 'alpha').trials.ungraded).toBe(2);
-    expect(report.warnings[0].message).toContain('max_output_tokens');
+    expect(providerIn(report, 'alpha').trials.pending).toBe(2);
+    expect(report.warnings.find(({ code }) => code === 'model_unproven').message).toContain('max_output_tokens');
   });
 
   it('keeps a key from the environment out of the store and the report, though replies echo it', async () => {
     const writer = ({ user }, response) =>
-      user.includes('question 0') ? `It is ${KEY}` : send(response, 400, { error: `Bad ${KEY}` });
+      user.includes('question 1') ? send(response, 400, { error: `Bad ${KEY}` }) : `It is ${KEY}`;
     const { cli, llm, filesWith, trials } = await withWriter(writer, { use: 'openai' });
     const { stdout, stderr } = await cli(['run', '--yes', '--json'], { env: { OPENAI_API_KEY: KEY } });
     expect(llm.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);

@@ -21,7 +21,9 @@ export async function checkCanaries(
 ): Promise<void> {
   const judges = judgeModels(session.config);
   if (judges.length === 0) return;
-  const verdicts = await allDone(CANARIES.map(({ text }) => judgeOne(QUERY, text)));
+  const judgeAll = (): Promise<Verdict<Grade>[]> => allDone(CANARIES.map(({ text }) => judgeOne(QUERY, text)));
+  // One canary may fail before the other has proven the judge. Reading them again costs nothing.
+  const verdicts = await judgeAll().catch(judgeAll);
   for (const [seat, model] of judges.entries()) {
     const faults = CANARIES.flatMap(({ name, grade }, at) => {
       const vote = verdicts[at]?.votes ? verdicts[at].votes[seat] : verdicts[at]?.label;

@@ -6,7 +6,7 @@ import { digest, isObject, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
 import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
-import { askModel, callerFor } from '../models/call.js';
+import { askModel, callerFor, shortfallOf, weighReply } from '../models/call.js';
 import { describeModel, estimateModel, judgeModels, type Workload } from '../models/models.js';
 import { describePrompts, loadPrompt } from '../models/prompts.js';
 import { perSession, type Session } from '../session.js';
@@ -76,7 +76,13 @@ async function askJudge<Label extends string>(
     if (!said.ok) return { label: null, reason: `The judge ${said.message}`, reply: {} };
     const read = readLabel(said.text, labels);
     if (read && (accepts?.(read.reply) ?? true)) return read;
+    // Asking again would end the same way.
+    if (said.cutOff || said.ending.kind === 'refusal') {
+      await weighReply(session, model, 'judge', shortfallOf(said));
+      return { label: null, reason: `The judge ${model.name} ${shortfallOf(said)}`, reply: {} };
+    }
   }
+  await weighReply(session, model, 'judge', 'was asked twice for a grade, and neither reply could be read.');
   return {
     label: null,
     reason: `The judge ${model.name} was asked twice, and neither reply could be read.`,
@@ -119,11 +125,13 @@ async function voteOf<Label extends string>(
         const copy = { id: newId(), runId, queryId: query.id, label: { ...earlier.label, reusedFrom: earlier.runId } };
         await store.judgments.add({ ...earlier, ...copy });
       }
+      await weighReply(session, model, 'judge');
       return { label, reason: String(earlier.label.reply.reason ?? ''), reply: earlier.label.reply };
     }
 
     const vote = await askJudge(session, model, system, question);
     if (vote.label === null) return vote;
+    await weighReply(session, model, 'judge');
     await store.judgments.add({
       id: newId(),
       kind,

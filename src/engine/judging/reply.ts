@@ -1,29 +1,23 @@
+import { jsonrepair } from 'jsonrepair';
 import { isObject, type JsonObject } from '../../core/json.js';
 
-/** Parses JSON as models write it: with raw line breaks in strings, needless escapes or a trailing comma. */
+/** Parses JSON as models write it: with comments, other quotes, raw line breaks in strings or a trailing comma. */
 function parseLoosely(json: string): unknown {
-  const mendString = (text: string): string =>
-    text.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})|[\\\p{Cc}]/gu, (found) =>
-      found.length > 1 ? found : JSON.stringify(found).slice(1, -1),
-    );
-  const mended = json.replace(/"(?:[^"\\]|\\.)*"|,(?=\s*[}\]])/gs, (found) => (found === ',' ? '' : mendString(found)));
   try {
-    return JSON.parse(mended);
+    return JSON.parse(jsonrepair(json));
   } catch {
     return undefined;
   }
 }
 
-/** Where the object that opens at `start` closes; -1 if it never does. */
+/** Where the object that opens at `start` closes; -1 if it never does. One that was cut short is never completed for the judge. */
 function endOfObject(text: string, start: number): number {
   let depth = 0;
-  let quoted = false;
-  for (let at = start; at < text.length; at++) {
-    const character = text[at];
-    if (quoted && character === '\\') at++;
-    else if (character === '"') quoted = !quoted;
-    else if (!quoted && character === '{') depth++;
-    else if (!quoted && character === '}' && --depth === 0) return at + 1;
+  const tokens = /"(?:[^"\\]|\\.)*"?|(?<!\w)'(?:[^'\\\n]|\\.)*'|(?<!:)\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[{}]/gs;
+  tokens.lastIndex = start;
+  for (let found = tokens.exec(text); found; found = tokens.exec(text)) {
+    if (found[0] === '{') depth++;
+    else if (found[0] === '}' && --depth === 0) return tokens.lastIndex;
   }
   return -1;
 }
@@ -31,7 +25,7 @@ function endOfObject(text: string, start: number): number {
 /** The outermost JSON objects in a model's reply, whatever prose or code fences surround them. */
 export function objectsIn(reply: string): JsonObject[] {
   const objects: JsonObject[] = [];
-  const opening = /\{\s*"/g;
+  const opening = /\{\s*(["'“/]|\w{1,40}\s*:)/g;
   for (let found = opening.exec(reply); found; found = opening.exec(reply)) {
     const end = endOfObject(reply, found.index);
     if (end < 0) break;

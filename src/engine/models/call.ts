@@ -1,93 +1,81 @@
-import { messageOf } from '../../core/errors.js';
-import type { Cost, Purpose, Reply, Scope } from '../../core/exchange.js';
-import { digest } from '../../core/json.js';
-import type { Gate } from '../../http/gate.js';
-import { type Conversation, requestFor, type Said, saidIn } from '../../models/conversation.js';
+import { type Failure, RUN_SCOPE } from '../../core/exchange.js';
+import { newId } from '../../core/ids.js';
+import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
-import { priceOf } from '../../models/price.js';
-import { readModelReply } from '../../models/reading.js';
-import type { Answered, Call } from '../ledger.js';
 import { perSession, type Session } from '../session.js';
+import { type Asking, type Caller, callerFor } from './caller.js';
+import { CONTEXT_FIX, fixFor, requireProof, sharedCheck, stopFor } from './health.js';
+import { noteOf } from './notes.js';
+import { sendTurn, type Turn } from './send.js';
 
-/** On whose behalf a model is asked. An open trial is one. */
-export interface Caller {
-  session: Session;
-  call<T>(call: Call<T>): Promise<Answered<T>>;
-}
+export { type Caller, callerFor } from './caller.js';
 
-/** A caller for work that belongs to no trial. */
-export function callerFor(session: Session, scope: Scope): Caller {
-  return { session, call: (call) => session.ledger.call(scope, call) };
-}
+/** `tooLong`: the conversation outgrew the model's context. */
+export type ModelReply = Turn | { ok: false; message: string; tooLong?: boolean };
 
-export interface Asking extends Conversation {
-  purpose: Purpose;
-  /** The same request is replayed within its scope, unless this differs. */
-  salt?: string;
-}
+const useOf = ({ purpose, tools }: Asking): string => (tools ? `${purpose} with tools` : purpose);
 
-export type ModelReply =
-  ({ ok: true; cost: Cost; startedAt: number; latencyMs: number } & Said) | { ok: false; message: string };
-
-/** Tokens that a vendor adds around a request, for its chat template and its tools. */
-const HIDDEN_TOKENS = 600;
-
-function gateOf(session: Session, model: Model): Gate {
-  const { name, baseUrl, key, aws, concurrency, ratePerSecond, keyName } = model;
-  for (const secret of [key, aws?.accessKeyId, aws?.secretAccessKey, aws?.sessionToken]) session.redactor.add(secret);
-  const rateGroup = `model ${digest([name, baseUrl, key])}`;
-  const keyHint = `Check ${keyName}, then run the same command to go on.`;
-  return session.gate(`${rateGroup} ${concurrency} ${ratePerSecond}`, {
-    name,
-    concurrency,
-    rateGroup,
-    ratePerSecond,
-    keyHint,
+/** Tells a model that is down from a request that it cannot take, by asking it something short in the same way. */
+async function requireAlive(session: Session, model: Model, asking: Asking, cause: string): Promise<void> {
+  if (session.config.replay) return;
+  await sharedCheck(session, `${model.identity} ${useOf(asking)}`, async () => {
+    const messages = [userMessage(`<query>What is the capital of Australia?</query>\nCheck ${newId()}.`)];
+    const control = { ...asking, messages, closed: false, retries: Math.max(1, session.config.settings.retries) };
+    const turn = await sendTurn(callerFor(session, RUN_SCOPE), model, control);
+    if (turn.ok) return;
+    throw stopFor(session, `${model.name} keeps failing (${cause}), so the run was stopped.`, fixFor(cause));
   });
 }
 
 const warnedOf = perSession(() => new Set<string>());
 
-async function failure(session: Session, model: Model, cause: string): Promise<ModelReply> {
-  const message = session.redactor.text(`${model.name} failed: ${cause}`);
+async function failed(session: Session, model: Model, asking: Asking, failure: Failure): Promise<ModelReply> {
+  const message = session.redactor.text(`${model.name} failed: ${failure.message}`);
+  const tooLong = failure.kind === 'too_long';
+  // A loop can shorten its conversation. A single prompt is as long as the settings make it, and a wordy provider must not be excused.
+  if (tooLong && asking.tools) return { ok: false, message, tooLong };
+  if (tooLong && asking.purpose === 'answer' && !session.config.replay)
+    throw stopFor(session, `${model.name} cannot read a prompt of this length (${failure.message}).`, CONTEXT_FIX);
+  if (!tooLong) await requireAlive(session, model, asking, failure.message);
+  await requireProof(session, model, useOf(asking), failure.message, tooLong ? CONTEXT_FIX : fixFor(failure.message));
   const first = !warnedOf(session).has(model.name);
   warnedOf(session).add(model.name);
-  if (first) await session.warn({ code: 'model_failed', message: `A call to ${message}` });
-  return { ok: false, message };
+  if (first)
+    await session.warn({ code: 'model_failed', message: `A call to ${message}${tooLong ? ` ${CONTEXT_FIX}` : ''}` });
+  return { ok: false, message, tooLong };
+}
+
+/** Why a reply that came whole is still no answer, as words that follow the model's name. */
+export function shortfallOf({ text, cutOff, ending }: Turn): string | undefined {
+  if (cutOff)
+    return `used up max_output_tokens before it ${text === '' ? 'answered' : 'had finished'}. Raise that setting.`;
+  if (ending.kind === 'refusal') return `declined the request (${ending.reason}).`;
+  return text === '' ? 'sent an empty reply.' : undefined;
+}
+
+/** Records whether a reply could be used. @throws Pending if it could not, and no other of this use has been. */
+export async function weighReply(session: Session, model: Model, use: string, shortfall?: string): Promise<void> {
+  if (shortfall === undefined) return noteOf(session, model, { proved: use });
+  const fix = shortfall.includes('max_output_tokens') ? '' : 'Name another model under "models", or change its prompt.';
+  await requireProof(session, model, use, `It ${shortfall}`, fix);
 }
 
 /**
  * Asks a model for one turn. The call is limited, retried, budgeted, redacted, stored and replayed as a search is.
- * @throws Pending when it cannot be made now.
+ * @throws Pending when it cannot be made now, and when the model is down or has never worked.
  */
 export async function askModel(caller: Caller, model: Model, asking: Asking): Promise<ModelReply> {
   const { session } = caller;
-  const gate = gateOf(session, model);
-  const request = await requestFor(model, asking).catch((error: unknown) => messageOf(error));
-  if (typeof request === 'string') return failure(session, model, request);
-  const body = request.body ?? '';
-  const { reading, attempt } = await caller.call<Reply>({
-    purpose: asking.purpose,
-    step: `model ${digest([model.identity, body, asking.salt])}`,
-    gate,
-    retries: session.config.settings.retries,
-    // No token is shorter than a byte.
-    worstUsd: priceOf(model, {
-      input_tokens: Buffer.byteLength(body) + (asking.tools ? HIDDEN_TOKENS : 0),
-      output_tokens: model.maxOutputTokens,
-    }),
-    async send(signal) {
-      // An AWS signature goes stale while a call waits for its turn.
-      const fresh = model.aws?.accessKeyId ? await requestFor(model, asking) : request;
-      return session.http.send(fresh, { timeoutMs: model.timeoutSeconds * 1000, signal });
-    },
-    read: (reply, sent) => readModelReply(model, reply, sent),
-  });
-  if (!reading.ok) return failure(session, model, reading.failure.message);
-  try {
-    const said = await saidIn(model, asking, reading.value);
-    return { ok: true, cost: reading.cost, startedAt: attempt.startedAt, latencyMs: attempt.latencyMs, ...said };
-  } catch (error) {
-    return failure(session, model, `The reply could not be read: ${messageOf(error).slice(0, 200)}`);
-  }
+  const turn = await sendTurn(caller, model, asking);
+  if (!turn.ok) return failed(session, model, asking, turn.failure);
+  const callsTool = turn.toolCalls.length > 0 || turn.ending.kind === 'unwanted_call';
+  // A judge's reply is weighed once its label has been read. A loop has worked only when its last turn has.
+  if (asking.purpose !== 'judge' && (!callsTool || asking.closed))
+    await weighReply(
+      session,
+      model,
+      useOf(asking),
+      callsTool || asking.purpose === 'card' ? undefined : shortfallOf(turn),
+    );
+  return turn;
 }

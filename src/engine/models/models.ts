@@ -10,20 +10,7 @@ import { priceOf } from '../../models/price.js';
 import { VENDORS } from '../../models/vendors.js';
 import { endpointOf, isLoopback } from '../../providers/address.js';
 import type { Estimate } from '../stage.js';
-
-type Refuse = (message: string, fix: string) => never;
-
-function baseUrlOf({ env }: Config, entry: ModelEntry, region: string, refuse: Refuse): string {
-  const { baseUrl, baseUrlVariable = '' } = VENDORS[entry.use];
-  const usual = baseUrl?.replace('{region}', region);
-  const url = (entry.base_url ?? env[baseUrlVariable] ?? usual ?? '').replace(/(?<!\/)\/+$/, '');
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    refuse(
-      `Model "${entry.model}" needs an http(s) "base_url".`,
-      'Write it in full, such as http://127.0.0.1:8080/v1.',
-    );
-  return usual && new URL(url).pathname === '/' ? url + new URL(usual).pathname.replace(/\/$/, '') : url;
-}
+import { baseUrlOf, type Refuse, regionOf } from './address.js';
 
 function openModel(config: Config, entry: ModelEntry, path: Path): Model {
   const { env, settings } = config;
@@ -32,22 +19,30 @@ function openModel(config: Config, entry: ModelEntry, path: Path): Model {
   };
   const vendor = VENDORS[entry.use];
   const name = `${entry.use}:${entry.model}`;
-  const region = entry.region ?? env.AWS_REGION ?? env.AWS_DEFAULT_REGION ?? 'us-east-1';
-  const baseUrl = baseUrlOf(config, entry, region, refuse);
   const variable = vendor.keyVariables.find((candidate) => env[candidate]) ?? vendor.keyVariables[0];
-  const key = entry.api_key ?? env[variable ?? '']?.trim();
+  const claudeOnVertex = entry.use === 'vertex' && entry.model.startsWith('claude');
+  // Vertex takes a key for Google's own models only.
+  const key = entry.api_key ?? (claudeOnVertex ? undefined : env[variable ?? '']?.trim());
+  const baseUrl = baseUrlOf(config, entry, Boolean(key) && !claudeOnVertex, refuse);
   const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey, AWS_SESSION_TOKEN } = env;
   const signs = entry.use === 'bedrock' && !key && accessKeyId && secretAccessKey;
-  if (variable && !key && !signs && !isLoopback(baseUrl))
+  const cloud = vendor.cloud !== undefined && !key && !signs;
+  if (variable && !key && !signs && !cloud && !isLoopback(baseUrl))
     refuse(`${name} needs a key, and ${variable} is not set.`, 'Export it, or put it in a .env file.');
   if (key && !/^[ -~]+$/.test(key)) refuse(`The key of ${name} holds a character that no key has.`, 'Copy it again.');
-  const { usd_per_1m_input: input, usd_per_1m_output: output, reasoning_effort: reasoningEffort } = entry;
-  if ((input === undefined) !== (output === undefined))
+  const {
+    usd_per_1m_input: input,
+    usd_per_1m_output: output,
+    usd_per_1m_cached_input: cachedInput,
+    reasoning_effort: reasoningEffort,
+  } = entry;
+  if ((input === undefined) !== (output === undefined) || (input === undefined && cachedInput !== undefined))
     refuse(`${name} has half a price.`, 'Set both usd_per_1m_input and usd_per_1m_output.');
 
   // Gateways that stand in for OpenAI all speak Chat Completions, and few speak Responses.
-  const wire =
-    entry.use === 'openai' ? (entry.api ?? (baseUrl === vendor.baseUrl ? 'responses' : 'chat')) : vendor.wire;
+  const usualWire =
+    entry.use === 'openai' && baseUrl !== vendor.baseUrl ? 'chat' : claudeOnVertex ? 'anthropic' : vendor.wire;
+  const wire = (vendor.wire === 'responses' && entry.api) || usualWire;
   const temperature =
     entry.temperature === 'default' ? undefined : (entry.temperature ?? (reasoningEffort ? undefined : 0));
   const asked = { wire, temperature, reasoningEffort, maxOutputTokens: entry.max_output_tokens };
@@ -57,11 +52,14 @@ function openModel(config: Config, entry: ModelEntry, path: Path): Model {
     name,
     vendor: entry.use,
     id: entry.model,
+    wireIsSet: entry.api !== undefined,
+    concessions: [],
     baseUrl,
     key,
-    keyName: signs ? 'AWS_ACCESS_KEY_ID' : entry.api_key || !variable ? 'its api_key' : variable,
-    aws: entry.use === 'bedrock' ? { region, ...credentials } : undefined,
-    usdPer1m: input === undefined || output === undefined ? undefined : { input, output },
+    cloud: cloud ? { ...env, GOOGLE_CLOUD_PROJECT: /projects\/([^/]+)/.exec(baseUrl)?.[1] } : undefined,
+    keyName: signs ? 'AWS_ACCESS_KEY_ID' : (cloud && vendor.cloud) || (!entry.api_key && variable) || 'its api_key',
+    aws: entry.use === 'bedrock' ? { region: regionOf(config, entry), ...credentials } : undefined,
+    usdPer1m: input === undefined || output === undefined ? undefined : { input, output, cachedInput },
     mayCharge: !isLoopback(baseUrl),
     ratePerSecond: entry.rate_per_second,
     concurrency: entry.concurrency ?? settings.concurrency,
@@ -75,7 +73,9 @@ function entriesOf(config: Config): { answer?: ModelEntry; judge?: ModelEntry[] 
   const { file, env, settings } = config;
   if (settings.models) return settings.models;
   if (file !== undefined && answeredBy(config) !== 'model') return {};
-  const use = MODEL_VENDORS.find((vendor) => VENDORS[vendor].keyVariables.some((variable) => env[variable]));
+  const use = MODEL_VENDORS.find(
+    (vendor) => VENDORS[vendor].usual && VENDORS[vendor].keyVariables.some((variable) => env[variable]),
+  );
   const found = use && modelEntry.parse({ use, model: VENDORS[use].usual });
   return found ? { answer: found, judge: [found] } : {};
 }

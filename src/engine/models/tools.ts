@@ -1,14 +1,7 @@
 import { allDone } from '../../core/collections.js';
 import type { Purpose } from '../../core/exchange.js';
 import { isObject } from '../../core/json.js';
-import {
-  type Message,
-  type ToolCall,
-  type ToolShape,
-  toolResults,
-  userMessage,
-  withoutTools,
-} from '../../models/conversation.js';
+import { type Message, type ToolCall, type ToolShape, toolResults, userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
 import { askModel, type Caller, type ModelReply } from './call.js';
 
@@ -58,8 +51,8 @@ export async function runToolLoop(caller: Caller, model: Model, task: ToolTask):
   const turns: ToolLoop['turns'] = [];
   for (let used = 0; ; ) {
     const open = used < maxCalls && tools.length > 0;
-    const closing = used > 0 ? [userMessage(NONE_LEFT)] : [];
-    const turn = open ? { messages, tools } : { messages: [...withoutTools(model, messages), ...closing] };
+    const closing = used > 0 ? { messages: [...messages, userMessage(NONE_LEFT)], tools, closed: true } : { messages };
+    const turn = open ? { messages, tools } : closing;
     const last = await askModel(caller, model, { purpose, system, ...turn });
     if (!last.ok) return { last, turns };
     const results = await allDone(

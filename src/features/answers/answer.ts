@@ -2,7 +2,7 @@ import type { Config } from '../../config/config.js';
 import type { Hit } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
 import { fence, fenceHits, readable } from '../../engine/judging/fence.js';
-import { askModel, type ModelReply } from '../../engine/models/call.js';
+import { askModel, type ModelReply, shortfallOf } from '../../engine/models/call.js';
 import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../../engine/models/models.js';
 import { describePrompts, loadPrompt } from '../../engine/models/prompts.js';
 import { runDate } from '../../engine/run-date.js';
@@ -36,10 +36,9 @@ export async function fenceQuery({ session, query }: StageTrial): Promise<string
 /** Why a model's last turn cannot be graded, if it cannot. */
 export function faultOf({ name }: Model, reply: ModelReply): string | undefined {
   if (!reply.ok) return `The answering model ${reply.message}`;
-  if (reply.text !== '') return undefined;
-  return reply.cutOff
-    ? `The answering model ${name} used up max_output_tokens before it answered. Raise that setting.`
-    : `The answering model ${name} sent an empty reply.`;
+  // An agent that only asks for more searches has failed at the task. Leaving it out would flatter its provider.
+  const shortfall = reply.ending.kind === 'unwanted_call' ? undefined : shortfallOf(reply);
+  return shortfall && `The answering model ${name} ${shortfall}`;
 }
 
 /** What giving this answer says of a trial that had these hits. */

@@ -8,7 +8,8 @@ import type { StageTrial } from '../../engine/trial.js';
 import { sleep } from '../../http/semaphore.js';
 import type { JobRequest, JobState, Researcher } from '../../providers/research/researcher.js';
 
-export type JobEnding = { draft: Draft; latencyMs: number | null } | { failure: Failure };
+/** `account`: the user's account is at fault, so the failure is no evidence. */
+export type JobEnding = { draft: Draft; latencyMs: number | null } | { failure: Failure; account?: boolean };
 
 const POLL_MS = { least: 100, most: 10_000 };
 /** So many polls in a row that make no sense end a job. As many that cannot connect leave it pending. */
@@ -133,7 +134,8 @@ export class Job {
   async #end(state: JobState & { status: 'done' | 'failed' }, latencyMs: number | null): Promise<JobEnding> {
     if (state.status === 'done') return { draft: state.draft, latencyMs: this.researcher.saved ? null : latencyMs };
     if (state.waiting !== undefined) await this.#cancel(state.waiting);
-    return failure('refused', state.message);
+    const { account, message } = state;
+    return account ? { failure: { kind: account, message }, account: true } : failure('refused', message);
   }
 
   #tooLate(): JobEnding {
@@ -174,7 +176,7 @@ export class Job {
 
   /** The worst case is held from the submit on, and given back by the reply that says what the job cost. */
   #read(reply: Reply, request: JobRequest, starts: boolean): Reading<JobState> {
-    const reading = this.researcher.read(reply, request);
+    const reading = this.researcher.read(reply, request, this.trial.query.query);
     if (!reading.ok) return reading;
     const { state, cost } = reading;
     const { usd_per_1k } = this.trial.provider.spec;
