@@ -11,7 +11,7 @@ import { obeyCancel } from './cancel.js';
 import { type DriveEvents, drive } from './drive.js';
 import { type Executor, localExecutor } from './execute.js';
 import { type Job, planWork, type QueryWork } from './plan.js';
-import { proveModels } from './prove.js';
+import { driveProving } from './prove.js';
 
 export interface RunResult {
   plan: Plan;
@@ -74,8 +74,7 @@ async function carryOut(
         onProgress?.(progress);
       },
     };
-    const rest = asksModels ? await proveModels(session, job, executor, work, events) : work;
-    await drive(session, job, executor, rest, events);
+    await (asksModels ? driveProving : drive)(session, job, executor, work, events);
   } catch (error) {
     onHold(holdOf(error));
   } finally {

@@ -1,63 +1,94 @@
-import { Pending } from '../core/errors.js';
-import { keyOf } from '../core/trial.js';
+import { once } from 'node:events';
+import type { Query } from '../core/query.js';
+import type { TrialKey } from '../core/trial.js';
 import type { Hold } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
 import { type DriveEvents, drive } from './drive.js';
 import type { Executor } from './execute.js';
-import { isRacing, type Job, type QueryWork } from './plan.js';
+import type { Job, QueryWork } from './plan.js';
 
 /** One query may be more than a model can take, so a second is tried before the model is blamed. */
 const TRIES = 2;
 
-/**
- * Runs the first query alone, so that it proves the models before the other searches are bought. Gives the work that
- * is left. @throws Pending if a model has given nothing that can be graded.
- */
-export async function proveModels(
+function signal(): { given: Promise<void>; give(): void } {
+  let give = (): void => {};
+  const given = new Promise<void>((resolve) => {
+    give = resolve;
+  });
+  return { given, give };
+}
+
+/** Each command that repeats a stopped one tries a query more, so that no few queries can block a run for ever. */
+async function triesOf({ store, runId }: Session): Promise<number> {
+  const stops = (await store.runs.events(runId)).filter(({ kind }) => kind === 'stopped');
+  return TRIES + stops.filter(({ data }) => JSON.stringify(data).includes('"model_unproven"')).length;
+}
+
+/** Drives the work one query at a time until a trial has proven the models, so that nothing is bought that cannot be graded. */
+export async function driveProving(
   session: Session,
   job: Job,
   executor: Executor,
   work: QueryWork[],
   events: DriveEvents,
-): Promise<QueryWork[]> {
-  const finished = new Set<QueryWork>();
-  const attempt = async (items: QueryWork[]): Promise<{ unproven?: Hold; searched: boolean }> => {
-    const [done, holds] = [new Set<string>(), [] as Hold[]];
-    let searched = false;
-    await drive(session, job, executor, items, {
-      ...events,
-      onTrial(trial) {
-        done.add(keyOf(trial));
-        searched ||= !trial.facts.failure;
-        events.onTrial(trial);
-      },
-      onSkip(key) {
-        done.add(keyOf(key));
-        events.onSkip(key);
-      },
-      onHold: (hold) => holds.push(hold),
-    });
-    for (const item of items) {
-      item.keys = item.keys.filter((key) => !done.has(keyOf(key)));
-      if (holds.length === 0) finished.add(item);
-    }
-    if (holds.length > 0) session.ledger.expectRepeats();
-    for (const hold of holds) if (hold.reason !== 'model_unproven') events.onHold(hold);
-    return { unproven: holds.find(({ reason }) => reason === 'model_unproven'), searched: searched || done.size === 0 };
-  };
+): Promise<void> {
+  const first = work.filter(({ keys }) => keys.length > 0).slice(0, await triesOf(session));
+  const alone = first.map(({ query, keys, pooled }) => ({
+    query,
+    pooled,
+    left: keys.length + Number(pooled),
+    ...signal(),
+  }));
+  const proof = signal();
+  const released = Promise.race([proof.given, session.stopped.aborted || once(session.stopped, 'abort')]);
+  const held = new Map<Query, TrialKey[]>();
+  let [proven, cutShort] = [false, false];
+  let unproven: Hold | undefined;
 
-  // Each command that repeats a stopped one tries a query more, so that no few queries can block a run for ever.
-  const stops = (await session.store.runs.events(session.runId)).filter(
-    ({ kind, data }) => kind === 'stopped' && JSON.stringify(data).includes('"model_unproven"'),
-  );
-  const held: QueryWork[] = [];
-  for (const item of work.filter(({ keys }) => keys.length > 0).slice(0, TRIES + stops.length)) {
-    const { unproven, searched } = await attempt([item]);
-    if (unproven) held.push(item);
-    else if (searched) break;
-  }
+  const note = (query: Query, keys: TrialKey[], hold: Hold | undefined, proves: boolean): boolean => {
+    const turn = alone.find((it) => it.query === query);
+    if (!hold && proves && (!turn?.pooled || keys.length === 0) && (keys.length > 0 || !held.has(query))) {
+      proven = true;
+      proof.give();
+    }
+    const holds = hold?.reason === 'model_unproven';
+    if (holds) {
+      held.set(query, [...(held.get(query) ?? []), ...keys]);
+      unproven = hold;
+    }
+    if (turn && --turn.left === 0) turn.give();
+    return holds;
+  };
+  const gated: Executor = {
+    ...executor,
+    async trial(key, query) {
+      const place = alone.findIndex((it) => it.query === query);
+      if (!proven && place !== 0) await Promise.race([released, alone.at(place < 0 ? -1 : place - 1)?.given]);
+      cutShort ||= place < 0 && !proven && held.size >= alone.length;
+      if (session.stopped.aborted || cutShort) return {};
+      const { trial, hold } = await executor.trial(key, query);
+      const searched = !session.providers.find(({ name }) => name === key.provider)?.record.baseline;
+      return note(query, [key], hold, searched && !trial?.facts.failure) ? {} : { trial, hold };
+    },
+    async pool(query) {
+      if (cutShort) return undefined;
+      const hold = await executor.pool(query);
+      return note(
+        query,
+        [],
+        hold,
+        alone.some((it) => it.query === query),
+      )
+        ? undefined
+        : hold;
+    },
+  };
+  await drive(session, job, gated, work, events);
+  if (!unproven || session.stopped.aborted) return;
+
   // A failure is left ungraded once another reply has proven the model. Reading it again costs nothing.
-  const { unproven } = held.length > 0 ? await attempt(held) : {};
-  if (unproven) throw new Pending(unproven.reason, unproven.message);
-  return isRacing(job) ? work : work.filter((item) => !finished.has(item));
+  const again = work.flatMap((item) => (held.has(item.query) ? { ...item, keys: held.get(item.query) ?? [] } : []));
+  session.ledger.expectRepeats();
+  if (cutShort) events.onHold(unproven);
+  else await drive(session, job, executor, again, events);
 }

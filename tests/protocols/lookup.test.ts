@@ -122,15 +122,18 @@ describe('the lookup protocol', () => {
     expect(providerIn(report, 'alpha').trials).toMatchObject({ ungraded: 2, error: 0 });
   });
 
-  it('leaves a trial ungraded when the answering model fails, and a rescore mends it', async () => {
+  it('leaves a trial ungraded when the answering model fails on it, and a rescore mends it', async () => {
     let broken = true;
     const { run, rescore, search } = await bench({
-      models: { writer: (turn, response) => (broken ? send(response, 404, { error: 'no such model' }) : reader(turn)) },
+      models: {
+        writer: (turn, response) =>
+          broken && turn.user.includes('question 0') ? send(response, 400, { error: 'not this one' }) : reader(turn),
+      },
     });
     const report = await run();
-    expect(providerIn(report, 'alpha').trials.ungraded).toBe(2);
-    expect(valuesOf(report, 'alpha')).toMatchObject({ accuracy: null, 'ar@10': 1 });
-    expect(report.warnings[0].message).toContain('no such model');
+    expect(providerIn(report, 'alpha').trials.ungraded).toBe(1);
+    expect(providerIn(report, 'alpha').metrics).toMatchObject({ accuracy: { n: 1 }, 'ar@10': { value: 1, n: 2 } });
+    expect(report.warnings[0].message).toContain('not this one');
     broken = false;
     expect(valuesOf(await rescore(), 'alpha').accuracy).toBe(1);
     expect(search.requests).toHaveLength(2);

@@ -82,7 +82,9 @@ async function askJudge<Label extends string>(
       return { label: null, reason: `The judge ${model.name} ${shortfallOf(said)}`, reply: {} };
     }
   }
-  await weighReply(session, model, 'judge', 'was asked twice for a grade, and neither reply could be read.');
+  // A canary that cannot be read is warned of. The first query then shows whether that is the rule.
+  if (query.id !== '')
+    await weighReply(session, model, 'judge', 'was asked twice for a grade, and neither reply could be read.');
   return {
     label: null,
     reason: `The judge ${model.name} was asked twice, and neither reply could be read.`,
