@@ -76,7 +76,7 @@ function exitCodeOf(error: unknown): number {
   }
   if (error instanceof StoreError) {
     console.error(printable(error.message));
-    return EXIT.pending;
+    return error.trouble === 'damaged' ? EXIT.badInput : EXIT.pending;
   }
   if (/^(ENOSPC|EDQUOT|EFBIG)$/.test(codeOf(error) ?? '')) {
     console.error(

@@ -26,9 +26,19 @@ export class InputError extends Error {
 /** Another process holds the run. */
 export class BusyError extends InputError {}
 
-/** The store could not be written, for instance because the disk is full. What it holds is intact. */
+export type StoreTrouble = 'locked' | 'read_only' | 'full' | 'refused' | 'away' | 'damaged';
+
+/** The store could not be read or written. The message names the cause and the remedy. */
 export class StoreError extends Error {
   override readonly name = 'StoreError';
+
+  constructor(
+    message: string,
+    readonly trouble: StoreTrouble,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
 }
 
 export type PendingCause =

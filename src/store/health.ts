@@ -1,16 +1,4 @@
-import { codeOf, messageOf, StoreError } from '../core/errors.js';
-
-type StoreTrouble = 'locked' | 'read_only' | 'full' | 'refused' | 'away' | 'damaged';
-
-class Trouble extends StoreError {
-  constructor(
-    message: string,
-    readonly trouble: StoreTrouble,
-    cause: unknown,
-  ) {
-    super(message, { cause });
-  }
-}
+import { codeOf, messageOf, StoreError, type StoreTrouble } from '../core/errors.js';
 
 /** SQLite's result codes, and Postgres's SQLSTATEs. */
 const TROUBLES: [RegExp, StoreTrouble][] = [
@@ -52,7 +40,7 @@ export class Health {
 
   error(trouble: StoreTrouble, cause: unknown): StoreError {
     const message = `${this.label}: ${describe(trouble, messageOf(cause), this.salvage)}`;
-    const error = new Trouble(message, trouble, cause);
+    const error = new StoreError(message, trouble, { cause });
     if (trouble === 'damaged') this.#damage ??= error;
     return error;
   }
@@ -79,5 +67,5 @@ export class Health {
 }
 
 export function isTrouble(error: unknown, ...troubles: StoreTrouble[]): boolean {
-  return error instanceof Trouble && troubles.includes(error.trouble);
+  return error instanceof StoreError && troubles.includes(error.trouble);
 }

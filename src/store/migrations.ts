@@ -144,7 +144,7 @@ export async function migrate(driver: Driver): Promise<void> {
       });
     }
   } catch (error) {
-    if (stored > 0 && isTrouble(error, 'read_only')) return;
+    if (stored > 0 && isTrouble(error, 'read_only', 'damaged')) return;
     throw error;
   }
   if (stored > 0) await repack(driver);

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Sqlite from 'better-sqlite3';
 import {
@@ -17,7 +18,7 @@ import type { Health } from './health.js';
 type Statement = Sqlite.Statement<unknown[], never>;
 
 const CACHED_STATEMENTS = 200;
-/** How long another process may hold the lock before work stops. */
+/** How long another process may hold the lock without writing before work stops. */
 const LOCKED_MS = 60_000;
 const RETRY_MS = 10;
 
@@ -38,7 +39,7 @@ export class Connection implements DatabaseConnection {
   async attempt<T>(statement: string, work: () => T): Promise<T> {
     let endWait: (() => void) | undefined;
     try {
-      for (const since = performance.now(); ; await sleep(RETRY_MS)) {
+      for (let since = performance.now(), writtenAt: number | undefined; ; await sleep(RETRY_MS)) {
         this.health.allow(statement);
         if (this.#aborted) throw this.#aborted;
         const inTransaction = this.file.inTransaction;
@@ -47,6 +48,10 @@ export class Connection implements DatabaseConnection {
         } catch (error) {
           if (inTransaction && !this.file.inTransaction) this.#aborted = this.health.explain(error);
           if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw this.health.explain(error);
+          // A large import holds the lock for minutes, but it keeps writing to the log.
+          const before = writtenAt;
+          writtenAt = statSync(`${this.file.name}-wal`, { throwIfNoEntry: false })?.mtimeMs;
+          if (before !== undefined && writtenAt !== before) since = performance.now();
           if (since < this.#patientFrom || performance.now() - since > LOCKED_MS) {
             this.#patientFrom = Math.max(this.#patientFrom, since + LOCKED_MS + 5000);
             throw this.health.explain(error);

@@ -77,7 +77,8 @@ describe('a troubled SQLite store', () => {
     });
     for (const broken of [Buffer.from(whole).fill(255, 40_000), whole.subarray(0, whole.length / 2)]) {
       writeFileSync(user.path(STORE), broken);
-      const { stderr } = await user.cli(['run', '--yes']);
+      const { code, stderr } = await user.cli(['run', '--yes']);
+      expect(code).toBe(2);
       expect(stderr).toMatch(oneLine('is damaged.*To save what is left'));
       expect(readFileSync(user.path(STORE)).equals(broken)).toBe(true);
     }
