@@ -1,4 +1,5 @@
 import { scoreChanges } from '../../../src/features/history/changes.js';
+import { LEVEL_ALPHA } from '../../../src/features/history/gate/findings.js';
 import { policiesOf } from '../../../src/features/history/policies/policies.js';
 import { seededRandom } from '../../../src/stats/random.js';
 
@@ -40,7 +41,7 @@ export function simulatedPolicies(random, options) {
   return policiesOf(fields, { stoppedEarly, seed: 1 });
 }
 
-/** Which way each provider moved between two made-up runs. `drop` lowers the first provider in the second run. */
+/** Which way each provider moved in a made-up run, against a base and a level. `drop` lowers the first provider in it. */
 export function simulatedMoves(random, { providers, queries, drop = 0, repeats = 1, stoppedEarly = false }) {
   const rows = Array.from({ length: queries }, (_, at) => ({ id: `q${at}`, query: '', chance: 0.6 + random() * 0.4 }));
   const scores = (less) => {
@@ -59,5 +60,9 @@ export function simulatedMoves(random, { providers, queries, drop = 0, repeats =
       for (const { id } of rows.slice(end)) next.byQuery.delete(id);
     }
   }
-  return scoreChanges(sides, rows, { stoppedEarly, seed: 1 }).map(({ moved }) => moved);
+  const changes = (pairs) => scoreChanges(pairs, rows, { stoppedEarly, seed: 1 });
+  const sinceLevel = changes(sides.map(({ next }) => ({ base: scores(0), next })));
+  return changes(sides).map(({ moved }, at) =>
+    sinceLevel[at].moved === 'down' && sinceLevel[at].p_adjusted < LEVEL_ALPHA ? 'down' : moved,
+  );
 }
