@@ -52,6 +52,10 @@ export interface Plan {
   warnings: Warning[];
 }
 
+export function costsMoney({ usd, mayCharge }: Pick<Estimate, 'usd' | 'mayCharge'>): boolean {
+  return usd === null ? mayCharge : usd > 0;
+}
+
 /** Adds up estimates. @throws InputError if there is a budget and a price is unknown. */
 export function totalCalls(
   estimates: Iterable<Estimate>,
@@ -68,7 +72,7 @@ export function totalCalls(
     }
     total.calls += calls;
     total.usd = sumKnown([total.usd, usd]);
-    paid ||= usd === null ? mayCharge : usd > 0;
+    paid ||= costsMoney({ usd, mayCharge });
     if (worstUsd === null) fixes.add(priceFix);
   }
   if (budgetUsd !== undefined && fixes.size > 0) {

@@ -5,7 +5,7 @@ import { keyOf, type TrialKey } from '../core/trial.js';
 import type { Setup } from '../engine/session.js';
 import type { Estimate, Stage } from '../engine/stage.js';
 import type { Store } from '../store/store.js';
-import { sameReading } from './scoring.js';
+import { readingOf } from './reading.js';
 
 /** Whether an earlier scoring has already bought the calls that a stage expects to make for a trial. */
 export type Bought = (stage: Stage, estimate: Estimate, key: TrialKey, query: Query) => boolean;
@@ -39,7 +39,9 @@ async function boughtBy(store: Store, earlier: Scoring, now: Scoring, stages: St
   const rows = new Map((await store.sets.get(earlier.setVersion)).queries.map((query) => [query.id, query]));
   const trials = new Map((await store.trials.summaries(earlier.id)).map((trial) => [keyOf(trial), trial]));
   const readAlike = new Set(
-    now.providers.filter((it) => earlier.providers.some((was) => sameReading(was, it))).map(({ name }) => name),
+    now.providers
+      .filter((it) => earlier.providers.some((was) => readingOf(was) === readingOf(it)))
+      .map(({ name }) => name),
   );
   const [provider, query] = [setup.providers[0], setup.queries[0]];
   const answering = stages.filter(

@@ -83,6 +83,7 @@ export class Lockstep {
     if (await this.#admissions[index])
       this.#overcharges?.observe(await store.trials.ofQueries(this.scoring.id, [query.id]));
     if (stopped.aborted || !(await this.#admissions[index])) return;
-    await this.options.race?.observe(query, Math.min(queries.length, position + this.options.lead));
+    const asked = queries.length + Object.keys(this.scoring.retired ?? {}).length;
+    await this.options.race?.observe(query, Math.min(asked, position + this.options.lead));
   }
 }

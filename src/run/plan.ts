@@ -1,12 +1,13 @@
 import type { Query, QuerySet } from '../core/query.js';
 import { isSkipped, type Run, type Scoring, trialKeys, type Warning } from '../core/run.js';
 import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
-import { type Plan, totalCalls } from '../engine/plan.js';
+import { costsMoney, type Plan, totalCalls } from '../engine/plan.js';
 import { needsPool } from '../engine/pool.js';
 import type { Setup } from '../engine/session.js';
 import type { Estimate } from '../engine/stage.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Store } from '../store/store.js';
+import { alreadyBought } from './bought.js';
 
 export interface Job {
   setup: Setup;
@@ -55,19 +56,31 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   }
   const providers = new Map(setup.providers.map((provider) => [provider.name, provider]));
 
+  const bought = isNew ? undefined : await alreadyBought(store, scoring, protocol.stages, setup);
+  // What seems to be stored may not be, as after a person has corrected a card. So paying for it still needs approval.
+  let mayPay = false;
+
   const estimatesOf = (key: TrialKey, query: Query): Estimate[] => {
     const provider = providers.get(key.provider);
     if (!provider) return [];
     const searched = !provider.live || (collected.size > 0 && collected.has(keyOf(key)));
     const estimates: Estimate[] = [];
-    for (const stage of protocol.stages) estimates.push(...(stage.estimate?.(setup, provider, query) ?? []));
-    return searched ? estimates.filter(({ purpose }) => purpose !== 'search') : estimates;
+    for (const stage of protocol.stages) {
+      for (const estimate of stage.estimate?.(setup, provider, query) ?? []) {
+        if (searched && estimate.purpose === 'search') continue;
+        if (searched && bought?.(stage, estimate, key, query)) mayPay ||= costsMoney(estimate);
+        else estimates.push(estimate);
+      }
+    }
+    return estimates;
   };
 
   const storedAs = (key: TrialKey): TrialSummary | undefined => (stored.size > 0 ? stored.get(keyOf(key)) : undefined);
   const work: QueryWork[] = [];
   function* estimateAll(): Generator<Estimate> {
-    for (const [position, query] of setup.queries.entries()) {
+    const positions = new Map(run.design.queryIds.map((id, position) => [id, position]));
+    for (const query of setup.queries) {
+      const position = positions.get(query.id) ?? 0;
       const all = trialKeys(run.design, setup.providers, query).filter(
         ({ provider }) => !isSkipped(scoring, provider, position),
       );
@@ -87,9 +100,19 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   }
   const totals = totalCalls(estimateAll(), setup.config.settings.budget_usd);
   const trials = work.reduce((total, { keys }) => total + keys.length, 0);
+  const spentUsd = isNew ? 0 : await store.exchanges.chargedUsd(run.id);
   const continues = isNew ? null : run.id;
   return {
     work,
-    plan: { continues, protocol: protocol.name, queries: setup.queries.length, trials, ...totals, warnings },
+    plan: {
+      continues,
+      protocol: protocol.name,
+      queries: setup.queries.length,
+      trials,
+      ...totals,
+      paid: totals.paid || mayPay,
+      spentUsd,
+      warnings,
+    },
   };
 }

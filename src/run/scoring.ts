@@ -8,6 +8,7 @@ import type { Setup } from '../engine/session.js';
 import type { Description } from '../engine/stage.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Job } from './plan.js';
+import { readingOf } from './reading.js';
 import { changedSettings, recipeOf } from './recipe.js';
 
 type Described = Required<Description> & { recipe: Recipe };
@@ -44,14 +45,6 @@ export function runIdentity(design: RunDesign, { queries, providers }: Setup): s
   });
 }
 
-/** What of a provider's row changes how its stored trials come out. */
-function readingOf({ name, identity, price, configuration }: ProviderRecord): unknown {
-  return { name, identity, price: price?.usdPer1k, hits: configuration.hits };
-}
-
-export const sameReading = (a: ProviderRecord, b: ProviderRecord): boolean =>
-  digest(readingOf(a)) === digest(readingOf(b));
-
 export function seriesOf(
   design: RunDesign,
   { setVersion, retired = {} }: Pick<Scoring, 'setVersion' | 'retired'>,
@@ -84,8 +77,7 @@ export function scoringFor(
 ): Scoring {
   const series = seriesOf(run.design, { setVersion: set.version, retired }, { method, texts });
   const providers = setup.providers.map(({ record }) => record);
-  const readings = (records: ProviderRecord[]): string =>
-    digest(records.map((record) => digest(readingOf(record))).sort());
+  const readings = (records: ProviderRecord[]): string => digest(records.map(readingOf).sort());
   if (
     latest &&
     !latest.complete &&

@@ -1,5 +1,6 @@
 import type { FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
+import { decidedBy } from './decided-by.js';
 import { guidelines } from './guidelines.js';
 import type { ReviewKind } from './kind.js';
 import { withHumanLabels } from './report/overrides.js';
@@ -33,6 +34,7 @@ declare module '../../report/types.js' {
 export const review: Feature = {
   settings,
   order: 80,
+  exportFields: (data) => (trial) => ({ decided_by: decidedBy(data, trial) }),
   stage: guidelines,
   amend: withHumanLabels,
   report: reviewPart,
