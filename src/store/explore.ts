@@ -13,6 +13,14 @@ export interface ExchangeSummary extends Scope {
   latencyMs: number;
 }
 
+/** In milliseconds since 1970. */
+interface LastCalls {
+  provider: string;
+  any: number;
+  ok: number | null;
+  held: number | null;
+}
+
 /** The small, quick reads of someone who browses a store. */
 export class Explore {
   constructor(
@@ -46,14 +54,21 @@ export class Explore {
     return Number(n);
   }
 
-  /** When the run's latest call began, in milliseconds since 1970. */
-  async lastCallAt(runId: string): Promise<number | null> {
-    const { at } = await this.db
+  /** When each provider's latest call of any purpose began, and its latest search that was answered or was refused for the account. */
+  async lastCalls(runId: string): Promise<LastCalls[]> {
+    return this.db
       .selectFrom('exchanges')
-      .select(({ fn }) => fn.max<number | null>('started_at').as('at'))
+      .select(({ fn }) => {
+        const search = (outcome: ExchangeOutcome) =>
+          fn
+            .max<number | null>('started_at')
+            .filterWhere('purpose', '=', 'search')
+            .filterWhere('outcome', '=', outcome);
+        return ['provider', fn.max<number>('started_at').as('any'), search('ok').as('ok'), search('held').as('held')];
+      })
       .where('run_id', '=', runId)
-      .executeTakeFirstOrThrow();
-    return at;
+      .groupBy('provider')
+      .execute();
   }
 
   /** Every attempt that was made for one query, in order of time. */

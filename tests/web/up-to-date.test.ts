@@ -13,9 +13,14 @@ const firstScreen = async (page, words) => {
 
 describeInBrowser('what a page says of its run', (visit) => {
   it('says at once that a killed run has stopped, in the list too', async () => {
+    const seen = new Set();
     const folder = await scene({
       queries: typedQueries(4),
-      find: (request) => (numberOf(request) === 3 ? new Promise(() => {}) : results(numberOf(request))),
+      // Whichever query comes last is never answered.
+      find: (request) =>
+        seen.add(numberOf(request)).size === 4 && numberOf(request) === [...seen][3]
+          ? new Promise(() => {})
+          : results(numberOf(request)),
       settings: { timeout_seconds: 110 },
     });
     const running = folder.start(['run', '--yes']);

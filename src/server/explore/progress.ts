@@ -29,15 +29,25 @@ async function workOf(store: Store, { id, design }: Run, scoring: Scoring): Prom
     ).length;
     return { name, done, errors, total: asked * design.repeats * design.regions.length };
   });
-  const events = scoring.complete ? [] : await store.runs.events(id);
+  const calls = await store.explore.lastCalls(id);
+  const lastCallAt = calls.length > 0 ? Math.max(...calls.map(({ any }) => any)) : null;
+  // Why a process stopped says nothing of one that has made calls since. That one notes its reasons only as it ends.
+  const holds = holdsIn(
+    (await store.runs.events(id)).filter(({ scoringId, at }) => scoringId === scoring.id && at >= (lastCallAt ?? 0)),
+  );
+  const refusals = calls
+    .filter(({ ok, held }) => held !== null && held >= (ok ?? 0))
+    .map(({ provider }) => ({
+      message: `${provider} refused the key, or has no credit left, so its trials wait. Mend that, then run the same command to go on.`,
+    }));
   const troubles = [
-    ...holdsIn(events.filter(({ scoringId }) => scoringId === scoring.id)),
+    ...(scoring.complete ? [] : holds.length > 0 ? holds : refusals),
     ...finished.flatMap(({ provider, done, errors, example }) => mostlyFailed(provider, errors, done, example)),
   ];
   return {
     providers,
     spentUsd: await store.exchanges.chargedUsd(id),
-    lastCallAt: await store.explore.lastCallAt(id),
+    lastCallAt,
     troubles: troubles.map(({ message }) => message),
   };
 }
