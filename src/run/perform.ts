@@ -35,7 +35,6 @@ async function carryOut(
 ): Promise<Hold[]> {
   const { setup, protocol, run, scoring } = job;
   const rows = new Map(setup.providers.map(({ name }) => [name, { name, done: 0, errors: 0, total: 0 }]));
-  const progress: Progress = { providers: [...rows.values()], spentUsd: 0 };
   const tally = (provider: string, field: 'done' | 'errors' | 'total', by: number): void => {
     const row = rows.get(provider);
     if (row) row[field] += by;
@@ -61,16 +60,22 @@ async function carryOut(
   try {
     await obeyCancel(session);
     const executor = (await venue?.executor(session, job)) ?? localExecutor(session, protocol, scoring.id);
+    const progress: Progress = {
+      providers: [...rows.values()],
+      // Money goes with each call, long before a trial may end.
+      get spentUsd() {
+        return executor.spentUsd();
+      },
+    };
+    onProgress?.(progress);
     const hold = await executor.prepare();
     if (hold) throw new Pending(hold.reason, hold.message);
-    onProgress?.(progress);
     const events: DriveEvents = {
       onHold,
       onSkip: ({ provider }) => tally(provider, 'total', -1),
       onTrial({ provider, facts }) {
         tally(provider, 'done', 1);
         if (facts.failure) tally(provider, 'errors', 1);
-        progress.spentUsd = executor.spentUsd();
         onProgress?.(progress);
       },
     };

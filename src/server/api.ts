@@ -1,6 +1,6 @@
 import { type ErrorHandler, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { InputError, messageOf } from '../core/errors.js';
+import { InputError, messageOf, StoreError } from '../core/errors.js';
 import { type Env, runNamed } from './context.js';
 import type { Log } from './log.js';
 import { changeRoutes } from './routes/changes.js';
@@ -18,6 +18,7 @@ export function faultHandler(log: Log): ErrorHandler {
     if (error instanceof HTTPException) return context.json({ error: error.message }, error.status);
     if (error instanceof InputError) return context.json({ error: error.message }, 400);
     log('error', 'failure', { message: messageOf(error), stack: error.stack });
+    if (error instanceof StoreError) return context.json({ error: error.message }, 503);
     return context.json({ error: 'The server could not do this. Its log says why.' }, 500);
   };
 }

@@ -5,6 +5,9 @@ import { statusFailure } from '../../src/http/classify.js';
 import { Gate } from '../../src/http/gate.js';
 import { LocalPacer } from '../../src/http/pacer.js';
 import { Redactor } from '../../src/http/redact.js';
+import { bench, fairJudge, reader } from '../support/model-run.js';
+import { until } from '../support/project.js';
+import { send } from '../support/server.js';
 
 const idle = async () => {};
 
@@ -68,5 +71,20 @@ describe('a throttled provider or model', () => {
   it('is left for later if the 429s never end', async () => {
     const { ends } = await simulate(3, () => false);
     expect(ends).toEqual(Array(3).fill(expect.stringContaining('throttled for too long')));
+  });
+});
+
+describe('the progress of a run whose model is throttled', () => {
+  it('shows the searches that were bought before any trial has ended', async () => {
+    const seen = { progress: { spentUsd: 0 }, throttling: true };
+    const writer = (turn, response) => (seen.throttling ? send(response, 429, {}) : reader(turn));
+    const user = await bench({ models: { writer, referee: fairJudge }, settings: () => ({ protocol: 'lookup' }) });
+    const running = user.run({ onProgress: (progress) => Object.assign(seen, { progress }) });
+    await until(() => currentWaits().some((what) => what.includes('writer')));
+    expect(seen.progress).toMatchObject({ providers: [{ done: 0 }] });
+    expect(seen.progress.spentUsd).toBeCloseTo(0.005 * user.search.requests.length);
+    expect(seen.progress.spentUsd).toBeGreaterThan(0);
+    seen.throttling = false;
+    expect((await running).run.complete).toBe(true);
   });
 });
