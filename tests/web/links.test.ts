@@ -108,14 +108,13 @@ describeInBrowser("a figure's link", (visit) => {
         grade_results: true,
         repeats: 2,
         report_repeats: 'first',
-        decision: { tasks_per_month: 1000, wrong_answer_usd: 1 },
       },
     });
     await folder.run();
     [throttles, broken] = [0, true];
     await folder.run();
     const { url, ask } = await served(folder);
-    const page = await visit(`${url}/runs/latest`);
+    const page = await visit(`${url}/runs/latest?tasks_per_month=1000&wrong_answer_usd=1`);
     const links = await followAll(page, ask);
     expect(links.map(({ part }) => part)).toEqual(
       expect.arrayContaining(['policies', 'history', 'misses', 'pairs', 'monthly', 'latency']),
