@@ -1,7 +1,18 @@
 // Usage: npm run bench [-- name ...]. Every speed is a ratio of things measured in this one run.
 import { availableParallelism, cpus } from 'node:os';
 
-const BENCHMARKS = ['overhead', 'latency', 'overlap', 'scale', 'store', 'startup', 'workers', 'web', 'decision'];
+const BENCHMARKS = [
+  'overhead',
+  'latency',
+  'overlap',
+  'scale',
+  'store',
+  'long-tasks',
+  'startup',
+  'workers',
+  'web',
+  'decision',
+];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = chosen.find((name) => !BENCHMARKS.includes(name));

@@ -14,7 +14,7 @@ import { type RescoreOptions, rescore as rescoreRun } from './run/rescore.js';
 import { type RunOptions, type RunResult, run as startRun } from './run/run.js';
 import { withStore } from './store/store.js';
 
-export type { Agent, AgentAnswer } from './features/agent/own.js';
+export type { Agent, AgentAnswer } from './features/agent/module.js';
 export { defineProvider, type ProviderDefinition } from './providers/define-provider.js';
 export type { Comparison, DiffOptions, Report, RescoreOptions, RunOptions, RunResult, TrialRow };
 export { InputError };

@@ -20,9 +20,9 @@ function prose(characters) {
   return text;
 }
 
-let counts;
-let seen;
-let latest;
+const counts = { calls: 0, repeated: 0, repeatedFinished: 0, replyBytes: 0 };
+const seen = new Set();
+const latest = new Map();
 
 /** A call is known to have been finished if its task had gone on to a later one. Call 0 is the same for every provider. */
 function note(task, place) {
@@ -70,8 +70,6 @@ function chat(body) {
 
 async function replyTo(request) {
   const url = new URL(request.url, 'http://127.0.0.1');
-  if (url.pathname === '/reset')
-    [counts, seen, latest] = [{ calls: 0, repeated: 0, repeatedFinished: 0, replyBytes: 0 }, new Set(), new Map()];
   if (request.method === 'POST') return chat(await buffer(request));
   return url.pathname.startsWith('/search') ? search(url) : JSON.stringify(counts);
 }

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** From this many trials on, memory matters more than the time that collecting it takes. */
+/** From this many trials, or calls of an agent, on, memory matters more than the time that collecting it takes. */
 const LONG_RUN = 5000;
 
 /** Suits V8 to a run. Call it once the modules are loaded, since a changed flag makes Node compile its own again. */

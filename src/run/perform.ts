@@ -10,6 +10,7 @@ import type { Store } from '../store/store.js';
 import { obeyCancel } from './cancel.js';
 import { type DriveEvents, drive } from './drive.js';
 import { type Executor, localExecutor } from './execute.js';
+import { withForecast } from './forecast.js';
 import { type Job, planWork, type QueryWork } from './plan.js';
 import { driveProving } from './prove.js';
 
@@ -29,11 +30,12 @@ export interface Venue {
 async function carryOut(
   store: Store,
   job: Job,
-  { work, asksModels }: { work: QueryWork[]; asksModels: boolean },
-  { onProgress, onWarning, signal }: Controls,
+  { work, plan, asksModels }: { work: QueryWork[]; plan: Plan; asksModels: boolean },
+  controls: Controls,
   venue?: Venue,
 ): Promise<Hold[]> {
   const { setup, protocol, run, scoring } = job;
+  const { onProgress, onWarning, signal } = controls;
   const rows = new Map(setup.providers.map(({ name }) => [name, { name, done: 0, errors: 0, total: 0 }]));
   const tally = (provider: string, field: 'done' | 'errors' | 'total', by: number): void => {
     const row = rows.get(provider);
@@ -79,7 +81,8 @@ async function carryOut(
         onProgress?.(progress);
       },
     };
-    await (asksModels ? driveProving : drive)(session, job, executor, work, events);
+    const measured = withForecast(executor, session, protocol.stages, { plan, work }, controls);
+    await (asksModels ? driveProving : drive)(session, job, measured, work, events);
   } catch (error) {
     onHold(holdOf(error));
   } finally {
@@ -111,7 +114,7 @@ export async function perform(store: Store, job: Job, controls: Controls, venue?
   const asksModels =
     plan.calls.some(({ purpose }) => purpose === 'answer' || purpose === 'judge') &&
     !job.setup.providers.some(({ api }) => api.research && !api.search);
-  const holds = work.length > 0 ? await carryOut(store, job, { work, asksModels }, controls, venue) : [];
+  const holds = work.length > 0 ? await carryOut(store, job, { work, plan, asksModels }, controls, venue) : [];
   // The report needs the memory.
   work.length = 0;
   if (holds.length === 0) await store.runs.saveScoring({ ...scoring, complete: true });

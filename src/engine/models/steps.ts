@@ -1,5 +1,6 @@
 import { oncePer } from '../../core/collections.js';
 import { digest } from '../../core/json.js';
+import { keyOf } from '../../core/trial.js';
 import type { Conversation } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
 import type { Asking, Caller } from './caller.js';
@@ -7,12 +8,12 @@ import type { Asking, Caller } from './caller.js';
 const stepOf = ({ identity }: Model, body: string, salt: string | undefined): string =>
   `model ${digest([identity, body, salt])}`;
 
-/** What models had answered for this caller before it began. */
-const answeredBefore = oncePer(async ({ session, key }: Caller) =>
-  (await session.store.exchanges.of(session.runId, key)).flatMap(({ step, outcome, attempt }) =>
-    outcome === 'ok' && step.startsWith('model ') ? { step, body: attempt.request.body ?? '' } : [],
-  ),
-);
+/** The calls that models had answered for this caller before it began, and which of today's requests each has turned out to be. */
+const answeredBefore = oncePer(async ({ session, key }: Caller) => {
+  const made = await session.store.explore.exchangesOf(session.runId, key.queryId);
+  const answered = made.filter((it) => keyOf(it) === keyOf(key) && it.outcome === 'ok' && it.step.startsWith('model '));
+  return { unmatched: new Set(answered.map(({ step }) => step)), matched: new Map<string, string>() };
+});
 
 /** Whether a request in any vendor's format holds these instructions, and all that the model is told, in order. */
 function carries(body: string, { system, messages }: Conversation): boolean {
@@ -36,13 +37,22 @@ function carries(body: string, { system, messages }: Conversation): boolean {
  * form: by an earlier release, by another version of the SDK, or before a concession. Then it keeps the name that it had.
  */
 export async function stepFor(caller: Caller, model: Model, asking: Asking, body: string): Promise<string> {
-  const { fresh, config } = caller.session;
+  const { fresh, config, store, runId } = caller.session;
   const step = stepOf(model, body, asking.salt);
   // A judge's label is found again by its judgment.
   if (fresh || (asking.salt !== undefined && !config.replay)) return step;
-  const earlier = await answeredBefore(caller);
-  if (earlier.some((it) => it.step === step)) return step;
-  // Each later turn holds the earlier ones, so the first that fits is the one.
-  const same = earlier.find((it) => carries(it.body, asking) && it.step === stepOf(model, it.body, asking.salt));
-  return same?.step ?? step;
+  const { unmatched, matched } = await answeredBefore(caller);
+  const match = (earlier: string): string => {
+    unmatched.delete(earlier);
+    matched.set(step, earlier);
+    return earlier;
+  };
+  if (matched.has(step) || unmatched.has(step)) return match(matched.get(step) ?? step);
+  // Each later turn holds the earlier ones, so the first that fits is the one. They are long, so one is read at a time.
+  for (const earlier of [...unmatched]) {
+    const attempts = await store.exchanges.of(runId, caller.key, earlier);
+    const sent = attempts.find(({ outcome }) => outcome === 'ok')?.attempt.request.body ?? '';
+    if (carries(sent, asking) && earlier === stepOf(model, sent, asking.salt)) return match(earlier);
+  }
+  return step;
 }

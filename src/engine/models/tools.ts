@@ -4,6 +4,7 @@ import { isObject } from '../../core/json.js';
 import { type Message, type ToolCall, type ToolShape, toolResults, userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
 import { askModel, type Caller, type ModelReply } from './call.js';
+import { shortened } from './overflow.js';
 
 export interface Tool extends ToolShape {
   /** Gives what the model is shown, with untrusted text fenced. `number` counts the loop's calls from 1, the same on a replay. */
@@ -26,7 +27,11 @@ export interface ToolLoop {
   turns: {
     reply: Extract<ModelReply, { ok: true }>;
     results: { call: ToolCall; number: number | null; output: string }[];
+    /** The conversation was shortened just before it. */
+    shortened?: true;
   }[];
+  /** How often the conversation outgrew the context. */
+  overflows: number;
 }
 
 const NONE_LEFT = 'No tool calls are left. Give your final reply now, from what you have.';
@@ -44,25 +49,41 @@ function runCall(tools: Tool[], { name, input }: ToolCall, number: number): Prom
   return tool.run(values, number);
 }
 
-/** Lets a model call tools until it replies or its calls are used up; then it must reply. Running it again replays what was done. */
+function messagesOf({ reply, results }: ToolLoop['turns'][number], outputs: string[] = []): Message[] {
+  return [reply.message, toolResults(results.map(({ call }, at) => ({ call, output: outputs[at] ?? '' })))];
+}
+
+/**
+ * Lets a model call tools until it replies or its calls are used up; then it must reply. A conversation that outgrows
+ * the context is shortened and sent again. Running it again replays what was done.
+ */
 export async function runToolLoop(caller: Caller, model: Model, task: ToolTask): Promise<ToolLoop> {
   const { purpose, system, tools, maxCalls } = task;
-  const messages: Message[] = [userMessage(task.user)];
   const turns: ToolLoop['turns'] = [];
+  let outputs: string[][] = [];
+  let [overflows, seen] = [0, 0];
   for (let used = 0; ; ) {
+    const messages = [userMessage(task.user), ...turns.flatMap((turn, at) => messagesOf(turn, outputs[at]))];
     const open = used < maxCalls && tools.length > 0;
     const closing = used > 0 ? { messages: [...messages, userMessage(NONE_LEFT)], tools, closed: true } : { messages };
     const turn = open ? { messages, tools } : closing;
     const last = await askModel(caller, model, { purpose, system, ...turn });
-    if (!last.ok) return { last, turns };
+    if (!last.ok) {
+      if (last.tooLong && used > 0) overflows++;
+      const shorter = last.tooLong && shortened(outputs);
+      if (!shorter) return { last, turns, overflows };
+      outputs = shorter;
+      continue;
+    }
     const results = await allDone(
       (open ? last.toolCalls : []).map(async (call) => {
         const number = used < maxCalls ? ++used : null;
         return { call, number, output: number === null ? NONE_LEFT : await runCall(tools, call, number) };
       }),
     );
-    turns.push({ reply: last, results });
-    if (results.length === 0) return { last, turns };
-    messages.push(last.message, toolResults(results));
+    turns.push({ reply: last, results, shortened: overflows > seen || undefined });
+    seen = overflows;
+    if (results.length === 0) return { last, turns, overflows };
+    outputs.push(results.map(({ output }) => output));
   }
 }

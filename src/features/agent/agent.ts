@@ -1,8 +1,10 @@
+import pLimit from 'p-limit';
 import { type Config, perConfig } from '../../config/config.js';
-import { allDone } from '../../core/collections.js';
+import { allDone, oncePer } from '../../core/collections.js';
 import { Pending } from '../../core/errors.js';
 import { digest } from '../../core/json.js';
 import type { Trial } from '../../core/trial.js';
+import type { RunProvider } from '../../engine/providers.js';
 import { search } from '../../engine/search.js';
 import { perSession } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
@@ -14,7 +16,7 @@ import type { AgentRecord } from './facts.js';
 import { toolFindings } from './findings.js';
 import type { Acted, AgentKind } from './kind.js';
 import { builtInAgent } from './loop.js';
-import { moduleAgent } from './own.js';
+import { moduleAgent } from './module.js';
 import { termsOf } from './terms.js';
 import { handTools } from './tools/tools.js';
 
@@ -22,6 +24,16 @@ const agentOf = perConfig((config: Config): AgentKind => {
   const { agent } = config.settings;
   if (agent === undefined) return builtInAgent;
   return typeof agent === 'string' ? moduleAgent(config, agent) : commandAgent(config, agent);
+});
+
+/** Each task holds its conversation or a process, so no more are under way than it takes to fill every slot. */
+const limitsOf = perSession((session) => {
+  const { config, providers } = session;
+  const { tasksPerSlot = 1, capacity } = agentOf(config);
+  const share = Math.ceil(capacity(session) / providers.length);
+  return oncePer(({ spec }: RunProvider) =>
+    pLimit(tasksPerSlot * (spec.concurrency ?? config.settings.concurrency) + share),
+  );
 });
 
 const scoringsOf = perSession(({ store, runId }) => store.runs.scorings(runId));
@@ -57,7 +69,7 @@ async function act(trial: StageTrial, earlier: Trial | undefined): Promise<Acted
   const record = earlier?.detail.agent;
   const sound = record && record.answer !== null && !earlier.facts.failure;
   if (record && (!provider.live || (sound && !agentOf(session.config).replays))) return replay(trial, record);
-  if (provider.live) return actAnew(trial);
+  if (provider.live) return limitsOf(session)(provider)(() => actAnew(trial));
   throw new Pending(
     'not_collected',
     'The agent has not finished every query, and a rescore only judges its answers. Finish the run with "searchproof run".',

@@ -1,92 +1,92 @@
-import { basename, resolve } from 'node:path';
-import type { Config } from '../../config/config.js';
-import { InputError, messageOf } from '../../core/errors.js';
-import type { Hit } from '../../core/hit.js';
-import { loadModule } from '../../providers/load-module.js';
-import { sourcesMatter } from '../answers/index.js';
-import type { AgentKind, Task } from './kind.js';
-import { type Offers, Refusal } from './offers.js';
-import { actOwn, type OwnAnswer, ownAnswer, ownKind } from './outside.js';
+import * as z from 'zod';
+import { messageOf } from '../../core/errors.js';
+import { saysTooLong } from '../../http/refusals.js';
+import type { Acted, AgentKind, Task } from './kind.js';
+import { Offers } from './offers.js';
 
-/** The answer; or the answer with what the agent spent on models, which is otherwise unknown. */
-export type AgentAnswer = string | { answer: string; usd?: number; tokens?: number };
+const amount = z.number().min(0).nullish();
 
-/**
- * Your own agent: the default export of the module that the `agent` setting names.
- * A tool rejects when its call fails, and once `maxSearches` calls have been made.
- */
-export type Agent = (
-  query: string,
-  search: (objective: string) => Promise<Hit[]>,
-  context: {
-    /** Calls of every tool count towards it. */
-    maxSearches: number;
-    /** Sources matter for this query, so the answer should give the URLs that it rests on. */
-    cite: boolean;
-    /** Aborted when the run is stopped, or the agent's time is up. */
-    signal: AbortSignal;
-    /** Reads one page. It is there if the `tools` setting has it. */
-    fetch?: (url: string) => Promise<{ url: string; title: string; text: string }>;
-  },
-) => AgentAnswer | Promise<AgentAnswer>;
+/** The answer, with what the agent spent on models if it says. */
+export const ownAnswer = z.object({ answer: z.string(), usd: amount, tokens: amount });
+export type OwnAnswer = z.output<typeof ownAnswer> & { fault?: string };
 
-const LONGEST_MINUTES = 30;
-
-type Loaded = (...args: unknown[]) => unknown;
-const isFunction = (value: unknown): value is Loaded => typeof value === 'function';
-
-/** Calls the function, and gives up on it when the run stops or its time is up. */
-async function attempt(agent: Loaded, { trial, terms }: Task, offers: Offers): Promise<OwnAnswer> {
-  const { signal } = offers;
-  const { search, ...others } = Object.fromEntries(offers.list.map(({ name, call }) => [name, call]));
-  const context = {
-    maxSearches: terms.max_tool_calls,
-    cite: sourcesMatter(trial.session.config, trial.query),
-    signal,
-    ...others,
-  };
-  const timer = setTimeout(
-    () => offers.end(new Error(`It took more than ${LONGEST_MINUTES} minutes.`)),
-    LONGEST_MINUTES * 60_000,
-  );
-  let value: unknown;
-  try {
-    const ended = new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
-    ended.catch(() => {});
-    value = await Promise.race([agent(trial.query.query, search, context), ended]);
-  } catch (error) {
-    if (error instanceof Refusal && [429, 502].includes(error.status)) return { answer: '' };
-    throw new Error(`Your agent failed: ${trial.session.redactor.text(messageOf(error)).slice(0, 300)}`);
-  } finally {
-    clearTimeout(timer);
-  }
-  const { data } = ownAnswer.safeParse(typeof value === 'string' ? { answer: value } : value);
-  if (!data) throw new Error('Your agent returned neither a text nor { answer, usd, tokens }.');
-  return data;
+/** `letDown`: it ended badly right after the provider had failed it, so the fault need not be its own. */
+export interface OwnActed extends Acted {
+  letDown: boolean;
 }
 
-/** The user's JavaScript or TypeScript file, which runs in this process. */
-export function moduleAgent({ folder, locate }: Config, path: string): AgentKind {
-  let loading: Promise<{ agent: Loaded; fingerprint: string }> | undefined;
-  const load = () => {
-    loading ??= loadModule(resolve(folder, path)).then(({ exported, fingerprint }) => {
-      if (isFunction(exported)) return { agent: exported, fingerprint };
-      const fix = 'Write: export default async (query, search) => "the answer".';
-      throw new InputError(locate(['agent'], `The default export of ${path} is not a function.`, fix));
-    });
-    return loading;
+/** Runs the user's agent on one task. `work` throws if the agent breaks down. */
+export async function actOwn(
+  task: Task,
+  work: (offers: Offers) => Promise<OwnAnswer>,
+  redact: (text: string) => string,
+): Promise<OwnActed> {
+  const { stopped } = task.trial.session;
+  stopped.throwIfAborted();
+  const offers = new Offers(task, redact);
+  const start = performance.now();
+  let given: OwnAnswer | undefined;
+  let error: unknown;
+  try {
+    given = await work(offers);
+  } catch (thrown) {
+    error = thrown;
+  }
+  const wallMs = performance.now() - start;
+  const uses = await offers.close();
+  if (!given) stopped.throwIfAborted();
+
+  const fault = given ? given.fault : redact(messageOf(error));
+  const overflowed = fault !== undefined && uses.length > 0 && saysTooLong(fault);
+  // Leaving such a task out would excuse a provider that fails, finds nothing or is too wordy.
+  const none = overflowed || offers.setback ? '' : null;
+  const record = {
+    transcript: uses.map(({ step }) => step),
+    answer: given ? redact(given.answer.trim()) : none,
+    fault,
+    taskMs: wallMs,
+    wallMs,
+    tokens: given?.tokens ?? null,
+    usd: given?.usd ?? null,
+    ...(overflowed && { overflows: 1 }),
   };
-  return ownKind({
-    name: basename(path),
-    tasksPerSlot: 2,
-    identify: async () => (await load()).fingerprint,
-    async act(task) {
-      const { agent } = await load();
-      return actOwn(
-        task,
-        (offers) => attempt(agent, task, offers),
-        (text) => task.trial.session.redactor.text(text),
-      );
-    },
-  });
+  return { record, uses, letDown: offers.setback === 'provider' };
+}
+
+interface OwnKind extends Pick<AgentKind, 'act'> {
+  name: string;
+  /** Gives a hash of its code. */
+  identify(): Promise<string>;
+  tasksPerSlot: number;
+}
+
+/** What the user's module and command have in common. */
+export function ownKind({ name, identify, act, tasksPerSlot }: OwnKind): AgentKind {
+  const message = 'budget_usd caps searches and judges. It cannot cap what your own agent spends on its models.';
+  return {
+    replays: false,
+    act,
+    describe: async ({ config }) => ({
+      evidence: { agent: `${name} (${(await identify()).slice(0, 8)})` },
+      warnings: config.settings.budget_usd === undefined ? [] : [{ code: 'agent_uncapped', message }],
+    }),
+    estimate: () => ({
+      target: name,
+      purpose: 'answer',
+      calls: 1,
+      usd: null,
+      worstUsd: 0,
+      mayCharge: true,
+      priceFix: '',
+    }),
+    capacity: () => 0,
+    tasksPerSlot,
+    seconds: ({ config }, paces) =>
+      Math.max(
+        ...paces.map(
+          ({ provider, tasks, taskSeconds }) =>
+            (tasks * taskSeconds) / tasksPerSlot / (provider.spec.concurrency ?? config.settings.concurrency),
+        ),
+      ),
+  };
 }

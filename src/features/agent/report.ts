@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import type { Warning } from '../../core/run.js';
 import { count, dollars, listOf } from '../../core/words.js';
 import { OVERFLOW_RULE } from '../../engine/models/overflow.js';
-import { type Block, formatMetric, providerCell, quiet, type Section } from '../../render/document.js';
+import { type Block, metricCell, providerCell, quiet, type Section } from '../../render/document.js';
 import type { RunData } from '../../report/data.js';
 import type { ReportPart } from '../../report/part.js';
 import type { Report } from '../../report/types.js';
@@ -54,7 +54,7 @@ const FETCH_METRICS = ['fetch_calls', 'failed_fetch_calls', 'fetch_latency_mean_
 export function fetchSection({ fetch = [], providers }: Report): Section {
   const rows = fetch.map(({ provider, through, usd_per_1k }) => {
     const metrics = providers.find(({ name }) => name === provider)?.metrics ?? {};
-    const figures = FETCH_METRICS.map((metric) => formatMetric(metric, metrics[metric]));
+    const figures = FETCH_METRICS.map((metric) => metricCell(metric, metrics[metric]));
     return [
       providerCell(provider),
       through === 'direct' ? 'direct (our page reader)' : through,

@@ -76,14 +76,21 @@ describe("an agent's command", () => {
       'more than 10 MB',
     ],
   ])('that %s is explained by the end of its stderr, and leaves no process', async (name, ending, words) => {
-    const { run, notes, stored, filesWith } = await commandBench(
-      `${SPAWNS} console.error('noise '.repeat(9000), 'last words', process.env.AGENT_API_KEY); ${ending}`,
-      { agent: name === 'hangs' ? { timeout_seconds: 3 } : {}, files: { '.env': 'AGENT_API_KEY=its-own-key\n' } },
+    const { run, notes, filesWith } = await commandBench(
+      `if (task.query.endsWith('0')) { ${ANSWERS} process.exit(); }
+      ${SPAWNS} console.error('noise '.repeat(9000), 'last words', process.env.AGENT_API_KEY); ${ending}`,
+      {
+        queries: numberedQueries(2),
+        agent: name === 'hangs' ? { timeout_seconds: 3 } : {},
+        files: { '.env': 'AGENT_API_KEY=its-own-key\n' },
+      },
     );
     const report = await run();
-    expect((await stored())[0].facts.ungraded).toMatch(new RegExp(`${words}.*last words \\[redacted\\]$`));
-    expect(JSON.stringify(report.warnings)).toContain('last words');
-    expect(notes().flat().map(isAlive)).toEqual([false, false]);
+    expect(providerIn(report, 'alpha').trials).toMatchObject({ answered: 1, ungraded: 1 });
+    expect(report.warnings.map(({ message }) => message).join()).toMatch(
+      new RegExp(`${words}.*last words \\[redacted\\]`),
+    );
+    expect(new Set(notes().flat().map(isAlive))).toEqual(new Set([false]));
     expect(filesWith('its-own-key')).toEqual(['.env']);
   });
 
@@ -111,8 +118,8 @@ describe("an agent's command", () => {
     );
     const warnings = [];
     const stopped = await run({ onWarning: ({ message }) => warnings.push(message) });
-    expect([notes().length, providerIn(stopped, 'alpha').trials.pending]).toEqual([3, 5]);
-    expect(warnings.join()).toMatch(/first 3 queries.*No module named requests/s);
+    expect([notes().length, providerIn(stopped, 'alpha').trials.pending]).toEqual([2, 5]);
+    expect(warnings.join()).toMatch(/first tasks.*No module named requests/s);
     write('.env', 'MENDED=1\n');
     const report = await run();
     expect([report.run.id, providerIn(report, 'alpha').trials.answered]).toEqual([stopped.run.id, 5]);

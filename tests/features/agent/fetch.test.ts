@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { reader, valuesOf } from '../../support/model-run.js';
 import { providerIn } from '../../support/project.js';
@@ -72,8 +73,8 @@ describe('the fetch tool', () => {
     const own = reading.requests.filter(({ path }) => path === '/read');
     expect(own.map(({ json, headers }) => [json, headers.authorization])).toEqual([[{ url }, undefined]]);
     expect(site.asked('/a')).toBe(1);
-    expect((await user.cli(['report', '--full'])).stdout).toMatch(/Fetched pages.*ourselves +direct/s);
     await user.cli(['export', '--format', 'bundle', '-o', 'bundle']);
+    expect(readFileSync(user.path('bundle/report.md'), 'utf8')).toMatch(/Fetched pages.*ourselves[ |]+direct/s);
     expect(await user.cli(['verify', 'bundle'])).toMatchObject({ code: 0 });
   });
 

@@ -7,14 +7,13 @@ import { InputError } from '../../../core/errors.js';
 import { digest, isObject } from '../../../core/json.js';
 import { count, shorten } from '../../../core/words.js';
 import { redactorFor } from '../../../engine/providers.js';
-import { perSession } from '../../../engine/session.js';
 import type { AgentKind, Task } from '../kind.js';
 import type { Offers } from '../offers.js';
-import { actOwn, type OwnAnswer, ownAnswer, ownKind } from '../outside.js';
+import { actOwn, type OwnAnswer, ownAnswer, ownKind } from '../own.js';
 import type { CommandSettings } from '../settings.js';
 import { TOOLS } from '../tools/tools.js';
 import { surroundingsOf } from './environment.js';
-import { Probation } from './probation.js';
+import { requireProven } from './probation.js';
 import { runProcess } from './process.js';
 import { serveTools } from './server.js';
 
@@ -101,8 +100,6 @@ async function identify(config: Config, command: string[]): Promise<string> {
   return digest([redactorFor(config, []).json(command), code]);
 }
 
-const probationOf = perSession((session) => new Probation(session));
-
 /** The user's program, in any language. It is started once for each task, and reaches its tools over loopback. */
 export function commandAgent(config: Config, settings: CommandSettings): AgentKind {
   const { command } = settings;
@@ -111,10 +108,14 @@ export function commandAgent(config: Config, settings: CommandSettings): AgentKi
     name,
     tasksPerSlot: 1,
     identify: () => identify(config, command),
-    act(task) {
-      const { session } = task.trial;
-      const act = () => actOwn(task, (offers) => attempt(settings, task, offers), surroundingsOf(session).redact);
-      return probationOf(session).run(task.trial, act);
+    async act(task) {
+      const acted = await actOwn(
+        task,
+        (offers) => attempt(settings, task, offers),
+        surroundingsOf(task.trial.session).redact,
+      );
+      await requireProven(task.trial, acted);
+      return acted;
     },
   });
 }
