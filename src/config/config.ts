@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import { oncePer } from '../core/collections.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
+import type { Scoring } from '../core/run.js';
 import type { Qrels } from '../providers/trec.js';
 import { DEFAULT_DECISION, type Decision, decisionSchema, decisionWith } from './decision.js';
 import { check, checked, type Path } from './issues.js';
@@ -23,6 +24,8 @@ export interface Config extends Omit<Source, 'raw'> {
   secrets: string[];
   /** Variables that are named but not set. They matter only to the command that uses their setting. */
   missing: Expansion['missing'];
+  /** Set while an unfinished scoring goes on: the prompts that it began with. */
+  begunWith?: Pick<Scoring, 'method' | 'texts'>;
   /** Set while `verify` works a stored scoring out again. Then nothing is sent or started, and these stand in for files. */
   replay?: { texts: Record<string, string>; qrels: Qrels; scoredAt: number };
 }

@@ -4,6 +4,7 @@ import { chosenProviders } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { newRunId } from '../core/ids.js';
 import type { Run } from '../core/run.js';
+import { keepingPrompts } from '../engine/models/prompts.js';
 import { openProvider, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
 import { chooseProtocol } from '../protocols/choose.js';
@@ -75,14 +76,20 @@ export async function startRun(
       const retired = resumed && latest?.retired;
       const stored = resumed && queriesOfRun(run, set, { createdAt: now.toISOString(), retired });
       const draft = {
-        setup: stored ? { ...setup, config: withDesign(config, run.design), queries: stored } : setup,
+        setup: stored
+          ? { ...setup, config: keepingPrompts(withDesign(config, run.design), latest), queries: stored }
+          : setup,
         protocol,
         run,
         set,
         retired,
         retriesErrors,
       };
-      const scoring = scoringFor(draft, described, resumed && latest);
+      const scoring = scoringFor(
+        draft,
+        resumed ? await describeStages(protocol, draft.setup) : described,
+        resumed && latest,
+      );
       if (!resumed && !options.new) warnings.push(...(await cheaperWay(store, run, setup, options)));
       return store.exclusively(run.id, () =>
         perform(store, { ...draft, scoring, isNew: !resumed, resubmits, warnings }, options, venue),

@@ -4,7 +4,7 @@ import { describeModel, estimateModel } from '../../engine/models/models.js';
 import { describePrompts } from '../../engine/models/prompts.js';
 import { runToolLoop, type Tool } from '../../engine/models/tools.js';
 import { sum } from '../../stats/describe.js';
-import { faultOf, fenceQuery, instructions, sourcesMatter } from '../answers/index.js';
+import { faultOf, fenceQuery, instructions, seesDates, sourcesMatter } from '../answers/index.js';
 import type { AgentRecord } from './facts.js';
 import type { Acted, AgentKind, Task } from './kind.js';
 import { termsOf } from './terms.js';
@@ -13,6 +13,7 @@ import type { Use } from './tools/tools.js';
 async function act({ trial, terms, tools }: Task): Promise<Acted> {
   const { max_tool_calls: maxCalls, max_hit_characters: characters } = terms;
   const urls = sourcesMatter(trial.session.config, trial.query) || tools.some(({ needsUrls }) => needsUrls);
+  const view = { characters, urls, dates: seesDates(trial, 'agent') };
   const byNumber = new Map<number | null, Use>();
   const offered = tools.map(({ name, description, argument, call, failed, asText }): Tool => {
     const parameter = argument.forModel ?? argument.name;
@@ -23,7 +24,7 @@ async function act({ trial, terms, tools }: Task): Promise<Acted> {
       async run(input, number) {
         const use = await call(input[parameter] ?? '');
         byNumber.set(number, use);
-        return use.failure ? failed : asText(use.read, { characters, urls });
+        return use.failure ? failed : asText(use.read, view);
       },
     };
   });

@@ -4,7 +4,7 @@ import type { Query } from '../../core/query.js';
 import { fence, fenceHits, readable } from '../../engine/judging/fence.js';
 import { askModel, type ModelReply, shortfallOf } from '../../engine/models/call.js';
 import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../../engine/models/models.js';
-import { describePrompts, loadPrompt } from '../../engine/models/prompts.js';
+import { describePrompts, hasPrompt, loadPrompt } from '../../engine/models/prompts.js';
 import { runDate } from '../../engine/run-date.js';
 import type { Step } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
@@ -17,13 +17,27 @@ export function sourcesMatter({ settings }: Config, query: Query): boolean {
   return settings.check_citations || Boolean(query.acceptable_sources?.length);
 }
 
-/** The named prompt, and the request to cite where sources matter. With no search, the prompt to answer unaided. */
-export async function instructions(
-  { session: { config }, provider, query }: StageTrial,
-  name: string,
-): Promise<string> {
+const DATES = 'answer-dates';
+
+/** A model that is told today's date also sees those of the hits: always in a lookup, and otherwise where time matters. */
+export function seesDates({ session: { config }, query }: StageTrial, prompt: string): boolean {
+  return hasPrompt(config, DATES) && (prompt === 'answer' || query.time_sensitive === true);
+}
+
+export function describeDates(config: Config): ReturnType<typeof describePrompts> {
+  return describePrompts(config, ...(hasPrompt(config, DATES) ? [DATES] : []));
+}
+
+/** The named prompt, with a word on dates and the request to cite where they matter. With no search, the prompt to answer unaided. */
+export async function instructions(trial: StageTrial, name: string): Promise<string> {
+  const {
+    session: { config },
+    provider,
+    query,
+  } = trial;
+  const dates = seesDates(trial, name) ? [DATES] : [];
   const cite = sourcesMatter(config, query) ? ['answer-cite'] : [];
-  const names = provider.record.baseline ? ['answer-unaided'] : [name, ...cite];
+  const names = provider.record.baseline ? ['answer-unaided'] : [name, ...dates, ...cite];
   const prompts = await Promise.all(names.map((each) => loadPrompt(config, each)));
   return prompts.map(({ text }) => text).join('\n\n');
 }
@@ -69,7 +83,11 @@ async function answerFromHits(
   const { config } = trial.session;
   const { read_results = results, max_hit_characters: characters } = config.settings;
   const read = hits.slice(0, read_results).map((hit) => readable(hit, characters));
-  const view = { characters, dates, urls: urls || sourcesMatter(config, trial.query) };
+  const view = {
+    characters,
+    dates: dates || seesDates(trial, prompt),
+    urls: urls || sourcesMatter(config, trial.query),
+  };
   const found = trial.provider.record.baseline ? '' : fenceHits(read, view);
   const model = answerModel(config);
   const reply = await askModel(trial, model, {
@@ -89,7 +107,11 @@ export const answer: Step<[hits: Hit[], options?: AnswerOptions], Answered> = {
     const { read_results, max_hit_characters } = config.settings;
     const answer_model = await describeModel(answerModel(config));
     const { method, texts } = await describePrompts(config, 'answer', 'answer-cite', 'answer-unaided');
-    return { method: { answer_model, ...(read_results && { read_results }), max_hit_characters, ...method }, texts };
+    const dates = await describeDates(config);
+    return {
+      method: { answer_model, ...(read_results && { read_results }), max_hit_characters, ...method, ...dates.method },
+      texts: { ...texts, ...dates.texts },
+    };
   },
   estimate({ config }, { record }, query) {
     const { results, read_results = results } = config.settings;
@@ -98,11 +120,4 @@ export const answer: Step<[hits: Hit[], options?: AnswerOptions], Answered> = {
     return [estimateModel(answerModel(config), 'answer', { calls: 1, inputTokens, outputTokens: 200 })];
   },
   capacity: ({ config }) => answerModel(config).concurrency,
-};
-
-/** The size of all that the provider sent, whatever the model reads of it. */
-export const measureHits: Step = {
-  run: async ({ detail: { hits } }) => ({
-    measures: { snippet_tokens: hits.reduce((total, { title, text }) => total + title.length + text.length, 0) / 4 },
-  }),
 };

@@ -9,7 +9,7 @@ import { answerSections } from './report/sections.js';
 import { leaks } from './report/tallies.js';
 import { answerKinds } from './review.js';
 
-export { answer, answerFindings, faultOf, fenceQuery, instructions, sourcesMatter } from './answer.js';
+export { answer, answerFindings, faultOf, fenceQuery, instructions, seesDates, sourcesMatter } from './answer.js';
 export { answerByRules, estimateAnswerJudging, judgeAnswer } from './judge.js';
 export { flagLeaks, lacksText, leaksIn, NO_TEXT, rankByRules, recall, recallByRules } from './recall.js';
 export { scoreAnswer } from './score.js';

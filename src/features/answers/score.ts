@@ -19,6 +19,7 @@ import { judgeModels } from '../../engine/models/models.js';
 import type { Session } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
+import { describeDates } from './answer.js';
 import { citedHits } from './cited.js';
 import { EVIDENCE_CHARACTERS, poolEvidence } from './evidence.js';
 import type { AnswerBasis } from './facts.js';
@@ -129,9 +130,19 @@ export const scoreAnswer: Step<[], Outcome> = {
     return { ...(await grade(trial, answer)), measures };
   },
   async describe({ config, queries }) {
-    if (judgeModels(config).length === 0) return { method: { judge: 'rules 2' } };
     const criteria = queries.some((query) => mayNeedEvidence(config, query)) ? ['judge-criteria'] : [];
-    return describeJudging(config, 'judge', ...criteria, ...(queries.some(sourcesInProse) ? ['judge-source'] : []));
+    const source = queries.some(sourcesInProse) ? ['judge-source'] : [];
+    const judging =
+      judgeModels(config).length > 0
+        ? await describeJudging(config, 'judge', ...criteria, ...source)
+        : { method: { judge: 'rules 2' } };
+    // An agent's answers to time-sensitive rows rest on this prompt too.
+    const dates = queries.some((query) => query.time_sensitive) ? await describeDates(config) : undefined;
+    return {
+      ...judging,
+      method: { ...judging.method, ...dates?.method },
+      texts: { ...judging.texts, ...dates?.texts },
+    };
   },
   estimate({ config, providers }, _, query) {
     const pooled = mayNeedEvidence(config, query);
