@@ -23,6 +23,10 @@ export const sharedSettings = {
     'evidence',
     whole(1, 1000).default(10).describe('K: how many results each provider is asked for.'),
   ),
+  ignore_identical_ids: affecting(
+    'evidence',
+    flag.default(false).describe("Drop a hit whose id is its query's own, as BEIR does, and ask for one more result."),
+  ),
   repeats: affecting('evidence', whole(1, 100).default(1)),
   report_repeats: affecting(
     'scores',

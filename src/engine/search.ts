@@ -32,9 +32,9 @@ export function searchCall(
 ): Call<Found> {
   const searcher = provider.api.search;
   if (!searcher) throw new Error(`${provider.name} cannot search.`);
-  const { results, retries, timeout_seconds } = session.config.settings;
+  const { results, retries, timeout_seconds, ignore_identical_ids } = session.config.settings;
   const { usd: listUsd, worstUsd } = prices(provider);
-  const request = { text, results, row };
+  const request = { text, results: results + Number(ignore_identical_ids), row };
   return {
     purpose: 'search',
     step,
@@ -47,7 +47,7 @@ export function searchCall(
       const reading = searcher.read(reply, request, attempt);
       if (!reading.ok) return reading;
       const { hits, dropped = 0, idsOnly, billedUsd, credits } = reading;
-      const top = hits.slice(0, results);
+      const top = hits.filter(({ id }) => !ignore_identical_ids || id !== row.id).slice(0, results);
       const kept = top.filter(({ url }) => !isWithheld(session.config, url));
       return {
         ok: true,
