@@ -1,5 +1,5 @@
 import { memo } from '../core/collections.js';
-import { type Correction, correctionsSince } from '../core/corrections.js';
+import { type Correction, correctionsSince, type ReportTraits } from '../core/corrections.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { Trial } from '../core/trial.js';
@@ -26,8 +26,10 @@ export class Corrected {
     this.sinceScoring = correctionsSince(latestOf(head).corrections);
   }
 
-  inReport(difference: Difference): boolean {
-    const correction = this.sinceReport.find(({ report }) => report?.test(difference.path));
+  inReport(difference: Difference, today: ReportTraits): boolean {
+    const correction = this.sinceReport.find(
+      ({ report, inReports }) => report?.test(difference.path) && (inReports?.(today) ?? true),
+    );
     return this.#note(correction, describeDifference(difference, 'the rule now gives'));
   }
 

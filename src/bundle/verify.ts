@@ -81,7 +81,7 @@ async function recompute(folder: Folder, findings: Findings): Promise<void> {
     }
     const reworded = new Set<string>();
     for (const difference of differences(stated, report, { additions: older })) {
-      if (corrected.inReport(difference) || (older && difference.stated === undefined)) continue;
+      if (corrected.inReport(difference, report) || (older && difference.stated === undefined)) continue;
       const message = describeDifference(difference, 'the trials give');
       if (older && WORDING.test(difference.path)) reworded.add(difference.path.replace(/\W.*/, ''));
       else findings.faults.push({ file: REPORT_FILE, message });

@@ -4,13 +4,15 @@ import { isObject, type JsonObject } from '../core/json.js';
 import type { Judgment } from '../core/judgment.js';
 import { type Query, WITHHELD_SET } from '../core/query.js';
 import type { RunEvent, Scoring } from '../core/run.js';
+import { scoredIds } from '../core/run.js';
 import type { Trial } from '../core/trial.js';
 import { pageHash } from '../engine/judging/copies.js';
 import { canGrade, cardHash, cardOfRow, readCard } from '../features/cards/card/format.js';
 import { cardFor } from '../features/cards/facts.js';
 import { asksYesOrNo } from '../features/grades/report/misses.js';
 import { guidelinesVersion } from '../features/review/labels.js';
-import { type Contents, isWithheld } from './contents.js';
+import { clustersOf, trafficOf } from '../queries/related.js';
+import { type Contents, isWithheld, latestOf } from './contents.js';
 import { withheldFacts } from './trial-shape.js';
 
 // Each row is rebuilt from the fields that are known to hold no text, so a field added later is withheld too.
@@ -18,7 +20,7 @@ import { withheldFacts } from './trial-shape.js';
 
 const guidelinesFor = (version: string): string => `[withheld ${version}]`;
 
-function query(row: Query): Query {
+function query(row: Query, cluster: string | undefined): Query {
   const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware } = row;
   const card = cardOfRow(row);
   // The causes of misses depend on whether the answer is yes or no, but not on which.
@@ -30,6 +32,8 @@ function query(row: Query): Query {
     type,
     origin,
     ...flags,
+    weight: row.weight === undefined ? undefined : trafficOf(row),
+    cluster,
     answers: choices,
     scoring_card: card && cardFor(cardHash(card)),
   };
@@ -76,6 +80,15 @@ async function* mapped<T>(rows: AsyncIterable<T>, change: (row: T) => T): AsyncG
   for await (const row of rows) yield change(row);
 }
 
+/** Clusters follow from texts, so each row of the report is told its own, as a number. */
+async function* queries(all: Contents, version: string): AsyncGenerator<Query> {
+  const rows = new Map<string, Query>();
+  for await (const row of all.queries(version)) rows.set(row.id, row);
+  const asked = scoredIds(all.run.design, latestOf(all)).flatMap((id) => rows.get(id) ?? []);
+  const clusters = new Map(clustersOf(asked).map((cluster, at) => [asked[at], String(cluster)]));
+  for (const row of rows.values()) yield query(row, clusters.get(row));
+}
+
 /** The same run and figures, with no gold answer and no text that was asked, retrieved or written. */
 export function withheld(all: Contents): Contents {
   if (isWithheld(all)) return all;
@@ -86,7 +99,7 @@ export function withheld(all: Contents): Contents {
     run: { ...all.run, identity: identity + WITHHELD_SET, design: { ...design, earlierSetVersion, where: undefined } },
     sets: all.sets.map((set) => ({ ...set, version: set.version + WITHHELD_SET })),
     scorings: all.scorings.map(scoring),
-    queries: (version) => mapped(all.queries(version.slice(0, -WITHHELD_SET.length)), query),
+    queries: (version) => queries(all, version.slice(0, -WITHHELD_SET.length)),
     trials: (of) => mapped(all.trials(of), trial),
     exchanges: () => mapped(all.exchanges(), exchange),
     intents: () => all.intents(),

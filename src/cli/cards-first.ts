@@ -7,6 +7,7 @@ import type { Query } from '../core/query.js';
 import { count, dollars } from '../core/words.js';
 import type { CardBuild, CardBuildOptions } from '../features/cards/build/build.js';
 import { openCardFile } from '../features/cards/build/file.js';
+import { cardOfRow } from '../features/cards/card/format.js';
 import { useOfCards } from '../protocols/choose.js';
 import { loadConfig } from '../protocols/composed.js';
 import type { PreparedOptions } from '../run/options.js';
@@ -97,23 +98,30 @@ async function offer(options: PreparedOptions, flags: AttendFlags): Promise<Prep
 /** Builds or refreshes cards before a run, where that is wanted. Gives the options to run with, or null to stop. */
 export async function cardsFirst(
   options: PreparedOptions,
-  flags: AttendFlags & { refreshCards?: boolean },
+  flags: AttendFlags & { refreshCards?: boolean; rebuildCards?: boolean },
 ): Promise<PreparedOptions | null> {
+  const renewing = flags.rebuildCards ? '--rebuild-cards' : flags.refreshCards && '--refresh-cards';
   if (options.continue !== undefined) {
-    if (flags.refreshCards)
-      throw new InputError('--refresh-cards starts from new cards, so it does not go with --continue.');
+    if (renewing) throw new InputError(`${renewing} starts from new cards, so it does not go with --continue.`);
     return options;
   }
   const config = await loadConfig(options);
-  if (flags.refreshCards) {
+  if (renewing) {
     if (!(await openCardFile(config, options)).queries.some((query) => query.scoring_card))
       throw new InputError('There are no cards to refresh. Write them with "searchproof cards build".');
-    const build = await attendBuild({ ...options, refresh: true }, flags);
+    const build = await attendBuild({ ...options, refresh: true, all: flags.rebuildCards }, flags);
     return flags.dryRun ? options : after(build, options);
   }
   const cards = mayWantCards(config, options) ? await openCardFile(config, options).catch(unlessBadInput) : undefined;
   if (!cards) return options;
   const hasCards = cards.queries.some((query) => query.scoring_card);
+  const today = new Date().toISOString().slice(0, 10);
+  const dated =
+    useOfCards(config) === 'needed' ? cards.queries.filter((query) => (cardOfRow(query)?.asOf ?? today) < today) : [];
+  if (dated.length > 0)
+    say(
+      `${count(dated.length, 'card is', 'cards are')} from before today. To rebuild every card first, add --rebuild-cards.`,
+    );
   if (hasCards && cards.apart && existsSync(cards.path)) {
     const path = nearby(cards.path);
     const hasOwn = cards.queries.some((query) => hasCriteria({ ...query, scoring_card: undefined }));

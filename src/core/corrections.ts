@@ -5,6 +5,16 @@ import { refusesInTranslation } from './refusals.js';
 import type { ProtocolName, Scoring } from './run.js';
 import type { Trial } from './trial.js';
 
+/** The little of a report that tells whether a correction bears on it. */
+export interface ReportTraits {
+  sample: { queries: number; clusters: number; weighted: boolean };
+  providers: { trials: { ungraded: number } }[];
+  unanswerable: unknown;
+  method: { report_repeats: string };
+}
+
+const hasUngraded = ({ providers }: ReportTraits): boolean => providers.some(({ trials }) => trials.ungraded > 0);
+
 /**
  * A rule that once gave a wrong result. Where an earlier bundle differs from today's result in the places named here,
  * `verify` shows both and finds no fault. So name them narrowly: every other difference is still tampering.
@@ -14,6 +24,8 @@ export interface Correction {
   now: string;
   /** Paths in the JSON report, such as `providers[exa].metrics.accuracy.low`. */
   report?: RegExp;
+  /** Which reports the rule can change, by what they say today. By default all. */
+  inReports?(report: ReportTraits): boolean;
   /** A field of the report that came with the correction. A report that has it cannot claim to be older. */
   field?: string;
   /** Paths in a scoring, such as `headline` or `method.judge`. */
@@ -78,6 +90,23 @@ export const CORRECTIONS: readonly Correction[] = [
       when: citesOnePageTwice,
       asksAnew: true,
     },
+  },
+  {
+    now: 'Queries count by their weight, and related ones count as one cluster.',
+    report: /(\.(value|low|high|p|p_adjusted|winner|test|more_queries|clear)$)|^(history|people\.correction|trust)\b/,
+    inReports: ({ sample }) => sample.weighted || sample.clusters < sample.queries,
+  },
+  {
+    now: 'A win must hold with the ungraded trials counted against it.',
+    report: /^((hard_)?pairs\b.*\.(p|p_adjusted|winner|more_queries)|search_adds\b.*\.clear)$/,
+    inReports: hasUngraded,
+  },
+  {
+    now: 'The cost of a success is that of the scored trials, and every count of failed calls covers all queries.',
+    report:
+      /^providers\[.*\]\.(metrics\.cost_per_success_usd\.\w+|trials\.(error|ungraded))$|^misses\b|^cards\b.*\.failed$/,
+    inReports: (report) =>
+      report.unanswerable !== null || hasUngraded(report) || report.method.report_repeats !== 'mean',
   },
 ];
 

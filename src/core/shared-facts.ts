@@ -55,6 +55,8 @@ export const sharedFacts = {
   judged: figure(z.array(judged)),
   /** Why it is ungraded. */
   ungraded: holdingText(text, (why) => why && WITHHELD),
+  /** Where a part of it could not be checked: its score if all of that is wrong, and if all is right. */
+  range: figure(z.tuple([number, number])),
   /** It ended in an error at first, and was asked again with `--retry-errors`. */
   retried: figure(flag),
   /** Results that were malformed and left out. */

@@ -57,13 +57,20 @@ export function blankTrial(key: TrialKey, state: 'pending' | 'skipped'): Trial {
 }
 
 /** How a trial did on the headline, or why our side could not say. */
-export type Outcome = { score: number } | { ungraded: string };
+export type Outcome = { score: number; range?: [low: number, high: number] } | { ungraded: string };
 
 /** The trial in the one state that follows from its outcome. `found` is whether the provider gave anything. */
 export function withOutcome<T extends TrialSummary>(trial: T, outcome: Outcome, found: boolean): T {
-  const { ungraded: _, ...facts } = trial.facts;
+  const { ungraded: _, range: __, ...facts } = trial.facts;
   if ('ungraded' in outcome)
     return { ...trial, state: 'ungraded', score: null, facts: { ...facts, ungraded: outcome.ungraded } };
   if (facts.failure) return { ...trial, state: 'error', score: 0, facts };
-  return { ...trial, state: found ? 'answered' : 'empty', score: outcome.score, facts };
+  const { score, range } = outcome;
+  return { ...trial, state: found ? 'answered' : 'empty', score, facts: range ? { ...facts, range } : facts };
+}
+
+/** A trial's score with all that is ungraded in it counted as wrong, and as right. Null if it was not made. */
+export function rangeOf({ state, score, facts }: TrialSummary): readonly [low: number, high: number] | null {
+  if (state === 'ungraded') return [0, Number(!facts.failure)];
+  return score === null ? null : (facts.range ?? [score, score]);
 }

@@ -23,6 +23,8 @@ export type Block =
   | { kind: 'text'; text: string; quiet?: boolean }
   | { kind: 'command'; text: string }
   | { kind: 'list'; items: string[] }
+  /** The addresses are our own, never retrieved ones. */
+  | { kind: 'links'; items: { text: string; url: string }[] }
   | { kind: 'facts'; rows: [name: string, value: string][] }
   | { kind: 'table'; columns: string[]; rows: Cell[][] };
 

@@ -19,6 +19,8 @@ function blockToMarkdown(block: Block): string {
       return `    ${printable(block.text).replace(/\s/g, ' ')}`;
     case 'list':
       return block.items.map((item) => `- ${plain(item)}`).join('\n');
+    case 'links':
+      return block.items.map(({ text, url }) => `- [${plain(text)}](${url})`).join('\n');
     case 'facts':
       return block.rows.map(([name, value]) => `- **${plain(name)}**: ${plain(value)}`).join('\n');
     case 'table':

@@ -10,6 +10,7 @@ import {
   unanswerableSection,
   warningsSection,
 } from './sections/results.js';
+import { boundsSection } from './sections/sample.js';
 import { stoppingSection } from './sections/stopping.js';
 import { monthlySection, verdictSection, worseSection } from './sections/verdict.js';
 
@@ -31,6 +32,7 @@ export function outlineOf(features: readonly RenderFeature[], report: Report): S
     monthlySection,
     ...at('headline'),
     ...at('results'),
+    boundsSection,
     unanswerableSection,
     trialsSection,
     costSection,

@@ -79,6 +79,8 @@ export function blockToText(block: Block, { width, colour }: TextStyle): string 
       return `  ${oneLine(block.text)}`;
     case 'list':
       return block.items.flatMap((item) => wrap(item, width, '- ')).join('\n');
+    case 'links':
+      return block.items.flatMap(({ text, url }) => wrap(`${text}: ${url}`, width, '- ')).join('\n');
     case 'facts': {
       const indent = Math.max(...block.rows.map(([name]) => widthOf(name))) + 2;
       return block.rows.flatMap(([name, value]) => wrap(value, width, pad(oneLine(name), indent))).join('\n');

@@ -11,6 +11,7 @@ const LABELS: Record<string, string> = {
   cited_domains: 'Domains',
   claims_checked: 'Could be checked',
   claims_supported_of_all: 'Supported, of all cited',
+  card_score_verified: 'On verified cards',
   claim_count: 'Claims',
   hit_characters: 'Characters a hit',
   hits_cut: 'Hits past the cap',

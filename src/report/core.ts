@@ -4,8 +4,10 @@ import { sumKnown } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
 import type { TrialSummary } from '../core/trial.js';
+import { gapWarnings } from './bounds.js';
 import type { RunData } from './data.js';
 import { bandsOf, decided, type Measured } from './decision/bands.js';
+import { frameOf, sampleOf, sampleWarnings } from './frame.js';
 import { comparePairs, comparePairsAnytime } from './pairs.js';
 import { providerReports } from './providers.js';
 import { countedTrials, headlineTrials, scoresOf } from './scores.js';
@@ -36,7 +38,9 @@ function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
 
 /** The paired tests on the trials that pass `keep`. */
 function pairsOn(data: RunData, trials: Map<string, TrialSummary[]>, keep: (trial: TrialSummary) => boolean): Pair[] {
-  const scores = new Map(data.providers.map(({ name }) => [name, scoresOf((trials.get(name) ?? []).filter(keep))]));
+  const scores = new Map(
+    data.providers.map(({ name }) => [name, scoresOf((trials.get(name) ?? []).filter(keep), frameOf(data))]),
+  );
   const { stopWhenDecided, seed } = data.run.design;
   return stopWhenDecided ? comparePairsAnytime(scores) : comparePairs(scores, seed);
 }
@@ -61,6 +65,7 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
   const pairs = pairsOn(data, trials, () => true);
   const hardPairs = pairsOn(data, trials, ({ queryId }) => queries.get(queryId)?.hard === true);
   const unanswerable = new Set([...queries.values()].filter((query) => query.unanswerable).map(({ id }) => id));
+  const sample = sampleOf(data);
   const measured: Measured = {
     format_version: 1,
     run: {
@@ -73,6 +78,7 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
       scoring: scoring.number,
       scored_at: scoring.createdAt,
     },
+    sample,
     providers,
     pairs,
     hard_pairs: hardPairs,
@@ -86,7 +92,12 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
     early_stopping: stoppedEarly(data),
     regions: latencyByRegion(data),
     method: methodOf(data),
-    warnings: [...(await warningsOf(data, providers)), ...unstored.warnings],
+    warnings: [
+      ...(await warningsOf(data, providers)),
+      ...gapWarnings(data, providers, trials),
+      ...sampleWarnings(sample),
+      ...unstored.warnings,
+    ],
   };
   const bands = bandsOf(data, measured, trials, attempts);
   return (decision) => decided(measured, bands, decision);

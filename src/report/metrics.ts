@@ -2,8 +2,10 @@ import { memo } from '../core/collections.js';
 import type { Measure, TrialState, TrialSummary } from '../core/trial.js';
 import { anytimeShare } from '../stats/betting.js';
 import { sum } from '../stats/describe.js';
-import { clusteredMean, wilson } from '../stats/intervals.js';
+import { clusteredMean, type Interval, wilson } from '../stats/intervals.js';
+import { weightedInterval, weightedShare } from '../stats/weighted.js';
 import { byMetric, unitOf } from './catalog.js';
+import { type Frame, unitsOf } from './frame.js';
 import type { Metric } from './types.js';
 
 export const UNKNOWN: Metric = { value: null, low: null, high: null, n: 0 };
@@ -11,6 +13,11 @@ export const UNKNOWN: Metric = { value: null, low: null, high: null, n: 0 };
 /** A figure that has no interval, such as a total. */
 export function exact(value: number | null, n: number): Metric {
   return { value: value !== null && Number.isFinite(value) ? value : null, low: null, high: null, n };
+}
+
+/** A figure that cannot be below 0. One query, or one cluster, gives it no interval. */
+export function amountOf({ value, low, high }: Interval, n: number): Metric {
+  return n < 2 || !Number.isFinite(high) ? exact(value, n) : { value, low: Math.max(0, low), high, n };
 }
 
 export function stateCounts(trials: readonly TrialSummary[]): Record<TrialState, number> {
@@ -31,6 +38,7 @@ export function isMeasured({ state, score, facts }: TrialSummary, name?: string)
 class Column {
   readonly #parts: number[] = [];
   readonly #wholes: number[] = [];
+  readonly #queryIds: string[] = [];
   #zeroOrOne = true;
   #part = 0;
   #whole = 0;
@@ -53,21 +61,25 @@ class Column {
 
   #endQuery(): void {
     if (this.#whole > 0) {
+      this.#queryIds.push(this.#last ?? '');
       this.#parts.push(this.#part / this.#repeats);
       this.#wholes.push(this.#whole / this.#repeats);
     }
     this.#part = this.#whole = this.#repeats = 0;
   }
 
-  metric(name: string, seed: number, anytime: boolean): Metric {
+  metric(name: string, seed: number, anytime: boolean, frame?: Frame): Metric {
     this.#endQuery();
     const n = this.#parts.length;
     if (n === 0) return UNKNOWN;
     const isShare = unitOf(name) === 'share';
+    const units = unitsOf(frame, this.#queryIds);
+    if (units && isShare) return { ...weightedShare(this.#parts, units, { wholes: this.#wholes, anytime }), n };
+    if (units) return amountOf(weightedInterval(this.#parts, units, { wholes: this.#wholes }), n);
     if (isShare && anytime && this.#wholes.every((whole) => whole === 1)) return { ...anytimeShare(this.#parts), n };
     if (isShare && this.#zeroOrOne) return { ...wilson(sum(this.#parts), n), n };
     const { value, low, high } = clusteredMean(this.#parts, this.#wholes, seed);
-    if (!isShare) return n < 2 ? exact(value, n) : { value, low: Math.max(0, low), high, n };
+    if (!isShare) return amountOf({ value, low, high }, n);
     // Queries that all score the same show no spread, though an unseen one could differ.
     if (n < 2 || high - low < 1e-12) return { ...wilson(value * n, n), value, n };
     return { value, low: Math.max(0, low), high: Math.min(1, high), n };
@@ -80,6 +92,7 @@ export function measuredMetrics(
   headline: string,
   seed: number,
   anytime = false,
+  frame?: Frame,
 ): Record<string, Metric> {
   const columns = new Map<string, Column>();
   const scores = new Column();
@@ -90,5 +103,5 @@ export function measuredMetrics(
     if (score !== null) scores.add(queryId, score);
   }
   const ordered = [...columns.set(headline, scores)].sort(([a], [b]) => byMetric(a, b));
-  return Object.fromEntries(ordered.map(([name, column]) => [name, column.metric(name, seed, anytime)]));
+  return Object.fromEntries(ordered.map(([name, column]) => [name, column.metric(name, seed, anytime, frame)]));
 }

@@ -1,60 +1,96 @@
 import { anytimeTest, decisiveWealth } from '../stats/betting.js';
+import { estimate, type Unit, weightedMean } from '../stats/clusters.js';
 import { mean } from '../stats/describe.js';
 import { ALPHA } from '../stats/intervals.js';
 import { holm, pairedTest } from '../stats/paired.js';
 import { queriesToDetect } from '../stats/power.js';
+import { weightedTest } from '../stats/weighted.js';
+import { unitsOf } from './frame.js';
 import type { Scores } from './scores.js';
 import type { Pair } from './types.js';
 
-/** a − b on each query that both have, in the order of a's. */
-export function differences(a: Scores, b: Scores): number[] {
-  const gaps: number[] = [];
-  for (const [queryId, score] of a.byQuery) {
-    const other = b.byQuery.get(queryId);
-    if (other !== undefined) gaps.push(score - other);
-  }
-  return gaps;
+/** a − b on each query that both have, in the order of a's, with what those queries count for. */
+export function differences(a: Scores, b: Scores): { gaps: number[]; units?: Unit[] } {
+  const shared = [...a.byQuery.keys()].filter((queryId) => b.byQuery.has(queryId));
+  const gaps = shared.map((queryId) => (a.byQuery.get(queryId) ?? 0) - (b.byQuery.get(queryId) ?? 0));
+  return { gaps, units: unitsOf(a.frame, shared) };
 }
 
-function moreQueries(gaps: number[], comparisons: number): number | null {
-  const gap = mean(gaps);
-  if (Math.abs(gap) < 1e-12) return null;
-  const spread = Math.sqrt(mean(gaps.map((difference) => difference ** 2)));
+function moreQueries({ gaps, units }: ReturnType<typeof differences>, comparisons: number): number | null {
+  const gap = weightedMean(gaps, units);
+  const spread = units
+    ? Math.hypot(gap, estimate(gaps, units).error * Math.sqrt(gaps.length))
+    : Math.sqrt(mean(gaps.map((difference) => difference ** 2)));
+  if (Math.abs(gap) < 1e-12 || !Number.isFinite(spread)) return null;
   const more = Math.max(10, queriesToDetect(gap, spread, comparisons) - gaps.length);
   return Number(more.toPrecision(2));
 }
 
-function* pairsOf(scores: Map<string, Scores>): Generator<{ a: string; b: string; gaps: number[]; binary: boolean }> {
+/** `p` is two-sided. The test finds a ahead if `favoursA`. */
+type Test = (a: Scores, b: Scores) => Pick<Pair, 'test' | 'p' | 'difference'> & { favoursA: boolean };
+
+/** The scores with all that is ungraded counted as wrong (0) or right (1), unless the other is ungraded there too. */
+function atWorst(own: Scores, other: Scores, side: 0 | 1): Scores {
+  const byQuery = new Map(own.byQuery);
+  for (const [id, range] of own.ranges ?? [])
+    if (byQuery.has(id) || other.byQuery.has(id)) byQuery.set(id, range[side]);
+  return { ...own, byQuery, binary: own.binary && [...byQuery.values()].every(Number.isInteger) };
+}
+
+/** `adjust` corrects the p-values for the number of pairs. A win must also hold with every gap counted against it. */
+function compare(
+  scores: Map<string, Scores>,
+  test: Test,
+  adjust: (p: number[]) => number[],
+  comparisons?: number,
+): Pair[] {
   const providers = [...scores];
-  for (const [index, [a, first]] of providers.entries()) {
-    for (const [b, second] of providers.slice(index + 1)) {
-      const gaps = differences(first, second);
-      if (gaps.length > 0) yield { a, b, gaps, binary: first.binary && second.binary };
-    }
-  }
+  const tested = providers.flatMap(([a, first], index) =>
+    providers.slice(index + 1).flatMap(([b, second]) => {
+      const shared = differences(first, second);
+      return shared.gaps.length > 0 ? { a, b, first, second, shared, ...test(first, second) } : [];
+    }),
+  );
+  const seen = adjust(tested.map(({ p }) => p));
+  const pValues = tested.map(({ first, second, favoursA, p }, index) => {
+    if ((seen[index] ?? 1) >= ALPHA || !(first.ranges?.size || second.ranges?.size)) return p;
+    const [ahead, behind] = favoursA ? [first, second] : [second, first];
+    const worst = test(atWorst(ahead, behind, 0), atWorst(behind, ahead, 1));
+    return worst.favoursA ? Math.max(p, worst.p) : 1;
+  });
+  const adjusted = adjust(pValues);
+  return tested.map(({ a, b, shared, test: name, difference, favoursA }, index) => {
+    const { gaps } = shared;
+    const [p = 1, p_adjusted = 1] = [pValues[index], adjusted[index]];
+    const winner = p_adjusted < ALPHA ? (favoursA ? a : b) : null;
+    const [a_only, b_only] = [gaps.filter((gap) => gap > 1e-12).length, gaps.filter((gap) => gap < -1e-12).length];
+    // Where gaps undo a win, it is grades that are missing, and not queries.
+    const more_queries = (seen[index] ?? 1) < ALPHA ? null : moreQueries(shared, comparisons ?? tested.length);
+    return { a, b, n: gaps.length, a_only, b_only, test: name, p, p_adjusted, difference, winner, more_queries };
+  });
 }
 
 /** Tests every two providers that share a query, with Holm's correction across the pairs. */
 export function comparePairs(scores: Map<string, Scores>, seed: number): Pair[] {
-  const tested = [...pairsOf(scores)].map((pair) => ({ ...pair, ...pairedTest(pair.gaps, pair.binary, seed) }));
-  const adjusted = holm(tested.map(({ p }) => p));
-  return tested.map(({ a, b, gaps, n, aOnly, bOnly, test, p, difference }, index) => {
-    const p_adjusted = adjusted[index] ?? 1;
-    const winner = p_adjusted < ALPHA ? (difference.value > 0 ? a : b) : null;
-    const more_queries = winner ? null : moreQueries(gaps, tested.length);
-    return { a, b, n, a_only: aOnly, b_only: bOnly, test, p, p_adjusted, difference, winner, more_queries };
-  });
+  const test: Test = (a, b) => {
+    const { gaps, units } = differences(a, b);
+    const result = units
+      ? weightedTest(gaps, units, { seed, anytime: false })
+      : pairedTest(gaps, a.binary && b.binary, seed);
+    return { ...result, favoursA: result.difference.value > 0 };
+  };
+  return compare(scores, test, holm);
 }
 
 /** The same for a run that stops when it is decided, by the test that decides it. The scores must be in the shuffled order. */
 export function comparePairsAnytime(scores: Map<string, Scores>): Pair[] {
-  const decisive = decisiveWealth(scores.size);
-  return [...pairsOf(scores)].map(({ a, b, gaps }) => {
+  const test: Test = (a, b) => {
+    const { gaps, units } = differences(a, b);
+    const result = units && weightedTest(gaps, units, { seed: 0, anytime: true });
+    if (result) return { ...result, favoursA: result.difference.value > 0 };
     const { wealth, favoursA, difference } = anytimeTest(gaps);
-    const winner = wealth >= decisive ? (favoursA ? a : b) : null;
-    const [a_only, b_only] = [gaps.filter((gap) => gap > 0).length, gaps.filter((gap) => gap < 0).length];
-    const [p, p_adjusted] = [Math.min(1, 2 / wealth), Math.min(1, (ALPHA * decisive) / wealth)];
-    const more_queries = winner ? null : moreQueries(gaps, ALPHA * decisive);
-    return { a, b, n: gaps.length, a_only, b_only, test: 'betting', p, p_adjusted, difference, winner, more_queries };
-  });
+    return { test: 'betting', p: Math.min(1, 2 / wealth), difference, favoursA };
+  };
+  const orderedPairs = ALPHA * decisiveWealth(scores.size);
+  return compare(scores, test, (all) => all.map((p) => Math.min(1, (p * orderedPairs) / 2)), orderedPairs);
 }

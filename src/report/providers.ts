@@ -1,8 +1,11 @@
 import { byText, groupBy } from '../core/collections.js';
 import type { TrialSummary } from '../core/trial.js';
+import { pricePageOf } from '../providers/price-pages.js';
 import { correctedShare } from '../stats/ppi.js';
 import type { CallTotals } from '../store/exchanges.js';
+import { boundMetrics } from './bounds.js';
 import type { RunData } from './data.js';
+import { type Frame, frameOf, sampleOf, unitsOf } from './frame.js';
 import { measuredMetrics, stateCounts, UNKNOWN } from './metrics.js';
 import { costMetrics, latencyMetrics, taskCostMetrics } from './spend.js';
 import type { ProviderReport } from './types.js';
@@ -26,38 +29,56 @@ export function providerReports(
   totals: CallTotals[],
   attempts: Attempts,
 ): ProviderReport[] {
-  const { seed } = data.run.design;
+  const { seed, stopWhenDecided } = data.run.design;
+  const [frame, bounds] = [frameOf(data), boundMetrics(data, headline)];
+  // The unweighted figure still has its clusters.
+  const even =
+    sampleOf(data).weighted && new Map([...(frame ?? [])].map(([id, unit]) => [id, { ...unit, weight: 1, ahead: 1 }]));
   const unanswerable = (queryId: string): boolean => data.queries.get(queryId)?.unanswerable === true;
   const all = groupBy(data.trials, ({ provider }) => provider);
   return data.providers.map((record) => {
     const { name, band, use, mode, endpoint, configuration, price, caveats, baseline = false } = record;
     const trials = all.get(name) ?? [];
-    const quality = measuredMetrics(
-      headline.get(name) ?? [],
-      data.scoring.headline,
-      seed,
-      data.run.design.stopWhenDecided,
-    );
+    const counted = headline.get(name) ?? [];
+    const measured = (by?: Frame) => measuredMetrics(counted, data.scoring.headline, seed, stopWhenDecided, by);
+    const quality = measured(frame);
     const corrected = data.corrected?.get(name);
     return {
       name,
       band,
-      trials: stateCounts(trials),
+      // A call that failed is an error also where there was no answer to find.
+      trials: stateCounts(
+        trials.map((trial) =>
+          trial.state === 'ungraded' && trial.facts.failure && unanswerable(trial.queryId)
+            ? { ...trial, state: 'error' }
+            : trial,
+        ),
+      ),
       metrics: {
         ...quality,
+        ...(even && { [`${data.scoring.headline}_unweighted`]: measured(even)[data.scoring.headline] ?? UNKNOWN }),
+        ...bounds.get(name),
         ...(corrected && {
-          [`${data.scoring.headline}_corrected`]: { ...correctedShare(corrected), n: corrected.labels },
+          [`${data.scoring.headline}_corrected`]: {
+            ...correctedShare(corrected, unitsOf(frame, corrected.byQuery.keys())),
+            n: corrected.labels,
+          },
         }),
-        ...latencyMetrics(trials, seed),
-        ...waitMetrics(trials, attempts),
-        ...taskCostMetrics(record, trials, seed),
-        ...costMetrics(record, trials, quality[data.scoring.headline] ?? UNKNOWN, unanswerable),
+        ...latencyMetrics(trials, seed, frame),
+        ...waitMetrics(trials, attempts, frame),
+        ...taskCostMetrics(record, trials, seed, frame),
+        ...costMetrics(record, trials, quality[data.scoring.headline] ?? UNKNOWN, counted, frame),
       },
       use,
       mode,
       endpoint,
       configuration,
-      price: price && { usd_per_1k: price.usdPer1k, source: price.source, date: price.date ?? null },
+      price: price && {
+        usd_per_1k: price.usdPer1k,
+        source: price.source,
+        date: price.date ?? null,
+        url: pricePageOf(record),
+      },
       caveats,
       baseline,
       throttled: totals.find(({ provider, purpose }) => provider === name && purpose === 'search')?.throttled ?? 0,

@@ -1,36 +1,50 @@
-import { groupBy } from '../core/collections.js';
-import type { TrialSummary } from '../core/trial.js';
+import { groupBy, oncePer } from '../core/collections.js';
+import { rangeOf, type TrialSummary } from '../core/trial.js';
+import { weightedMean } from '../stats/clusters.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
+import { type Frame, frameOf, unitsOf } from './frame.js';
 
 /** One provider's headline score on each query that it is not left out of. */
 export interface Scores {
   byQuery: Map<string, number>;
   /** Every score is that of a single trial, and 0 or 1. */
   binary: boolean;
+  /** For each query with something ungraded: its score with that counted as wrong, and as right. */
+  ranges?: Map<string, [low: number, high: number]>;
+  frame?: Frame;
 }
 
 /** Repeats and regions of a query are averaged, never counted as new queries. */
-export function scoresOf(trials: readonly TrialSummary[]): Scores {
+export function scoresOf(trials: readonly TrialSummary[], frame?: Frame): Scores {
+  const ranges: Scores['ranges'] = new Map();
   const byQuery = new Map<string, number>();
   let binary = true;
   for (const [queryId, own] of groupBy(trials, (trial) => trial.queryId)) {
+    if (own.some(({ state, facts }) => state === 'ungraded' || facts.range)) {
+      const side = (at: 0 | 1): number => mean(own.flatMap((trial) => rangeOf(trial)?.[at] ?? []));
+      ranges.set(queryId, [side(0), side(1)]);
+    }
     const scores = own.map(({ score }) => score).filter((score) => score !== null);
     if (scores.length === 0) continue;
     const score = mean(scores);
     byQuery.set(queryId, score);
     binary &&= (score === 0 || score === 1) && own.every(({ repeat }) => repeat === own[0]?.repeat);
   }
-  return { byQuery, binary };
+  return { byQuery, binary, ranges, frame };
 }
 
-function bestPass(trials: TrialSummary[]): number {
+export function meanOf({ byQuery, frame }: Scores): number {
+  return weightedMean([...byQuery.values()], unitsOf(frame, byQuery.keys()));
+}
+
+function bestPass(trials: TrialSummary[], frame: Frame | undefined): number {
   const passes = [...groupBy(trials, ({ repeat }) => repeat)].map(([repeat, own]) => {
-    const scores = [...scoresOf(own).byQuery.values()];
+    const scores = scoresOf(own, frame);
     return {
       repeat,
       whole: own.every(({ state }) => state !== 'pending'),
-      score: scores.length > 0 ? mean(scores) : -1,
+      score: scores.byQuery.size > 0 ? meanOf(scores) : -1,
     };
   });
   return passes.sort((a, b) => Number(b.whole) - Number(a.whole) || b.score - a.score)[0]?.repeat ?? 0;
@@ -44,7 +58,10 @@ export function countedTrials({ run, trials, queries }: RunData): Map<string, Tr
     const pass =
       run.design.reportRepeats === 'first'
         ? 0
-        : bestPass(own.filter(({ queryId }) => !queries.get(queryId)?.unanswerable));
+        : bestPass(
+            own.filter(({ queryId }) => !queries.get(queryId)?.unanswerable),
+            frameOf({ run, queries }),
+          );
     byProvider.set(
       name,
       own.filter(({ repeat }) => repeat === pass),
@@ -52,6 +69,13 @@ export function countedTrials({ run, trials, queries }: RunData): Map<string, Tr
   }
   return byProvider;
 }
+
+/** Whether a trial is one of those. */
+export const countsIn = oncePer((data: RunData): ((trial: TrialSummary) => boolean) => {
+  if (data.run.design.reportRepeats === 'mean') return () => true;
+  const passes = new Map([...countedTrials(data)].map(([name, own]) => [name, own[0]?.repeat]));
+  return ({ provider, repeat }) => passes.get(provider) === repeat;
+});
 
 /** Each provider's trials that make its headline: those that count, without the unanswerable queries. */
 export function headlineTrials(data: RunData): Map<string, TrialSummary[]> {

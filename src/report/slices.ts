@@ -2,6 +2,7 @@ import { byText, memo } from '../core/collections.js';
 import { fieldValues, type Query } from '../core/query.js';
 import type { TrialSummary } from '../core/trial.js';
 import type { RunData } from './data.js';
+import { frameOf } from './frame.js';
 import { measuredMetrics, stateCounts } from './metrics.js';
 import type { ProviderFigures, Slice } from './types.js';
 
@@ -10,7 +11,7 @@ const MOST_VALUES = 50;
 
 /** Each provider's figures on some of the queries. */
 export function figuresOn(
-  { providers, scoring, run }: RunData,
+  { providers, scoring, run, queries }: RunData,
   trials: Map<string, TrialSummary[]>,
   ids: Set<string>,
 ): ProviderFigures[] {
@@ -20,7 +21,13 @@ export function figuresOn(
       name,
       band,
       trials: stateCounts(own),
-      metrics: measuredMetrics(own, scoring.headline, run.design.seed, run.design.stopWhenDecided),
+      metrics: measuredMetrics(
+        own,
+        scoring.headline,
+        run.design.seed,
+        run.design.stopWhenDecided,
+        frameOf({ run, queries }),
+      ),
     };
   });
 }

@@ -1,39 +1,44 @@
-import { groupBy, sumKnown } from '../core/collections.js';
+import { sumKnown } from '../core/collections.js';
 import type { ProviderRecord } from '../core/run.js';
 import { type TrialSummary, taskUsd } from '../core/trial.js';
 import { sum } from '../stats/describe.js';
-import { clusteredMean, quantileInterval } from '../stats/intervals.js';
+import { clusteredMean } from '../stats/intervals.js';
+import { weightedInterval } from '../stats/weighted.js';
 import type { RunData } from './data.js';
-import { exact, stateCounts, UNKNOWN } from './metrics.js';
+import { type Frame, frameOf, unitsOf } from './frame.js';
+import { amountOf, exact, stateCounts, UNKNOWN } from './metrics.js';
+import { quantileMetric, valuesByQuery } from './quantiles.js';
 import type { CoreReport, Metric } from './types.js';
 
+/** The mean of all the queries' values, with the query or its cluster as the unit. */
+function meanMetric(byQuery: Map<string, number[]>, seed: number, frame: Frame | undefined): Metric {
+  const [values, units, n] = [[...byQuery.values()], unitsOf(frame, byQuery.keys()), byQuery.size];
+  if (n === 0) return UNKNOWN;
+  const [parts, wholes] = [values.map(sum), values.map(({ length }) => length)];
+  return amountOf(units ? weightedInterval(parts, units, { wholes }) : clusteredMean(parts, wholes, seed), n);
+}
+
 /** Over the searches that succeeded. A failed call has no latency; it counts against the score instead. */
-export function latencyMetrics(trials: readonly TrialSummary[], seed: number): Record<string, Metric> {
-  const timed = trials.filter(({ facts }) => facts.latenciesMs.length > 0);
-  const perQuery = [...groupBy(timed, ({ queryId }) => queryId).values()].map((own) =>
-    own.flatMap(({ facts }) => facts.latenciesMs),
-  );
-  const n = perQuery.length;
-  if (n === 0) return { latency_mean_ms: UNKNOWN, latency_p50_ms: UNKNOWN, latency_p95_ms: UNKNOWN };
-  const all = perQuery.flat();
-  const mean = clusteredMean(
-    perQuery.map(sum),
-    perQuery.map(({ length }) => length),
-    seed,
-  );
+export function latencyMetrics(trials: readonly TrialSummary[], seed: number, frame?: Frame): Record<string, Metric> {
+  const times = valuesByQuery(trials, ({ facts }) => facts.latenciesMs);
   return {
-    latency_mean_ms: n < 2 ? exact(mean.value, n) : { ...mean, low: Math.max(0, mean.low), n },
-    latency_p50_ms: { ...quantileInterval(all, 0.5, n), n },
-    latency_p95_ms: { ...quantileInterval(all, 0.95, n), n },
+    latency_mean_ms: meanMetric(times, seed, frame),
+    latency_p50_ms: quantileMetric(times, 0.5, frame),
+    latency_p95_ms: quantileMetric(times, 0.95, frame),
   };
 }
 
-export function latencyByRegion({ run: { design }, providers, trials }: RunData): CoreReport['regions'] {
+export function latencyByRegion(data: RunData): CoreReport['regions'] {
+  const {
+    run: { design },
+    providers,
+    trials,
+  } = data;
   return design.regions.filter(Boolean).map((region) => ({
     region,
     providers: providers.map(({ name, band }) => {
       const own = trials.filter((trial) => trial.region === region && trial.provider === name);
-      return { name, band, trials: stateCounts(own), metrics: latencyMetrics(own, design.seed) };
+      return { name, band, trials: stateCounts(own), metrics: latencyMetrics(own, design.seed, frameOf(data)) };
     }),
   }));
 }
@@ -70,17 +75,17 @@ export function taskCostMetrics(
   record: ProviderRecord,
   trials: readonly TrialSummary[],
   seed: number,
+  frame?: Frame,
 ): Record<string, Metric> {
-  const queries = [...groupBy(trials.filter(isMade), ({ queryId }) => queryId).values()];
-  const n = queries.length;
+  const made = trials.filter(isMade);
   const perTask = (usd: (trial: TrialSummary) => number | null, known = true): Metric => {
-    const parts = queries.map((own) => sumKnown(own.map(usd))).filter((part) => part !== null);
-    if (!known || n === 0 || parts.length < n) return exact(null, n);
-    const wholes = queries.map(({ length }) => length);
-    const value = sum(parts) / sum(wholes);
-    if (parts.every((part) => part === parts[0])) return { value, low: value, high: value, n };
-    const { low, high } = clusteredMean(parts, wholes, seed);
-    return { value, low: Math.max(0, low), high, n };
+    const byQuery = valuesByQuery(made, (trial) => [usd(trial) ?? Number.NaN]);
+    const [all, n] = [[...byQuery.values()].flat(), byQuery.size];
+    const [value = Number.NaN] = all;
+    if (!known || n === 0 || all.some(Number.isNaN)) return exact(null, n);
+    return all.every((each) => each === value)
+      ? { value, low: value, high: value, n }
+      : meanMetric(byQuery, seed, frame);
   };
   const priced = isPriced(record, trials);
   return {
@@ -91,12 +96,25 @@ export function taskCostMetrics(
   };
 }
 
-/** Totals over all of a provider's trials, whichever of them the headline counts. */
+/** What the scored trials cost over how many succeeded. One that is ungraded or scored apart adds to neither. */
+function perSuccess(counted: readonly TrialSummary[], frame: Frame | undefined): number | null {
+  let [usd, successes] = [0, 0];
+  for (const trial of counted) {
+    if (trial.score === null) continue;
+    const weight = frame?.get(trial.queryId)?.weight ?? 1;
+    usd += weight * (taskUsd(trial) ?? Number.NaN);
+    successes += weight * trial.score;
+  }
+  return usd / successes;
+}
+
+/** The totals are what was spent on all of a provider's trials. `counted` are those of them that make the headline. */
 export function costMetrics(
   record: ProviderRecord,
   trials: readonly TrialSummary[],
   headline: Metric,
-  scoredApart: (queryId: string) => boolean = () => false,
+  counted = trials,
+  frame?: Frame,
 ): Record<string, Metric> {
   const spends = trials.map(({ facts }) => facts.spend);
   const { price } = record;
@@ -105,7 +123,6 @@ export function costMetrics(
   const answer = sumKnown(spends.map(({ answerUsd }) => answerUsd));
   const fetch = sumKnown(trials.map(fetchUsdOf));
   const total = sumKnown([search, fetch, answer]);
-  const successes = sum(trials.map(({ queryId, score }) => (scoredApart(queryId) ? 0 : (score ?? 0))));
   const listPer1k = price?.usdPer1k ?? null;
   const credits = spends.flatMap((spend) => spend.credits ?? []);
   return {
@@ -116,7 +133,7 @@ export function costMetrics(
     ...(canFetch(trials) && { fetch_cost_usd: exact(fetch, n) }),
     ...(answer !== 0 && { answer_cost_usd: exact(answer, n) }),
     total_cost_usd: exact(total, n),
-    cost_per_success_usd: overHeadline(total === null ? null : total / successes, headline, n),
+    cost_per_success_usd: overHeadline(search === null ? null : perSuccess(counted, frame), headline, n),
     search_usd_per_1k_correct: overHeadline(
       listPer1k === null || !headline.value ? null : listPer1k / headline.value,
       headline,

@@ -26,7 +26,8 @@ export interface ProviderReport extends ProviderFigures {
   endpoint: string;
   /** Its entry in the settings, with variables by name. */
   configuration: JsonObject;
-  price: { usd_per_1k: number; source: string; date: string | null } | null;
+  /** `url` is a page on which to check it. */
+  price: { usd_per_1k: number; source: string; date: string | null; url: string | null } | null;
   caveats: string[];
   /** Shown for reference, and never the pick. */
   baseline: boolean;
@@ -69,6 +70,17 @@ export interface Stopped {
   saved_usd: number | null;
 }
 
+/** The queries that were asked, as the intervals and tests count them. */
+export interface Sample {
+  queries: number;
+  /** Related queries and near-duplicates form one cluster. */
+  clusters: number;
+  /** Figures are weighted by the rows' `weight`. */
+  weighted: boolean;
+  /** How many independent queries of equal weight they are taken for. */
+  effective_size: number;
+}
+
 export interface Slice {
   field: string;
   value: string;
@@ -105,6 +117,7 @@ export interface CoreReport {
     scoring: number;
     scored_at: string;
   };
+  sample: Sample;
   providers: ProviderReport[];
   pairs: Pair[];
   /** The pairs on the `hard` slice alone, which decide first. */

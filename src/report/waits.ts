@@ -1,10 +1,10 @@
 import { groupBy } from '../core/collections.js';
 import { keyOf, type TrialSummary } from '../core/trial.js';
 import { sum } from '../stats/describe.js';
-import { quantileInterval } from '../stats/intervals.js';
 import type { SearchAttempt } from '../store/exchanges.js';
 import type { Store } from '../store/store.js';
-import { UNKNOWN } from './metrics.js';
+import type { Frame } from './frame.js';
+import { quantileMetric, valuesByQuery } from './quantiles.js';
 import type { Metric } from './types.js';
 
 /** The search attempts that a trial's facts say nothing of, by trial. */
@@ -52,14 +52,10 @@ export function waitsOf(trial: TrialSummary, all: Attempts): number[] {
 export function waitMetrics(
   trials: readonly TrialSummary[],
   attempts: Attempts,
+  frame?: Frame,
 ): Record<'wait_p50_ms' | 'wait_p95_ms', Metric> {
-  const timed = trials.flatMap((trial) => {
-    const waits = trial.state === 'pending' ? [] : waitsOf(trial, attempts);
-    return waits.length > 0 ? { queryId: trial.queryId, waits } : [];
-  });
-  const [all, n] = [timed.flatMap(({ waits }) => waits), new Set(timed.map(({ queryId }) => queryId)).size];
-  const at = (share: number): Metric => (n === 0 ? UNKNOWN : { ...quantileInterval(all, share, n), n });
-  return { wait_p50_ms: at(0.5), wait_p95_ms: at(0.95) };
+  const waits = valuesByQuery(trials, (trial) => (trial.state === 'pending' ? [] : waitsOf(trial, attempts)));
+  return { wait_p50_ms: quantileMetric(waits, 0.5, frame), wait_p95_ms: quantileMetric(waits, 0.95, frame) };
 }
 
 function callsIn(trials: readonly TrialSummary[], attempts: Attempts): SearchAttempt[][] {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { groupBy } from '../core/collections.js';
 import { digest } from '../core/json.js';
 import type { RunEvent, Warning } from '../core/run.js';
-import { count, duration, grouped, listOf } from '../core/words.js';
+import { count, duration, grouped, listOf, percent } from '../core/words.js';
 import { sum } from '../stats/describe.js';
 import type { RunData } from './data.js';
 import type { ProviderReport } from './types.js';
@@ -47,10 +47,16 @@ export function mostlyFailed(name: string, failed: number, made: number, example
   return failed > made / 2 ? [{ code: 'mostly_failed', message }] : [];
 }
 
+/** From this share on, errors weigh more than most gaps between providers. */
+const MANY_ERRORS = 0.05;
+
 function failing(providers: ProviderReport[]): Warning[] {
   return providers.flatMap(({ name, trials, failures }) => {
     const made = trials.answered + trials.empty + trials.error + trials.ungraded;
-    return mostlyFailed(name, sum(failures.map((failure) => failure.trials)), made, failures[0]?.example);
+    const [failed, example = ''] = [sum(failures.map((failure) => failure.trials)), failures[0]?.example];
+    if (failed > made / 2 || failed < Math.max(2, MANY_ERRORS * made)) return mostlyFailed(name, failed, made, example);
+    const message = `${name} failed in ${failed} of ${count(made, 'trial')} (${percent(failed / made)}), which lowers its score, and its latency leaves them out. One said: ${example} If the fault is yours, mend it and run again with --retry-errors.`;
+    return { code: 'many_errors', message };
   });
 }
 

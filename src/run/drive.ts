@@ -4,6 +4,7 @@ import type { TrialKey, TrialSummary } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
 import { Semaphore } from '../http/semaphore.js';
+import { frameFor } from '../report/frame.js';
 import { type Executor, searchWindow } from './execute.js';
 import { Lockstep } from './lockstep.js';
 import { isRacing, type Job, type QueryWork } from './plan.js';
@@ -38,7 +39,15 @@ export async function drive(
   const racing = isRacing(job);
   // Whatever is under way when a race is decided is paid for in vain, so a race keeps less under way.
   const lead = Math.max(...(racing ? providers.map((provider) => searchWindow(session, provider)) : windows.values()));
-  const race = racing ? new Race(session.store, job.run.design, job.scoring, session.config.settings.decision) : null;
+  const race = racing
+    ? new Race(
+        session.store,
+        job.run.design,
+        job.scoring,
+        session.config.settings.decision,
+        frameFor(session.queries, true),
+      )
+    : null;
   const lockstep = budget || racing ? new Lockstep(session, job.scoring, work, { lead, race, onHold, guard }) : null;
   const left = work.map(({ keys }) => keys.length);
   const pooling = new Semaphore(lead);

@@ -7,6 +7,7 @@ import { asReported } from '../report/data.js';
 import { contestsOf } from '../report/decision/candidates.js';
 import type { Contest } from '../report/decision/contest.js';
 import { nextLook, stopsOf } from '../report/decision/stops.js';
+import type { Frame } from '../report/frame.js';
 import { comparePairsAnytime } from '../report/pairs.js';
 import { scoresOf } from '../report/scores.js';
 import { attemptsIn } from '../report/waits.js';
@@ -23,6 +24,7 @@ export class Race {
     private readonly design: RunDesign,
     private readonly scoring: Scoring,
     private readonly decision: Decision,
+    private readonly frame: Frame | undefined,
   ) {}
 
   /** Takes the next query, once it has ended. Those before position `through` may be under way, so a stop takes effect there. */
@@ -81,9 +83,10 @@ export class Race {
       headline: byProvider(counted),
       attempts: await attemptsIn(store, scoring.runId),
       hardPairs: comparePairsAnytime(
-        new Map(scoring.providers.map(({ name }) => [name, scoresOf(onHard.get(name) ?? [])])),
+        new Map(scoring.providers.map(({ name }) => [name, scoresOf(onHard.get(name) ?? [], this.frame)])),
       ),
       anytime: true,
+      frame: this.frame,
     });
     return [...contests.values()];
   }

@@ -1,5 +1,6 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { estimate, PLAIN, type Unit } from './clusters.js';
 import { ALPHA } from './intervals.js';
 
 /** A value for each query of a run, in its order. NaN where there is none. */
@@ -10,6 +11,8 @@ export interface Gap {
   /** Its standard error. */
   error: number;
   n: number;
+  /** How many independent queries those are worth. */
+  size: number;
 }
 
 /**
@@ -24,7 +27,12 @@ const MIXTURE = 25;
  * The mean of a − b on the queries that both have, among the first `upTo`. `doubt` is any further variance of the sum.
  * Every gap that the decision uses comes from here.
  */
-export function pairedGap(a: Column, b: Column, { upTo = a.length, doubt = 0 } = {}): Gap {
+export function pairedGap(
+  a: Column,
+  b: Column,
+  { upTo = a.length, doubt = 0, units }: { upTo?: number; doubt?: number; units?: readonly Unit[] } = {},
+): Gap {
+  const [gaps, own]: [number[], Unit[]] = [[], []];
   let [n, total, squares] = [0, 0, 0];
   for (let at = 0; at < upTo; at++) {
     const difference = (a[at] ?? Number.NaN) - (b[at] ?? Number.NaN);
@@ -32,9 +40,13 @@ export function pairedGap(a: Column, b: Column, { upTo = a.length, doubt = 0 } =
     n++;
     total += difference;
     squares += difference * difference;
+    if (!units) continue;
+    gaps.push(difference);
+    own.push(units[at] ?? PLAIN);
   }
-  if (n === 0) return { value: 0, error: Number.POSITIVE_INFINITY, n };
-  return { value: total / n, error: Math.sqrt(Math.max(0, squares - total ** 2 / n) + UNSEEN + doubt) / n, n };
+  if (n === 0) return { value: 0, error: Number.POSITIVE_INFINITY, n, size: n };
+  if (units) return { ...estimate(gaps, own, { unseen: UNSEEN + doubt }), n };
+  return { value: total / n, error: Math.sqrt(Math.max(0, squares - total ** 2 / n) + UNSEEN + doubt) / n, n, size: n };
 }
 
 /** With `growth` times the queries, if they are like those seen: the gap's standard error, and that of how far it will move. */
@@ -55,4 +67,10 @@ export function criticalValue(comparisons: number, n: number, anytime: boolean):
   if (!anytime) return n < 1000 ? tQuantile(1 - alpha, Math.max(1, n - 1)) : normalQuantile(1 - alpha, 0, 1);
   const time = Math.max(1, n) / MIXTURE;
   return Math.sqrt(2 * (1 + 1 / time) * Math.log(1 + Math.sqrt(1 + time) / (2 * alpha)));
+}
+
+/** The one-sided error rate at which a gap of `z` standard errors just passes the anytime bound. */
+export function anytimeP(z: number, n: number): number {
+  const time = Math.max(1, n) / MIXTURE;
+  return Math.sqrt(1 + time) / (2 * Math.expm1(z ** 2 / (2 * (1 + 1 / time))));
 }

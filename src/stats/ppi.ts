@@ -1,6 +1,9 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import { estimate, PLAIN, type Unit } from './clusters.js';
 import { mean, sum, variance } from './describe.js';
+import { criticalValue } from './gap.js';
 import { ALPHA, type Interval, wilson, Z95 } from './intervals.js';
+import { weightedShare } from './weighted.js';
 
 // Prediction-powered inference with a tuned weight: PPI++ (Angelopoulos, Duchi and Zrnic 2023).
 // It is written as a regression estimator, which is the same figure, and which lets a query hold several answers.
@@ -59,8 +62,9 @@ function varianceOfMean(values: number[], doubt: number): number {
 }
 
 /** The corrected share, with Wilson's interval on the number of plain labels that would be as precise. */
-export function correctedShare({ byQuery, doubt, labels }: Rectified): Interval {
+export function correctedShare({ byQuery, doubt, labels }: Rectified, units?: readonly Unit[]): Interval {
   const scores = [...byQuery.values()];
+  if (units) return weightedShare(scores, units, { unseen: doubt });
   const value = Math.min(1, Math.max(0, mean(scores)));
   const spread = Math.max(value * (1 - value), 1 / (labels + 1));
   const n = doubt === 0 ? scores.length : Math.min(scores.length, spread / varianceOfMean(scores, doubt));
@@ -68,15 +72,30 @@ export function correctedShare({ byQuery, doubt, labels }: Rectified): Interval 
 }
 
 /** a − b on the queries that both have; null if they share fewer than two. `z` is the gap in standard errors. */
-export function correctedGap(a: Rectified, b: Rectified): (Interval & { z: number }) | null {
+export function correctedGap(
+  a: Rectified,
+  b: Rectified,
+  frame?: ReadonlyMap<string, Unit>,
+): (Interval & { z: number }) | null {
   const gaps = [...a.byQuery].flatMap(([query, score]) => {
     const other = b.byQuery.get(query);
     return other === undefined ? [] : score - other;
   });
   if (gaps.length < 2) return null;
-  const value = mean(gaps);
   // The last term keeps some width where every query shows the same gap.
-  const error = Math.sqrt(varianceOfMean(gaps, a.doubt + b.doubt + 1));
+  const unseen = a.doubt + b.doubt + 1;
+  const shared = [...a.byQuery.keys()].filter((query) => b.byQuery.has(query));
+  const weighted =
+    frame &&
+    estimate(
+      gaps,
+      shared.map((query) => frame.get(query) ?? PLAIN),
+      { unseen },
+    );
+  const value = weighted?.value ?? mean(gaps);
+  const error = weighted
+    ? (weighted.error * criticalValue(2, weighted.size, false)) / Z95
+    : Math.sqrt(varianceOfMean(gaps, unseen));
   return { value, low: Math.max(-1, value - Z95 * error), high: Math.min(1, value + Z95 * error), z: value / error };
 }
 

@@ -14,7 +14,7 @@ const changes = (stated, now) =>
   [...differences(stated, now, { additions: true })].filter(
     ({ path, stated: old }) =>
       old !== undefined &&
-      !CORRECTIONS.some(({ report }) => report?.test(path)) &&
+      !CORRECTIONS.some(({ report, inReports }) => report?.test(path) && (inReports?.(now) ?? true)) &&
       !/^(warnings|trust)|\.(reason|evidence)$/.test(path),
   );
 

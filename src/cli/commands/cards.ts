@@ -15,6 +15,7 @@ export function addCards(program: Command): void {
     .option('--json', 'print the outcome as JSON')
     .option('--dry-run', 'show the calls and their cost, and stop')
     .option('--refresh', 'also rebuild the time-sensitive cards')
+    .option('--all', 'also rebuild every card that was not written today')
     .option('--limit <n>', 'only the seeded sample that "run --limit n" asks', positiveInteger)
     .option('--where <field=value>', 'keep the rows that match (repeatable)', repeated)
     .option('--only <provider>', 'use only this provider (repeatable)', repeated)

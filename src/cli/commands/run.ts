@@ -21,6 +21,7 @@ export function addRun(program: Command): void {
     .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
     .option('--resubmit', 'send again the research jobs whose submit had an unknown outcome')
     .option('--refresh-cards', 'rebuild the time-sensitive scoring cards first')
+    .option('--rebuild-cards', 'rebuild every scoring card that was not written today first')
     .option('--distributed', 'hand the trials to worker processes; needs a Postgres store');
   withDecisionFlags(declared).action(
     async (

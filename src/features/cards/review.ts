@@ -92,9 +92,12 @@ Correct what is wrong, keeping the headings. The next rescore or run uses your t
       const query = queries.get(trial.queryId);
       const card = label && query && cardOfRow(query);
       const ungraded = label && card && faultOf(label, cardHash(card), trial.facts.card);
-      return ungraded ? withOutcome(trial, { ungraded }, false) : trial;
+      if (ungraded) return withOutcome(trial, { ungraded }, false);
+      if (!label || trial.score === null) return trial;
+      const measures = { ...trial.facts.measures, card_score_verified: trial.score };
+      return { ...trial, facts: { ...trial.facts, measures } };
     }),
 };
 
-/** Cards come last, so that a level given against a card that was then set aside does not count. */
+/** Cards come last, so that they see people's levels, and a level given against a card that was set aside does not count. */
 export const cardKinds: ReviewKind[] = [levels, cards];

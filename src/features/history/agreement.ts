@@ -1,5 +1,6 @@
 import { measure } from '../../report/core.js';
 import type { RunData } from '../../report/data.js';
+import { frameOf } from '../../report/frame.js';
 import { headlineTrials, type Scores, scoresOf } from '../../report/scores.js';
 import type { CoreReport } from '../../report/types.js';
 import { scoreChanges } from './changes.js';
@@ -34,7 +35,7 @@ export async function agreementWith(data: RunData, core: CoreReport, other: RunD
   });
 
   const [mine, theirs] = [headlineTrials(data), headlineTrials(other)];
-  const scores = (all: typeof mine, name: string): Scores => scoresOf(all.get(name) ?? []);
+  const scores = (all: typeof mine, name: string): Scores => scoresOf(all.get(name) ?? [], frameOf(data));
   const { stopWhenDecided: stoppedEarly, seed } = data.run.design;
   const changes = scoreChanges(
     twins.map(({ own, twin }) => ({ base: scores(theirs, twin.name), next: scores(mine, own.name) })),

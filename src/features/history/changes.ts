@@ -1,6 +1,7 @@
 import type { Query } from '../../core/query.js';
+import { unitsOf } from '../../report/frame.js';
 import type { Scores } from '../../report/scores.js';
-import { mean } from '../../stats/describe.js';
+import { weightedMean } from '../../stats/clusters.js';
 import { ALPHA } from '../../stats/intervals.js';
 import { holm } from '../../stats/paired.js';
 import { type GapTest, type Sampling, testGaps } from './gaps.js';
@@ -41,18 +42,30 @@ export function scoreChanges(
       return base === undefined || next === undefined ? [] : [{ query_id: id, query, base, next }];
     });
     const binary = side.base.binary && side.next.binary;
-    return rows.length > 0 ? { index, rows, result: testGaps(rows.map(gapOf), { ...sampling, binary }) } : [];
+    const units = unitsOf(
+      side.next.frame,
+      rows.map(({ query_id }) => query_id),
+    );
+    return rows.length > 0
+      ? { index, rows, units, result: testGaps(rows.map(gapOf), { ...sampling, binary, units }) }
+      : [];
   });
   const adjusted = holm(tested.map(({ result }) => result.p));
   const changes: (ScoreChange | null)[] = sides.map(() => null);
-  for (const [place, { index, rows, result }] of tested.entries()) {
+  for (const [place, { index, rows, units, result }] of tested.entries()) {
     const p_adjusted = adjusted[place] ?? 1;
     const flips = rows.filter((row) => isFlip(gapOf(row)));
     flips.sort((a, b) => Math.abs(gapOf(b)) - Math.abs(gapOf(a)));
     changes[index] = {
       n: rows.length,
-      base: mean(rows.map(({ base }) => base)),
-      next: mean(rows.map(({ next }) => next)),
+      base: weightedMean(
+        rows.map(({ base }) => base),
+        units,
+      ),
+      next: weightedMean(
+        rows.map(({ next }) => next),
+        units,
+      ),
       ...result,
       p_adjusted,
       moved: p_adjusted < ALPHA ? (result.difference.value > 0 ? 'up' : 'down') : null,

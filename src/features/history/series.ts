@@ -2,6 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import type { Run } from '../../core/run.js';
 import type { RunData } from '../../report/data.js';
 import { amended, readRun } from '../../report/data.js';
+import { frameOf } from '../../report/frame.js';
 import { measuredMetrics, UNKNOWN } from '../../report/metrics.js';
 import { differences } from '../../report/pairs.js';
 import { headlineTrials, type Scores, scoresOf } from '../../report/scores.js';
@@ -67,7 +68,9 @@ async function sightingsIn(seen: RunData, own: RunData, sample: string[]): Promi
     const twin = twinOf(record, seen.providers)?.name ?? '';
     const bare = (trials.get(twin) ?? []).map((trial) => ({ ...trial, facts: { ...trial.facts, measures: {} } }));
     const metric =
-      measuredMetrics(bare, scoring.headline, run.design.seed, run.design.stopWhenDecided)[scoring.headline] ?? UNKNOWN;
+      measuredMetrics(bare, scoring.headline, run.design.seed, run.design.stopWhenDecided, frameOf(seen))[
+        scoring.headline
+      ] ?? UNKNOWN;
     const stopped_early = bare.some(({ state }) => state === 'skipped');
     const point = {
       run: run.id,
@@ -101,7 +104,7 @@ function pooled(name: string, sightings: Sighting[], sample: string[]): Provider
     spread: values.length > 1 ? Math.sqrt(variance(values)) : null,
     churn: perStep((before, after) => churnBetween(before.pages, after.pages, sample)),
     flipped: perStep((before, after) =>
-      meanKnown(differences(before.scores, after.scores).map((gap) => Number(Math.abs(gap) > 1e-12))),
+      meanKnown(differences(before.scores, after.scores).gaps.map((gap) => Number(Math.abs(gap) > 1e-12))),
     ),
   };
 }

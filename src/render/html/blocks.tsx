@@ -182,6 +182,18 @@ export function BlockView({ block, label }: { block: Block; label: string }): VN
           <LeftOut total={block.items.length} />
         </>
       );
+    case 'links':
+      return (
+        <ul class="list">
+          {block.items.map(({ text, url }) => (
+            <li key={text}>
+              <a href={url} rel="noreferrer">
+                {text}
+              </a>
+            </li>
+          ))}
+        </ul>
+      );
     case 'facts':
       return <Facts rows={block.rows} />;
     case 'table':

@@ -2,7 +2,7 @@ import { isObject } from '../../core/json.js';
 import { count, dollars } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Method, ProviderReport, Report } from '../../report/types.js';
-import { formatMoment, type Section } from '../document.js';
+import { type Block, formatMoment, type Section } from '../document.js';
 
 type Row = [string, string];
 
@@ -50,6 +50,13 @@ function providerRow({ name, endpoint, configuration, price, caveats }: Provider
   ];
 }
 
+function priceLinks(providers: ProviderReport[]): Block[] {
+  const items = providers.flatMap(({ name, price }) =>
+    price?.url ? { text: `The price of ${name}`, url: price.url } : [],
+  );
+  return items.length > 0 ? [{ kind: 'links', items }] : [];
+}
+
 export function methodSection({ run, method, providers }: Report): Section {
   const rows: Row[] = [
     ['Run', `${run.id}, scoring ${run.scoring}, series ${run.series}`],
@@ -67,9 +74,6 @@ export function methodSection({ run, method, providers }: Report): Section {
   return {
     id: 'method',
     title: 'Method',
-    blocks: [
-      { kind: 'facts', rows },
-      { kind: 'facts', rows: providers.map(providerRow) },
-    ],
+    blocks: [{ kind: 'facts', rows }, { kind: 'facts', rows: providers.map(providerRow) }, ...priceLinks(providers)],
   };
 }

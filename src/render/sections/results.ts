@@ -5,6 +5,7 @@ import { labelOf, nameOf } from '../../report/catalog.js';
 import { calls } from '../../report/tallies.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { type Block, metricCell, metricTable, providerCell, quiet, type Section, tallyCell } from '../document.js';
+import { sampleNote } from './sample.js';
 
 export function warningsSection({ warnings }: Report): Section {
   return {
@@ -14,22 +15,36 @@ export function warningsSection({ warnings }: Report): Section {
   };
 }
 
-function headlineTable(providers: ProviderReport[], headline: string): Block {
+function headlineTable(providers: ProviderReport[], headline: string, weighted: boolean): Block {
   const rows = providers.map(({ name, metrics, baseline }) => [
     { text: baseline ? `${name} (baseline)` : name, provider: name },
     { ...metricCell(headline, metrics[headline]), bar: metrics[headline] },
+    ...(weighted ? [metricCell(headline, metrics[`${headline}_unweighted`])] : []),
     String(metrics[headline]?.n ?? 0),
   ]);
-  return { kind: 'table', columns: ['Provider', labelOf(headline), 'Queries'], rows };
+  return {
+    kind: 'table',
+    columns: ['Provider', labelOf(headline), ...(weighted ? ['Unweighted'] : []), 'Queries'],
+    rows,
+  };
 }
 
-export function headlineSection({ providers, run: { headline } }: Report): Section {
+export function headlineSection(report: Report): Section {
+  const {
+    providers,
+    run: { headline },
+    sample,
+  } = report;
   const bands = groupBy(providers, ({ band }) => band);
   const blocks = [...bands].flatMap(([band, own]): Block[] => [
     ...(bands.size > 1 ? [{ kind: 'text' as const, text: `Band ${band}` }] : []),
-    headlineTable(own, headline),
+    headlineTable(own, headline, sample.weighted),
   ]);
-  return { id: 'headline', title: `${labelOf(headline)}, with 95% intervals`, blocks };
+  return {
+    id: 'headline',
+    title: `${labelOf(headline)}, with 95% intervals`,
+    blocks: [...blocks, ...sampleNote(report)],
+  };
 }
 
 export function trialsSection({ providers }: Report): Section {

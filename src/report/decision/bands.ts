@@ -3,6 +3,7 @@ import { groupBy, sumKnown } from '../../core/collections.js';
 import type { TrialSummary } from '../../core/trial.js';
 import { sum } from '../../stats/describe.js';
 import type { RunData } from '../data.js';
+import { frameOf } from '../frame.js';
 import type { CoreReport, ProviderReport } from '../types.js';
 import type { Attempts } from '../waits.js';
 import { contestsOf } from './candidates.js';
@@ -45,6 +46,7 @@ export function bandsOf(
     attempts,
     hardPairs,
     anytime: data.run.design.stopWhenDecided,
+    frame: frameOf(data),
     corrected: data.corrected,
   });
   const setting = settingOf(data, measured);

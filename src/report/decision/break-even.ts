@@ -1,3 +1,4 @@
+import { pairedGap } from '../../stats/gap.js';
 import type { Candidate } from './contest.js';
 import { entrantOf, shortfalls } from './pick.js';
 import type { Ruling } from './rule.js';
@@ -18,9 +19,15 @@ interface Line {
 
 const crossing = (cheaper: Line, better: Line): number => (better.usd - cheaper.usd) / (cheaper.behind - better.behind);
 
-export function costPerTask({ costs }: Candidate): number | null {
-  const known = costs?.filter((usd) => !Number.isNaN(usd)) ?? [];
-  return known.length > 0 ? known.reduce((a, b) => a + b) / known.length : null;
+export function costPerTask({ costs, units }: Candidate): number | null {
+  const mean =
+    costs &&
+    pairedGap(
+      costs,
+      costs.map(() => 0),
+      { units },
+    );
+  return mean?.n ? mean.value : null;
 }
 
 /** Those that lose least at some value of a wrong answer, cheapest first. */

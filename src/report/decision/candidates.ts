@@ -1,11 +1,13 @@
 import { groupBy } from '../../core/collections.js';
 import type { ProviderRecord, Scoring } from '../../core/run.js';
 import type { TrialSummary } from '../../core/trial.js';
-import { taskUsd } from '../../core/trial.js';
+import { rangeOf, taskUsd } from '../../core/trial.js';
 import { count, grouped } from '../../core/words.js';
+import { weightedMean } from '../../stats/clusters.js';
 import { mean } from '../../stats/describe.js';
 import type { Column } from '../../stats/gap.js';
 import type { Rectified } from '../../stats/ppi.js';
+import { type Frame, unitsOf } from '../frame.js';
 import { pricedTasks } from '../spend.js';
 import type { Pair } from '../types.js';
 import { type Attempts, isLockedOut, waitMetrics } from '../waits.js';
@@ -26,6 +28,7 @@ export interface Evidence {
   attempts: Attempts;
   hardPairs: Pair[];
   anytime: boolean;
+  frame?: Frame;
   /** By provider: its scores as people's labels correct them. */
   corrected?: Map<string, Rectified>;
 }
@@ -42,25 +45,32 @@ function columnOf(
 
 function candidateOf(record: ProviderRecord, evidence: Evidence): Candidate {
   const { name } = record;
-  const { queryIds, attempts } = evidence;
+  const { queryIds, attempts, frame } = evidence;
   const [trials, counted] = [evidence.trials.get(name) ?? [], evidence.headline.get(name) ?? []];
   const costs = pricedTasks(record, trials);
-  const served = costs?.filter(({ facts }) => !facts.failure).flatMap((trial) => taskUsd(trial) ?? []) ?? [];
-  const ungradedAs = (label: number): Column =>
-    columnOf(queryIds, counted, ({ state, score, facts }) =>
-      state !== 'ungraded' ? score : facts.failure ? 0 : label,
-    );
-  const { wait_p50_ms: p50, wait_p95_ms: p95 } = waitMetrics(trials, attempts);
+  const served = costs?.filter(({ facts }) => !facts.failure) ?? [];
+  const ungradedAs = (side: 0 | 1): Column => columnOf(queryIds, counted, (trial) => rangeOf(trial)?.[side] ?? null);
+  const { wait_p50_ms: p50, wait_p95_ms: p95 } = waitMetrics(trials, attempts, frame);
   const corrected = evidence.corrected?.get(name);
   return {
     name,
     scores: columnOf(queryIds, counted, ({ score }) => score),
+    units: unitsOf(frame, queryIds),
     costs: costs && columnOf(queryIds, costs, taskUsd),
-    price: served.length > 0 ? mean(served) : null,
+    price:
+      served.length > 0
+        ? weightedMean(
+            served.map((trial) => taskUsd(trial) ?? 0),
+            unitsOf(
+              frame,
+              served.map(({ queryId }) => queryId),
+            ),
+          )
+        : null,
     p50,
     p95,
     stop: evidence.scoring.stops.find(({ provider }) => provider === name),
-    ungraded: counted.some(({ state }) => state === 'ungraded')
+    ungraded: counted.some(({ state, facts }) => state === 'ungraded' || facts.range)
       ? { wrong: ungradedAs(0), right: ungradedAs(1) }
       : undefined,
     corrected: corrected && {

@@ -38,7 +38,7 @@ export function challengesTo(
       const cheaper = !decision.wrong_answer_usd && isCheaper(rival, pick);
       // That the pick is worth its higher price is a further claim, and takes a further share of the error rate.
       const comparisons = near + Number(cheaper);
-      const most = gap.value + criticalValue(comparisons, gap.n, anytime) * gap.error;
+      const most = gap.value + criticalValue(comparisons, gap.size, anytime) * gap.error;
       return { rival, gap, most, bar: cheaper ? 0 : decision.margin_points / 100, comparisons };
     });
   };
@@ -62,7 +62,9 @@ export function outdoes(
   const bar = favoured && !decision.wrong_answer_usd ? decision.margin_points / 100 : 0;
   if (leader.name === entrant.name || (decision.wrong_answer_usd && !leader.costs)) return false;
   return [undefined, ...(anytime && entrant.stop ? [entrant.stop.after] : [])].some((upTo) => {
-    const { value, error, n } = gapOf(leader, entrant, upTo);
-    return n >= FEWEST_QUERIES && value > bar && value - criticalValue(candidates.length - 1, n, anytime) * error > bar;
+    const { value, error, n, size } = gapOf(leader, entrant, upTo);
+    return (
+      n >= FEWEST_QUERIES && value > bar && value - criticalValue(candidates.length - 1, size, anytime) * error > bar
+    );
   });
 }

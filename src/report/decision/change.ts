@@ -21,9 +21,9 @@ export function changeOf(
     corrected && current.corrected
       ? entrantOf(it, undefined, it.corrected?.scores, it.corrected?.doubt)
       : entrantOf(it, undefined);
-  const { value, error, n } = gapOf(scored(pick), scored(current));
+  const { value, error, n, size } = gapOf(scored(pick), scored(current));
   // Two one-sided bounds make the 95% interval.
-  const half = stays ? 0 : criticalValue(2, n, contest.anytime) * error;
+  const half = stays ? 0 : criticalValue(2, size, contest.anytime) * error;
   const [to, from] = [costPerTask(pick), costPerTask(current)];
   const usd = stays ? 0 : to === null || from === null ? null : to - from;
   const gain = (at: number): number => (pick.scores[at] ?? Number.NaN) - (current.scores[at] ?? Number.NaN);

@@ -1,3 +1,4 @@
+import type { Unit } from '../../stats/clusters.js';
 import type { Column } from '../../stats/gap.js';
 
 export const FEWEST_QUERIES = 30;
@@ -14,6 +15,8 @@ export interface Candidate {
   name: string;
   /** Its score on the headline. */
   scores: Column;
+  /** What each query counts for. Absent where all count the same, and each by itself. */
+  units?: readonly Unit[];
   /** What a task cost, search and model together. Null if a price is unknown. */
   costs: Column | null;
   /** The mean cost of a task whose call did not fail. Failed calls are seldom billed, and must not make it look cheap. */

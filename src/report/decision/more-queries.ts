@@ -24,7 +24,7 @@ export function moreQueries({ picked, challenges, applied }: Ruling, contest: Co
   const chance = (more: number): number => {
     const later = open.map(({ rival, gap, ...rest }) => {
       const growth = (reachOf(contest) + more) / Math.min(askedOf(rival), askedOf(picked.pick));
-      return { ...rest, ...grown(gap, growth), value: gap.value, n: gap.n * growth };
+      return { ...rest, ...grown(gap, growth), value: gap.value, n: gap.size * growth };
     });
     const fallen = open.filter(({ gap }) => isNear(gap)).length - later.filter(isNear).length;
     // By how many standard errors of its drift each lead may rise, and still be shown to stay under its bar.

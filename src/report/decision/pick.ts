@@ -42,7 +42,7 @@ export function entrantOf(
 }
 
 export function gapOf(a: Entrant, b: Entrant, upTo?: number): Gap {
-  return pairedGap(a.merit, b.merit, { upTo, doubt: a.doubt + b.doubt });
+  return pairedGap(a.merit, b.merit, { upTo, doubt: a.doubt + b.doubt, units: a.units });
 }
 
 export function isCheaper({ price: a }: Candidate, { price: b }: Candidate): boolean {

@@ -1,4 +1,5 @@
 import type { Decision } from '../../config/decision.js';
+import { unevenness } from '../../stats/clusters.js';
 import { criticalValue, pairedGap } from '../../stats/gap.js';
 import { type Challenge, challengesTo, isOpen, outdoes } from './challenges.js';
 import type { Candidate, Contest } from './contest.js';
@@ -28,10 +29,14 @@ export interface Ruling {
 
 /** Whether all rivals have corrected scores, and the correction of one is clearly not that of another. */
 function judgeIsUneven(rivals: Candidate[]): boolean {
-  const shifts = rivals.flatMap(({ scores, corrected }) => {
+  const shifts = rivals.flatMap(({ scores, corrected, units }) => {
     if (!corrected) return [];
-    const { value, n } = pairedGap(corrected.scores, scores);
-    return { value, variance: corrected.doubt / n ** 2, n };
+    const { value, n } = pairedGap(corrected.scores, scores, { units });
+    return {
+      value,
+      variance: (corrected.doubt * (units ? unevenness(units.map(({ weight }) => weight)) : 1)) / n ** 2,
+      n,
+    };
   });
   if (shifts.length < rivals.length) return false;
   const orderedPairs = shifts.length * (shifts.length - 1);

@@ -27,7 +27,7 @@ export function stopsOf(contest: Contest, decision: Decision, hard: readonly boo
   const limit = decision.max_p95_ms;
   const onHard = ({ scores }: Candidate): Column => scores.map((score, at) => (hard[at] ? score : Number.NaN));
   const trailsOnHard = (own: Candidate, other: Candidate): boolean => {
-    const { value, error } = pairedGap(onHard(other), onHard(own));
+    const { value, error } = pairedGap(onHard(other), onHard(own), { units: own.units });
     return value > error / 2;
   };
   // Nothing may rest on a provider that the limit on waits or the hard queries could yet put out.

@@ -69,15 +69,21 @@ function adviceOn(
   // More queries do nothing for the doubt that comes from having few labels.
   if (open.some(({ rival, gap }) => (pick.doubt + rival.doubt) / gap.n ** 2 > gap.error ** 2 / 2))
     return { next: null, words: `More labels would narrow that: run "searchproof review ${setting.runId}".` };
+  if (open.some(({ gap }) => gap.n > 0 && !Number.isFinite(gap.error)))
+    return { next: null, words: 'All the queries are in one cluster. Add some on other subjects.' };
   const queries = moreQueries(ruling, contest);
   if (queries === null)
     return {
       next: null,
       words: `The gap lies so near the margin that no number of queries is likely to settle it, so stop and take ${pick.name}.`,
     };
+  const clustered = new Set(pick.units?.map(({ cluster }) => cluster)).size < (pick.units?.length ?? 0);
   const [next, stake] = [purchase(queries, buyers, { contest, setting }, decision), yearlyStake(ruling)];
   if (next.usd === null || stake === null || next.usd <= stake)
-    return { next, words: `${purchaseWords(next)} would settle it four times in five.` };
+    return {
+      next,
+      words: `${purchaseWords(next)} would settle it four times in five${clustered ? ', if they bring new clusters at the same rate' : ''}.`,
+    };
   const words = `${purchaseWords(next)} would cost more than the ${dollars(stake)} that they could save in a year, so stop and take ${pick.name}.`;
   return { next: null, words };
 }

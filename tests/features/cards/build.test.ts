@@ -164,4 +164,12 @@ describe('run', () => {
     expect((await user.json(['diff', ...runs])).queries).toMatchObject({ shared: 2, cards_rebuilt: 1 });
     expect((await user.cli(['diff', ...runs])).stdout).toMatch(/cards of 1 query were\s+rebuilt/);
   });
+
+  it('offers to rebuild every card on the day of a run', async () => {
+    const queries = rows(2, () => ({ scoring_card: card({ asOf: daysAgo(2), time: 'evergreen' }) }));
+    const { user } = await world({ queries, researcher });
+    expect((await user.cli(['run', '--dry-run'])).stderr).toContain('--rebuild-cards');
+    await user.json(['run', '--yes', '--rebuild-cards']);
+    expect(rowsIn(user).map((row) => readCard(row.scoring_card).asOf)).toEqual([daysAgo(0), daysAgo(0)]);
+  });
 });

@@ -124,7 +124,9 @@ describe('the cards protocol', () => {
     const report = JSON.parse((await user.cli(['report', '--format', 'json'])).stdout);
     expect(scoreOf(report, 'yakseek')).toMatchObject({ value: 0.15, n: 1 });
     expect(codes(report)).toEqual(expect.arrayContaining(['card_rejected', 'card_corrected']));
-    expect(scoreOf(await user.json(['rescore', '--yes']), 'yakseek')).toMatchObject({ value: 0.575, n: 2 });
+    const rescored = await user.json(['rescore', '--yes']);
+    expect(scoreOf(rescored, 'yakseek')).toMatchObject({ value: 0.575, n: 2 });
+    expect(rescored.providers[0].metrics.card_score_verified).toMatchObject({ value: 1, n: 1 });
     expect(llm.askedOf('judge').at(-1).user).toContain('$7 million');
   });
 });

@@ -29,6 +29,8 @@ export interface CardBuildOptions extends Place, CardPlace, Controls {
   only?: string[];
   /** Also rebuild the time-sensitive cards that were not written today. */
   refresh?: boolean;
+  /** Rebuild every card that was not written today. */
+  all?: boolean;
 }
 
 export interface CardBuild {
@@ -109,9 +111,9 @@ async function save(session: Session, place: CardPlace, built: Map<string, Built
   if (providers[0]) await queueCards(session, set, providers[0].record);
 }
 
-function isDue(query: Query, today: string, refresh = false): boolean {
+function isDue(query: Query, today: string, { refresh = false, all = false }: CardBuildOptions): boolean {
   const card = cardOfRow(query);
-  return !card || (refresh && card.asOf !== today && isTimeSensitive(query, card));
+  return !card || (card.asOf !== today && (all || (refresh && isTimeSensitive(query, card))));
 }
 
 /** Has a research agent write a card for each row that lacks one. What a stopped build has finished is written too. */
@@ -120,7 +122,7 @@ export async function buildCards(loaded: Config, options: CardBuildOptions): Pro
   const file = await openCardFile(config, options);
   const today = new Date().toISOString().slice(0, 10);
   const chosen = selectQueries(file.queries, { ...options, seed: config.settings.seed, today }).queries;
-  const queries = chosen.filter((query) => isDue(query, today, options.refresh));
+  const queries = chosen.filter((query) => isDue(query, today, options));
   const model = researcherModel(config);
   const prompt = await loadPrompt(config, 'card-build');
   const opened = await allOpen(

@@ -91,7 +91,7 @@ export function cardWarnings(queries: Query[], today: string, staleAfterDays: nu
       'old_cards',
       ids.old,
       'historical or evergreen card',
-      'AS OF is more than a year old in #. To rebuild one, remove it and run "searchproof cards build".',
+      'AS OF is more than a year old in #. Rebuild every card with "searchproof run --rebuild-cards".',
     ),
   ];
 }

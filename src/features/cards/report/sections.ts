@@ -1,3 +1,4 @@
+import { count } from '../../../core/words.js';
 import {
   type Block,
   type Cell,
@@ -42,6 +43,14 @@ function levelBlocks({ cards, providers, slices }: Report): Block[] {
   ];
 }
 
+function verifiedBlocks({ cards, providers }: Report): Block[] {
+  if (!cards) return [];
+  const most = Math.max(0, ...providers.map(({ metrics }) => metrics.card_score_verified?.n ?? 0));
+  if (most === 0) return [quiet('No person has verified a card. Do so with "searchproof review --kind cards".')];
+  const note = `A person verified or corrected ${count(most, 'card')}. Those need not be a random sample of all.`;
+  return [...metricTable(providers, ['card_score', 'card_score_verified']), quiet(note)];
+}
+
 function freshnessBlocks({ providers }: Report): Block[] {
   const table = metricTable(providers, FRESHNESS);
   const note =
@@ -51,7 +60,7 @@ function freshnessBlocks({ providers }: Report): Block[] {
 
 export function cardSections(report: Report): Section[] {
   return [
-    { id: 'levels', title: 'Levels', blocks: levelBlocks(report) },
+    { id: 'levels', title: 'Levels', blocks: [...verifiedBlocks(report), ...levelBlocks(report)] },
     { id: 'freshness', title: 'Freshness', blocks: freshnessBlocks(report) },
   ].filter(({ blocks }) => blocks.length > 0);
 }

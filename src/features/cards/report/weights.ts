@@ -2,9 +2,10 @@ import { groupBy } from '../../../core/collections.js';
 import type { Scoring, Warning } from '../../../core/run.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
+import { frameOf } from '../../../report/frame.js';
 import { differences } from '../../../report/pairs.js';
 import { scoresOf } from '../../../report/scores.js';
-import { mean } from '../../../stats/describe.js';
+import { weightedMean } from '../../../stats/clusters.js';
 import { type Weights, weightOf } from '../card/card.js';
 import { cardsSchema } from '../settings.js';
 
@@ -29,16 +30,18 @@ export const describeWeights = ({ complete, partial, related, irrelevant }: Weig
   `Complete ${complete}, Partial ${partial}, Related ${related}, Irrelevant ${irrelevant}`;
 
 /** Warns for each band whose leader another provider overtakes under other weights, on the queries that both have. */
-export function weightWarnings({ providers, scoring }: RunData, trials: Map<string, TrialSummary[]>): Warning[] {
+export function weightWarnings(data: RunData, trials: Map<string, TrialSummary[]>): Warning[] {
+  const { providers, scoring } = data;
   const gap = (a: string, b: string, weights: Weights): number => {
     const under = (name: string) =>
       scoresOf(
         (trials.get(name) ?? []).map((trial) =>
           trial.score !== null && trial.facts.level ? { ...trial, score: weightOf(trial.facts.level, weights) } : trial,
         ),
+        frameOf(data),
       );
-    const gaps = differences(under(a), under(b));
-    return gaps.length > 0 ? mean(gaps) : 0;
+    const { gaps, units } = differences(under(a), under(b));
+    return gaps.length > 0 ? weightedMean(gaps, units) : 0;
   };
   const { weights } = cardSettingsOf(scoring);
   const scored = providers.filter(

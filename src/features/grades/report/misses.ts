@@ -106,7 +106,7 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
   );
 }
 
-/** One cause for each trial that fell short on the headline, by the trial's key. A baseline has none. */
+/** One cause for each trial that fell short on the headline or failed, by the trial's key. A baseline has none. */
 export function missesOf(data: RunData): Map<string, Miss> {
   const answers = ['accuracy', 'card_score'].includes(data.scoring.headline);
   if (!answers && !data.trials.some(({ facts }) => facts.trace)) return new Map();
@@ -115,7 +115,11 @@ export function missesOf(data: RunData): Map<string, Miss> {
   return new Map(
     [...groupBy(traced, ({ queryId }) => queryId)].flatMap(([id, trials]) => {
       const query = data.queries.get(id);
-      return query && !query.unanswerable ? missesOfQuery(query, trials, relevantGrade) : [];
+      // Where there is nothing to find, only a failed call is a miss.
+      const own = query?.unanswerable
+        ? trials.filter(({ facts }) => facts.failure).map((trial) => ({ ...trial, score: 0 }))
+        : trials;
+      return query ? missesOfQuery(query, own, relevantGrade) : [];
     }),
   );
 }

@@ -1,5 +1,6 @@
 import { oncePer } from '../../../core/collections.js';
 import { keyOf } from '../../../core/trial.js';
+import { countsIn } from '../../../report/scores.js';
 import type { Tally } from '../../../report/tally.js';
 import { CAUSE_LABELS, MISS_CAUSES, type MissCause } from '../causes.js';
 import { missesOf } from './misses.js';
@@ -38,12 +39,11 @@ export const missesIn = oncePer(missesOf);
 export const misses: Tally<MissCause | 'all' | 'provider' | 'ours'> = {
   name: 'misses',
   title: 'Misses',
-  headlineOnly: true,
   labels: { all: 'Any cause', provider: "Provider's fault", ours: 'Our fault', ...CAUSE_LABELS },
   count(data, key) {
-    const found = missesIn(data);
+    const [found, counts] = [missesIn(data), countsIn(data)];
     return (trial) => {
-      const cause = trial.score === 1 ? undefined : found.get(keyOf(trial))?.cause;
+      const cause = trial.score === 1 || !counts(trial) ? undefined : found.get(keyOf(trial))?.cause;
       return cause !== undefined && (key === 'all' || key === cause || key === MISS_CAUSES[cause]);
     };
   },

@@ -1,13 +1,16 @@
 import type { ProviderRecord } from '../../../core/run.js';
 import type { TrialSummary } from '../../../core/trial.js';
+import type { Frame } from '../../../report/frame.js';
 import { measuredMetrics, UNKNOWN } from '../../../report/metrics.js';
-import { costMetrics, latencyMetrics } from '../../../report/spend.js';
+import { meanOf, scoresOf } from '../../../report/scores.js';
+import { costMetrics, latencyMetrics, taskCostMetrics } from '../../../report/spend.js';
 import type { Metric } from '../../../report/types.js';
 
 /** One provider's trials in one run, under the next run's query ids. */
 export interface Side {
   record: ProviderRecord;
   trials: TrialSummary[];
+  frame?: Frame;
   /** The wait's figures over some of them. */
   waits(trials: TrialSummary[]): Record<string, Metric>;
 }
@@ -21,17 +24,17 @@ export interface Change {
 const valuesOf = (metrics: Record<string, Metric>): Record<string, number | null> =>
   Object.fromEntries(Object.entries(metrics).map(([name, { value }]) => [name, value]));
 
-function operating({ record, trials, waits }: Side, scored: boolean): Record<string, number | null> {
-  const { latency_p50_ms = null, latency_p95_ms = null } = valuesOf(latencyMetrics(trials, 0));
-  const { total_cost_usd = null, cost_per_success_usd = null } = valuesOf(costMetrics(record, trials, UNKNOWN));
-  const perTrial = (total: number | null): number | null =>
-    total === null || trials.length === 0 ? null : total / trials.length;
+function operating({ record, trials, waits, frame }: Side, scored: boolean): Record<string, number | null> {
+  const { latency_p50_ms = null, latency_p95_ms = null } = valuesOf(latencyMetrics(trials, 0, frame));
+  const { cost_per_success_usd = null } = valuesOf(costMetrics(record, trials, UNKNOWN, trials, frame));
+  const { cost_per_task_usd = null } = valuesOf(taskCostMetrics(record, trials, 0, frame));
+  const failed = trials.map((trial) => ({ ...trial, score: Number(trial.facts.failure !== undefined) }));
   return {
-    error_rate: perTrial(trials.filter(({ facts }) => facts.failure).length),
+    error_rate: trials.length > 0 ? meanOf(scoresOf(failed, frame)) : null,
     latency_p50_ms,
     latency_p95_ms,
     ...valuesOf(waits(trials)),
-    cost_per_query_usd: perTrial(total_cost_usd),
+    cost_per_query_usd: cost_per_task_usd,
     ...(scored && { cost_per_success_usd }),
   };
 }
@@ -59,7 +62,8 @@ export function operatingChanges(base: Side, next: Side, scored: boolean): Recor
 /** The measures that both runs have, on the queries that both graded. */
 export function measureChanges(base: Side, next: Side, headline: string): Record<string, Change> {
   const [before, after] = shared(base, next, ({ score }) => score !== null);
-  const values = ({ trials }: Side): Record<string, number | null> => valuesOf(measuredMetrics(trials, headline, 0));
+  const values = ({ trials, frame }: Side): Record<string, number | null> =>
+    valuesOf(measuredMetrics(trials, headline, 0, false, frame));
   const { [headline]: _, ...others } = paired(values(before), values(after));
   return others;
 }

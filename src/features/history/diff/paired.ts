@@ -1,6 +1,7 @@
 import type { ProviderRecord } from '../../../core/run.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
+import { frameOf } from '../../../report/frame.js';
 import { headlineTrials, type Scores, scoresOf } from '../../../report/scores.js';
 import { waitMetrics } from '../../../report/waits.js';
 import { type Difference, matchProviders, matchQueries, PATIENCE, settingDifferences } from '../differences.js';
@@ -30,8 +31,12 @@ export function pairRuns(base: RunData, next: RunData) {
   const matched = matchQueries(base, next);
   const nextIds = new Map([...matched].map(([id, earlier]) => [earlier.id, id]));
   const [baseTrials, nextTrials] = [headlineTrials(base), headlineTrials(next)];
+  // Today's traffic and clusters hold for both runs.
+  const frame = frameOf(next);
+  const baseFrame = frame && new Map([...frame].map(([id, unit]) => [matched.get(id)?.id ?? '', unit]));
   const before = (record: ProviderRecord): Side => ({
     record,
+    frame,
     trials: (baseTrials.get(record.name) ?? []).flatMap((trial) => {
       const queryId = nextIds.get(trial.queryId);
       return queryId === undefined ? [] : { ...trial, queryId };
@@ -40,12 +45,14 @@ export function pairRuns(base: RunData, next: RunData) {
       waitMetrics(
         trials.map((trial) => ({ ...trial, queryId: matched.get(trial.queryId)?.id ?? '' })),
         base.attempts,
+        baseFrame,
       ),
   });
   const after = (record: ProviderRecord): Side => ({
     record,
+    frame,
     trials: nextTrials.get(record.name) ?? [],
-    waits: (trials) => waitMetrics(trials, next.attempts),
+    waits: (trials) => waitMetrics(trials, next.attempts, frame),
   });
   const sides = matchProviders(base, next).map(([earlier, later]): [Side, Side] => [before(earlier), after(later)]);
 
@@ -55,6 +62,9 @@ export function pairRuns(base: RunData, next: RunData) {
     return typeof value === 'number' ? value : null;
   };
   const scoresIn = ({ trials }: Side, measured = scoreOf): Scores =>
-    scoresOf(trials.map((trial) => ({ ...trial, score: measured(trial) })));
+    scoresOf(
+      trials.map((trial) => ({ ...trial, score: measured(trial) })),
+      frame,
+    );
   return { differences, metric, whole, failuresLeftOut, matched, nextIds, sides, scoreOf, scoresIn };
 }

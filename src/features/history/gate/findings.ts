@@ -2,6 +2,7 @@ import { groupBy } from '../../../core/collections.js';
 import { count, dollars, duration, percent } from '../../../core/words.js';
 import { nameOf } from '../../../report/catalog.js';
 import type { RunData } from '../../../report/data.js';
+import { frameOf } from '../../../report/frame.js';
 import { measuredMetrics } from '../../../report/metrics.js';
 import { headlineTrials } from '../../../report/scores.js';
 import { diffData, notCompared } from '../diff/diff.js';
@@ -108,7 +109,8 @@ function against(reference: Reference, next: RunData, worst: RunData, limits: Li
 function belowFloor(data: RunData, floor: number | undefined, name: string): string | undefined {
   if (floor === undefined) return undefined;
   const { headline } = data.scoring;
-  const { value = null } = measuredMetrics(headlineTrials(data).get(name) ?? [], headline, 0)[headline] ?? {};
+  const { value = null } =
+    measuredMetrics(headlineTrials(data).get(name) ?? [], headline, 0, false, frameOf(data))[headline] ?? {};
   return value !== null && value * 100 < floor - 1e-9
     ? `${nameOf(headline)} is ${percent(value)}, below the floor of ${floor}%`
     : undefined;

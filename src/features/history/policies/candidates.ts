@@ -1,5 +1,6 @@
 import { byText, groupBy } from '../../../core/collections.js';
 import { listOf } from '../../../core/words.js';
+import { PLAIN, weightedMean } from '../../../stats/clusters.js';
 import type { BandCases } from './cases.js';
 import {
   type Chain,
@@ -63,10 +64,11 @@ function fallback({ cases, providers }: BandCases): Candidate[] {
   const chosen = chooseChain(cases, chains);
   const [first = '', second = ''] = chosen.map((place) => providers[place]?.name);
   const own = unusable[chosen[0]] ?? [];
+  const units = cases[0]?.unit && cases.flatMap(({ tries, unit = PLAIN }) => (tries[chosen[0]] ?? []).map(() => unit));
   const rule = `Ask ${first}; on an error, no hits or a declined answer, ask ${second}.`;
   return [
     {
-      rule: { kind: 'fallback', rule, first, second, fallback_rate: own.filter(Boolean).length / own.length },
+      rule: { kind: 'fallback', rule, first, second, fallback_rate: weightedMean(own.map(Number), units) },
       tries: crossFit(cases, (some) => chooseChain(some, chains), followChain),
     },
   ];

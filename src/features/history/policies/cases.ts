@@ -2,6 +2,7 @@ import { groupBy, memo } from '../../../core/collections.js';
 import type { ProviderRecord } from '../../../core/run.js';
 import { type TrialSummary, taskUsd } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
+import { frameOf } from '../../../report/frame.js';
 import { headlineTrials } from '../../../report/scores.js';
 import { type Attempts, attemptsIn, waitsOf } from '../../../report/waits.js';
 import { sum } from '../../../stats/describe.js';
@@ -57,7 +58,11 @@ export async function casesByBand(data: RunData, unusable: string[]): Promise<Ba
     const kept = usable.filter(({ tries }) => tries.size >= KEPT_PACE * runnerUp);
     const cases = [...data.queries.values()]
       .filter(({ id }) => kept.every(({ tries }) => tries.has(id)))
-      .map(({ id, type }) => ({ type: type ?? null, tries: kept.map(({ tries }) => tries.get(id) ?? []) }));
+      .map(({ id, type }) => ({
+        type: type ?? null,
+        unit: frameOf(data)?.get(id),
+        tries: kept.map(({ tries }) => tries.get(id) ?? []),
+      }));
     return {
       band,
       providers: kept.map(({ record }) => record),

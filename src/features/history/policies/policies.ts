@@ -4,12 +4,14 @@ import { FEWEST_QUERIES } from '../../../report/decision/contest.js';
 import { exact, UNKNOWN } from '../../../report/metrics.js';
 import type { Metric } from '../../../report/types.js';
 import { anytimeShare } from '../../../stats/betting.js';
+import { weightedMean } from '../../../stats/clusters.js';
 import { sum } from '../../../stats/describe.js';
 import { ALPHA, clusteredMean, quantileInterval, wilson } from '../../../stats/intervals.js';
+import { weightedInterval, weightedQuantile, weightedShare } from '../../../stats/weighted.js';
 import { type GapTest, type Sampling, testGaps } from '../gaps.js';
 import { type Candidate, candidatesOf, type PolicyRule } from './candidates.js';
 import type { BandCases } from './cases.js';
-import { meanScores, placeOfMost, scoreOf, type Try } from './rules.js';
+import { meanScores, placeOfMost, scoreOf, type Try, unitsIn } from './rules.js';
 
 /** A policy does as well as a provider if it is surely less than this far behind. */
 const MARGIN = 0.02;
@@ -48,15 +50,24 @@ function costsOf(queries: Try[][]): number[] | null {
   return costs.length === queries.length ? costs : null;
 }
 
-function figuresOf(queries: Try[][], { stoppedEarly }: Design): PolicyFigures {
+function figuresOf(queries: Try[][], { stoppedEarly, units }: Design): PolicyFigures {
   const n = queries.length;
   const [scores, costs] = [queries.map((tries) => scoreOf(tries)), costsOf(queries)];
   const waits = queries.flat().map(({ ms }) => ms);
   const known = waits.filter((ms) => ms !== null);
+  const plain = () => (stoppedEarly ? anytimeShare(scores) : wilson(sum(scores), n));
+  const p95 = () =>
+    units
+      ? weightedQuantile(
+          queries.map((tries) => tries.flatMap(({ ms }) => ms ?? [])),
+          units,
+          0.95,
+        )
+      : quantileInterval(known, 0.95, n);
   return {
-    score: { ...(stoppedEarly ? anytimeShare(scores) : wilson(sum(scores), n)), n },
-    cost_per_success_usd: exact(costs && sum(costs) / sum(scores), n),
-    latency_p95_ms: known.length === waits.length ? { ...quantileInterval(known, 0.95, n), n } : UNKNOWN,
+    score: { ...(units ? weightedShare(scores, units, { anytime: stoppedEarly }) : plain()), n },
+    cost_per_success_usd: exact(costs && weightedMean(costs, units) / weightedMean(scores, units), n),
+    latency_p95_ms: known.length === waits.length ? { ...p95(), n } : UNKNOWN,
   };
 }
 
@@ -80,7 +91,8 @@ function assess(field: BandCases, { rule, tries }: Candidate, tried: number, des
   const undercuts = (place: number): boolean => {
     const [own, other] = [costsOf(tries), costsOf(single(place))];
     if (!own || !other || against(place).difference.low <= -MARGIN) return false;
-    return clusteredMean(own, other, design.seed).high < CHEAPER;
+    const { units, seed } = design;
+    return (units ? weightedInterval(own, units, { wholes: other }) : clusteredMean(own, other, seed)).high < CHEAPER;
   };
   const best = placeOfMost(meanScores(cases));
   const places = [best, ...providers.keys()];
@@ -120,5 +132,7 @@ export function policiesOf(fields: BandCases[], design: Design): Policy[] {
   const candidates = fields
     .filter(({ cases, providers }) => cases.length >= FEWEST_QUERIES && providers.length > 1)
     .flatMap((field) => candidatesOf(field).map((candidate) => ({ field, candidate })));
-  return candidates.map(({ field, candidate }) => assess(field, candidate, candidates.length, design));
+  return candidates.map(({ field, candidate }) =>
+    assess(field, candidate, candidates.length, { ...design, units: unitsIn(field.cases) }),
+  );
 }

@@ -1,6 +1,7 @@
 import { groupBy, memo } from '../../../core/collections.js';
 import type { TrialSummary } from '../../../core/trial.js';
-import { mean, sum } from '../../../stats/describe.js';
+import { clusterSums, PLAIN, type Unit, weightedMean } from '../../../stats/clusters.js';
+import { sum } from '../../../stats/describe.js';
 
 // Policies are chosen on some folds and scored on another (cross-fitting), so that no query is
 // scored by a rule that was chosen with its help.
@@ -27,6 +28,12 @@ export interface Try {
 export interface Case {
   type: string | null;
   tries: Try[][];
+  /** What it counts for, where the queries have weights or clusters. */
+  unit?: Unit;
+}
+
+export function unitsIn(cases: Case[]): Unit[] | undefined {
+  return cases[0]?.unit && cases.map(({ unit }) => unit ?? PLAIN);
 }
 
 export interface Routes {
@@ -50,14 +57,20 @@ export function placeOfMost(values: number[]): number {
 }
 
 export function meanScores(cases: Case[]): number[] {
-  return (cases[0]?.tries ?? []).map((_, provider) => mean(cases.map(({ tries }) => scoreOf(tries[provider]))));
+  return (cases[0]?.tries ?? []).map((_, provider) =>
+    weightedMean(
+      cases.map(({ tries }) => scoreOf(tries[provider])),
+      unitsIn(cases),
+    ),
+  );
 }
 
-/** Each case's fold. Cases are dealt out type by type, so every fold has its share of each. */
+/** Each case's fold. Cases are dealt out type by type, so every fold has its share of each. A cluster stays in one. */
 function foldsOf(cases: Case[]): number[] {
   const dealt = [...groupBy(cases, ({ type }) => type).values()].flat();
-  const folds = new Map(dealt.map((one, place) => [one, place % FOLDS]));
-  return cases.map((one) => folds.get(one) ?? 0);
+  const clusterOf = (one: Case): Case | number => one.unit?.cluster ?? one;
+  const folds = new Map([...new Set(dealt.map(clusterOf))].map((cluster, place) => [cluster, place % FOLDS]));
+  return cases.map((one) => folds.get(clusterOf(one)) ?? 0);
 }
 
 /** Each case's tries under the rule that was chosen without its fold. */
@@ -84,7 +97,9 @@ export function chooseRoutes(cases: Case[]): Routes {
   for (const [type, own] of groupBy(cases, (one) => one.type)) {
     if (type === null || own.length < FEWEST_PER_TYPE) continue;
     const leader = placeOfMost(meanScores(own));
-    const gaps = own.map(({ tries }) => scoreOf(tries[leader]) - scoreOf(tries[otherwise]));
+    const each = own.map(({ tries }) => scoreOf(tries[leader]) - scoreOf(tries[otherwise]));
+    const units = unitsIn(own);
+    const gaps = units ? clusterSums(each, units) : each;
     if (sum(gaps) > Math.sqrt(sum(gaps.map((gap) => gap ** 2))) + 1e-9) byType.set(type, leader);
   }
   return { byType, otherwise };
@@ -114,16 +129,18 @@ export function followChain([first, second]: Chain, { tries }: Case): Try[] {
 }
 
 export function chooseChain(cases: Case[], chains: Chain[]): Chain {
+  const traffic = sum(cases.map(({ unit }) => unit?.weight ?? 1));
   const options = chains.map((chain) => {
     let [score, usd] = [0, 0];
     for (const one of cases) {
       const tries = followChain(chain, one);
+      const weight = one.unit?.weight ?? 1;
       for (const own of tries) {
-        score += own.score / tries.length;
-        usd += (own.usd ?? Number.POSITIVE_INFINITY) / tries.length;
+        score += (weight * own.score) / tries.length;
+        usd += (weight * (own.usd ?? Number.POSITIVE_INFINITY)) / tries.length;
       }
     }
-    return { chain, score: score / cases.length, usd };
+    return { chain, score: score / traffic, usd };
   });
   const best = Math.max(...options.map(({ score }) => score));
   const [chosen] = options

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../core/collections.js';
-import type { Measure } from '../../../core/trial.js';
+import type { Measure, Outcome } from '../../../core/trial.js';
 import { sum } from '../../../stats/describe.js';
 import type { CitationCheck, CitationTally } from '../facts.js';
 import { backingOf, backingTally } from './backing.js';
@@ -79,10 +79,20 @@ export function measuresOf(check: CitationCheck): Record<string, Measure> {
   };
 }
 
+/** How many claims or pages the headline leaves out. A vendor could hide its faults among them. */
+function unknownOf(tally: CitationTally, headline: string): number {
+  return headline === 'url_validity' ? (sharesOf(tally).urls_undecided?.[0] ?? 0) : (backingOf(tally)?.unknown ?? 0);
+}
+
 /** A report's score on the headline. One that cites nothing, or only dead pages, scores 0 rather than being left out. */
-export function scoreOf(tally: CitationTally, headline: string): { score: number } | { ungraded: string } {
+export function scoreOf(tally: CitationTally, headline: string): Outcome {
   const share = sharesOf(tally)[headline];
-  if (share) return { score: share[0] / share[1] };
+  if (share) {
+    const [part, whole] = share;
+    const unknown = unknownOf(tally, headline);
+    const score = part / whole;
+    return unknown > 0 ? { score, range: [part / (whole + unknown), (part + unknown) / (whole + unknown)] } : { score };
+  }
   const { dead = 0, unresolved = 0 } = tally.statuses;
   const pages = sum(Object.values(tally.statuses));
   if (dead === pages) return { score: 0 };

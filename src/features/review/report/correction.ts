@@ -3,6 +3,7 @@ import type { TrialSummary } from '../../../core/trial.js';
 import { listOf } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { Verdict } from '../../../report/decision/types.js';
+import { type Frame, frameOf, unitsOf } from '../../../report/frame.js';
 import { UNKNOWN } from '../../../report/metrics.js';
 import type { Addition } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
@@ -53,11 +54,11 @@ function predictionsOf({ kind, opinions, samples }: Survey, name: string, trials
   };
 }
 
-function pairsOf(rectified: Map<string, Rectified>): CorrectedPair[] {
+function pairsOf(rectified: Map<string, Rectified>, frame: Frame | undefined): CorrectedPair[] {
   const all = [...rectified];
   const gaps = all.flatMap(([a, first], index) =>
     all.slice(index + 1).flatMap(([b, second]) => {
-      const gap = correctedGap(first, second);
+      const gap = correctedGap(first, second, frame);
       return gap ? { a, b, ...gap } : [];
     }),
   );
@@ -126,7 +127,7 @@ export function correctionOf(
   survey: Survey,
 ): { correction: Correction; metrics: Addition<never>['metrics'] } {
   const [rows, rectified] = [rowsOf(data, survey), data.corrected ?? correctedScores(data, survey)];
-  const pairs = pairsOf(rectified);
+  const pairs = pairsOf(rectified, frameOf(data));
 
   const short = rows.filter(({ needed }) => needed > 0);
   const order = short.length > 0 ? inRandomOrder(survey.items, data) : [];
@@ -137,7 +138,15 @@ export function correctionOf(
   });
   const metrics = rows.map(({ name, labels }) => {
     const own = rectified.get(name);
-    return [name, { accuracy_corrected: { ...(own ? correctedShare(own) : UNKNOWN), n: labels } }];
+    return [
+      name,
+      {
+        accuracy_corrected: {
+          ...(own ? correctedShare(own, unitsOf(frameOf(data), own.byQuery.keys())) : UNKNOWN),
+          n: labels,
+        },
+      },
+    ];
   });
   return {
     metrics: Object.fromEntries(metrics),
