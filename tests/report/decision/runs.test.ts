@@ -115,11 +115,12 @@ describe('a provider in trouble', () => {
 
 describe('a finished run', () => {
   it('is extended by the command of its verdict, for the rivals alone and at the stated cost', async () => {
-    const team = await market({ good: GOOD, cheap: CHEAP, poor: POOR }, 1000, { seed: 2 });
-    const pilot = await team.run({ limit: 60 });
+    const team = await market({ good: GOOD, cheap: CHEAP, poor: POOR }, 60);
+    const pilot = await team.run();
     const { next } = pilot.verdicts[0];
-    expect(next, pilot.verdicts[0].reason).toMatchObject({ providers: ['cheap', 'good'], rows_to_add: 0 });
+    expect(next, pilot.verdicts[0].reason).toMatchObject({ providers: ['cheap', 'good'], rows_to_add: next.queries });
     expect((await team.cli(['report'])).stdout).toContain(`${next.command}\n`);
+    team.write('q.jsonl', numberedQueries(60 + next.rows_to_add));
 
     const grown = await team.json([...next.command.split(' ').slice(1), '--yes']);
     expect(grown.run).toMatchObject({ id: pilot.run.id, complete: true });
@@ -168,10 +169,14 @@ describe('a finished run', () => {
     await expect(team.run({ continue: id, limit: 5 })).rejects.toThrow('--limit cannot be 5');
   });
 
-  it('stays a sample when a provider joins it', async () => {
+  it('stays a sample when a provider joins it, and grows with a larger limit', async () => {
     const team = await market({ good: GOOD, cheap: CHEAP }, 50);
     const { id } = (await team.run({ limit: 10, only: ['good'] })).run;
     await team.run({ continue: id });
     expect([team.asked('good').length, team.asked('cheap').length]).toEqual([10, 10]);
+    await team.run({ continue: id, limit: 25, only: ['cheap'] });
+    expect([team.asked('good').length, new Set(team.asked('cheap')).size, team.asked('cheap').length]).toEqual([
+      10, 25, 25,
+    ]);
   });
 });
