@@ -61,7 +61,8 @@ export function chat({ model, messages, tools }) {
       .map(({ content }) => (typeof content === 'string' ? content : content.map(({ text }) => text).join(''))),
   );
   const searches = tools && results.length === 0;
-  const call = { name: 'search', arguments: JSON.stringify({ objective: between('query', user) }) };
+  const [argument] = tools?.[0].function.parameters.required ?? [];
+  const call = { name: 'search', arguments: JSON.stringify({ [argument]: between('query', user) }) };
   const message = searches
     ? { content: null, tool_calls: [{ id: 'call_1', type: 'function', function: call }] }
     : { content: reply(system, user, results) };
