@@ -4,7 +4,7 @@ import { isWithheld } from '../withheld.js';
 import { readPage } from './pages.js';
 
 /** A page that has no text to give. `missed` is one word for why, and `reason` a sentence. */
-export interface Missed {
+export interface Missed extends Pick<Page, 'latencyMs'> {
   missed: string;
   reason: string;
 }
@@ -15,7 +15,8 @@ export const WITHHELD_PAGE: Missed = { missed: 'withheld', reason: 'Its domain i
 export async function pageToRead(session: Session, url: string): Promise<Page | Missed> {
   if (isWithheld(session.config, url)) return WITHHELD_PAGE;
   const page = await readPage(session, url, { lookUp: false });
-  if (isWithheld(session.config, page.finalUrl)) return WITHHELD_PAGE;
-  if (page.status !== 'live') return { missed: page.status, reason: page.reason };
-  return page.text === '' ? { missed: 'empty', reason: 'The page has no text.' } : page;
+  const { finalUrl, status, reason, latencyMs } = page;
+  if (isWithheld(session.config, finalUrl)) return { ...WITHHELD_PAGE, latencyMs };
+  if (status !== 'live') return { missed: status, reason, latencyMs };
+  return page.text === '' ? { missed: 'empty', reason: 'The page has no text.', latencyMs } : page;
 }

@@ -31,7 +31,7 @@ async function act({ trial, terms, tools }: Task): Promise<Acted> {
   const unaided = trial.provider.record.baseline;
   const allowed = `\n${tools.length > 1 ? 'Calls of all tools' : 'Searches'} allowed: ${maxCalls}.`;
   const model = terms.model();
-  const { last, turns } = await runToolLoop(trial, model, {
+  const { last, turns, overflows } = await runToolLoop(trial, model, {
     purpose: 'answer',
     system: await instructions(trial, 'agent'),
     user: `${await fenceQuery(trial)}${unaided ? '' : allowed}`,
@@ -42,7 +42,7 @@ async function act({ trial, terms, tools }: Task): Promise<Acted> {
   const transcript: AgentRecord['transcript'] = [];
   const uses: Use[] = [];
   let taskMs = 0;
-  for (const { reply, results } of turns) {
+  for (const { reply, results, shortened } of turns) {
     const { text, toolCalls, latencyMs, cost } = reply;
     const spent = {
       input_tokens: cost.inputTokens ?? null,
@@ -51,13 +51,17 @@ async function act({ trial, terms, tools }: Task): Promise<Acted> {
     };
     const made = results.flatMap(({ number }) => byNumber.get(number) ?? []);
     const calls = toolCalls.map(({ input }) => input);
-    transcript.push({ kind: 'model', text, calls, latency_ms: latencyMs, ...spent }, ...made.map(({ step }) => step));
+    transcript.push(
+      { kind: 'model', text, calls, latency_ms: latencyMs, ...spent, shortened },
+      ...made.map(({ step }) => step),
+    );
     uses.push(...made);
     // The calls of one turn run side by side.
     taskMs += latencyMs + Math.max(0, ...made.map(({ latencyMs }) => latencyMs));
   }
-  // An agent that only asks for more, or whose results cannot be made to fit, has failed at the task. Leaving it out would flatter its provider.
-  const failedTask = last.ok && last.toolCalls.length > 0;
+  // An agent that only asks for more, or whose results cannot be made to fit, has failed at the task.
+  // Leaving it out would flatter its provider.
+  const failedTask = last.ok ? last.toolCalls.length > 0 : overflows > 0 && last.tooLong;
   const fault = failedTask ? undefined : faultOf(model, last);
   const [first, final] = [turns[0]?.reply, turns.at(-1)?.reply];
   const record: AgentRecord = {
@@ -68,6 +72,7 @@ async function act({ trial, terms, tools }: Task): Promise<Acted> {
     wallMs: first && final ? final.startedAt + final.latencyMs - first.startedAt : 0,
     tokens: sumKnown(turns.flatMap(({ reply: { cost } }) => [cost.inputTokens ?? null, cost.outputTokens ?? null])),
     usd: trial.facts.spend.answerUsd,
+    overflows: overflows || undefined,
   };
   return { record, uses };
 }

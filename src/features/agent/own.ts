@@ -21,8 +21,9 @@ export async function actOwn(
   work: (offers: Offers) => Promise<OwnAnswer>,
   redact: (text: string) => string,
 ): Promise<OwnActed> {
-  const { stopped } = task.trial.session;
-  stopped.throwIfAborted();
+  const { session, provider } = task.trial;
+  // With its provider out of reach, it would pay for its own model in vain.
+  session.gateOf(provider).halted.throwIfAborted();
   const offers = new Offers(task, redact);
   const start = performance.now();
   let given: OwnAnswer | undefined;
@@ -34,7 +35,7 @@ export async function actOwn(
   }
   const wallMs = performance.now() - start;
   const uses = await offers.close();
-  if (!given) stopped.throwIfAborted();
+  if (!given) session.stopped.throwIfAborted();
 
   const fault = given ? given.fault : redact(messageOf(error));
   const overflowed = fault !== undefined && uses.length > 0 && saysTooLong(fault);

@@ -11,6 +11,7 @@ const WORSE_LISTED = 100;
 const COSTS = [
   ['monthly_cost_usd', 'A month'],
   ['monthly_search_cost_usd', 'Search'],
+  ['monthly_fetch_cost_usd', 'Fetching'],
   ['monthly_model_cost_usd', 'Model'],
   ['monthly_failure_cost_usd', 'Failures, a month'],
   ['monthly_cost_with_failures_usd', 'With failures'],

@@ -49,7 +49,7 @@ async function throughProvider({ trial, input: url, step, replay }: ToolCall, fe
 async function directly({ trial, input }: ToolCall): Promise<Fetched> {
   if (trial.provider.record.baseline) return missed('A baseline reads no page.');
   const page = await pageToRead(trial.session, input);
-  if ('missed' in page) return missed(page.reason);
+  if ('missed' in page) return missed(page.reason, page);
   return { latencyMs: page.latencyMs ?? 0, usd: 0, page: { url: page.finalUrl, title: page.title, text: page.text } };
 }
 
