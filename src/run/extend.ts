@@ -28,7 +28,9 @@ export function extended(
     );
   const where = given.length > 0 ? given : design.where;
   const known = new Set(before.queries.map(({ id }) => id));
-  if (limit === undefined && given.length === 0 && set.queries.every(({ id }) => known.has(id))) return unchanged();
+  const isPart = was.sampled + was.filtered > 0;
+  if (isPart && limit === undefined && given.length === 0 && set.queries.every(({ id }) => known.has(id)))
+    return unchanged();
   if (limit === undefined && was.sampled > 0)
     return unchanged(
       `Run ${run.id} asks a sample of ${set.source}. To add queries, give a --limit above ${queryIds.length}.`,

@@ -8,6 +8,10 @@ import { httpProvider, numberedQueries, numberOf, results, serve } from '../supp
 const placeOf = (folder) => ({ config: folder.path('searchproof.yaml') });
 const planOf = async (work, folder, more) => (await work({ ...placeOf(folder), approve: () => false, ...more })).plan;
 const callsIn = ({ calls }) => Object.fromEntries(calls.map(({ purpose, calls }) => [purpose, calls]));
+const priced = (llm) => {
+  const model = (name) => ({ ...llm.model(name), usd_per_1m_input: 1, usd_per_1m_output: 4 });
+  return { models: { answer: model('writer'), judge: model('referee') } };
+};
 const byRules = { models: {}, settings: () => ({ models: undefined }) };
 
 describe('a query set that changes', () => {
@@ -44,7 +48,7 @@ describe('a query set that changes', () => {
   });
 
   it('plans only the calls that are not yet stored, and shows what the budget has paid', async () => {
-    const folder = await bench({ queries: numberedQueries(10) });
+    const folder = await bench({ queries: numberedQueries(10), settings: priced });
     folder.change({ budget_usd: 5 });
     const fresh = callsIn(await planOf(run, folder));
     await folder.run();
@@ -81,7 +85,7 @@ describe('a query set that changes', () => {
 
 describe('taking results away', () => {
   it('gives rows with the query, gold, tokens, costs and who decided, also as CSV', async () => {
-    const folder = await bench({ queries: numberedQueries(2, () => ({ team: '=cmd()' })) });
+    const folder = await bench({ queries: numberedQueries(2, () => ({ team: '=cmd()' })), settings: priced });
     await folder.run();
     const row = (await trials(placeOf(folder))).find(({ query_id }) => query_id === 'q0');
     expect(row).toMatchObject({ answers: ['answer0'], fields: { team: '=cmd()' }, decided_by: 'model' });
