@@ -29,7 +29,7 @@ const CONTROLS: (keyof Controls)[] = ['approve', 'onProgress', 'onForecast', 'on
 
 /** A misspelt option would otherwise be passed over, and a `limit` or `dryRun` that is passed over costs money. */
 function known<Options extends Place>(options: Options, names: (keyof Options & string)[]): Options {
-  const all: string[] = [...PLACE, ...names];
+  const all: string[] = [...PLACE, ...CONTROLS, ...names];
   const unknown = Object.keys(options).find((name) => !all.includes(name));
   if (unknown !== undefined) throw new InputError(`There is no option "${unknown}". ${suggest(unknown, all)}`);
   return options;
@@ -38,12 +38,12 @@ function known<Options extends Place>(options: Options, names: (keyof Options & 
 /** Asks every provider the same queries, judges the results and gives the report. */
 export async function run(options: RunOptions = {}): Promise<RunResult> {
   const choices = ['queries', 'map', 'limit', 'where', 'only', 'decision'] as const;
-  return startRun(known(options, [...CONTROLS, ...choices, 'new', 'continue', 'retryErrors', 'resubmit', 'dryRun']));
+  return startRun(known(options, [...choices, 'new', 'continue', 'retryErrors', 'resubmit', 'dryRun']));
 }
 
 /** Parses, answers and judges a run again from its stored replies. It never calls a provider. */
 export async function rescore(options: RescoreOptions = {}): Promise<RunResult> {
-  return rescoreRun(known(options, [...CONTROLS, 'run', 'queries', 'map']));
+  return rescoreRun(known(options, ['run', 'queries', 'map']));
 }
 
 /** The JSON report of a stored run. `decision` goes over the settings of that name. */
