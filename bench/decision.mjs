@@ -1,32 +1,17 @@
 // How good the verdict is, by seeded simulation. The figures are the same on every machine.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+import { loadSimulation } from './support/simulation.mjs';
 
 const DRAWS = 2000;
 const ROOT = join(import.meta.dirname, '..');
 const OUTCOMES = join(process.env.SEARCHPROOF_TEST_DATA ?? join(ROOT, '../shared/data'), 'outcomes');
 
-async function loadSimulation() {
-  const folder = mkdtempSync(join(tmpdir(), 'searchproof-'));
-  const outfile = join(folder, 'simulate.cjs');
-  await build({
-    entryPoints: [join(ROOT, 'tests/report/decision/simulate.ts')],
-    bundle: true,
-    format: 'cjs',
-    platform: 'node',
-    outfile,
-  });
-  return import(pathToFileURL(outfile)).finally(() => rmSync(folder, { recursive: true }));
-}
-
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
 const line = (what, figure) => console.log(`  ${what}: ${figure}`);
 
 export default async function decision() {
-  const { afterBuying, independent, nested, realSetups, reports, shareOf, withFarWorse } = await loadSimulation();
+  const { afterBuying, independent, nested, realSetups, reports, shareOf, withFarWorse } =
+    await loadSimulation('report/decision/simulate.ts');
   const real = realSetups(OUTCOMES);
   const loss = (n, settings) => shareOf(reports(real, n, DRAWS, settings), ({ behind }) => behind);
   for (const n of [50, 100]) line(`nine setups, ${n} queries, points behind`, (100 * loss(n)).toFixed(2));

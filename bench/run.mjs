@@ -12,6 +12,7 @@ const BENCHMARKS = [
   'workers',
   'web',
   'decision',
+  'clusters',
 ];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { verifyBundle } from '../../src/bundle/verify.js';
 import { diff } from '../../src/index.js';
@@ -5,6 +6,7 @@ import { sectionsOf } from '../../src/protocols/composed.js';
 import { clustersOf } from '../../src/queries/related.js';
 import { user } from '../bundle/support.js';
 import { codesOf, valuesOf } from '../support/model-run.js';
+import { fromJsonl } from '../support/project.js';
 import { httpProvider, numberedQueries, numberOf, results, serve } from '../support/server.js';
 import { equalProviders } from './related.js';
 
@@ -44,6 +46,25 @@ describe('queries with weights', () => {
     expect((await verifyBundle(bundle)).faults).toEqual([]);
     await reader.import(bundle);
     expect((await reader.report()).pairs).toEqual(report.pairs);
+  });
+
+  it('estimate the traffic of a log from the rows that "queries sample" draws', async () => {
+    // Twenty queries make 64% of 10,000 searches. `head` serves 87% of them, and `tail` 48%.
+    const log = Array.from({ length: 920 }, (_, i) => `question ${i}\n`.repeat(i < 20 ? 320 : 4)).join('');
+    const right = { head: (i) => i < 20 || i % 25 < 16, tail: (i) => (i < 20 ? i < 4 : i % 45 > 0) };
+    const author = await planted([], right);
+    author.write('log.txt', log);
+    await author.cli(['queries', 'sample', 'log.txt', '-n', '200', '-o', 'drawn.jsonl']);
+    const drawn = fromJsonl(readFileSync(author.path('drawn.jsonl'), 'utf8'));
+    author.write(
+      'q.jsonl',
+      drawn.map((row) => ({ ...row, answers: [row.query.replace('question ', 'answer')] })),
+    );
+    const report = await author.run();
+    expect(valuesOf(report, 'head')['ar@10']).toBeCloseTo(0.87, 1);
+    expect(valuesOf(report, 'tail')['ar@10']).toBeCloseTo(0.48, 1);
+    expect(valuesOf(report, 'tail')['ar@10_unweighted']).toBeGreaterThan(0.8);
+    expect(report.verdicts[0].pick).toBe('head');
   });
 
   it('make a regression of losing the head, though more queries are answered', async () => {
