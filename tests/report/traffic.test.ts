@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { verifyBundle } from '../../src/bundle/verify.js';
 import { diff } from '../../src/index.js';
 import { sectionsOf } from '../../src/protocols/composed.js';
+import { renderReport } from '../../src/protocols/render.js';
 import { clustersOf } from '../../src/queries/related.js';
 import { user } from '../bundle/support.js';
 import { codesOf, valuesOf } from '../support/model-run.js';
@@ -40,6 +41,7 @@ describe('queries with weights', () => {
     expect(report.slices[0].providers[1].metrics['ar@10'].value).toBeCloseTo(0.488, 9);
     expect(report.policies[0].best_single).toMatchObject({ name: 'head', score: { value: close(0.865) } });
     expect(JSON.stringify(sectionsOf(report))).toMatch(/"Unweighted".*weighted by traffic/);
+    expect(await renderReport(report, 'html')).toMatch(/Unweighted.*84\.0%.*weighted by traffic/s);
 
     const reader = user();
     const bundle = await author.export('bundle', { withhold: true });

@@ -7,6 +7,7 @@ import type { TrialFilter } from '../../report/filter.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { formatMetric, formatValue } from '../document.js';
 import { countOf, metricLink } from '../links.js';
+import { sampleNote } from '../sections/sample.js';
 import { adviceBlocks } from '../sections/verdict.js';
 import { BlockView, Figure } from './blocks.js';
 import { Interval, IntervalAxis, type Ticks, ticksAround } from './interval.js';
@@ -63,6 +64,8 @@ interface BandProps {
 }
 
 function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode {
+  const unweighted = `${headline}_unweighted`;
+  const weighted = providers.some(({ metrics }) => unweighted in metrics);
   return (
     <Table label={`${labelOf(headline)}, speed and cost`} class="leaderboard">
       <thead>
@@ -74,11 +77,13 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
           <td class="drawn">
             <IntervalAxis ticks={ticks} />
           </td>
-          {[...COLUMNS.map(({ label }) => label), 'Errors', 'Queries'].map((label) => (
-            <th key={label} scope="col" class="number minor">
-              {label}
-            </th>
-          ))}
+          {[...(weighted ? ['Unweighted'] : []), ...COLUMNS.map(({ label }) => label), 'Errors', 'Queries'].map(
+            (label) => (
+              <th key={label} scope="col" class="number minor">
+                {label}
+              </th>
+            ),
+          )}
         </tr>
       </thead>
       <tbody>
@@ -100,6 +105,11 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
               <td class="drawn">
                 <Interval metric={metrics[headline]} provider={provider} ticks={ticks} />
               </td>
+              {weighted && (
+                <td class="number minor" data-label="Unweighted">
+                  <Behind trials={link(headline)}>{formatValue(headline, metrics[unweighted]?.value)}</Behind>
+                </td>
+              )}
               {COLUMNS.map(({ metric, label, sort }) => (
                 <td key={metric} class="number minor" data-label={label}>
                   <Behind trials={link(metric, sort)}>
@@ -154,6 +164,9 @@ export function Standings({ report }: { report: Report }): VNode {
           </div>
         );
       })}
+      {sampleNote(report).map((block, at) => (
+        <BlockView key={at} block={block} label="Queries" />
+      ))}
       <p class="note">
         {meaningOf(run.headline)}The mark is the measured score, and the line is where the true score probably lies.
         Lines may overlap though one provider is really ahead: the verdict compares them query by query.
