@@ -43,7 +43,7 @@ function ungraded({ trials }: RunData): Warning[] {
 
 /** A provider whose calls mostly failed is more likely set up wrongly than bad at search. */
 export function mostlyFailed(name: string, failed: number, made: number, example = ''): Warning[] {
-  const message = `${name} failed in ${failed} of ${count(made, 'trial')}, such as: ${example} If the fault is in your settings or network, mend it and run again with --retry-errors.`;
+  const message = `${name} failed in ${failed} of ${count(made, 'trial')}, such as: ${example.replace(/[^.!?]$/, '$&.')} If the fault is in your settings or network, mend it and run again with --retry-errors.`;
   return failed > made / 2 ? [{ code: 'mostly_failed', message }] : [];
 }
 

@@ -19,7 +19,11 @@ describeInBrowser('grading blind', (visit) => {
   async function sitDown(url, name, received = []) {
     const page = await visit(`${url}/runs/latest/review`);
     await page.getByLabel('Your name').waitFor();
-    page.on('response', (response) => response.url().includes('/api/') && received.push(response.text()));
+    // The page keeps asking for its run's state, so a reply may be cut off by a reload or by the test's end.
+    page.on(
+      'response',
+      (response) => response.url().includes('/api/') && received.push(response.text().catch(() => '{}')),
+    );
     await page.reload();
     await page.getByLabel('Your name').fill(name);
     await page.keyboard.press('Enter');

@@ -81,6 +81,16 @@ describeInBrowser("a grader's work", (visit) => {
     expect((await latest('review/next?grader=ana')).progress).toMatchObject({ graded: 1, sampled: 1 });
   });
 
+  it('goes on with the next item when a rescore has taken away the one on the screen', async () => {
+    const folder = await passages(1);
+    const page = await sitDown(folder.url, 'Ana');
+    folder.write('new.jsonl', [{ id: 'q0', query: 'question 0', answers: ['another answer'] }]);
+    await rescore({ config: folder.path('searchproof.yaml'), queries: folder.path('new.jsonl'), approve: () => true });
+    await press(page, '2', 'It may have been rescored');
+    expect(await page.textContent('.exhibit')).toContain('another answer');
+    await press(page, '1', 'Saved: 1');
+  });
+
   it("lists the pages that people add on their query's page, in the next run too", async () => {
     const folder = await passages(1);
     const page = await visit(`${folder.url}/runs/latest/query?id=q0`, { expectedErrors: /400/ });

@@ -58,6 +58,7 @@ export function QueriesPage(place: Place): VNode {
                 {count(list.queries, 'query', 'queries')}, {count(list.trials, 'trial')}
                 {counted?.unit && counted.unit !== 'query' && `, ${count(counted.n, counted.unit)}`}
               </span>
+              {counted && <span class="tag">{counted.label}</span>}
               {filtered && <a href={pageUrl(run, 'queries')}>Clear filters</a>}
             </div>
             <Filters {...place} list={list} />

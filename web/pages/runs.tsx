@@ -27,8 +27,7 @@ function RunRow(run: RunsReply['runs'][number]): VNode {
       <Legend names={providers} />
       <div class="status">
         <span class={troubled ? 'tag bad' : status === 'running' ? 'tag good' : 'tag'}>
-          {STATUS_WORDS[status].toLowerCase()}
-          {status === 'complete' && troubled && ', with failures'}
+          {status === 'complete' && troubled ? 'many failures' : STATUS_WORDS[status].toLowerCase()}
         </span>
         {status === 'running' && <Bar done={trials - pending} errors={failed} total={trials} of="this run" />}
         {pending > 0 && <small>{count(pending, 'trial')} pending</small>}

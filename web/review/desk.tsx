@@ -55,14 +55,18 @@ function singleClicksOnly(event: MouseEvent): void {
 
 /** One grader at one pile. */
 export function Desk({ run, rubric, sitting, pooled, back }: DeskProps): VNode {
-  const { turn, error, said, mark, undo, refresh } = useTurns(run, sitting, ({ kind, pile, ungraded, subject }) =>
-    go(pageUrl(run, 'review', { kind, pile, ungraded, item: subject, back }), { replace: true }),
+  const { turn, error, said, unasked, mark, undo, refresh } = useTurns(
+    run,
+    sitting,
+    ({ kind, pile, ungraded, subject }) =>
+      go(pageUrl(run, 'review', { kind, pile, ungraded, item: subject, back }), { replace: true }),
   );
   const [guided, setGuided] = useState(true);
   const [desk, top] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   // Space skips. It must not press whichever button was last clicked.
   const takeFocus = (): void => desk.current?.focus({ preventScroll: true });
   useLayoutEffect(() => {
+    if (unasked) return;
     takeFocus();
     top.current?.scrollIntoView({ block: 'nearest' });
   }, [turn, error]);

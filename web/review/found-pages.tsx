@@ -42,6 +42,7 @@ export function FoundPages({ run, current, only, onChange }: FoundPagesProps): V
   const open = (): void => {
     fold.current?.setAttribute('open', '');
     address.current?.focus();
+    address.current?.select();
   };
   const close = (): void => {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
@@ -52,6 +53,11 @@ export function FoundPages({ run, current, only, onChange }: FoundPagesProps): V
   useLayoutEffect(() => {
     if (draft.url) fold.current?.setAttribute('open', '');
   }, [Boolean(draft.url)]);
+
+  // A form with nothing typed in it goes along to the next query.
+  useLayoutEffect(() => {
+    if (!draft.url && !draft.text) keepDraft(pageDraftKey(run, onlyId));
+  }, [current?.id]);
 
   const queries = new Map([...(current ? [current] : []), ...data.queries].map(({ id, query }) => [id, query]));
   // Typing ties the page to its query, which the next item may not share.

@@ -109,7 +109,7 @@ export function Item({ item, rubric, grader, mark }: ItemProps): VNode {
         )}
         {(history || original) && (
           <section class="past" aria-label="History">
-            {original ? 'This is the corrected text, which is the one in use.' : 'Graded before:'}
+            {original ? 'It has been corrected, and the correction is in use.' : 'Graded before:'}
             {history && <Marks marks={history} />}
             {original && (
               <details>

@@ -1,10 +1,10 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../src/core/errors.js';
 import type { Mark, Sitting } from '../../src/features/review/types.js';
 import { describeUndone } from '../../src/features/review/undone.js';
 import type { TurnReply, UndoReply } from '../../src/server/routes/review.js';
 import { apiUrl } from '../address.js';
-import { request } from '../api.js';
+import { Revision, request } from '../api.js';
 import { keepDraft } from './draft.js';
 import { pageDraftKey } from './found-pages.js';
 
@@ -15,6 +15,8 @@ interface Step {
   error?: string;
   /** What the last step did, for the grader to see. */
   said?: string;
+  /** The grader did nothing to bring it about. */
+  unasked?: boolean;
 }
 
 export interface Turns extends Omit<Step, 'sitting'> {
@@ -32,19 +34,25 @@ const keyOf = (sitting?: Sitting): string =>
 /** A grader's way through the piles. `move` is called when a step has led to another sitting. */
 export function useTurns(run: string, sitting: Sitting, move: (to: Sitting) => void): Turns {
   const [state, setState] = useState<Step>({});
-  const [busy, wanted] = [useRef(false), useRef('')];
+  const [busy, wanted, steps] = [useRef(false), useRef(''), useRef(0)];
   wanted.current = keyOf(sitting);
   const turn = keyOf(state.sitting) === wanted.current ? state.turn : undefined;
   const read = (of: Sitting): Promise<TurnReply> => request(apiUrl(run, 'review/next', { ...of }));
   // Whatever else happens, the item on the screen stays there.
   const held = { ...sitting, subject: turn?.item?.subject };
 
+  /** A mark is refused if its item has changed, or has gone with a rescore. So it is read again, or else the pile's next. */
+  const recover = async (): Promise<Step> => {
+    const pile = { ...sitting, subject: undefined };
+    return read(turn ? held : sitting)
+      .then((again) => ({ sitting, turn: again }))
+      .catch(async () => ({ sitting: pile, turn: await read(pile) }))
+      .catch(() => ({ sitting, turn }));
+  };
   const step = async (take: () => Promise<Step>): Promise<void> => {
-    const next = await take().catch(async (error: unknown): Promise<Step> => {
-      // A mark is refused if its item has changed, so the item is read again.
-      return { sitting, turn: turn && (await read(held).catch(() => turn)), error: messageOf(error) };
-    });
-    if (wanted.current !== keyOf(sitting)) return;
+    const own = ++steps.current;
+    const next = await take().catch(async (error: unknown) => ({ ...(await recover()), error: messageOf(error) }));
+    if (own !== steps.current || wanted.current !== keyOf(sitting)) return;
     setState(next);
     if (next.sitting && keyOf(next.sitting) !== wanted.current) move(next.sitting);
   };
@@ -58,11 +66,17 @@ export function useTurns(run: string, sitting: Sitting, move: (to: Sitting) => v
   useEffect(() => {
     if (!turn) void step(async () => ({ sitting, turn: await read(sitting) }));
   }, [wanted.current]);
+  // An empty pile fills as the run goes on, or as others grade.
+  const revision = useContext(Revision);
+  useEffect(() => {
+    if (turn && !turn.item && !busy.current)
+      void step(async () => ({ ...state, turn: await read(sitting), unasked: true }));
+  }, [revision]);
 
   return {
     ...state,
     turn,
-    refresh: (said) => step(async () => ({ sitting, turn: await read(held), said })),
+    refresh: (said) => act(async () => ({ sitting, turn: await read(held), said })),
     mark: (mark, said) =>
       act(async () => {
         const next = await request<TurnReply>(apiUrl(run, 'review/marks'), { ...sitting, mark });
