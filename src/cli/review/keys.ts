@@ -7,8 +7,8 @@ const REPEAT_MS = 500;
 /** Single keys from stdin, typed or piped. They end with the input, or at Ctrl-D. */
 export class Keys {
   readonly #presses: AsyncIterator<unknown[]>;
-  #last: { text?: unknown; at: number } = { at: 0 };
-  /** The key that `next` gave was held down, or pressed twice in a row. Piped keys never are. */
+  #last: unknown;
+  /** The key that `next` gave was the last one again, too soon after the screen was drawn. Piped keys never are. */
   repeated = false;
 
   constructor(private readonly input: NodeJS.ReadStream = process.stdin) {
@@ -26,13 +26,13 @@ export class Keys {
 
   /** A character, `interrupt` for Ctrl-C, or null at the end. Line ends and keys such as arrows are passed over. */
   async next(): Promise<string | null> {
+    const drawnAt = performance.now();
     for (;;) {
       const press = await this.#presses.next();
       if (press.done) return null;
       const [text] = press.value;
-      const at = performance.now();
-      this.repeated = this.input.isTTY === true && text === this.#last.text && at - this.#last.at < REPEAT_MS;
-      this.#last = { text, at };
+      this.repeated = this.input.isTTY === true && text === this.#last && performance.now() - drawnAt < REPEAT_MS;
+      this.#last = text;
       if (text === '\x03') return 'interrupt';
       if (text === '\x04') return null;
       if (typeof text === 'string' && /^\P{Cc}$/u.test(text)) return text.toLowerCase();

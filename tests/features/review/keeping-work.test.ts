@@ -1,5 +1,7 @@
+import { PassThrough } from 'node:stream';
 import { parse } from 'csv-parse/sync';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Keys } from '../../../src/cli/review/keys.js';
 import { Review } from '../../../src/features/review/desk.js';
 import { exportSheet, importSheet } from '../../../src/features/review/sheet.js';
 import { loadRunData } from '../../../src/protocols/composed.js';
@@ -36,6 +38,26 @@ describe('undo in the terminal', () => {
     expect(grade).toMatch(/Took back your grade "1" on this passage[\s\S]*stale: no/);
     const gone = await review(['--add-page', 'https://three.example/', '--query', 'q0', '--grade', '0']);
     expect(gone).toMatchObject({ code: 2, stderr: expect.stringContaining('Nobody has added') });
+  });
+});
+
+describe('a key on a terminal', () => {
+  it('is a repeat if it comes again before the screen could be read, and never in a pipe', async () => {
+    vi.useFakeTimers({ toFake: ['performance'] });
+    onTestFinished(() => vi.useRealTimers());
+    for (const isTTY of [true, false]) {
+      const input = Object.assign(new PassThrough(), { isTTY, setRawMode() {} });
+      const keys = new Keys(input);
+      const press = async (key, afterMs) => {
+        const next = keys.next();
+        vi.advanceTimersByTime(afterMs);
+        input.write(key);
+        await next;
+        return keys.repeated;
+      };
+      const presses = [await press('y', 0), await press('y', 100), await press('y', 900), await press('n', 0)];
+      expect(presses).toEqual([false, isTTY, false, false]);
+    }
   });
 });
 
