@@ -83,7 +83,7 @@ export async function confirm(question: string): Promise<boolean> {
 }
 
 async function approve(plan: Plan, { yes, json, dryRun }: AttendFlags): Promise<boolean> {
-  tuneEngine(Math.max(plan.trials, sum(plan.calls.map(({ most }) => most?.calls ?? 0))));
+  tuneEngine(plan);
   showPlan(plan, dryRun && !json ? process.stdout : process.stderr);
   if (dryRun) return false;
   if (yes || !plan.paid) return true;
