@@ -1,5 +1,5 @@
 import { Pending } from '../core/errors.js';
-import { sleep } from '../http/semaphore.js';
+import { sleep } from '../http/sleep.js';
 import { openEvents, openQueue, type Receipt, type Task, taskQueue } from './queues.js';
 
 const SWEEP_MS = 2000;

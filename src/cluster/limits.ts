@@ -1,9 +1,10 @@
+import pLimit from 'p-limit';
 import type { Settings } from '../config/schema.js';
 import type { Intent } from '../core/exchange.js';
 import { type Budget, overBudget, ROUNDING, type Settle } from '../engine/budget.js';
 import type { SessionOptions } from '../engine/session.js';
 import { LocalPacer, type Pacer } from '../http/pacer.js';
-import { Semaphore, sleep } from '../http/semaphore.js';
+import { sleep } from '../http/sleep.js';
 import { sum } from '../stats/describe.js';
 import type { Store } from '../store/store.js';
 
@@ -15,7 +16,7 @@ const NEVER = new AbortController().signal;
 /** Spaces the requests of all workers through the store. */
 class SharedPacer implements Pacer {
   /** Each worker holds one turn at a time, so one that stalls cannot send a burst. */
-  readonly #line = new Semaphore(1);
+  readonly #line = pLimit(1);
   readonly #throttling = new LocalPacer();
   #gapMs = 0;
 
@@ -29,7 +30,7 @@ class SharedPacer implements Pacer {
   }
 
   turn(signal: AbortSignal): Promise<void> {
-    return this.#line.use(async () => {
+    return this.#line(async () => {
       await this.#throttling.turn(signal);
       signal.throwIfAborted();
       if (this.#gapMs > 0) await sleep(Math.max(0, await this.store.limits.takeTurn(this.group, this.#gapMs)), signal);

@@ -5,7 +5,7 @@ import { beginWait, throttledBy } from '../core/waits.js';
 import { faultFailure, retryAfterMs } from './classify.js';
 import type { Gate } from './gate.js';
 import type { Redactor } from './redact.js';
-import { sleep } from './semaphore.js';
+import { sleep } from './sleep.js';
 
 /** A request that can be attempted, and its reply understood. */
 export interface Attemptable<T> {
@@ -148,8 +148,8 @@ export async function attemptUntilDone<T>(
   let throttledAt: number | undefined;
   for (;;) {
     const endWait = throttledAt === undefined ? undefined : beginWait(throttledBy(gate.name), throttledAt);
-    const { attempt, reading, next } = await gate.slots
-      .use(async () => {
+    const { attempt, reading, next } = await gate
+      .slots(async () => {
         gate.halted.throwIfAborted();
         await recorder.before();
         await gate.pacer.turn(gate.halted);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { Pending } from '../core/errors.js';
 import type { Pacer } from './pacer.js';
-import { Semaphore } from './semaphore.js';
 
 export interface GateOptions {
   /** The provider or model, for messages. */
@@ -17,7 +17,7 @@ export class Gate {
   readonly name: string;
   readonly pacer: Pacer;
   readonly keyHint: string;
-  readonly slots: Semaphore;
+  readonly slots: LimitFunction;
   successes = 0;
   /** The calls that got a 403 since the last success. */
   readonly forbidden = new Set<object>();
@@ -27,7 +27,7 @@ export class Gate {
     this.name = name;
     this.pacer = pacer;
     this.keyHint = keyHint;
-    this.slots = new Semaphore(concurrency);
+    this.slots = pLimit(concurrency);
     setMaxListeners(0, this.#halt.signal);
   }
 

@@ -1,4 +1,5 @@
-import { Semaphore, sleep } from './semaphore.js';
+import pLimit from 'p-limit';
+import { sleep } from './sleep.js';
 
 /** Spaces the requests of everyone who shares one rate limit. */
 export interface Pacer {
@@ -24,7 +25,7 @@ const LOOK_AGAIN_MS = 250;
 
 /** Paces the requests of this process. */
 export class LocalPacer implements Pacer {
-  readonly #line = new Semaphore(1);
+  readonly #line = pLimit(1);
   #spacingMs = 0;
   #slowdownMs = 0;
   #succeededSince = true;
@@ -36,7 +37,7 @@ export class LocalPacer implements Pacer {
   }
 
   turn(signal: AbortSignal): Promise<void> {
-    return this.#line.use(async () => {
+    return this.#line(async () => {
       for (let wait = this.#waitMs(); wait > 0; wait = this.#waitMs())
         await sleep(Math.min(wait, LOOK_AGAIN_MS), signal);
       this.#lastAt = performance.now();

@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
+import pLimit from 'p-limit';
 import type { Dispatcher } from 'undici';
 import type { Attempt, TransportFault } from '../core/exchange.js';
 import { VERSION } from '../core/package.js';
-import { Semaphore } from '../http/semaphore.js';
 import { type SendOptions, send } from '../http/send.js';
 import { refusalOf } from './addresses.js';
 import { FAULT, faultAt } from './faults.js';
@@ -11,7 +11,7 @@ import { guardedRoute, type Resolver, refusal } from './route.js';
 
 const MOST_IN_FLIGHT = 32;
 /** Node resolves two names at once. A longer queue of ours there would be timed as a provider's latency. */
-const LOOKUPS = new Semaphore(2);
+const LOOKUPS = pLimit(2);
 const HEADERS = {
   'user-agent': `searchproof/${VERSION} (checks cited pages)`,
   accept: 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.5',
@@ -21,24 +21,24 @@ const HEADERS = {
 export class PageClient {
   readonly #route: Dispatcher;
   readonly #network = new NetworkWatch();
-  readonly #slots = new Semaphore(MOST_IN_FLIGHT);
-  readonly #robotsSlots = new Semaphore(MOST_IN_FLIGHT);
+  readonly #slots = pLimit(MOST_IN_FLIGHT);
+  readonly #robotsSlots = pLimit(MOST_IN_FLIGHT);
 
   constructor(
     private readonly allowHosts: readonly string[],
-    resolve: Resolver = (host) => LOOKUPS.use(() => lookup(host, { all: true })),
+    resolve: Resolver = (host) => LOOKUPS(() => lookup(host, { all: true })),
   ) {
     this.#route = guardedRoute(resolve, allowHosts, process.env);
   }
 
   /** Fetches a page. `checkUrl` runs before each redirect that the address rules let through. */
   page(url: string, options: SendOptions): Promise<Attempt> {
-    return this.#slots.use(() => this.#get(url, options));
+    return this.#slots(() => this.#get(url, options));
   }
 
   /** Fetches a site's robots.txt. It has slots of its own, since a page may wait for it while holding one. */
   robots(origin: string, options: SendOptions): Promise<Attempt> {
-    return this.#robotsSlots.use(() => this.#get(`${origin}/robots.txt`, options));
+    return this.#robotsSlots(() => this.#get(`${origin}/robots.txt`, options));
   }
 
   async #get(url: string, options: SendOptions): Promise<Attempt> {

@@ -1,18 +1,18 @@
+import pLimit from 'p-limit';
 import { codeOf } from '../core/errors.js';
 import { NO_CONTENT } from '../core/page.js';
 import { Thread } from '../core/thread.js';
-import { Semaphore } from '../http/semaphore.js';
 import type { Parsed, RawPage } from './content.js';
 
 const LONGEST_MS = 60_000;
 
 /** Parses pages on a thread, one at a time. A page that stalls or exhausts the thread costs only its own text. */
 export class PageParser {
-  readonly #line = new Semaphore(1);
+  readonly #line = pLimit(1);
   #thread: Thread<RawPage, Parsed> | undefined;
 
   parse(page: RawPage): Promise<Parsed> {
-    return this.#line.use(async () => {
+    return this.#line(async () => {
       this.#thread ??= new Thread('page');
       let stalled = false;
       const timer = setTimeout(() => {

@@ -1,9 +1,9 @@
+import pLimit from 'p-limit';
 import { groupBy } from '../core/collections.js';
 import { messageOf, Pending } from '../core/errors.js';
 import type { TrialKey, TrialSummary } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
-import { Semaphore } from '../http/semaphore.js';
 import { frameFor } from '../report/frame.js';
 import { type Executor, searchWindow } from './execute.js';
 import { Lockstep } from './lockstep.js';
@@ -50,13 +50,13 @@ export async function drive(
     : null;
   const lockstep = budget || racing ? new Lockstep(session, job.scoring, work, { lead, race, onHold, guard }) : null;
   const left = work.map(({ keys }) => keys.length);
-  const pooling = new Semaphore(lead);
+  const pooling = pLimit(lead);
   const endings: Promise<void>[] = [];
 
   const end = async (index: number, item: QueryWork): Promise<void> => {
     try {
       if ((lockstep && !(await lockstep.admitted(index))) || !item.pooled || stopped.aborted) return;
-      const hold = await pooling.use(() => executor.pool(item.query));
+      const hold = await pooling(() => executor.pool(item.query));
       if (hold) onHold(hold);
     } finally {
       lockstep?.end(index, item);

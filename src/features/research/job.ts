@@ -5,7 +5,7 @@ import { keyOf } from '../../core/trial.js';
 import { count } from '../../core/words.js';
 import type { Answered } from '../../engine/ledger.js';
 import type { StageTrial } from '../../engine/trial.js';
-import { sleep } from '../../http/semaphore.js';
+import { sleep } from '../../http/sleep.js';
 import type { JobRequest, JobState, Researcher } from '../../providers/research/researcher.js';
 
 /** `account`: the user's account is at fault, so the failure is no evidence. */

@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { memo } from '../../core/collections.js';
 import { Pending } from '../../core/errors.js';
 import type { Failure } from '../../core/exchange.js';
@@ -5,7 +6,7 @@ import { keyOf } from '../../core/trial.js';
 import { perSession } from '../../engine/session.js';
 import type { StageTrial } from '../../engine/trial.js';
 import { accountHold } from '../../http/attempts.js';
-import { Semaphore, sleep } from '../../http/semaphore.js';
+import { sleep } from '../../http/sleep.js';
 import type { Researcher } from '../../providers/research/researcher.js';
 import { Job, type JobEnding } from './job.js';
 
@@ -15,7 +16,7 @@ const limitMsOf = perSession(async ({ store, runId, config }) => {
   return Number(frozen ?? config.settings.research.timeout_minutes) * 60_000;
 });
 
-const slotsOf = perSession(() => new Map<string, Semaphore>());
+const slotsOf = perSession(() => new Map<string, LimitFunction>());
 
 /** A throttled job may have been billed in part, so it is submitted again only once. */
 const THROTTLED_AGAIN = { times: 1, afterMs: 5000 };
@@ -36,7 +37,7 @@ export async function runJob(trial: StageTrial, researcher: Researcher): Promise
   const { session, key, provider } = trial;
   const { store, runId, config } = session;
   const concurrency = provider.spec.concurrency ?? config.settings.concurrency;
-  return memo(slotsOf(session), provider.name, () => new Semaphore(concurrency)).use(async () => {
+  return memo(slotsOf(session), provider.name, () => pLimit(concurrency))(async () => {
     const exchanges = await store.exchanges.of(runId, key);
     const stored = new Map(
       exchanges.filter(({ outcome }) => ['ok', 'error'].includes(outcome)).map((it) => [it.step, it]),

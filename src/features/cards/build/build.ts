@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Config } from '../../../config/config.js';
 import { chosenProviders } from '../../../config/inputs.js';
 import type { Place } from '../../../config/source.js';
@@ -12,7 +13,6 @@ import { type Plan, totalCalls } from '../../../engine/plan.js';
 import { allOpen, closeProviders, openProvider } from '../../../engine/providers.js';
 import type { Session, Setup } from '../../../engine/session.js';
 import { withToolSession } from '../../../engine/tool-session.js';
-import { Semaphore } from '../../../http/semaphore.js';
 import { loadQuerySet } from '../../../queries/load.js';
 import { selectQueries } from '../../../queries/select.js';
 import { type Store, withStore } from '../../../store/store.js';
@@ -68,7 +68,7 @@ async function research(
   const { queries, budget, ledger, config } = session;
   const failed: CardBuild['failed'] = [];
   const holds = new Set<string>();
-  const slots = new Semaphore(researcherModel(config).concurrency);
+  const slots = pLimit(researcherModel(config).concurrency);
   const row = { name: 'cards', done: 0, errors: 0, total: queries.length };
   const one = async (query: Query): Promise<void> => {
     try {
@@ -95,7 +95,7 @@ async function research(
       budget?.release(query.id);
     }
   };
-  await allDone(queries.map((query) => slots.use(() => one(query))));
+  await allDone(queries.map((query) => slots(() => one(query))));
   return { failed, pending: queries.length - row.done };
 }
 
