@@ -116,8 +116,7 @@ export async function cardsFirst(
   if (!cards) return options;
   const hasCards = cards.queries.some((query) => query.scoring_card);
   const today = new Date().toISOString().slice(0, 10);
-  const dated =
-    useOfCards(config) === 'needed' ? cards.queries.filter((query) => (cardOfRow(query)?.asOf ?? today) < today) : [];
+  const dated = cards.queries.filter((query) => (cardOfRow(query)?.asOf ?? today) < today);
   if (dated.length > 0)
     say(
       `${count(dated.length, 'card is', 'cards are')} from before today. To rebuild every card first, add --rebuild-cards.`,
