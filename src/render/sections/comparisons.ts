@@ -36,9 +36,15 @@ function pairTable(pairs: Pair[], within?: TrialFilter): Block {
   return { kind: 'table', columns: ['A', 'B', 'A / B better', 'A − B, points', 'Adjusted p', 'Winner'], rows };
 }
 
-export function pairsSection({ pairs, hard_pairs }: Report): Section {
-  const tests = [...new Set(pairs.map(({ test }) => TESTS[test]))].join('; ');
-  const note = `Each pair on the queries that both have: ${tests}. The p-values are corrected for the number of pairs.`;
+export function pairsSection({ pairs, hard_pairs, sample, providers }: Report): Section {
+  const plain = !sample.weighted && sample.clusters === sample.queries;
+  const named = (test: Pair['test']): string =>
+    test === 'permutation' && !plain ? "a permutation test over whole clusters, and Student's interval" : TESTS[test];
+  const tests = [...new Set(pairs.map(({ test }) => named(test)))].join('; ');
+  const gaps = providers.some(({ trials }) => trials.ungraded > 0)
+    ? ' A win must hold with the ungraded trials counted against it.'
+    : '';
+  const note = `Each pair on the queries that both have: ${tests}. The p-values are corrected for the number of pairs.${gaps}`;
   const hard: Block[] = hard_pairs.some(({ winner }) => winner)
     ? [{ kind: 'text', text: 'On the hard queries alone:' }, pairTable(hard_pairs, { field: 'hard', value: 'true' })]
     : [];

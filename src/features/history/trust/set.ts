@@ -15,7 +15,7 @@ const NOT_OWN = /synthetic|generated|invented|fictional|public|benchmark/i;
 
 const queries = (n: number): string => count(n, 'query', 'queries');
 
-export function sizeLine({ providers, pairs, run, early_stopping }: CoreReport): TrustLine {
+export function sizeLine({ providers, pairs, run, early_stopping, sample }: CoreReport): TrustLine {
   const rivals = providers.filter(({ baseline }) => !baseline);
   const sizes = rivals.map(({ metrics }) => metrics[run.headline]?.n ?? 0);
   const [least, most] = [Math.min(...sizes), Math.max(0, ...sizes)];
@@ -39,7 +39,9 @@ export function sizeLine({ providers, pairs, run, early_stopping }: CoreReport):
     .filter(({ a, b }) => finals.some((names) => names.includes(a) && names.includes(b)))
     // Two more disagreements than were seen, so that a pair with none does not seem to need no queries.
     .map(({ n, a_only, b_only }) => detectableGap(n, Math.sqrt((a_only + b_only + 2) / (n + 2)), pairs.length));
-  const gap = gaps.length > 0 ? Math.max(...gaps) : detectableGap(least, Math.sqrt(DISAGREEMENT));
+  // Uneven weights and clusters make the queries worth fewer.
+  const widening = Math.sqrt(sample.queries / sample.effective_size);
+  const gap = widening * (gaps.length > 0 ? Math.max(...gaps) : detectableGap(least, Math.sqrt(DISAGREEMENT)));
   const wanted = Number((least * (gap / WANTED_GAP) ** 2).toPrecision(2));
   return line(
     'size',
