@@ -3,12 +3,13 @@ import { type Config, perConfig } from '../../config/config.js';
 import { allDone, oncePer } from '../../core/collections.js';
 import { Pending } from '../../core/errors.js';
 import { digest } from '../../core/json.js';
-import type { Trial } from '../../core/trial.js';
+import type { Spend, Trial } from '../../core/trial.js';
 import type { RunProvider } from '../../engine/providers.js';
 import { search } from '../../engine/search.js';
 import { perSession } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
+import { sum } from '../../stats/describe.js';
 import { answerFindings, sourcesMatter } from '../answers/index.js';
 import { commandAgent } from './command/command.js';
 import { estimateTask, secondsLeft } from './estimate.js';
@@ -76,6 +77,13 @@ async function act(trial: StageTrial, earlier: Trial | undefined): Promise<Acted
   );
 }
 
+/** Taken from the record, since a rescore makes none of the model's calls again. */
+function tokensOf({ transcript }: AgentRecord): Spend['tokens'] {
+  const turns = transcript.flatMap((step) => ('input_tokens' in step && step.input_tokens !== null ? step : []));
+  const total = (field: 'input_tokens' | 'output_tokens'): number => sum(turns.map((turn) => turn[field] ?? 0));
+  return turns.length > 0 ? { input: total('input_tokens'), output: total('output_tokens') } : undefined;
+}
+
 async function run(trial: StageTrial): Promise<Findings & { value: Acted }> {
   const earlier = await storedTrial(trial);
   const { record, uses } = await act(trial, earlier);
@@ -91,7 +99,7 @@ async function run(trial: StageTrial): Promise<Findings & { value: Acted }> {
     facts: { ...facts, ...answered?.facts },
     detail: { ...detail, ...answered?.detail, agent: record },
     measures: { ...measures, ...(answered && took) },
-    spend: { ...spend, answerUsd: record.usd },
+    spend: { ...spend, answerUsd: record.usd, tokens: tokensOf(record) },
     keep: !earlier,
   };
 }

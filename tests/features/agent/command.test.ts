@@ -130,7 +130,7 @@ describe("an agent's command", () => {
       `const n = task.query.at(-1);
       await search('first 9');
       const { hits } = await search();
-      if (n === '3') throw new Error('400: prompt is too long: 250000 tokens > 200000 maximum');
+      if (n === '0') throw new Error('400: prompt is too long: 250000 tokens > 200000 maximum');
       if (n === '4') throw new Error('a bug of mine');
       console.log(hits[1].text);`,
       {
