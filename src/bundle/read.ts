@@ -2,22 +2,14 @@ import type { z } from 'zod';
 import { WITHHELD_SET } from '../core/query.js';
 import type { Scoring } from '../core/run.js';
 import { scoredIds } from '../core/run.js';
+import { intent, judgment } from '../core/stored.js';
 import { keyOf, type TrialKey } from '../core/trial.js';
 import { grouped } from '../core/words.js';
 import { versionOf } from '../queries/version.js';
 import { type Contents, collect, isWithheld, latestOf } from './contents.js';
 import type { Folder, Place } from './folder.js';
 import { Damaged, MOST, partName, RUN_FILE } from './layout.js';
-import {
-  eventShape,
-  exchangeAsRead,
-  exchangeShape,
-  type Head,
-  headShape,
-  intentShape,
-  judgmentShape,
-  queryShape,
-} from './shapes.js';
+import { eventShape, exchangeAsRead, exchangeShape, type Head, headShape, queryShape } from './shapes.js';
 import { trialShape } from './trial-shape.js';
 
 export interface Bundle extends Contents {
@@ -104,8 +96,8 @@ export async function readBundle(folder: Folder): Promise<Bundle> {
     async *exchanges() {
       for await (const row of table('exchanges', exchangeShape, isCall, byId)) yield exchangeAsRead(row);
     },
-    intents: () => table('unanswered', intentShape, isCall, byId),
-    judgments: () => table('judgments', judgmentShape, (row) => ofRun(row) || row.source === 'person', byId),
+    intents: () => table('unanswered', intent, isCall, byId),
+    judgments: () => table('judgments', judgment, (row) => ofRun(row) || row.source === 'person', byId),
     events: () => table('events', eventShape, ofRun),
   };
 }

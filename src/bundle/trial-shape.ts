@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { composedOf, type Fact } from '../core/facts.js';
 import { constantFacts, sharedDetail, sharedFacts } from '../core/shared-facts.js';
+import { scope } from '../core/stored.js';
 import { TRIAL_STATES, type Trial, type TrialDetail, type TrialFacts } from '../core/trial.js';
 import { FEATURES } from '../protocols/protocol.js';
-import { scope } from './shapes.js';
 
 const FACTS: [string, Fact][] = [constantFacts, sharedFacts, ...FEATURES.map(({ facts = {} }) => facts)].flatMap(
   Object.entries,
@@ -18,8 +18,7 @@ const detail = composedOf<TrialDetail>(z.object, [
   ...FEATURES.map(({ detail = {} }) => z.object(detail).partial().shape),
 ]);
 
-export const trialShape: z.ZodType<Trial> = z.object({
-  ...scope,
+export const trialShape: z.ZodType<Trial> = scope.extend({
   state: z.enum(TRIAL_STATES),
   score: z.number().min(0).max(1).nullable(),
   facts,

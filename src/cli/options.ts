@@ -11,10 +11,8 @@ export function placeOf(command: Command): Place {
 
 /** Opens the store that the command line and the settings point to. */
 export async function usingStore<T>(command: Command, work: (store: Store) => Promise<T>): Promise<T> {
-  const [{ findStore }, { withStore }] = await Promise.all([
-    import('../config/config.js'),
-    import('../store/store.js'),
-  ]);
+  const { findStore } = await import('../config/config.js');
+  const { withStore } = await import('../store/store.js');
   return withStore(await findStore(placeOf(command)), { create: false }, work);
 }
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { oncePer } from '../core/collections.js';
 import { type Composed, composedOf, type FieldsOf } from '../core/facts.js';
-import { PROTOCOL_NAMES } from '../core/run.js';
+import { protocolName } from '../core/stored.js';
 import { affecting } from './affects.js';
 import { decisionSchema } from './decision.js';
 import { modelSettings } from './models.js';
@@ -18,7 +18,7 @@ export const sharedSettings = {
     .record(z.string(), z.string())
     .default({})
     .describe('Which column of the query file holds each field, as in { query: Prompt }.'),
-  protocol: affecting('evidence', z.enum(PROTOCOL_NAMES).optional()),
+  protocol: affecting('evidence', protocolName.optional()),
   results: affecting(
     'evidence',
     whole(1, 1000).default(10).describe('K: how many results each provider is asked for.'),

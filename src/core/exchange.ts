@@ -1,3 +1,6 @@
+import type * as z from 'zod';
+import type { exchange, intent, scope } from './stored.js';
+
 export interface SentRequest {
   method: string;
   url: string;
@@ -79,48 +82,13 @@ export function failed(kind: FailureKind, message: string): Reading<never> {
   return { ok: false, failure: { kind, message } };
 }
 
-/** What a call was for. `search`, `fetch` and `answer` are charged to the provider; the others to nobody. */
-export type Purpose = 'search' | 'fetch' | 'answer' | 'judge' | 'page' | 'card' | 'notice';
-
-/** Whose call it was. A call for a whole query or a whole run leaves the narrower fields empty. */
-export interface Scope {
-  queryId: string;
-  provider: string;
-  /** From 0. */
-  repeat: number;
-  /** Empty unless the run is made from several regions. */
-  region: string;
-}
-
+export type Scope = z.output<typeof scope>;
 export const RUN_SCOPE: Scope = { queryId: '', provider: '', repeat: 0, region: '' };
 
-/** `again`: another attempt was due. `held`: the call was left for later. `unconfirmed`: it may have been taken, and must not be resent. */
-export type ExchangeOutcome = 'ok' | 'error' | 'again' | 'throttled' | 'held' | 'unconfirmed';
-
 /** A stored attempt. It never changes. */
-export interface Exchange extends Scope {
-  id: string;
-  runId: string;
-  purpose: Purpose;
-  /** Names the call within its scope. Attempts at one call share it. */
-  step: string;
-  /** From 1, counted over all attempts at the call. */
-  number: number;
-  /** How many times errors had been retried with `--retry-errors`. */
-  round: number;
-  outcome: ExchangeOutcome;
-  attempt: Attempt;
-  /** What it is known to have cost. */
-  costUsd: number | null;
-  /** What it counts for under the budget: a call that may have been billed counts in full. */
-  chargedUsd: number;
-}
+export type Exchange = z.output<typeof exchange> & { attempt: Attempt };
+export type Purpose = Exchange['purpose'];
+export type ExchangeOutcome = Exchange['outcome'];
 
 /** Written before a call is sent. One with no exchange of the same id was in flight when its process died. */
-export interface Intent extends Scope {
-  id: string;
-  runId: string;
-  step: string;
-  reservedUsd: number;
-  at: number;
-}
+export type Intent = z.output<typeof intent>;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { CardBuildOptions } from '../../features/cards/build/build.js';
 import type { AttendFlags } from '../attend.js';
 import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
+import { showJson } from '../output.js';
 
 export function addCards(program: Command): void {
   program
@@ -21,7 +22,7 @@ export function addCards(program: Command): void {
     .option('--only <provider>', 'use only this provider (repeatable)', repeated)
     .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
     .action(async (queries: string | undefined, flags: AttendFlags & CardBuildOptions, command: Command) => {
-      const [{ attendBuild }, { showJson }] = await Promise.all([import('../cards-first.js'), import('../output.js')]);
+      const { attendBuild } = await import('../cards-first.js');
       const build = await attendBuild({ ...flags, ...placeOf(command), queries }, flags);
       const { file, plan, built, toVerify, failed, pending, spentUsd } = build;
       const planned = { planned: plan.queries, estimated_usd: plan.usd };

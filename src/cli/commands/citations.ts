@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { AuditOptions } from '../../features/research/audit-file.js';
 import type { AttendFlags } from '../attend.js';
 import { configOf } from '../options.js';
+import { say, showAll, showJson } from '../output.js';
 
 export function addCitations(program: Command): void {
   program
@@ -13,12 +14,9 @@ export function addCitations(program: Command): void {
     .option('--no-fetch', 'only list the citations; make no request')
     .option('-y, --yes', 'make paid calls without asking')
     .action(async (file: string, flags: AttendFlags & AuditOptions, command: Command) => {
-      const [{ attend }, { say, showAll, showJson }, { auditReport }, { auditBlocks }] = await Promise.all([
-        import('../attend.js'),
-        import('../output.js'),
-        import('../../features/research/audit-file.js'),
-        import('../../features/research/report/audit-sections.js'),
-      ]);
+      const { attend } = await import('../attend.js');
+      const { auditReport } = await import('../../features/research/audit-file.js');
+      const { auditBlocks } = await import('../../features/research/report/audit-sections.js');
       const audit = await attend(flags, async (controls) =>
         auditReport(await configOf(command), file, { ...flags, ...controls }),
       );

@@ -8,11 +8,9 @@ export function addDemo(program: Command): void {
     .description('run the bundled example: fictional companies, no key and no network')
     .option('--json', 'print the JSON report')
     .action(async (flags: { json?: boolean }, command: Command) => {
-      const [{ attendRun }, { run }, { findStore }] = await Promise.all([
-        import('../attend.js'),
-        import('../../run/run.js'),
-        import('../../config/config.js'),
-      ]);
+      const { attendRun } = await import('../attend.js');
+      const { run } = await import('../../run/run.js');
+      const { findStore } = await import('../../config/config.js');
       const place = {
         config: packagePath('examples', 'demo', 'searchproof.yaml'),
         store: await findStore(placeOf(command)),

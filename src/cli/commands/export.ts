@@ -5,6 +5,7 @@ import type { RunData } from '../../report/data.js';
 import type { Store } from '../../store/store.js';
 import { decisionOf } from '../decision.js';
 import { usingStore } from '../options.js';
+import { emit, say } from '../output.js';
 
 interface Flags {
   format?: string;
@@ -13,10 +14,7 @@ interface Flags {
 }
 
 async function exportTrec(data: RunData, output: string | undefined): Promise<void> {
-  const [{ namesFolder, trecRuns, writeTrecFolder }, { emit, say }] = await Promise.all([
-    import('../../features/grades/trec/files.js'),
-    import('../output.js'),
-  ]);
+  const { namesFolder, trecRuns, writeTrecFolder } = await import('../../features/grades/trec/files.js');
   if (output === undefined || !namesFolder(output)) return emit(trecRuns(data), output);
   for (const file of await writeTrecFolder(data, output)) say(`Wrote ${file}`);
 }
@@ -28,11 +26,8 @@ async function exportFolder(
   command: Command,
 ): Promise<void> {
   if (output === '-') throw new InputError('A bundle is a folder. Name one with -o.');
-  const [{ exportBundle }, { WITHHELD_NOTICE }, { say }] = await Promise.all([
-    import('../../bundle/export.js'),
-    import('../../bundle/pages.js'),
-    import('../output.js'),
-  ]);
+  const { exportBundle } = await import('../../bundle/export.js');
+  const { WITHHELD_NOTICE } = await import('../../bundle/pages.js');
   const withheld = await exportBundle(store, run, output, { withhold, decision: await decisionOf(command) });
   say(`Wrote ${output}`);
   say(withheld ? WITHHELD_NOTICE : 'It holds your queries, gold answers and every reply. --withhold leaves those out.');
@@ -67,7 +62,6 @@ export function addExport(program: Command): void {
         );
       const { loadNamed } = await import('../../protocols/composed.js');
       const { trialsAsCsv, trialsAsJsonl } = await import('../../render/trial-files.js');
-      const { emit } = await import('../output.js');
       await usingStore(command, async (store) => {
         if (format === 'bundle') return exportFolder(store, await store.runs.find(id), flags, command);
         const data = await loadNamed(store, id);

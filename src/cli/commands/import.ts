@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { placeOf } from '../options.js';
+import { say } from '../output.js';
 
 export function addImport(program: Command): void {
   program
@@ -7,11 +8,8 @@ export function addImport(program: Command): void {
     .description("add a bundle's run to the store")
     .argument('<bundle>', 'a folder that "export --format bundle" wrote')
     .action(async (folder: string, _: unknown, command: Command) => {
-      const [{ findStore }, { importBundle }, { say }] = await Promise.all([
-        import('../../config/config.js'),
-        import('../../bundle/import.js'),
-        import('../output.js'),
-      ]);
+      const { findStore } = await import('../../config/config.js');
+      const { importBundle } = await import('../../bundle/import.js');
       const { runId, added, complete, withheld } = await importBundle(folder, await findStore(placeOf(command)));
       if (!added) return console.log(`The store already has run ${runId}. Nothing was changed.`);
       console.log(`Imported run ${runId}.`);

@@ -1,13 +1,12 @@
+import { cpSync, existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { fileError, InputError } from '../../core/errors.js';
 import { listOf } from '../../core/words.js';
 import { placeOf } from '../options.js';
+import { show } from '../output.js';
 
 async function copyExamples(): Promise<string[]> {
-  const [{ cpSync, existsSync }, { fileError, InputError }, { packagePath }] = await Promise.all([
-    import('node:fs'),
-    import('../../core/errors.js'),
-    import('../../core/package.js'),
-  ]);
+  const { packagePath } = await import('../../core/package.js');
   const file = 'examples';
   if (existsSync(file))
     throw new InputError({ file, message: 'This already exists.', fix: 'Remove it, or work in another folder.' });
@@ -29,10 +28,7 @@ export function addInit(program: Command): void {
     .option('--schema', 'write only the schema, as after an upgrade')
     .addOption(new Option('--examples', "write only the guides' runnable folders, to examples/").conflicts('schema'))
     .action(async ({ schema, examples }: { schema?: boolean; examples?: boolean }, command: Command) => {
-      const [{ writeSchema, writeStarterFiles }, { show }] = await Promise.all([
-        import('../../run/providers/starter.js'),
-        import('../output.js'),
-      ]);
+      const { writeSchema, writeStarterFiles } = await import('../../run/providers/starter.js');
       if (examples) return console.log((await copyExamples()).join('\n'));
       const { config } = placeOf(command);
       const file = config ?? 'searchproof.yaml';

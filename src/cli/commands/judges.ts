@@ -1,7 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from '../../features/judge-check/check.js';
+import { sectionsToText } from '../../render/text.js';
 import type { AttendFlags } from '../attend.js';
+import { EXIT } from '../exit.js';
 import { configOf, mapping } from '../options.js';
+import { showJson, styleOf } from '../output.js';
 
 export function addJudges(program: Command): void {
   program
@@ -18,15 +21,9 @@ export function addJudges(program: Command): void {
     .option('-y, --yes', 'make paid model calls without asking')
     .option('--json', 'print the result as JSON, with every disagreement')
     .action(async (file: string, flags: AttendFlags & CheckOptions, command: Command) => {
-      const [{ attend }, { checkJudge }, { checkSections }, { sectionsToText }, { showJson, styleOf }, { EXIT }] =
-        await Promise.all([
-          import('../attend.js'),
-          import('../../features/judge-check/check.js'),
-          import('../review/judge-check.js'),
-          import('../../render/text.js'),
-          import('../output.js'),
-          import('../exit.js'),
-        ]);
+      const { attend } = await import('../attend.js');
+      const { checkJudge } = await import('../../features/judge-check/check.js');
+      const { checkSections } = await import('../review/judge-check.js');
       const { judge, recorded, map } = flags;
       const check = await attend(flags, async (controls) =>
         checkJudge(await configOf(command), file, { ...controls, judge, recorded, map }),

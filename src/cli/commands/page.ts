@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { Page } from '../../core/page.js';
+import { printable } from '../../render/text.js';
 import { configOf } from '../options.js';
+import { say, showJson } from '../output.js';
 
 function asJson({ url, finalUrl, status, reason, httpStatus, title, published, text }: Page): unknown {
   return {
@@ -35,11 +37,7 @@ export function addPage(program: Command): void {
     .option('--url <url>', 'where a saved file came from')
     .option('--json', 'print JSON')
     .action(async (target: string, flags: { url?: string; json?: boolean }, command: Command) => {
-      const [{ fetchPage, readSavedPage }, { say, showJson }, { printable }] = await Promise.all([
-        import('../../engine/pages/one-page.js'),
-        import('../output.js'),
-        import('../../render/text.js'),
-      ]);
+      const { fetchPage, readSavedPage } = await import('../../engine/pages/one-page.js');
       const isAddress = /^[a-z][a-z\d+.-]+:\/\/|^(data|javascript|mailto):/i.test(target);
       if (isAddress && flags.url !== undefined) command.error('--url goes with a saved file, not with an address.');
       const page = isAddress

@@ -7,6 +7,7 @@ import type { ProviderCheck } from '../../run/providers/check.js';
 import type { AttendFlags } from '../attend.js';
 import { EXIT } from '../exit.js';
 import { configOf, placeOf } from '../options.js';
+import { showAll, showJson } from '../output.js';
 
 const OWN_KINDS =
   'You can also use http (any JSON API), mcp (an MCP server), module (your own code), local (your documents) and file (saved results).';
@@ -66,7 +67,6 @@ function checkRow({ name, outcome, message, hits, latency_ms, cost_usd, credits 
 }
 
 async function print(json: boolean | undefined, value: unknown, blocks: Block[]): Promise<void> {
-  const { showAll, showJson } = await import('../output.js');
   if (json) showJson(value);
   else showAll(blocks);
 }
@@ -79,10 +79,8 @@ async function list(names: string[], { json }: AttendFlags, command: Command): P
 }
 
 async function check(only: string[], flags: AttendFlags & { query?: string }, command: Command): Promise<void> {
-  const [{ attend }, { checkProviders }] = await Promise.all([
-    import('../attend.js'),
-    import('../../run/providers/check.js'),
-  ]);
+  const { attend } = await import('../attend.js');
+  const { checkProviders } = await import('../../run/providers/check.js');
   const options = { ...placeOf(command), only, query: flags.query };
   const checks = await attend(flags, (controls) => checkProviders({ ...options, ...controls }));
   if (!checks) return;

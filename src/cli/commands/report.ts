@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { ReportFormat } from '../../protocols/render.js';
 import { decisionOf, withDecisionFlags } from '../decision.js';
 import { repeated, usingStore } from '../options.js';
+import { emit, styleOf } from '../output.js';
 
 const FORMATS: ReportFormat[] = ['text', 'json', 'md', 'csv', 'html'];
 
@@ -21,12 +22,9 @@ export function addReport(program: Command): void {
     .option('-o, --output <file>', 'write to a file')
     .option('--by <field>', 'also slice by this field of the queries (repeatable)', repeated)
     .action(async (id: string | undefined, { format, json, output, by }: Flags, command: Command) => {
-      const [{ loadNamed, reportOn }, { renderReport }, { emit, styleOf }, { requireCurrent }] = await Promise.all([
-        import('../../protocols/composed.js'),
-        import('../../protocols/render.js'),
-        import('../output.js'),
-        import('../../config/decision.js'),
-      ]);
+      const { loadNamed, reportOn } = await import('../../protocols/composed.js');
+      const { renderReport } = await import('../../protocols/render.js');
+      const { requireCurrent } = await import('../../config/decision.js');
       const chosen = format ?? (json ? 'json' : FORMATS.find((known) => output?.endsWith(`.${known}`))) ?? 'text';
       const decision = await decisionOf(command);
       const text = await usingStore(command, async (store) => {

@@ -20,10 +20,8 @@ export function addRescore(program: Command): void {
         flags: AttendFlags & { queries?: string; map?: Record<string, string> },
         command: Command,
       ) => {
-        const [{ attendRun }, { rescore }] = await Promise.all([
-          import('../attend.js'),
-          import('../../run/rescore.js'),
-        ]);
+        const { attendRun } = await import('../attend.js');
+        const { rescore } = await import('../../run/rescore.js');
         await attendRun(flags, (controls) =>
           rescore({ ...placeOf(command), ...controls, run, queries: flags.queries, map: flags.map }),
         );

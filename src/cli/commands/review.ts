@@ -55,13 +55,11 @@ export function addReview(program: Command): void {
         const act = flags.foundPages ? listPages : addPage;
         return usingStore(command, async (store) => act(store, await store.runs.find(id), flags));
       }
-      const [{ Review }, { sit }, { requireSameGuidelines }, { runToReview }, { loadRunData }] = await Promise.all([
-        import('../../features/review/desk.js'),
-        import('../review/sitting.js'),
-        import('../review/guidelines.js'),
-        import('../../features/cards/build/queue.js'),
-        import('../../protocols/composed.js'),
-      ]);
+      const { Review } = await import('../../features/review/desk.js');
+      const { sit } = await import('../review/sitting.js');
+      const { requireSameGuidelines } = await import('../review/guidelines.js');
+      const { runToReview } = await import('../../features/cards/build/queue.js');
+      const { loadRunData } = await import('../../protocols/composed.js');
       await usingStore(command, async (store) => {
         const review = new Review(await loadRunData(store, await runToReview(store, id, flags.kind)));
         if (flags.import === undefined) await requireSameGuidelines(review, placeOf(command));

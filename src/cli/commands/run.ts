@@ -30,11 +30,9 @@ export function addRun(program: Command): void {
       command: Command,
     ) => {
       if (!flags.dryRun && !flags.distributed) (await import('../../http/client.js')).httpThread();
-      const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
-        import('../attend.js'),
-        import('../cards-first.js'),
-        import('../../run/run.js'),
-      ]);
+      const { attendRun } = await import('../attend.js');
+      const { cardsFirst } = await import('../cards-first.js');
+      const { run } = await import('../../run/run.js');
       const options = await cardsFirst(
         { ...flags, ...placeOf(command), queries, decision: await decisionOf(command) },
         flags,

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import { formatMoment } from '../../render/document.js';
 import { usingStore } from '../options.js';
+import { say, show, showJson } from '../output.js';
 
 export function addRuns(program: Command): void {
   const runs = program.command('runs').description('list, show, cancel or remove stored runs');
@@ -9,11 +11,7 @@ export function addRuns(program: Command): void {
     .description('list the runs, newest first')
     .option('--json', 'print JSON')
     .action(async ({ json }: { json?: boolean }, command: Command) => {
-      const [{ listRuns }, { formatMoment }, { say, show, showJson }] = await Promise.all([
-        import('../../report/listing.js'),
-        import('../../render/document.js'),
-        import('../output.js'),
-      ]);
+      const { listRuns } = await import('../../report/listing.js');
       const listings = await usingStore(command, listRuns);
       if (json) return showJson(listings);
       if (listings.length === 0)
@@ -36,8 +34,6 @@ export function addRuns(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (name: string | undefined, { json }: { json?: boolean }, command: Command) => {
       const { listScorings } = await import('../../report/listing.js');
-      const { formatMoment } = await import('../../render/document.js');
-      const { show, showJson } = await import('../output.js');
       await usingStore(command, async (store) => {
         const run = await store.runs.find(name);
         const scorings = await listScorings(store, run);
@@ -58,7 +54,7 @@ export function addRuns(program: Command): void {
     .description('stop a run that another process or the workers are making; it can go on later')
     .argument('[run]', 'a run id (default: the latest)')
     .action(async (name: string | undefined, _: unknown, command: Command) => {
-      const [{ cancelRun }, { say }] = await Promise.all([import('../../run/cancel.js'), import('../output.js')]);
+      const { cancelRun } = await import('../../run/cancel.js');
       say(
         `Run ${await usingStore(command, (store) => cancelRun(store, name))} is told to stop. What is done stays stored.`,
       );
@@ -71,7 +67,7 @@ export function addRuns(program: Command): void {
     .argument('<run>', 'a run id')
     .option('-y, --yes', 'do not ask on a terminal')
     .action(async (name: string, { yes }: { yes?: boolean }, command: Command) => {
-      const [{ confirm }, { say }] = await Promise.all([import('../attend.js'), import('../output.js')]);
+      const { confirm } = await import('../attend.js');
       await usingStore(command, async (store) => {
         const { id } = await store.runs.find(name);
         if (!yes && process.stdin.isTTY && !(await confirm(`Delete run ${id} and its stored replies?`))) return;

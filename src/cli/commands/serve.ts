@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { decisionOf } from '../decision.js';
 import { placeOf } from '../options.js';
+import { say } from '../output.js';
 
 interface Flags {
   port: number;
@@ -21,11 +22,8 @@ export function addServe(program: Command): void {
     .option('--host <address>', 'any but a loopback address needs a token in SEARCHPROOF_TOKEN', '127.0.0.1')
     .option('--log', 'log each request to stderr as JSON (always on with a token)')
     .action(async ({ port, host, log }: Flags, command: Command) => {
-      const [{ serve }, { findStore }, { say }] = await Promise.all([
-        import('../../server/serve.js'),
-        import('../../config/config.js'),
-        import('../output.js'),
-      ]);
+      const { serve } = await import('../../server/serve.js');
+      const { findStore } = await import('../../config/config.js');
       const token = process.env.SEARCHPROOF_TOKEN || undefined;
       const logRequests = log === true || token !== undefined;
       const store = await findStore(placeOf(command));

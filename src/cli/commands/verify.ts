@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
+import { describeProblem } from '../../core/errors.js';
+import { count } from '../../core/words.js';
 import { EXIT } from '../exit.js';
+import { show } from '../output.js';
 
 const MOST_SHOWN = 30;
 
@@ -9,12 +12,7 @@ export function addVerify(program: Command): void {
     .description("check a bundle's files and work its figures out again, offline")
     .argument('<bundle>', 'a folder that "export --format bundle" wrote')
     .action(async (folder: string) => {
-      const [{ verifyBundle }, { describeProblem }, { count }, { show }] = await Promise.all([
-        import('../../bundle/verify.js'),
-        import('../../core/errors.js'),
-        import('../../core/words.js'),
-        import('../output.js'),
-      ]);
+      const { verifyBundle } = await import('../../bundle/verify.js');
       const { faults, corrected, recomputed, unverified } = await verifyBundle(folder);
       const list = (text: string, items: string[]): void => {
         if (items.length === 0) return;

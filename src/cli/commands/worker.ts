@@ -16,10 +16,8 @@ export function addWorker(program: Command): void {
     .option('--concurrency <n>', 'trials to work on at once', positiveInteger, 32)
     .option('--health-port <port>', 'answer GET /healthz on this port of 127.0.0.1', positiveInteger)
     .action(async ({ region, concurrency, healthPort }: Flags, command: Command) => {
-      const [{ work }, { serveHealth }] = await Promise.all([
-        import('../../cluster/worker.js'),
-        import('../../cluster/health.js'),
-      ]);
+      const { work } = await import('../../cluster/worker.js');
+      const { serveHealth } = await import('../../cluster/health.js');
       const draining = new AbortController();
       const drain = (): void => (draining.signal.aborted ? process.exit(EXIT.interrupted) : draining.abort());
       process.on('SIGTERM', drain).on('SIGINT', drain);
