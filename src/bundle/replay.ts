@@ -108,7 +108,9 @@ export async function replayAgent(
   let message = UNANSWERED;
   for (const { session, queries } of agents) {
     const query = queries.get(trial.queryId);
-    if (!query || !session.providers.some(({ name }) => name === trial.provider)) continue;
+    const row = session.providers.find(({ name }) => name === trial.provider);
+    if (!query || !row) continue;
+    if (row.api.builtIn) return [];
     const acted = await ifStored(actAnew(reopen(session, query, trial)));
     if (acted) message = describe(differences({ agent: trial.detail.agent }, { agent: acted.record }, leeway));
     if (message === '' || (!acted && leeway.corrected.inTrial(trial, query))) return [];

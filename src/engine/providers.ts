@@ -7,6 +7,7 @@ import type { ProviderRecord } from '../core/run.js';
 import { Redactor } from '../http/redact.js';
 import { fetcherOf } from '../providers/fetch/choose.js';
 import type { Fetcher, Provider, ProviderSpec } from '../providers/provider.js';
+import { answerModel } from './models/models.js';
 
 /** A provider as it takes part in a run. */
 export interface RunProvider {
@@ -60,6 +61,8 @@ export async function openProvider(
     env: config.env,
     results: config.settings.results,
     reports: answeredBy(config) === 'provider',
+    model: live ? () => answerModel(config) : undefined,
+    stored,
   });
   const open = async (): Promise<{ fingerprint?: string; fetcher?: Fetcher }> => {
     if (live && !provider.search && config.settings.withhold_domains.length > 0)

@@ -1,8 +1,8 @@
-import type { Purpose } from '../core/exchange.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { Warning } from '../core/run.js';
 import type { Trial, TrialSummary } from '../core/trial.js';
+import type { Estimate } from './estimate.js';
 import type { RunProvider } from './providers.js';
 import type { Session, Setup } from './session.js';
 import type { Findings, StageTrial } from './trial.js';
@@ -19,23 +19,7 @@ export interface Description {
   warnings?: Warning[];
 }
 
-/** The calls that one trial is expected to make to one provider or model. */
-export interface Estimate {
-  /** The provider's or the model's name. */
-  target: string;
-  purpose: Purpose;
-  calls: number;
-  /** The likely cost of those calls; null if the price is unknown. */
-  usd: number | null;
-  /** What the budget sets aside for them before the query starts. */
-  worstUsd: number | null;
-  /** False where an unknown price need not be confirmed. */
-  mayCharge: boolean;
-  /** The setting that would make an unknown price known. */
-  priceFix: string;
-  /** The top of the range, where the number of calls is only a guess. */
-  most?: Pick<Estimate, 'calls' | 'usd'>;
-}
+export type { Estimate };
 
 /** The estimate for making those calls so many times. */
 export function repeated(estimate: Estimate, times: number): Estimate {

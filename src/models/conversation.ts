@@ -4,7 +4,9 @@ import { editBody } from './concessions.js';
 import { type Ending, endingOf } from './ending.js';
 import type { Model } from './model.js';
 import { optionsFor } from './options.js';
+import { searchesBilled } from './price.js';
 import { generate, type SdkCall, type SdkResult } from './sdk.js';
+import { searchToolOf } from './search-tool.js';
 import { filledIn } from './sparse.js';
 
 export type Message = Exclude<SdkCall['prompt'][number], { role: 'system' }>;
@@ -23,6 +25,8 @@ export interface Conversation {
   tools?: ToolShape[];
   /** The tools may no longer be called. */
   closed?: boolean;
+  /** The model has its maker's search tool, and no other, for this many calls. */
+  maxSearches?: number;
 }
 
 export interface ToolCall {
@@ -39,6 +43,8 @@ export interface Said {
   /** The cap on output cut it short. */
   cutOff: boolean;
   ending: Ending;
+  /** How many searches with its maker's tool are billed. */
+  searches: number;
   /** The model's name for itself, where the reply has one. */
   answeredAs: string | undefined;
   /** The turn, to be sent back when the conversation goes on. */
@@ -62,6 +68,8 @@ const keepsClosedTools = ({ wire, concessions }: Model): boolean =>
   ['responses', 'anthropic', 'google'].includes(wire) && !concessions.includes('tool_choice');
 
 function sdkCall(model: Model, conversation: Conversation): SdkCall {
+  const { maxSearches } = conversation;
+  const searchTool = maxSearches !== undefined && searchToolOf(model)?.declare(maxSearches);
   const bare = conversation.closed && !keepsClosedTools(model);
   const { system, messages, tools, closed } = bare
     ? {
@@ -72,21 +80,23 @@ function sdkCall(model: Model, conversation: Conversation): SdkCall {
       }
     : conversation;
   return {
-    ...optionsFor(model, [{ role: 'system', content: system }, ...messages], tools !== undefined),
+    ...optionsFor(model, [{ role: 'system', content: system }, ...messages], tools !== undefined, maxSearches),
     toolChoice: closed ? { type: 'none' } : undefined,
-    tools: tools?.map(({ name, description, parameters }) => ({
-      type: 'function',
-      name,
-      description,
-      inputSchema: {
-        type: 'object',
-        properties: Object.fromEntries(
-          Object.entries(parameters).map(([key, about]) => [key, { type: 'string', description: about }]),
-        ),
-        required: Object.keys(parameters),
-        additionalProperties: false,
-      },
-    })),
+    tools: searchTool
+      ? [searchTool]
+      : tools?.map(({ name, description, parameters }) => ({
+          type: 'function',
+          name,
+          description,
+          inputSchema: {
+            type: 'object',
+            properties: Object.fromEntries(
+              Object.entries(parameters).map(([key, about]) => [key, { type: 'string', description: about }]),
+            ),
+            required: Object.keys(parameters),
+            additionalProperties: false,
+          },
+        })),
   };
 }
 
@@ -130,11 +140,24 @@ function turnOf({ content }: SdkResult, body: Buffer): AssistantMessage['content
     const providerOptions = part.providerMetadata;
     if (part.type === 'text' || part.type === 'reasoning')
       return [{ type: part.type, text: part.text, providerOptions }];
-    if (part.type !== 'tool-call' || part.providerExecuted) return [];
+    if (part.type === 'tool-result') {
+      const { toolCallId, toolName, isError, result: value } = part;
+      return [
+        {
+          type: 'tool-result',
+          toolCallId,
+          toolName,
+          output: { type: isError ? 'error-json' : 'json', value },
+          providerOptions,
+        },
+      ];
+    }
+    if (part.type !== 'tool-call') return [];
     // Where the vendor gives no id the SDK draws one at random, which would keep a resumed conversation from replaying.
     const given = part.toolCallId !== '' && body.includes(part.toolCallId);
     const toolCallId = given ? part.toolCallId : `call_${digest(body, 8)}_${index}`;
-    return [{ type: 'tool-call', toolCallId, toolName: part.toolName, input: parsed(part.input), providerOptions }];
+    const { toolName, providerExecuted } = part;
+    return [{ type: 'tool-call', toolCallId, toolName, input: parsed(part.input), providerExecuted, providerOptions }];
   });
 }
 
@@ -152,10 +175,13 @@ export async function saidIn(model: Model, conversation: Conversation, { body }:
   return {
     text: withoutThinking(content.map((part) => (part.type === 'text' ? part.text : '')).join('')),
     toolCalls: content.flatMap((part) =>
-      part.type === 'tool-call' ? { id: part.toolCallId, name: part.toolName, input: part.input } : [],
+      part.type === 'tool-call' && !part.providerExecuted
+        ? { id: part.toolCallId, name: part.toolName, input: part.input }
+        : [],
     ),
     cutOff: ending.kind === 'length',
     ending,
+    searches: searchesBilled(model, json),
     answeredAs: typeof name === 'string' && name !== '' ? name.slice(0, 200) : undefined,
     message: { role: 'assistant', content },
   };

@@ -67,12 +67,12 @@ function optionsName(model: Model): string {
 }
 
 /** A call's settings in the SDK's terms. Writing to a cache costs extra, so only a conversation that `goesOn` is cached. */
-export function optionsFor(model: Model, prompt: SdkCall['prompt'], goesOn: boolean): SdkCall {
+export function optionsFor(model: Model, prompt: SdkCall['prompt'], goesOn: boolean, maxToolCalls?: number): SdkCall {
   const { wire, temperature, maxOutputTokens, concessions } = model;
   const budget = thinkingBudget(model);
   const { call, last } = goesOn && !concessions.includes('caching') ? caching(model, prompt) : {};
   // The conversation is ours to keep, so that it can be resumed after the vendor has forgotten it.
-  const kept = wire === 'responses' ? { store: false } : {};
+  const kept = wire === 'responses' ? { store: false, maxToolCalls } : {};
   return {
     prompt: prompt.map((message, at) =>
       last && at === prompt.length - 1 ? { ...message, providerOptions: last } : message,

@@ -1,8 +1,11 @@
 import { createRequire } from 'node:module';
 import type * as Prices from '@pydantic/genai-prices';
+import { sumKnown } from '../core/collections.js';
 import type { Cost } from '../core/exchange.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Model, Wire } from './model.js';
+import { searchToolOf } from './search-tool.js';
+import { billedSearches } from './searches.js';
 import { over } from './sparse.js';
 import { VENDORS } from './vendors.js';
 
@@ -52,6 +55,20 @@ export function priceOf(model: Model, usage: Prices.Usage, at = Date.now()): num
   return (fresh + read + written + output_tokens * output) / 1e6;
 }
 
+/** A guess at the tokens that one search with a maker's own tool adds to the conversation. */
+export const TOKENS_PER_SEARCH = 10_000;
+
+/** The fee for one search with the model's own tool. */
+export function searchFeeOf(model: Model): number {
+  return listPrice(model, { web_searches: 1 }, Date.now()) || (searchToolOf(model)?.usdPer1k ?? 0) / 1000;
+}
+
+/** How many searches a reply is billed for. Gemini 2 bills a prompt once, however often it searched. */
+export function searchesBilled({ wire, id }: Model, body: JsonObject): number {
+  const searches = billedSearches(wire, body);
+  return id.startsWith('gemini-2') ? Math.min(1, searches) : searches;
+}
+
 /** OpenAI counts cached and reasoning tokens within input and output. Servers that copy its format often do not. */
 function reconciled(usage: Prices.Usage, total: unknown): Prices.Usage {
   const { input_tokens: given = 0, output_tokens: said = 0, output_reasoning_tokens: thought = 0 } = usage;
@@ -89,8 +106,13 @@ function billedIn(body: JsonObject): number | undefined {
 export function costOf(model: Model, body: JsonObject, at: number): Cost {
   const usage = usageIn(model, body);
   const free = model.usdPer1m?.input === 0 && model.usdPer1m.output === 0;
+  const { web_searches: _, ...tokens } = usage ?? {};
+  const searches = searchesBilled(model, body);
   return {
-    listUsd: usage ? priceOf(model, usage, at) : free ? 0 : null,
+    listUsd: sumKnown([
+      usage ? priceOf(model, tokens, at) : free ? 0 : null,
+      searches && searches * searchFeeOf(model),
+    ]),
     billedUsd: billedIn(body),
     inputTokens: usage?.input_tokens,
     outputTokens: usage?.output_tokens,

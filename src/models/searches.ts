@@ -6,7 +6,7 @@ const textsOf = (list: unknown): string[] =>
   Array.isArray(list) ? list.filter((item) => typeof item === 'string' && item !== '') : [];
 
 /** What a model searched for with its maker's own tool. */
-export function searchesIn(wire: Wire, body: JsonObject): string[] {
+function searchesIn(wire: Wire, body: JsonObject): string[] {
   const items = (list: unknown, type?: string): JsonObject[] =>
     each(list, (item) => item)?.filter((item) => type === undefined || item.type === type) ?? [];
   if (wire === 'anthropic')

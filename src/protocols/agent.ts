@@ -1,5 +1,6 @@
 import { runAgent, traceReading } from '../features/agent/index.js';
 import { flagLeaks, scoreAnswer } from '../features/answers/index.js';
+import { exceptBuiltIn, searchByItself } from '../features/built-in/index.js';
 import { refuseGrades } from '../features/grades/index.js';
 import { checkAnswerCitations } from '../features/research/index.js';
 import { defineProtocol, type Protocol } from './protocol.js';
@@ -8,9 +9,22 @@ import { defineProtocol, type Protocol } from './protocol.js';
 export const agent: Protocol = defineProtocol({
   name: 'agent',
   answeredBy: 'model',
-  stages: { runAgent, scoreAnswer, checkAnswerCitations, flagLeaks, traceReading, refuseGrades },
+  stages: {
+    runAgent: exceptBuiltIn(runAgent),
+    searchByItself: searchByItself('agent', ({ settings }) => settings.max_tool_calls),
+    scoreAnswer,
+    checkAnswerCitations,
+    flagLeaks,
+    traceReading,
+    refuseGrades,
+  },
   headline: () => 'accuracy',
   async trial(step, { facts, provider }) {
+    if (provider.api.builtIn) {
+      const ungraded = await step.searchByItself();
+      await step.checkAnswerCitations();
+      return ungraded ? { ungraded } : step.scoreAnswer();
+    }
     const { record, uses } = await step.runAgent();
     if (record.answer === null && !facts.failure) return { ungraded: record.fault ?? '' };
     await step.checkAnswerCitations();

@@ -2,6 +2,7 @@ import { allDone } from '../core/collections.js';
 import { readsPages } from '../engine/pages/pages.js';
 import { search } from '../engine/search.js';
 import { answer, lacksText, NO_TEXT, recall, scoreAnswer } from '../features/answers/index.js';
+import { exceptBuiltIn, searchByItself } from '../features/built-in/index.js';
 import { datePages } from '../features/dates/index.js';
 import { gradeResults, traceAnswer } from '../features/grades/index.js';
 import { checkAnswerCitations } from '../features/research/index.js';
@@ -12,17 +13,23 @@ export const lookup: Protocol = defineProtocol({
   name: 'lookup',
   answeredBy: 'model',
   stages: {
-    search,
-    answer,
+    search: exceptBuiltIn(search),
+    answer: exceptBuiltIn(answer),
+    searchByItself: searchByItself('answer', () => 1),
     scoreAnswer,
-    recall,
+    recall: exceptBuiltIn(recall),
     checkAnswerCitations,
-    datePages,
+    datePages: exceptBuiltIn(datePages),
     traceAnswer,
-    grades: gradeResults(),
+    grades: exceptBuiltIn(gradeResults()),
   },
   headline: () => 'accuracy',
   async trial(step, trial) {
+    if (trial.provider.api.builtIn) {
+      const ungraded = await step.searchByItself();
+      await step.checkAnswerCitations();
+      return ungraded ? { ungraded } : step.scoreAnswer();
+    }
     const hits = await step.search();
     if (lacksText(trial)) return { ungraded: NO_TEXT };
     if (readsPages(trial.session) && hits.length > 0) await step.datePages(hits);

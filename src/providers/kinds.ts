@@ -1,3 +1,4 @@
+import { builtIn } from './built-in.js';
 import { file } from './file.js';
 import { http } from './http.js';
 import { local } from './local/local.js';
@@ -16,5 +17,6 @@ export const PROVIDER_KINDS: readonly ProviderKind[] = [
   local,
   file,
   noSearch,
+  builtIn,
   ...RESEARCH_KINDS,
 ];

@@ -2,8 +2,10 @@ import * as z from 'zod';
 import type { Attempt, Failure, Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';
+import type { QueryLimit } from '../core/limits.js';
 import type { Query } from '../core/query.js';
-import type { Price } from '../core/run.js';
+import type { Price, ProviderRecord } from '../core/run.js';
+import type { Model } from '../models/model.js';
 import type { FetchFields } from './fetch/fields.js';
 import type { Outlet } from './outlet.js';
 import type { Researcher } from './research/researcher.js';
@@ -33,6 +35,10 @@ export interface ProviderContext {
   reports?: boolean;
   /** K, since a price can depend on it. */
   results: number;
+  /** The answering model, for a row that can be called. @throws InputError if there is none. */
+  model?(): Model;
+  /** How a row that is only read was recorded. */
+  stored?: ProviderRecord;
 }
 
 export interface Search {
@@ -103,6 +109,10 @@ export interface Provider {
   ratePerSecond?: number;
   /** Providers with the same value share one rate limit. */
   rateGroup?: string;
+  /** It refuses a longer one. */
+  longestQuery?: QueryLimit;
+  /** The answering model searches by itself, so it has no `search`. */
+  builtIn?: boolean;
   search?: Searcher;
   fetch?: Fetcher;
   research?: Researcher;

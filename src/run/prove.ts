@@ -2,13 +2,11 @@ import { once } from 'node:events';
 import type { Query } from '../core/query.js';
 import type { TrialKey } from '../core/trial.js';
 import type { Hold } from '../engine/controls.js';
+import { PROOF_QUERIES } from '../engine/models/health.js';
 import type { Session } from '../engine/session.js';
 import { type DriveEvents, drive } from './drive.js';
 import type { Executor } from './execute.js';
 import type { Job, QueryWork } from './plan.js';
-
-/** One query may be more than a model can take, so a second is tried before the model is blamed. */
-const TRIES = 2;
 
 function signal(): { given: Promise<void>; give(): void } {
   let give = (): void => {};
@@ -21,7 +19,7 @@ function signal(): { given: Promise<void>; give(): void } {
 /** Each command that repeats a stopped one tries a query more, so that no few queries can block a run for ever. */
 async function triesOf({ store, runId }: Session): Promise<number> {
   const stops = (await store.runs.events(runId)).filter(({ kind }) => kind === 'stopped');
-  return TRIES + stops.filter(({ data }) => JSON.stringify(data).includes('"model_unproven"')).length;
+  return PROOF_QUERIES + stops.filter(({ data }) => JSON.stringify(data).includes('"model_unproven"')).length;
 }
 
 /** Drives the work one query at a time until a trial has proven the models, so that nothing is bought that cannot be graded. */

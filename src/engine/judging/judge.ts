@@ -7,6 +7,7 @@ import type { Query } from '../../core/query.js';
 import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
 import { askModel, callerFor, shortfallOf, weighReply } from '../models/call.js';
+import { PROOF_QUERIES } from '../models/health.js';
 import { describeModel, estimateModel, judgeModels, type Workload } from '../models/models.js';
 import { describePrompts, loadPrompt } from '../models/prompts.js';
 import { perSession, type Session } from '../session.js';
@@ -82,8 +83,8 @@ async function askJudge<Label extends string>(
       return { label: null, reason: `The judge ${model.name} ${shortfallOf(said)}`, reply: {} };
     }
   }
-  // A canary that cannot be read is warned of. The first query then shows whether that is the rule.
-  if (query.id !== '')
+  // A canary that cannot be read is warned of. The first queries then show whether that is the rule, if more are to come.
+  if (query.id !== '' && session.queries.length > PROOF_QUERIES)
     await weighReply(session, model, 'judge', 'was asked twice for a grade, and neither reply could be read.');
   return {
     label: null,

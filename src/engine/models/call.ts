@@ -13,7 +13,8 @@ export { type Caller, callerFor } from './caller.js';
 /** `tooLong`: the conversation outgrew the model's context. */
 export type ModelReply = Turn | { ok: false; message: string; tooLong?: boolean };
 
-const useOf = ({ purpose, tools }: Asking): string => (tools ? `${purpose} with tools` : purpose);
+const useOf = ({ purpose, tools, maxSearches }: Asking): string =>
+  maxSearches ? 'own search' : tools ? `${purpose} with tools` : purpose;
 
 /** Tells a model that is down from a request that it cannot take, by asking it something short in the same way. */
 async function requireAlive(session: Session, model: Model, asking: Asking, cause: string): Promise<void> {
@@ -33,8 +34,8 @@ async function failed(session: Session, model: Model, asking: Asking, failure: F
   const message = session.redactor.text(`${model.name} failed: ${failure.message}`);
   const tooLong = failure.kind === 'too_long';
   // A loop can shorten its conversation. A single prompt is as long as the settings make it, and a wordy provider must not be excused.
-  if (tooLong && asking.tools) return { ok: false, message, tooLong };
-  if (tooLong && asking.purpose === 'answer' && !session.config.replay)
+  if ((tooLong && asking.tools) || asking.storedAs) return { ok: false, message, tooLong };
+  if (tooLong && useOf(asking) === 'answer' && !session.config.replay)
     throw stopFor(session, `${model.name} cannot read a prompt of this length (${failure.message}).`, CONTEXT_FIX);
   if (!tooLong) await requireAlive(session, model, asking, failure.message);
   await requireProof(session, model, useOf(asking), failure.message, tooLong ? CONTEXT_FIX : fixFor(failure.message));
@@ -70,7 +71,8 @@ export async function askModel(caller: Caller, model: Model, asking: Asking): Pr
   if (!turn.ok) return failed(session, model, asking, turn.failure);
   const callsTool = turn.toolCalls.length > 0 || turn.ending.kind === 'unwanted_call';
   // A judge's reply is weighed once its label has been read. A loop has worked only when its last turn has.
-  if (asking.purpose !== 'judge' && (!callsTool || asking.closed))
+  const goesOn = (callsTool && !asking.closed) || turn.ending.kind === 'paused';
+  if (asking.purpose !== 'judge' && !goesOn && !asking.storedAs)
     await weighReply(
       session,
       model,

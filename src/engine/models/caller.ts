@@ -19,6 +19,8 @@ export interface Asking extends Conversation {
   purpose: Purpose;
   /** The same request is replayed within its scope, unless this differs. */
   salt?: string;
+  /** Only read the call that the ledger has under this step. */
+  storedAs?: string;
   /** In place of the run's. */
   retries?: number;
 }

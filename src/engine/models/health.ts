@@ -25,6 +25,9 @@ export function fixFor(message: string): string {
   return FIXES.find(([sign]) => sign.test(message))?.[1] ?? 'Check its "model" and base_url under "models".';
 }
 
+/** One query may be more than a model can take, so a second is tried before the model is blamed. */
+export const PROOF_QUERIES = 2;
+
 const GO_ON = 'Then run the same command to go on.';
 
 /** Ends the run's spending, since nothing more could be graded. */

@@ -1,6 +1,7 @@
 import { answeredBy, type Config, perConfig, requireVariables } from '../../config/config.js';
 import type { Path } from '../../config/issues.js';
 import { type ModelEntry, modelEntry } from '../../config/models.js';
+import { memo } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Purpose } from '../../core/exchange.js';
 import { digest } from '../../core/json.js';
@@ -9,7 +10,7 @@ import { MODEL_VENDORS, type Model } from '../../models/model.js';
 import { priceOf } from '../../models/price.js';
 import { VENDORS } from '../../models/vendors.js';
 import { endpointOf, isLoopback } from '../../providers/address.js';
-import type { Estimate } from '../stage.js';
+import type { Estimate } from '../estimate.js';
 import { baseUrlOf, type Refuse, regionOf } from './address.js';
 
 function openModel(config: Config, entry: ModelEntry, path: Path): Model {
@@ -97,6 +98,17 @@ export const answerModel = perConfig((config): Model => {
   requireVariables(config, ['models', 'answer']);
   return openModel(config, answer, ['models', 'answer']);
 });
+
+const recorded = perConfig(() => new Map<string, Model>());
+
+/** A model as a scoring's recipe has it. It has no key, and serves only to read stored replies. */
+export function recordedModel(config: Config, entry: unknown): Model {
+  return memo(recorded(config), digest(entry ?? null), () => {
+    const { data } = modelEntry.safeParse(entry);
+    if (!data) throw new InputError('The run does not say which model answered.');
+    return openModel(config, { ...data, api_key: 'none' }, ['models', 'answer']);
+  });
+}
 
 /** None, one, or a panel. @throws InputError if one cannot be used as set up. */
 export const judgeModels = perConfig((config): Model[] => {

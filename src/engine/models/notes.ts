@@ -32,11 +32,12 @@ export async function isProven(session: Session, { identity }: Model, use: strin
 
 const forms = perSession(() => new Map<Model, Map<string, Model>>());
 
-/** The model as this run asks it, for all providers alike. */
-export async function asAsked(session: Session, model: Model): Promise<Model> {
+/** The model as this run asks it, for all providers alike. Only OpenAI's Responses API `searches`. */
+export async function asAsked(session: Session, model: Model, searches: boolean): Promise<Model> {
   for (const concession of await knownConcessions(model)) await concede(session, model, concession);
   const own = [...(await known(session)).values()].filter(({ setup }) => setup === model.identity);
   const concessions = own.map(({ conceded }) => conceded).filter(isConcession);
+  if (searches && model.wire === 'chat') concessions.push('responses_api');
   const ofModel = memo(forms(session), model, () => new Map<string, Model>());
   return memo(ofModel, concessions.join(), () => conceding(model, concessions));
 }

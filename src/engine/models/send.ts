@@ -1,3 +1,4 @@
+import { sumKnown } from '../../core/collections.js';
 import { messageOf, Pending } from '../../core/errors.js';
 import { type Attempt, type Cost, type Failure, paidUsd, type Reply, type SentRequest } from '../../core/exchange.js';
 import { digest } from '../../core/json.js';
@@ -6,8 +7,8 @@ import type { Gate } from '../../http/gate.js';
 import { conceding, concessionFor, wireOf } from '../../models/concessions.js';
 import { requestFor, type Said, saidIn } from '../../models/conversation.js';
 import { authorised } from '../../models/credentials.js';
-import type { Model } from '../../models/model.js';
-import { priceOf } from '../../models/price.js';
+import type { Model, Wire } from '../../models/model.js';
+import { priceOf, searchFeeOf, TOKENS_PER_SEARCH } from '../../models/price.js';
 import { readModelReply } from '../../models/reading.js';
 import type { Answered } from '../ledger.js';
 import { perSession, type Session } from '../session.js';
@@ -15,12 +16,12 @@ import type { Asking, Caller } from './caller.js';
 import { asAsked, concede, noteOf } from './notes.js';
 import { stepFor } from './steps.js';
 
-export type Turn = { ok: true; cost: Cost; startedAt: number; latencyMs: number } & Said;
+export type Turn = { ok: true; cost: Cost; startedAt: number; latencyMs: number; reply: Reply; wire: Wire } & Said;
 
 /** Tokens that a vendor adds around a request, for its chat template and its tools. */
 const HIDDEN_TOKENS = 600;
 
-export function modelGate(session: Session, model: Model): Gate {
+function modelGate(session: Session, model: Model): Gate {
   const { name, baseUrl, key, aws, concurrency, ratePerSecond, keyName } = model;
   for (const secret of [key, aws?.accessKeyId, aws?.secretAccessKey, aws?.sessionToken]) session.redactor.add(secret);
   const rateGroup = `model ${digest([name, baseUrl, key])}`;
@@ -58,15 +59,18 @@ async function call(caller: Caller, model: Model, asking: Asking, request: SentR
   const { session } = caller;
   const gate = modelGate(session, model);
   const body = request.body ?? '';
-  // No token is shorter than a byte.
-  const mostUsd = priceOf(model, {
-    input_tokens: Buffer.byteLength(body) + (asking.tools ? HIDDEN_TOKENS : 0),
+  const { maxSearches = 0, storedAs } = asking;
+  // No token is shorter than a byte. What a model's own searches add can only be guessed.
+  const tokensUsd = priceOf(model, {
+    input_tokens: Buffer.byteLength(body) + (asking.tools ? HIDDEN_TOKENS : 0) + maxSearches * TOKENS_PER_SEARCH,
     output_tokens: model.maxOutputTokens,
   });
+  const mostUsd = sumKnown([tokensUsd, maxSearches && maxSearches * searchFeeOf(model)]);
   try {
     const answered = await caller.call<Reply>({
       purpose: asking.purpose,
-      step: await stepFor(caller, model, asking, body),
+      step: storedAs ?? (await stepFor(caller, model, asking, body)),
+      replayOnly: storedAs !== undefined,
       gate,
       retries: asking.retries ?? session.config.settings.retries,
       worstUsd: mostUsd === null ? null : Math.max(mostUsd, overruns(session).get(model.identity) ?? 0),
@@ -96,12 +100,12 @@ export async function sendTurn(
   asking: Asking,
 ): Promise<Turn | { ok: false; failure: Failure }> {
   const { session } = caller;
-  const model = await asAsked(session, given);
+  const model = await asAsked(session, given, asking.maxSearches !== undefined);
   const request = await requestFor(model, asking).catch((error: unknown) => messageOf(error));
   if (typeof request === 'string') return { ok: false, failure: { kind: 'refused', message: request } };
   const { reading, attempt } = await call(caller, model, asking, request);
   if (!reading.ok) {
-    const refusal = reading.failure.kind === 'refused' && attempt.reply;
+    const refusal = reading.failure.kind === 'refused' && !asking.storedAs && attempt.reply;
     const concession = refusal && concessionFor(model, wordsOf(refusal), request.body ?? '');
     if (!concession) return { ok: false, failure: reading.failure };
     await concede(session, given, concession);
@@ -115,5 +119,13 @@ export async function sendTurn(
       failure: { kind: 'unreadable', message: `The reply could not be read: ${said.slice(0, 200)}` },
     };
   if (said.answeredAs) await noteOf(session, given, { answeredAs: said.answeredAs });
-  return { ok: true, cost: reading.cost, startedAt: attempt.startedAt, latencyMs: attempt.latencyMs, ...said };
+  return {
+    ok: true,
+    cost: reading.cost,
+    startedAt: attempt.startedAt,
+    latencyMs: attempt.latencyMs,
+    reply: reading.value,
+    wire: asSent.wire,
+    ...said,
+  };
 }

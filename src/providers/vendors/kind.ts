@@ -104,6 +104,7 @@ function create(vendor: Vendor, spec: ProviderSpec, { env, results }: ProviderCo
     key,
     secondKey: token,
     ratePerSecond: vendor.ratePerSecond,
+    longestQuery: vendor.longestQuery,
     rateGroup: `${vendor.use} ${digest(key?.value ?? base_url ?? '', 12)}`,
     async open({ queries, live }) {
       if (!live) return {};

@@ -46,7 +46,7 @@ async function tryToOpen(config: Config, entry: ProviderEntry, row: Query): Prom
   const { results } = config.settings;
   try {
     if (!kind.create(spec, { folder: config.folder, env: config.env, results }).search)
-      return unasked(spec.name, 'skipped', 'It writes reports, which cost too much to buy as a check.');
+      return unasked(spec.name, 'skipped', 'It writes whole answers, which cost too much to buy as a check.');
     return await openProvider(config, entry, [row]);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,4 +1,5 @@
 import { paidUsd } from '../../../core/exchange.js';
+import { QUERY_LIMIT } from '../../../core/limits.js';
 import { fenceHits, readable } from '../../../engine/judging/fence.js';
 import { search, searchCall } from '../../../engine/search.js';
 import { withheldMeasure } from '../../../engine/withheld.js';
@@ -8,7 +9,7 @@ import type { AgentTool } from './tool.js';
 export const searchTool: AgentTool = {
   name: 'search',
   description: 'Searches, and returns the best results.',
-  argument: { name: 'query', forModel: 'objective', about: 'What you want to find out.' },
+  argument: { name: 'query', forModel: 'objective', about: `What you want to find out, in ${QUERY_LIMIT}.` },
   failed: 'The search failed, and gave no results.',
 
   async use({ trial, terms, input, step, replay }) {

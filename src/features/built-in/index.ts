@@ -1,0 +1,1 @@
+export { exceptBuiltIn, searchByItself } from './stage.js';
