@@ -1,12 +1,16 @@
 import { memo } from '../core/collections.js';
 import { type Correction, correctionsSince, type ReportTraits } from '../core/corrections.js';
-import type { JsonObject } from '../core/json.js';
+import type { Exchange } from '../core/exchange.js';
+import { isObject, type JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
-import type { Trial } from '../core/trial.js';
+import { keyOf, type Trial } from '../core/trial.js';
+import { jsonOf } from '../http/classify.js';
 import { latestOf } from './contents.js';
 import { type Difference, describeDifference } from './differences.js';
 import type { Findings } from './findings.js';
 import type { Head, Manifest } from './shapes.js';
+
+const COSTS = /(answerUsd|\.usd|tokens)$/;
 
 /** Tells the differences that a corrected rule explains from tampering, and keeps them to be shown. */
 export class Corrected {
@@ -14,6 +18,8 @@ export class Corrected {
   readonly sinceReport: Correction[];
   /** Those that came after the trials were scored. An old run can be exported by a later version. */
   readonly sinceScoring: Correction[];
+  /** By trial. */
+  readonly #repriced = new Map<string, Correction>();
   readonly #changes = new Map<Correction, string[]>();
 
   constructor(
@@ -39,12 +45,15 @@ export class Corrected {
   }
 
   /** With no `difference`: whether a correction explains that the trial's call to a model is not the one made today. */
-  inTrial(trial: Trial, query: Query, difference?: Difference): boolean {
-    const correction = this.sinceScoring.find(
-      ({ trials }) =>
-        (difference ? trials?.paths.test(difference.path) : trials?.asksAnew) &&
-        trials?.when(trial, query, this.head.run.design.protocol, latestOf(this.head)),
-    );
+  inTrial(trial: Trial, query: Query, difference?: Difference, today?: Trial): boolean {
+    const repriced = difference && COSTS.test(difference.path) ? this.#repriced.get(keyOf(trial)) : undefined;
+    const correction =
+      repriced ??
+      this.sinceScoring.find(
+        ({ trials }) =>
+          (difference ? trials?.paths.test(difference.path) : trials?.asksAnew) &&
+          trials?.when(trial, query, this.head.run.design.protocol, latestOf(this.head), today),
+      );
     const change = difference
       ? describeDifference(difference, 'the rule now gives')
       : 'A model would now be asked something else, so all but the hits is taken as stated.';
@@ -52,8 +61,11 @@ export class Corrected {
   }
 
   /** Exchanges never change, so a call has the cost of the version that made the run's first scoring. */
-  inModelCost(difference: Difference): boolean {
-    const correction = correctionsSince(this.head.scorings[0]?.corrections).find(({ modelCosts }) => modelCosts);
+  inModelCost(difference: Difference, exchange: Exchange): boolean {
+    const reply = exchange.attempt.reply && jsonOf(exchange.attempt.reply);
+    const since = correctionsSince(this.head.scorings[0]?.corrections);
+    const correction = since.find(({ modelCosts }) => isObject(reply) && modelCosts?.(reply));
+    if (correction) this.#repriced.set(keyOf(exchange), correction);
     return this.#note(correction, describeDifference(difference, 'the rule now gives'));
   }
 

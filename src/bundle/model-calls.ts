@@ -83,7 +83,10 @@ export async function checkModelCalls(
     if (asked.length === 0) fault('This request was altered: it is not the one that its step names.');
     else if (
       !costs.some((usd) => isSame(usd, exchange.costUsd)) &&
-      !corrected.inModelCost({ path: `exchanges[${id}].costUsd`, stated: exchange.costUsd, derived: costs[0] })
+      !corrected.inModelCost(
+        { path: `exchanges[${id}].costUsd`, stated: exchange.costUsd, derived: costs[0] },
+        exchange,
+      )
     )
       fault(`costUsd is ${exchange.costUsd}, which is not what this reply cost.`);
     if (purpose !== 'judge' || outcome !== 'ok') continue;

@@ -91,7 +91,9 @@ export async function replayQuery(
     const found = derived.has(keyOf(trial)) ? [...differences(trial, derived.get(keyOf(trial)), leeway)] : [];
     const message = describe(
       found.filter(
-        (difference) => !dependsOnOrder(session, difference) && !leeway.corrected.inTrial(trial, query, difference),
+        (difference) =>
+          !dependsOnOrder(session, difference) &&
+          !leeway.corrected.inTrial(trial, query, difference, derived.get(keyOf(trial))),
       ),
     );
     if (message) mismatches.push({ trial, message });
@@ -112,7 +114,11 @@ export async function replayAgent(
     if (!query || !row) continue;
     if (row.api.builtIn) return [];
     const acted = await ifStored(actAnew(reopen(session, query, trial)));
-    if (acted) message = describe(differences({ agent: trial.detail.agent }, { agent: acted.record }, leeway));
+    if (acted) {
+      const today = { ...trial, facts: { ...trial.facts, ungraded: acted.record.fault } };
+      const found = [...differences({ agent: trial.detail.agent }, { agent: acted.record }, leeway)];
+      message = describe(found.filter((difference) => !leeway.corrected.inTrial(trial, query, difference, today)));
+    }
     if (message === '' || (!acted && leeway.corrected.inTrial(trial, query))) return [];
   }
   return [{ trial, message }];

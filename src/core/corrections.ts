@@ -1,5 +1,5 @@
 import { citesOnePageTwice, hasCutHit, hasNumberAsGold, JUDGING } from './corrected-trials.js';
-import { isObject } from './json.js';
+import { isObject, type JsonObject } from './json.js';
 import type { Query } from './query.js';
 import { refusesInTranslation } from './refusals.js';
 import type { ProtocolName, Scoring } from './run.js';
@@ -33,13 +33,13 @@ export interface Correction {
   trials?: {
     /** Paths in a trial, such as `score` or `facts.measures.ar@1`. */
     paths: RegExp;
-    /** Which of the stated trials the rule can change. */
-    when(trial: Trial, query: Query, protocol: ProtocolName, scoring: Scoring): boolean;
+    /** Which of the stated trials the rule can change. `today` is what the evidence now gives, if it gives a trial. */
+    when(trial: Trial, query: Query, protocol: ProtocolName, scoring: Scoring, today?: Trial): boolean;
     /** A model is now asked something else, so these trials cannot be replayed past their hits. */
     asksAnew?: boolean;
   };
-  /** The cost of a call to a model is now worked out differently. */
-  modelCosts?: boolean;
+  /** Which replies of models are now priced differently. The costs of their trials follow. */
+  modelCosts?(reply: JsonObject): boolean;
 }
 
 /** Oldest first. Only ever add to the end: scorings and bundles record how many of these they were made with. */
@@ -107,6 +107,40 @@ export const CORRECTIONS: readonly Correction[] = [
       /^providers\[.*\]\.(metrics\.cost_per_success_usd\.\w+|trials\.(error|ungraded))$|^misses\b|^cards\b.*\.failed$/,
     inReports: (report) =>
       report.unanswerable !== null || hasUngraded(report) || report.method.report_repeats !== 'mean',
+  },
+  {
+    now: "A model's reply that is cut off, declined, in error or made from a cut prompt is not graded.",
+    trials: {
+      paths: /./,
+      when: (_, __, ___, ____, today) => /^The (answering model|judge) /.test(today?.facts.ungraded ?? ''),
+    },
+  },
+  {
+    now: "A failure is classed by its words too, and one of the user's account is not the provider's.",
+    trials: { paths: /^facts\.failure\.|\.failure$/, when: ({ facts }) => facts.failure !== undefined },
+  },
+  {
+    now: 'A research job that failed for want of credit, or was throttled, is submitted again.',
+    trials: {
+      paths: /^facts\.spend\b/,
+      when: ({ facts }) =>
+        /^The job ended as.*(quota|limit|credit|balance|requests)/is.test(facts.failure?.message ?? ''),
+      asksAnew: true,
+    },
+  },
+  {
+    now: "A research job's searches and cached tokens are priced as its vendor bills them.",
+    trials: {
+      paths: /^facts\.spend\.search/,
+      when: ({ provider }, _, __, { providers }) =>
+        providers.some(({ name, use }) => name === provider && /^(openai|anthropic)-research$/.test(use)),
+    },
+  },
+  {
+    now: "A model's reasoning tokens are priced wherever they are counted, cached ones as such, and a billed figure comes first.",
+    modelCosts: ({ usage, usageMetadata }) =>
+      /"(cost|reasoning_tokens|cache)\w*":(0\.0*)?[1-9{]/i.test(JSON.stringify([usage, usageMetadata])) ||
+      (isObject(usage) && Number(usage.total_tokens) > Number(usage.prompt_tokens) + Number(usage.completion_tokens)),
   },
 ];
 

@@ -45,6 +45,7 @@ const judged = z.object({
 const failure = z.object({
   kind: z.enum(['bad_key', 'no_credit', 'throttled', 'timeout', 'unavailable', 'refused', 'unreadable', 'too_long']),
   message: text,
+  fix: text.optional(),
 });
 
 /** The facts that belong to no one feature. */

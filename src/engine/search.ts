@@ -2,9 +2,11 @@ import { InputError } from '../core/errors.js';
 import type { Reading } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
 import type { Query } from '../core/query.js';
+import type { Warning } from '../core/run.js';
+import { count } from '../core/words.js';
 import type { Call } from './ledger.js';
 import type { RunProvider } from './providers.js';
-import type { Session } from './session.js';
+import type { Session, Setup } from './session.js';
 import type { Step } from './stage.js';
 import { isWithheld, withheldMeasure } from './withheld.js';
 
@@ -58,6 +60,21 @@ export function searchCall(
   };
 }
 
+/** The queries that a vendor is known to refuse for their length. */
+function tooLong({ providers, queries }: Setup): Warning[] {
+  return providers.flatMap(({ name, live, api: { longestQuery } }) => {
+    if (!live || !longestQuery) return [];
+    const { characters, words = Infinity } = longestQuery;
+    const over = queries.filter(
+      ({ query }) => [...query].length > characters || query.trim().split(/\s+/).length > words,
+    );
+    if (over.length === 0) return [];
+    const limit = `${characters} characters${longestQuery.words ? ` or ${words} words` : ''}`;
+    const message = `${name} refuses a query of more than ${limit}, and that counts against it. ${count(over.length, 'query is', 'queries are')} too long, such as "${over[0]?.id}". Shorten them, or leave them out.`;
+    return { code: 'query_too_long', message };
+  });
+}
+
 /** The trial's one search, with the query unchanged. A failure gives no hits. */
 export const search: Step<[], Hit[]> = {
   async run(trial) {
@@ -69,11 +86,11 @@ export const search: Step<[], Hit[]> = {
     const facts = { latenciesMs, droppedHits: dropped || undefined, idsOnly: idsOnly || undefined };
     return { value: hits, facts, detail: { hits }, measures: withheldMeasure(session.config, withheld) };
   },
-  async describe({ providers }) {
-    const unable = providers.find(({ api }) => !api.search);
+  async describe(setup) {
+    const unable = setup.providers.find(({ api }) => !api.search);
     if (unable)
       throw new InputError(`"${unable.name}" writes reports and cannot search. Use it with "protocol: research".`);
-    return {};
+    return { warnings: tooLong(setup) };
   },
   estimate(_, provider) {
     const { name, api } = provider;

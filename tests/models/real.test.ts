@@ -45,7 +45,7 @@ describeWithModel('on a real model behind llama.cpp', () => {
   });
 
   it('the agent searches, reads the results and answers', SLOW, async () => {
-    const answer = realModel({ base_url: (await tutor()).url, max_output_tokens: 48 });
+    const answer = realModel({ base_url: (await tutor()).url, max_output_tokens: 512 });
     const { json, trials, search } = await onFrance({ protocol: 'agent', max_tool_calls: 1, models: { answer } });
     const report = await json(['run', '--yes']);
     expect(report.providers[0].trials.answered).toBe(1);

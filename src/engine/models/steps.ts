@@ -39,8 +39,8 @@ function carries(body: string, { system, messages }: Conversation): boolean {
 export async function stepFor(caller: Caller, model: Model, asking: Asking, body: string): Promise<string> {
   const { fresh, config, store, runId } = caller.session;
   const step = stepOf(model, body, asking.salt);
-  // A judge's label is found again by its judgment.
-  if (fresh || (asking.salt !== undefined && !config.replay)) return step;
+  // A judge's label is found again by its judgment. A paused search goes on with no new text, so texts cannot tell its turns apart.
+  if (fresh || asking.maxSearches || (asking.salt !== undefined && !config.replay)) return step;
   const { unmatched, matched } = await answeredBefore(caller);
   const match = (earlier: string): string => {
     unmatched.delete(earlier);

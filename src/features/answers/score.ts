@@ -55,6 +55,8 @@ async function fromAcceptableSource(
   answer: string,
 ): Promise<boolean | undefined> {
   const cited = citedHits(answer, detail.hits);
+  // Gemini's links hide the page that they lead to.
+  if (cited.some(({ url }) => url.includes('/grounding-api-redirect/'))) return undefined;
   const rules = sourceRules(query.acceptable_sources);
   if (rules) return cited.some(({ url }) => rules.some((rule) => isUnder(url, rule)));
   const prose = sourcesInProse(query);
