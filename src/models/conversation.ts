@@ -1,5 +1,5 @@
 import type { Reply, SentRequest } from '../core/exchange.js';
-import { digest } from '../core/json.js';
+import { digest, mapStrings } from '../core/json.js';
 import { editBody } from './concessions.js';
 import { type Ending, endingOf } from './ending.js';
 import type { Model } from './model.js';
@@ -100,11 +100,18 @@ function sdkCall(model: Model, conversation: Conversation): SdkCall {
   };
 }
 
+const HALF = /\p{Cs}/u;
+
 /** Half of a surrogate pair, as in a snippet that was cut inside an emoji, makes strict servers refuse the request. */
 function wellFormed(conversation: Conversation): Conversation {
-  const json = JSON.stringify(conversation);
-  if (!/\\ud[89a-f]/.test(json)) return conversation;
-  return JSON.parse(json, (_, value) => (typeof value === 'string' ? value.replace(/\p{Cs}/gu, '\ufffd') : value));
+  let broken = false;
+  mapStrings(conversation, (text) => {
+    broken ||= HALF.test(text);
+  });
+  if (!broken) return conversation;
+  const mend = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? value.split(HALF).join('\ufffd') : value;
+  return JSON.parse(JSON.stringify(conversation, mend));
 }
 
 // The SDK only translates, in both directions. Sending is left to our own client, which times, limits and records.
