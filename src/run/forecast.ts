@@ -43,7 +43,8 @@ function forecastOf(
       plan.calls.every(({ purpose, usd }) => usd !== null || MEASURED.includes(purpose)),
     secondsLeft: seconds(left),
     estimatedUsd,
-    farAbove: Math.min(usd, plan.budgetUsd ?? usd) > FAR_ABOVE * estimatedUsd,
+    // A budget cannot cap what the plan could not price, which is the spending of the user's own agent.
+    farAbove: Math.min(usd, plan.usd === null ? usd : (plan.budgetUsd ?? usd)) > FAR_ABOVE * estimatedUsd,
   };
 }
 
