@@ -35,11 +35,11 @@ export class Health {
   /** `label` holds no password. `salvage` completes "To save what is left, …". */
   constructor(
     readonly label: string,
-    private readonly salvage: string,
+    private readonly salvage: () => string,
   ) {}
 
   error(trouble: StoreTrouble, cause: unknown): StoreError {
-    const message = `${this.label}: ${describe(trouble, messageOf(cause), this.salvage)}`;
+    const message = `${this.label}: ${describe(trouble, messageOf(cause), this.salvage())}`;
     const error = new StoreError(message, trouble, { cause });
     if (trouble === 'damaged') this.#damage ??= error;
     return error;

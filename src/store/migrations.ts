@@ -121,7 +121,7 @@ const version2: Migration = async (db, { bytesType }) => {
 
 /** Entry n takes a store from version n to n + 1. A released entry never changes. */
 const MIGRATIONS: Migration[] = [version1, version2];
-const STORE_VERSION = MIGRATIONS.length;
+export const STORE_VERSION = MIGRATIONS.length;
 
 export function refuseNewer(label: string, version: number): void {
   if (version <= STORE_VERSION) return;

@@ -69,7 +69,8 @@ export async function openPostgres(url: string): Promise<Driver> {
   }
   const health = new Health(
     label,
-    'restore a backup, or export the runs that still read with "searchproof export RUN --format bundle -o FOLDER" and import them into another store',
+    () =>
+      'restore a backup, or export the runs that still read with "searchproof export RUN --format bundle -o FOLDER" and import them into another store',
   );
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: patientPool(pool, health) }) });
   return {

@@ -3,6 +3,7 @@ import { memo } from '../core/collections.js';
 import { digest } from '../core/json.js';
 import type { Driver } from './driver.js';
 import { Health } from './health.js';
+import { STORE_VERSION } from './migrations.js';
 import type { Tables } from './schema.js';
 import { dialectOf } from './sqlite-connection.js';
 import { connect, IN_MEMORY, isFileLocked, tryLockFile, versionOf } from './sqlite-file.js';
@@ -14,25 +15,33 @@ export { IN_MEMORY };
 const INCREMENTAL = 2;
 
 export async function openSqlite(path: string): Promise<Driver> {
+  let format = STORE_VERSION;
+  // SQLite's `.clone` copies every row that it can read, but not the format's number. Debian's build lacks `.recover`.
   const health = new Health(
     path === IN_MEMORY ? 'The temporary folder' : path,
-    `export the runs that still read with "searchproof export RUN --format bundle -o FOLDER", or rebuild it with "sqlite3 '${path}' .recover | sqlite3 saved.db", and go on with another --store`,
+    () =>
+      `run "sqlite3 '${path}' '.clone saved.db' && sqlite3 saved.db 'pragma user_version = ${format}'" and go on with --store saved.db, or export the runs that still read as bundles`,
   );
   const connection = await connect(path, health);
   const { file } = connection;
   const inserts = new Map<object, { text: string; columns: string[] }>();
   const db = new Kysely<Tables>({ dialect: dialectOf(connection) });
-  const storedVersion = (): Promise<number> => connection.attempt('select', () => versionOf(file));
+  const storedVersion = async (): Promise<number> => {
+    format = await connection.attempt('select', () => versionOf(file));
+    return format;
+  };
   return {
     db,
     health,
     bytesType: 'blob',
     storedVersion,
-    upgrade: (version, migrate) =>
-      db.transaction().execute(async (transaction) => {
+    async upgrade(version, migrate) {
+      await db.transaction().execute(async (transaction) => {
         await migrate(transaction, await storedVersion());
         await sql`pragma user_version = ${sql.lit(version)}`.execute(transaction);
-      }),
+      });
+      format = version;
+    },
     // With no round trips to save, one prepared statement per row is far quicker than building one for all.
     async insertRows(transaction, insert, rows) {
       const [first] = rows;

@@ -48,7 +48,8 @@ describeWithData('the space that a store takes', () => {
       expect(searches.map(({ attempt }) => String(attempt.reply.body)).sort()).toEqual(replies.sent.toSorted());
       await exportBundle(store, run, user.path('bundle'));
       await store.runs.remove(run.id);
-      expect(sizeOf(user)).toBeLessThan(EMPTY);
+      // Its queries and judgments stay.
+      expect(sizeOf(user)).toBeLessThan(EMPTY + 100_000);
     });
     await importBundle(user.path('bundle'), user.path('other.db'));
     expect(sizeOf(user, 'other.db')).toBeLessThan(1.15 * first);
