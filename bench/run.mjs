@@ -12,6 +12,9 @@ const BENCHMARKS = [
   'workers',
   'web',
   'decision',
+  'comparing',
+  'recall',
+  'judges',
   'clusters',
 ];
 

@@ -3,6 +3,7 @@ import { type Exchange, paidUsd } from '../core/exchange.js';
 import { digest, isObject, mapStrings } from '../core/json.js';
 import { keyOf } from '../core/trial.js';
 import { count } from '../core/words.js';
+import { LABEL_FIELDS } from '../engine/judging/judge.js';
 import { objectsIn } from '../engine/judging/reply.js';
 import { answerModel, hasAnswerModel, judgeModels } from '../engine/models/models.js';
 import type { Model } from '../models/model.js';
@@ -34,7 +35,7 @@ function inputsOf(identity: string, body: string): string[] {
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_TEXTS)
     .flatMap((text) => [text, text.slice(0, text.lastIndexOf('\n\n'))]);
-  const systems = texts.filter((text) => text.includes('"grade"'));
+  const systems = texts.filter((text) => LABEL_FIELDS.some((field) => text.includes(`"${field}"`)));
   return systems.flatMap((system) => texts.map((material) => digest([identity, system, material])));
 }
 
@@ -102,7 +103,8 @@ export async function checkModelCalls(
       judgments++;
       const reply = isObject(label.reply) ? label.reply : {};
       const given = [label.input, `any for ${queryId}`].some((input) => votes.has(`${input}${digest(reply, 12)}`));
-      if (given && String(reply.grade).trim().toLowerCase() === String(label.value).toLowerCase()) continue;
+      const said = LABEL_FIELDS.map((field) => String(reply[field]).trim().toLowerCase());
+      if (given && said.includes(String(label.value).toLowerCase())) continue;
       const message = `No judge's reply in the exchanges gives this judgment of query "${queryId}". One of the two was altered.`;
       findings.faults.push({ ...bundle.placeOf('judgments', id), message });
     }

@@ -2,7 +2,7 @@ import type { Exchange } from '../core/exchange.js';
 import { addressFor, WITHHELD } from '../core/facts.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Judgment } from '../core/judgment.js';
-import { type Query, WITHHELD_SET } from '../core/query.js';
+import { type Query, statesGold, WITHHELD_SET } from '../core/query.js';
 import type { RunEvent, Scoring } from '../core/run.js';
 import { scoredIds } from '../core/run.js';
 import type { Trial } from '../core/trial.js';
@@ -24,7 +24,7 @@ function query(row: Query, cluster: string | undefined): Query {
   const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware } = row;
   const card = cardOfRow(row);
   // The causes of misses depend on whether the answer is yes or no, but not on which.
-  const choices = asksYesOrNo(row) ? ['yes', 'no'] : undefined;
+  const choices = asksYesOrNo(row) ? ['yes', 'no'] : statesGold(row) ? [WITHHELD] : undefined;
   const flags = { hard, unanswerable, tuning, time_sensitive, recency_aware };
   return {
     id,

@@ -3,11 +3,12 @@ import { relative } from 'node:path';
 import type { Config } from '../config/config.js';
 import { queryFile } from '../config/inputs.js';
 import { InputError, messageOf } from '../core/errors.js';
-import type { Query } from '../core/query.js';
+import { hasCriteria } from '../core/query.js';
 import { count, dollars } from '../core/words.js';
 import type { CardBuild, CardBuildOptions } from '../features/cards/build/build.js';
 import { openCardFile } from '../features/cards/build/file.js';
 import { cardOfRow } from '../features/cards/card/format.js';
+import { comparesBareRows } from '../features/compare/index.js';
 import { useOfCards } from '../protocols/choose.js';
 import { loadConfig } from '../protocols/composed.js';
 import type { PreparedOptions } from '../run/options.js';
@@ -17,16 +18,7 @@ import { say } from './output.js';
 
 /** A larger set is not read twice just to see whether it has criteria. */
 const LOOKED_INTO_BYTES = 1_000_000;
-const CRITERIA = [
-  'answers',
-  'correct_looks_like',
-  'answer_must_contain',
-  'acceptable_sources',
-  'scoring_card',
-  'unanswerable',
-];
 
-const hasCriteria = (query: Query): boolean => CRITERIA.some((field) => query[field]);
 const nearby = (file: string): string => (relative('.', file).startsWith('..') ? file : relative('.', file));
 
 function tell({ file, apart, plan, built, toVerify, failed, pending, spentUsd }: CardBuild): void {
@@ -134,6 +126,7 @@ export async function cardsFirst(
         : `${path} has cards, but for other queries than this set now holds. Run "searchproof cards build" to bring it up to date.`,
     );
   }
-  const wanting = useOfCards(config) === 'needed' ? !hasCards : !cards.queries.some(hasCriteria);
+  const wanting =
+    useOfCards(config) === 'needed' ? !hasCards : !cards.queries.some(hasCriteria) && !comparesBareRows(config);
   return wanting ? offer(options, flags) : { ...options, loaded: cards.loaded };
 }

@@ -1,6 +1,6 @@
 import { citesOnePageTwice, hasCutHit, hasNumberAsGold, JUDGING } from './corrected-trials.js';
 import { isObject, type JsonObject } from './json.js';
-import type { Query } from './query.js';
+import { answerItems, type Query } from './query.js';
 import { refusesInTranslation } from './refusals.js';
 import type { ProtocolName, Scoring } from './run.js';
 import type { Trial } from './trial.js';
@@ -141,6 +141,10 @@ export const CORRECTIONS: readonly Correction[] = [
     modelCosts: ({ usage, usageMetadata }) =>
       /"(cost|reasoning_tokens|cache)\w*":(0\.0*)?[1-9{]/i.test(JSON.stringify([usage, usageMetadata])) ||
       (isObject(usage) && Number(usage.total_tokens) > Number(usage.prompt_tokens) + Number(usage.completion_tokens)),
+  },
+  {
+    now: 'A row with an answer_set is graded by its items.',
+    trials: { paths: JUDGING, when: (_, query) => answerItems(query).length > 0, asksAnew: true },
   },
 ];
 

@@ -31,6 +31,8 @@ export function repeated(estimate: Estimate, times: number): Estimate {
 export interface Stage {
   /** @throws InputError if the run cannot work as set up. */
   describe?(setup: Setup): Promise<Description>;
+  /** The metric that takes the place of the protocol's headline, if this stage decides the scores. */
+  headline?(setup: Setup): string | undefined;
   estimate?(setup: Setup, provider: RunProvider, query: Query): Estimate[];
   /** A stage whose estimates are only a guess has this. It gives the time that so many more of each provider's trials will take. */
   secondsLeft?(setup: Setup, done: TrialSummary[], left: Map<string, number>): number;
@@ -49,4 +51,13 @@ export interface Stage {
 /** A stage that works on each trial. Beside its findings it can give the protocol a `value`. */
 export interface Step<Args extends unknown[] = [], Value = never> extends Stage {
   run(trial: StageTrial, ...args: Args): Promise<Findings & ([Value] extends [never] ? unknown : { value: Value })>;
+}
+
+/** A stage that only warns, in the run and in its report. */
+export function noting(warningsOf: (setup: Setup) => Warning[]): Stage {
+  return {
+    async before(session) {
+      for (const warning of warningsOf(session)) await session.warn(warning);
+    },
+  };
 }

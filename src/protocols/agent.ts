@@ -1,6 +1,7 @@
 import { runAgent, traceReading } from '../features/agent/index.js';
 import { flagLeaks, scoreAnswer } from '../features/answers/index.js';
 import { exceptBuiltIn, searchByItself } from '../features/built-in/index.js';
+import { byCriteria } from '../features/compare/index.js';
 import { refuseGrades } from '../features/grades/index.js';
 import { checkAnswerCitations } from '../features/research/index.js';
 import { defineProtocol, type Protocol } from './protocol.js';
@@ -12,7 +13,7 @@ export const agent: Protocol = defineProtocol({
   stages: {
     runAgent: exceptBuiltIn(runAgent),
     searchByItself: searchByItself('agent', ({ settings }) => settings.max_tool_calls),
-    scoreAnswer,
+    scoreAnswer: byCriteria(scoreAnswer),
     checkAnswerCitations,
     flagLeaks,
     traceReading,

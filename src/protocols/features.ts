@@ -2,9 +2,12 @@
 export { agent } from '../features/agent/index.js';
 export { answers } from '../features/answers/index.js';
 export { cards } from '../features/cards/index.js';
+export { compare } from '../features/compare/index.js';
 export { dates } from '../features/dates/index.js';
+export { gold } from '../features/gold/index.js';
 export { grades } from '../features/grades/index.js';
 export { history } from '../features/history/index.js';
+export { lists } from '../features/lists/index.js';
 export { models } from '../features/models/index.js';
 export { research } from '../features/research/index.js';
 export { review } from '../features/review/index.js';

@@ -3,6 +3,7 @@ import { readsPages } from '../engine/pages/pages.js';
 import { search } from '../engine/search.js';
 import { answer, lacksText, NO_TEXT, recall, scoreAnswer } from '../features/answers/index.js';
 import { exceptBuiltIn, searchByItself } from '../features/built-in/index.js';
+import { byCriteria } from '../features/compare/index.js';
 import { datePages } from '../features/dates/index.js';
 import { gradeResults, traceAnswer } from '../features/grades/index.js';
 import { checkAnswerCitations } from '../features/research/index.js';
@@ -16,8 +17,8 @@ export const lookup: Protocol = defineProtocol({
     search: exceptBuiltIn(search),
     answer: exceptBuiltIn(answer),
     searchByItself: searchByItself('answer', () => 1),
-    scoreAnswer,
-    recall: exceptBuiltIn(recall),
+    scoreAnswer: byCriteria(scoreAnswer),
+    recall: exceptBuiltIn(byCriteria(recall)),
     checkAnswerCitations,
     datePages: exceptBuiltIn(datePages),
     traceAnswer,

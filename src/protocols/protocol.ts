@@ -49,6 +49,7 @@ export function defineProtocol<Stages extends Record<string, AnyStage>>(definiti
   return {
     ...definition,
     stages: [...Object.values(definition.stages), ...added],
+    headline: (setup) => added.map((stage) => stage.headline?.(setup)).find(Boolean) ?? definition.headline(setup),
     async trial(trial) {
       const steps = own.map(([name, stage]) => [name, (...args: never[]) => runStep(trial, stage, args)]);
       const outcome = await definition.trial(Object.fromEntries(steps), trial);

@@ -1,6 +1,7 @@
 import { readsPages } from '../engine/pages/pages.js';
 import { search } from '../engine/search.js';
 import { lacksText, NO_TEXT, recall } from '../features/answers/index.js';
+import { byCriteria } from '../features/compare/index.js';
 import { datePages } from '../features/dates/index.js';
 import { gradeResults, isGraded, traceAnswer } from '../features/grades/index.js';
 import { defineProtocol, type Protocol } from './protocol.js';
@@ -9,7 +10,7 @@ import { defineProtocol, type Protocol } from './protocol.js';
 export const retrieval: Protocol = defineProtocol({
   name: 'retrieval',
   answeredBy: 'nobody',
-  stages: { search, datePages, recall, traceAnswer, grades: gradeResults({ isHeadline: true }) },
+  stages: { search, datePages, recall: byCriteria(recall), traceAnswer, grades: gradeResults({ isHeadline: true }) },
   headline: (setup) => `${isGraded(setup) ? 'hit' : 'ar'}@${setup.config.settings.results}`,
   async trial(step, trial) {
     const hits = await step.search();

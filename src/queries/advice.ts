@@ -1,5 +1,6 @@
 import { groupBy } from '../core/collections.js';
 import type { Query } from '../core/query.js';
+import { hasCriteria } from '../core/query.js';
 import type { Warning } from '../core/run.js';
 import { count, grouped, shorten } from '../core/words.js';
 import { DISAGREEMENT, detectableGap, queriesToDetect } from '../stats/power.js';
@@ -16,17 +17,6 @@ const HTML_TAG =
   /^<(a|b|i|p|br|hr|h\d|ul|ol|li|t[dhr]|div|span|img|svg|nav|pre|body|head|html|meta|link|form|input|label|table|style|video|audio|button|canvas|dialog|iframe|script|select|details|section|template|textarea|iostream|vector)( ?\/)?>$/;
 
 const placeholdersIn = (text: string): string[] => (text.match(PLACEHOLDER) ?? []).filter((it) => !HTML_TAG.test(it));
-
-const hasCriterion = (row: Query): boolean =>
-  Boolean(
-    row.answers?.length ||
-      row.answer_set?.length ||
-      row.correct_looks_like ||
-      row.answer_must_contain?.length ||
-      row.acceptable_sources?.length ||
-      row.scoring_card ||
-      row.unanswerable,
-  );
 
 const nameOf = ({ id, query }: Query): string =>
   /^q-[\da-f]{16}$/.test(id) && !isSensitive(query) ? `"${shorten(query, 50)}"` : id;
@@ -78,7 +68,7 @@ export function adviseOn(all: Query[], asked: Query[], today: string, listed = 5
     ...sensitiveQueries(asked, listed),
     ...about(
       'no_criterion',
-      asked.filter((row) => !hasCriterion(row)),
+      asked.filter((row) => !hasCriteria(row)),
       nameOf,
       (n, list) =>
         `${count(n, 'row has', 'rows have')} no criterion: ${list}. Add "answers" or "correct_looks_like" before you see any results.`,

@@ -3,6 +3,7 @@ export type Unit = 'share' | 'ms' | 'seconds' | 'usd' | 'number';
 
 const LABELS: Record<string, string> = {
   mrr: 'MRR',
+  set_f1: 'Set F1',
   urls_undecided: 'Undecided',
   url_validity_of_all: 'Valid, of all cited',
   citation_links: 'Links',
@@ -74,3 +75,6 @@ export function byMetric(a: string, b: string): number {
   const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(6, '0'));
   return byText(padded(a), padded(b));
 }
+
+/** Whether one provider's score is won from the others. Then it is no rate of success, and no two scores are independent. */
+export const isRelative = (metric: string): boolean => metric === 'preference';

@@ -3,18 +3,17 @@ import { frozenSettings } from '../config/design.js';
 import { sumKnown } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { suggest } from '../core/suggest.js';
-import type { TrialSummary } from '../core/trial.js';
 import { gapWarnings } from './bounds.js';
 import type { RunData } from './data.js';
 import { bandsOf, decided, type Measured } from './decision/bands.js';
-import { frameOf, sampleOf, sampleWarnings } from './frame.js';
-import { comparePairs, comparePairsAnytime } from './pairs.js';
+import { sampleOf, sampleWarnings } from './frame.js';
+import { pairsOn } from './pairs.js';
 import { providerReports } from './providers.js';
-import { countedTrials, headlineTrials, scoresOf } from './scores.js';
+import { countedTrials, headlineTrials } from './scores.js';
 import { figuresOn, sliceBy } from './slices.js';
 import { latencyByRegion } from './spend.js';
 import { stoppedEarly } from './stopping.js';
-import type { CoreReport, Method, Pair } from './types.js';
+import type { CoreReport, Method } from './types.js';
 import { unstoredCost } from './unstored.js';
 import { warningsOf } from './warnings.js';
 
@@ -36,15 +35,6 @@ function methodOf({ run: { design }, scoring, set, queries }: RunData): Method {
   };
 }
 
-/** The paired tests on the trials that pass `keep`. */
-function pairsOn(data: RunData, trials: Map<string, TrialSummary[]>, keep: (trial: TrialSummary) => boolean): Pair[] {
-  const scores = new Map(
-    data.providers.map(({ name }) => [name, scoresOf((trials.get(name) ?? []).filter(keep), frameOf(data))]),
-  );
-  const { stopWhenDecided, seed } = data.run.design;
-  return stopWhenDecided ? comparePairsAnytime(scores) : comparePairs(scores, seed);
-}
-
 function sliceFields({ queries }: RunData, extra: string[]): string[] {
   const known = extra.length > 0 ? [...new Set([...queries.values()].flatMap(Object.keys))] : [];
   const unknown = extra.find((field) => !known.includes(field));
@@ -62,8 +52,8 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
   const trials = headlineTrials(data);
   const attempts = data.attempts;
   const providers = providerReports(data, trials, totals, attempts);
-  const pairs = pairsOn(data, trials, () => true);
-  const hardPairs = pairsOn(data, trials, ({ queryId }) => queries.get(queryId)?.hard === true);
+  const pairs = pairsOn(data, trials, headline);
+  const hardPairs = pairsOn(data, trials, headline, ({ queryId }) => queries.get(queryId)?.hard === true);
   const unanswerable = new Set([...queries.values()].filter((query) => query.unanswerable).map(({ id }) => id));
   const sample = sampleOf(data);
   const measured: Measured = {

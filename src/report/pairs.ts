@@ -1,3 +1,4 @@
+import type { TrialSummary } from '../core/trial.js';
 import { anytimeTest, decisiveWealth } from '../stats/betting.js';
 import { estimate, type Unit, weightedMean } from '../stats/clusters.js';
 import { mean } from '../stats/describe.js';
@@ -5,8 +6,11 @@ import { ALPHA } from '../stats/intervals.js';
 import { holm, pairedTest } from '../stats/paired.js';
 import { queriesToDetect } from '../stats/power.js';
 import { weightedTest } from '../stats/weighted.js';
-import { unitsOf } from './frame.js';
+import { isRelative } from './catalog.js';
+import type { RunData } from './data.js';
+import { frameOf, unitsOf } from './frame.js';
 import type { Scores } from './scores.js';
+import { scoresOf } from './scores.js';
 import type { Pair } from './types.js';
 
 /** a − b on each query that both have, in the order of a's, with what those queries count for. */
@@ -93,4 +97,21 @@ export function comparePairsAnytime(scores: Map<string, Scores>): Pair[] {
   };
   const orderedPairs = ALPHA * decisiveWealth(scores.size);
   return compare(scores, test, (all) => all.map((p) => Math.min(1, (p * orderedPairs) / 2)), orderedPairs);
+}
+
+/** The paired tests on the trials that pass `keep`, whose scores are on this metric. */
+export function pairsOn(
+  data: RunData,
+  trials: Map<string, TrialSummary[]>,
+  metric: string,
+  keep: (trial: TrialSummary) => boolean = () => true,
+): Pair[] {
+  const scoresFor = (name: string): Scores => {
+    const scores = scoresOf((trials.get(name) ?? []).filter(keep), frameOf(data));
+    // The mid-p test passes 5% where one's win is always the other's loss.
+    return isRelative(metric) ? { ...scores, binary: false } : scores;
+  };
+  const scores = new Map(data.providers.map(({ name }) => [name, scoresFor(name)]));
+  const { stopWhenDecided, seed } = data.run.design;
+  return stopWhenDecided ? comparePairsAnytime(scores) : comparePairs(scores, seed);
 }

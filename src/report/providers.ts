@@ -4,6 +4,7 @@ import { pricePageOf } from '../providers/price-pages.js';
 import { correctedShare } from '../stats/ppi.js';
 import type { CallTotals } from '../store/exchanges.js';
 import { boundMetrics } from './bounds.js';
+import { isRelative } from './catalog.js';
 import type { RunData } from './data.js';
 import { type Frame, frameOf, sampleOf, unitsOf } from './frame.js';
 import { measuredMetrics, stateCounts, UNKNOWN } from './metrics.js';
@@ -43,6 +44,7 @@ export function providerReports(
     const measured = (by?: Frame) => measuredMetrics(counted, data.scoring.headline, seed, stopWhenDecided, by);
     const quality = measured(frame);
     const corrected = data.corrected?.get(name);
+    const successes = isRelative(data.scoring.headline) ? null : (quality[data.scoring.headline] ?? UNKNOWN);
     return {
       name,
       band,
@@ -67,7 +69,7 @@ export function providerReports(
         ...latencyMetrics(trials, seed, frame),
         ...waitMetrics(trials, attempts, frame),
         ...taskCostMetrics(record, trials, seed, frame),
-        ...costMetrics(record, trials, quality[data.scoring.headline] ?? UNKNOWN, counted, frame),
+        ...costMetrics(record, trials, successes, counted, frame),
       },
       use,
       mode,

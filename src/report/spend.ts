@@ -112,7 +112,7 @@ function perSuccess(counted: readonly TrialSummary[], frame: Frame | undefined):
 export function costMetrics(
   record: ProviderRecord,
   trials: readonly TrialSummary[],
-  headline: Metric,
+  headline: Metric | null,
   counted = trials,
   frame?: Frame,
 ): Record<string, Metric> {
@@ -133,11 +133,13 @@ export function costMetrics(
     ...(canFetch(trials) && { fetch_cost_usd: exact(fetch, n) }),
     ...(answer !== 0 && { answer_cost_usd: exact(answer, n) }),
     total_cost_usd: exact(total, n),
-    cost_per_success_usd: overHeadline(search === null ? null : perSuccess(counted, frame), headline, n),
-    search_usd_per_1k_correct: overHeadline(
-      listPer1k === null || !headline.value ? null : listPer1k / headline.value,
-      headline,
-      headline.n,
-    ),
+    ...(headline && {
+      cost_per_success_usd: overHeadline(search === null ? null : perSuccess(counted, frame), headline, n),
+      search_usd_per_1k_correct: overHeadline(
+        listPer1k === null || !headline.value ? null : listPer1k / headline.value,
+        headline,
+        headline.n,
+      ),
+    }),
   };
 }

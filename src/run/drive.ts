@@ -4,6 +4,7 @@ import { messageOf, Pending } from '../core/errors.js';
 import type { TrialKey, TrialSummary } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
+import { decisionOn } from '../report/decision/bands.js';
 import { frameFor } from '../report/frame.js';
 import { type Executor, searchWindow } from './execute.js';
 import { Lockstep } from './lockstep.js';
@@ -44,7 +45,7 @@ export async function drive(
         session.store,
         job.run.design,
         job.scoring,
-        session.config.settings.decision,
+        decisionOn(job.scoring.headline, session.config.settings.decision),
         frameFor(session.queries, true),
       )
     : null;

@@ -11,6 +11,7 @@ import { chooseProtocol } from '../protocols/choose.js';
 import { adviseOn } from '../queries/advice.js';
 import type { LoadedSet } from '../queries/load.js';
 import { selectQueries } from '../queries/select.js';
+import { isRelative } from '../report/catalog.js';
 import type { Store } from '../store/store.js';
 import { cheaperWay } from './cheaper.js';
 import type { RunOptions } from './options.js';
@@ -45,9 +46,10 @@ export async function startRun(
       stages: described.evidence,
     });
     const identity = runIdentity(design, setup);
-    // Research is scored by its citations, so its rows need no criteria.
+    // Rows need no criteria where they are scored by their citations, or against each other.
+    const needsNone = protocol.answeredBy === 'provider' || isRelative(protocol.headline(setup));
     const advice = adviseOn(set.queries, queries, today).filter(
-      ({ code }) => protocol.answeredBy !== 'provider' || !['no_criterion', 'no_unanswerable'].includes(code),
+      ({ code }) => !needsNone || !['no_criterion', 'no_unanswerable'].includes(code),
     );
     const warnings = [...loaded.warnings, ...advice, ...described.warnings];
     const { retryErrors: retriesErrors = false, resubmit: resubmits = false } = options;

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { AttendFlags } from '../attend.js';
 import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
 import type { AddFlags } from '../queries/add.js';
 import type { CheckFlags } from '../queries/check.js';
@@ -60,6 +61,24 @@ export function addQueries(program: Command): void {
     .option(...output)
     .action(async (log: string, flags: SampleFlags) => {
       await (await import('../queries/sample.js')).sample(log, flags);
+    });
+
+  queries
+    .command('propose')
+    .description("propose gold answers where a run's providers agree and a stored result supports them")
+    .argument('[run]', 'a run id (default: the latest)')
+    .option('-y, --yes', 'make paid model calls without asking')
+    .option(...output)
+    .action(async (run: string | undefined, flags: OutputFlags & AttendFlags, command: Command) => {
+      await (await import('../queries/propose.js')).propose(run, flags, placeOf(command));
+    });
+
+  queries
+    .command('accept')
+    .description('accept, edit or drop the proposed answers in a file, one at a time')
+    .argument('<file>', 'a file that "queries propose" wrote')
+    .action(async (file: string) => {
+      await (await import('../queries/accept.js')).accept(file);
     });
 
   subcommand('add', 'append one query, such as a failure met in production')

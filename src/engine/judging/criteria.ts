@@ -1,5 +1,5 @@
 import { digest } from '../../core/json.js';
-import type { Query } from '../../core/query.js';
+import { answerItems, type Query } from '../../core/query.js';
 import { sourceRules } from '../../core/urls.js';
 
 export const GRADES = ['INCORRECT', 'CORRECT'] as const;
@@ -10,8 +10,9 @@ const listed = (items: string[] | undefined): string | undefined => items?.map((
 /** What a correct outcome is, by name, for models and people alike. */
 export function criteriaOf(query: Query): Record<string, string | undefined> {
   if (query.unanswerable) return { unanswerable: 'This query has no answer. The only correct outcome is to decline.' };
+  const items = answerItems(query).map((spellings, at) => `${at + 1}. ${spellings.join(' | ')}`);
   return {
-    gold_answers: listed(query.answers),
+    ...(items.length > 0 ? { gold_list: items.join('\n') } : { gold_answers: listed(query.answers) }),
     correct_looks_like: query.correct_looks_like,
     must_cover: listed(query.answer_must_contain),
   };

@@ -15,6 +15,9 @@ import type { Description, Estimate } from '../stage.js';
 import { majority } from './panel.js';
 import { type Labelled, readLabel } from './reply.js';
 
+export const LABEL_FIELDS = ['grade', 'winner'] as const;
+type LabelField = (typeof LABEL_FIELDS)[number];
+
 /** One thing to be labelled by the model judges. */
 export interface Question<Label extends string> {
   /** Such as `answer` or `passage`. */
@@ -25,6 +28,8 @@ export interface Question<Label extends string> {
   guidelines?: string;
   /** What is judged, fenced. It names no provider. */
   material: string;
+  /** The field of the reply that holds the label. By default, `grade`. */
+  field?: LabelField;
   /** Worst first. */
   labels: readonly Label[];
   /** The labels are steps on a scale, so a panel gives its median. */
@@ -38,6 +43,8 @@ export interface Question<Label extends string> {
   query: Pick<Query, 'id' | 'time_sensitive'>;
   /** By default, a hash of `kind` and `material`. */
   subject?: string;
+  /** No call is made: there is a label only if the same was judged before. */
+  storedOnly?: boolean;
 }
 
 export interface Verdict<Label> {
@@ -57,17 +64,17 @@ type Vote<Label> = Labelled<Label> | { label: null; reason: string; reply: JsonO
 const ASKINGS = 2;
 const REMINDER = 'Your last reply could not be read. Reply with the JSON object and nothing else.';
 
-function replyFormat({ labels, fields = {} }: Question<string>): string {
+function replyFormat({ labels, field = 'grade', fields = {} }: Question<string>): string {
   const grade = labels.map((label) => (/^\d+$/.test(label) ? label : `"${label}"`)).join(' | ');
   const more = Object.entries(fields).map(([name, content]) => `, "${name}": ${content}`);
-  return `Reply with one JSON object and nothing else:\n{"grade": ${grade}, "reason": "one short sentence"${more.join('')}}`;
+  return `Reply with one JSON object and nothing else:\n{"${field}": ${grade}, "reason": "one short sentence"${more.join('')}}`;
 }
 
 async function askJudge<Label extends string>(
   session: Session,
   model: Model,
   system: string,
-  { material, labels, accepts, query }: Question<Label>,
+  { material, labels, field, accepts, query }: Question<Label>,
 ): Promise<Vote<Label>> {
   const caller = callerFor(session, { ...RUN_SCOPE, queryId: query.id });
   for (let asked = 0; asked < ASKINGS; asked++) {
@@ -75,7 +82,7 @@ async function askJudge<Label extends string>(
     // Labels are reused from the judgments. The salt lets a new scoring ask again where none could be read.
     const said = await askModel(caller, model, { purpose: 'judge', system, messages, salt: session.scoringId ?? '' });
     if (!said.ok) return { label: null, reason: `The judge ${said.message}`, reply: {} };
-    const read = readLabel(said.text, labels);
+    const read = readLabel(said.text, labels, field);
     if (read && (accepts?.(read.reply) ?? true)) return read;
     // Asking again would end the same way.
     if (said.cutOff || said.ending.kind === 'refusal') {
@@ -132,6 +139,7 @@ async function voteOf<Label extends string>(
       return { label, reason: String(earlier.label.reply.reason ?? ''), reply: earlier.label.reply };
     }
 
+    if (question.storedOnly) return { label: null, reason: '', reply: {} };
     const vote = await askJudge(session, model, system, question);
     if (vote.label === null) return vote;
     await weighReply(session, model, 'judge');
@@ -152,12 +160,13 @@ async function voteOf<Label extends string>(
 
 /**
  * Has the model judge, or the panel, label one thing. The same input is judged once, across providers
- * and runs; for a time-sensitive query, once per run. @throws Pending when a judge cannot be asked now.
+ * and runs; for a time-sensitive query, once per run. `replies` has each judge's object, if it gave a label.
+ * @throws Pending when a judge cannot be asked now.
  */
 export async function judge<Label extends string>(
   session: Session,
   question: Question<Label>,
-): Promise<Verdict<Label>> {
+): Promise<Verdict<Label> & { replies: (JsonObject | null)[] }> {
   const subject = question.subject ?? digest([question.kind, question.material]);
   const given = await allDone(judgeModels(session.config).map((model) => voteOf(session, model, question, subject)));
   const cast = given.map((vote) =>
@@ -167,7 +176,8 @@ export async function judge<Label extends string>(
   const label = majority(votes, question.ordinal ? question.labels : undefined);
   const none = cast.length === 0 ? 'There is no model judge.' : 'The panel has no majority.';
   const { reason = none, reply = {} } = cast.find((vote) => vote.label === label) ?? {};
-  return { subject, label, reason, reply, ...(cast.length > 1 ? { votes } : {}) };
+  const replies = cast.map((vote) => (vote.label === null ? null : vote.reply));
+  return { subject, label, reason, reply, replies, ...(cast.length > 1 ? { votes } : {}) };
 }
 
 /** The judges and these prompts, for a stage's description. Empty where there is no model judge. */

@@ -43,14 +43,24 @@ export interface Labelled<Label> {
   reply: JsonObject;
 }
 
-/** The one label that a reply gives as `grade`. It must be a whole label of the set; a reply that gives two is unreadable. */
-export function readLabel<Label extends string>(reply: string, labels: readonly Label[]): Labelled<Label> | null {
-  const graded = objectsIn(reply).filter(({ grade }) => grade !== undefined);
-  const grades = graded.map(({ grade }) =>
+/** The one label that a reply gives in that `field`. It must be a whole label of the set; a reply that gives two is unreadable. */
+export function readLabel<Label extends string>(
+  reply: string,
+  labels: readonly Label[],
+  field = 'grade',
+): Labelled<Label> | null {
+  const graded = objectsIn(reply).filter((object) => object[field] !== undefined);
+  const grades = graded.map(({ [field]: grade }) =>
     typeof grade === 'string' || typeof grade === 'number' ? String(grade).trim().toLowerCase() : null,
   );
   const label = labels.find((known) => known.toLowerCase() === grades[0]);
   const last = graded.at(-1);
   if (!last || label === undefined || new Set(grades).size > 1) return null;
   return { label, reason: typeof last.reason === 'string' ? last.reason : '', reply: last };
+}
+
+/** A list of whole numbers from 0 to `most`, also where they are quoted or there is one alone. Undefined if it is anything else. */
+export function numbersUpTo(most: number, given: unknown): number[] | undefined {
+  const numbers = [given].flat().map((item) => (/^\s*\d+\s*$/.test(String(item)) ? Number(item) : Number.NaN));
+  return numbers.every((number) => number <= most) ? numbers : undefined;
 }

@@ -19,6 +19,8 @@ export const facts = {
   leaks: holdingText(z.array(leak), (leaks) =>
     leaks.map(({ rank, sign, url }) => ({ rank, sign, url: addressFor(digest(url, 8)) })),
   ),
+  /** Its hits are judged for answer recall together with the other providers'. */
+  recalledInPool: figure(z.boolean()),
   /** Where a panel judged the hits: on how many it was unanimous, and of how many. */
   recallAgreement: figure(z.tuple([z.number(), z.number()])),
 };

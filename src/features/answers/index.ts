@@ -1,7 +1,10 @@
 import type { FactsOf, FieldsOf } from '../../core/facts.js';
+import { noting } from '../../engine/stage.js';
 import type { Feature } from '../feature.js';
+import { uncheckedAspects } from './aspects.js';
 import { detail, facts } from './facts.js';
 import { measureText } from './lengths.js';
+import { onGold } from './report/gold-rows.js';
 import { lengthSection } from './report/lengths.js';
 import { type AnswerFields, answerPart } from './report/part.js';
 import { recallSection } from './report/recall-section.js';
@@ -12,6 +15,8 @@ import { answerKinds } from './review.js';
 export { answer, answerFindings, faultOf, fenceQuery, instructions, seesDates, sourcesMatter } from './answer.js';
 export { answerByRules, estimateAnswerJudging, judgeAnswer } from './judge.js';
 export { flagLeaks, lacksText, leaksIn, NO_TEXT, rankByRules, recall, recallByRules } from './recall.js';
+export { judgeHits } from './recall-judge.js';
+export { recallsInPool } from './recall-ranks.js';
 export { scoreAnswer } from './score.js';
 
 declare module '../../core/trial.js' {
@@ -27,10 +32,10 @@ export const answers: Feature = {
   facts,
   detail,
   order: 10,
-  stage: measureText,
+  stage: { ...measureText, ...noting(uncheckedAspects) },
   report: answerPart,
   sections: (report) => [recallSection(report), lengthSection(report), ...answerSections(report)],
-  tallies: [leaks],
+  tallies: [leaks, onGold],
   reviewKinds: answerKinds,
   exportFields:
     () =>

@@ -1,18 +1,18 @@
 import { type Hit, onlyAnId } from '../../core/hit.js';
-import type { Query } from '../../core/query.js';
+import { type Query, statesGold } from '../../core/query.js';
 import type { Outcome } from '../../core/trial.js';
 import { checkCanaries } from '../../engine/judging/canaries.js';
 import { answerFinder } from '../../engine/judging/contains.js';
-import { GRADES, type Grade } from '../../engine/judging/criteria.js';
-import { fence, readable } from '../../engine/judging/fence.js';
-import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../../engine/judging/judge.js';
+import { readable } from '../../engine/judging/fence.js';
+import { describeJudging, estimateJudging, judgingCapacity } from '../../engine/judging/judge.js';
 import { goldOf } from '../../engine/judging/quantity.js';
 import { judgeModels, typicalHitTokens } from '../../engine/models/models.js';
-import type { Session } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
-import { fenceTask } from './judge.js';
+import { asksForList } from '../lists/index.js';
 import { findLeaks } from './leaks.js';
+import { GROUP_CHARACTERS, judgeHit, judgeHits, judgesInGroups } from './recall-judge.js';
+import { firstHolder, recallOf, recallOfList, recallPool, recallsInPool } from './recall-ranks.js';
 
 const HOW_TO_GRADE =
   'Add literal "answers" to the rows or set models.judge, then run "searchproof rescore --queries FILE": no search is repeated. To grade by hand instead, set "grade_results: true" and rescore.';
@@ -23,20 +23,6 @@ export const NO_TEXT =
 /** Saved results may be bare ids. Then a query that they lack is no more gradable by its text than the others. */
 export function lacksText({ facts, detail: { hits } }: StageTrial): boolean {
   return facts.idsOnly === true || (hits.length > 0 && hits.every(onlyAnId));
-}
-
-/** The depths at which answer recall is reported. */
-function recallDepths(results: number): number[] {
-  return [...new Set([1, 5, results])].filter((depth) => depth <= results);
-}
-
-/** Ranks count from 1. */
-interface Recalled {
-  /** The first hit that holds the answer. */
-  rank: number | null;
-  /** The first hit before it that the judge could not grade. */
-  unknown?: { rank: number; reason: string };
-  agreement?: [unanimous: number, judged: number];
 }
 
 export function rankByRules(answers: string[], hits: readonly Hit[]): number | null {
@@ -53,29 +39,6 @@ export function recallByRules({ session, query }: StageTrial, hits: readonly Hit
   );
 }
 
-async function judgeHit(session: Session, query: Query, hit: Hit): Promise<Verdict<Grade>> {
-  const { title, text } = readable(hit, session.config.settings.max_hit_characters);
-  const material = `${await fenceTask(session, query)}\n${fence('result', { title, text })}`;
-  return judge(session, { kind: 'recall', prompt: 'recall', material, labels: GRADES, query });
-}
-
-/** One hit at a time, so that none is read in the light of another, and none after the first that holds the answer. */
-async function recallByModel({ session, query }: StageTrial, hits: Hit[]): Promise<Recalled> {
-  let unknown: Recalled['unknown'];
-  let agreement: Recalled['agreement'];
-  for (const [at, hit] of hits.entries()) {
-    if (`${hit.title}${hit.text}`.trim() === '') continue;
-    const { label, reason, votes } = await judgeHit(session, query, hit);
-    if (votes && !votes.includes(null)) {
-      const [unanimous, judged] = agreement ?? [0, 0];
-      agreement = [unanimous + Number(new Set(votes).size === 1), judged + 1];
-    }
-    if (label === 'CORRECT') return { rank: at + 1, unknown, agreement };
-    if (label === null) unknown ??= { rank: at + 1, reason };
-  }
-  return { rank: null, unknown, agreement };
-}
-
 export function leaksIn(query: Query, hits: readonly Hit[]): Findings['facts'] {
   const leaks = query.unanswerable ? [] : findLeaks(query, hits);
   return leaks.length > 0 ? { leaks: leaks.slice(0, 10) } : {};
@@ -84,46 +47,52 @@ export function leaksIn(query: Query, hits: readonly Hit[]): Findings['facts'] {
 /** Notes the hits that look like a copy of the answer key. */
 export const flagLeaks: Step = { run: async ({ query, detail }) => ({ facts: leaksIn(query, detail.hits) }) };
 
+async function findAnswer(trial: StageTrial, hits: Hit[]): Promise<Findings & { value: Outcome }> {
+  const { session, query } = trial;
+  if (asksForList(query)) return recallOfList(trial, hits);
+  if (recallsInPool(session, query))
+    return { value: { ungraded: 'It is not judged yet.' }, facts: { recalledInPool: true } };
+  if (judgeModels(session.config).length > 0)
+    return recallOf(session, await firstHolder(hits, (hit) => judgeHit(session, query, hit)));
+  if (!statesGold(query)) return { value: { ungraded: `The rules judge needs literal answers. ${HOW_TO_GRADE}` } };
+  return recallOf(session, { rank: recallByRules(trial, hits) });
+}
+
 /** Finds the first hit that holds the whole answer by itself, and measures `ar@k`. The outcome is `ar@K`. */
 export const recall: Step<[hits: Hit[]], Outcome> = {
   async run(trial, hits) {
-    const { answers = [], unanswerable } = trial.query;
-    const { config } = trial.session;
-    if (unanswerable) return { value: { ungraded: 'The query is unanswerable, so there is no answer to find.' } };
-    const leaks = leaksIn(trial.query, hits);
-    const byModel = judgeModels(config).length > 0;
-    if (!byModel && answers.length === 0)
-      return { value: { ungraded: `The rules judge needs literal answers. ${HOW_TO_GRADE}` }, facts: leaks };
-
-    const recalled: Recalled = byModel ? await recallByModel(trial, hits) : { rank: recallByRules(trial, hits) };
-    const { rank, unknown, agreement } = recalled;
-    const measures: Findings['measures'] = {};
-    for (const depth of recallDepths(config.settings.results)) {
-      const found = rank !== null && rank <= depth;
-      if (found || !unknown || unknown.rank > depth) measures[`ar@${depth}`] = found;
-    }
-    const facts = { ...leaks, recallAgreement: agreement };
-    if (rank === null && unknown) return { value: { ungraded: unknown.reason }, facts, measures };
-    return { value: { score: Number(rank !== null) }, facts, measures, detail: { answerRank: rank } };
+    if (trial.query.unanswerable)
+      return { value: { ungraded: 'The query is unanswerable, so there is no answer to find.' } };
+    const found = await findAnswer(trial, hits);
+    return { ...found, facts: { ...leaksIn(trial.query, hits), ...found.facts } };
   },
   async describe({ config, queries }) {
-    if (judgeModels(config).length > 0) return describeJudging(config, 'recall');
+    const more = [judgesInGroups(config) ? ['recall-group'] : [], queries.some(asksForList) ? ['recall-list'] : []];
+    if (judgeModels(config).length > 0) return describeJudging(config, 'recall', ...more.flat());
     const { grade_results, qrels, max_hit_characters } = config.settings;
-    const gradable = grade_results || qrels !== undefined || queries.some(({ answers }) => answers?.length);
-    const message = `Nothing in this run can be graded: no query has literal answers. The results are still collected. ${HOW_TO_GRADE}`;
+    const gradable = grade_results || qrels !== undefined || queries.some(statesGold);
+    const message = `Nothing in this run can be graded: no query has literal answers, and there is no model to judge. For a verdict on bare questions, export a model's key, such as OPENAI_API_KEY; a settings file needs "models" and "compare: true". The results are still collected. ${HOW_TO_GRADE}`;
     return {
       method: { recall_judge: 'rules 2', max_hit_characters },
       warnings: gradable ? [] : [{ code: 'nothing_gradable', message }],
     };
   },
-  estimate({ config }, { record }, query) {
+  estimate(setup, { record }, query) {
     if (record.baseline || query.unanswerable) return [];
-    const calls = Math.ceil(config.settings.results / 2);
-    return estimateJudging(config, { calls, inputTokens: 300 + query.query.length / 4 + typicalHitTokens(config) });
+    const { config, providers } = setup;
+    const { results } = config.settings;
+    const hits = statesGold(query) && !asksForList(query) ? Math.ceil(results / 2) : results;
+    const tokens = hits * typicalHitTokens(config);
+    const shared = Math.max(1 / providers.length, (4 * tokens) / GROUP_CHARACTERS);
+    const calls = asksForList(query) ? 1 : recallsInPool(setup, query) ? shared : hits;
+    return estimateJudging(config, { calls, inputTokens: 300 + query.query.length / 4 + tokens / calls });
   },
   capacity: judgingCapacity,
   before: (session) =>
-    checkCanaries(session, 'a result', (query, text) =>
-      judgeHit(session, query, { url: '', title: '', text, date: null }),
-    ),
+    checkCanaries(session, 'a result', async (query, text) => {
+      const hit = { url: '', title: '', text, date: null };
+      const grouped = judgesInGroups(session.config) && (await judgeHits(session, query, [[hit]]))(hit);
+      return { subject: '', reply: {}, ...(grouped || (await judgeHit(session, query, hit))) };
+    }),
+  pool: { wanted: recallsInPool, run: recallPool },
 };

@@ -1,3 +1,4 @@
+import { statesGold } from '../../core/query.js';
 import { keyOf, type TrialSummary, withOutcome } from '../../core/trial.js';
 import { cardOf, criteriaOf } from '../../engine/judging/criteria.js';
 import { labelOf } from '../../report/catalog.js';
@@ -27,7 +28,7 @@ const answers: ReviewKind = {
     const query = queries.get(key.queryId);
     if (!query) return [];
     const asked = query.time_sensitive ? [{ name: 'Asked on', text: run.createdAt.slice(0, 10) }] : [];
-    if (query.unanswerable || query.answers?.length || cardOf(query)) return asked;
+    if (query.unanswerable || statesGold(query) || cardOf(query)) return asked;
     const trials = (await store.trials.ofQueries(scoring.id, [query.id])).filter(({ state }) => state !== 'pending');
     const own = trials.find((trial) => keyOf(trial) === keyOf(key));
     if (own?.facts.answerBasis === 'gold') return asked;

@@ -1,6 +1,6 @@
 import type { Config } from '../../config/config.js';
 import { allDone } from '../../core/collections.js';
-import type { Query } from '../../core/query.js';
+import { type Query, statesGold } from '../../core/query.js';
 import type { Trial } from '../../core/trial.js';
 import { type Outcome, withOutcome } from '../../core/trial.js';
 import { isUnder, sourceRules } from '../../core/urls.js';
@@ -19,13 +19,15 @@ import { judgeModels } from '../../engine/models/models.js';
 import type { Session } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
+import { allMissing, asksForList, listFindings } from '../lists/index.js';
 import { describeDates } from './answer.js';
+import { hasAspects } from './aspects.js';
 import { citedHits } from './cited.js';
 import { EVIDENCE_CHARACTERS, poolEvidence } from './evidence.js';
 import type { AnswerBasis } from './facts.js';
 import { estimateAnswerJudging, judgeAnswer, NEEDS_A_JUDGE } from './judge.js';
 
-const hasGold = (query: Query): boolean => Boolean(query.unanswerable || query.answers?.length);
+const hasGold = (query: Query): boolean => query.unanswerable === true || statesGold(query);
 
 /** Without literal answers or a card, the judge may need what all providers found. */
 const mayNeedEvidence = (config: Config, query: Query): boolean =>
@@ -36,8 +38,9 @@ function findingsOf(
   { facts }: Pick<StageTrial, 'facts'>,
   { subject, label, reason, votes }: Verdict<Grade>,
   basis: AnswerBasis,
+  doubtful = false,
 ): Findings & { value: Outcome } {
-  const queued = new Set(votes?.filter((vote) => vote !== null)).size > 1 || label === null;
+  const queued = new Set(votes?.filter((vote) => vote !== null)).size > 1 || label === null || doubtful;
   const others = (facts.judged ?? []).filter(({ kind }) => kind !== 'answer');
   return {
     value: label === null ? { ungraded: reason } : { score: Number(label === 'CORRECT') },
@@ -71,15 +74,21 @@ async function fromAcceptableSource(
 /** With no answer, because the provider failed or the agent gave none, it scores 0 if it could have been graded. */
 async function grade(trial: StageTrial, answer: string): Promise<Findings & { value: Outcome }> {
   const { session, query } = trial;
+  const byModel = judgeModels(session.config).length > 0;
   if (answer === '')
     return {
-      value: hasGold(query) || judgeModels(session.config).length > 0 ? { score: 0 } : { ungraded: NEEDS_A_JUDGE },
+      value: hasGold(query) || byModel ? { score: 0 } : { ungraded: NEEDS_A_JUDGE },
+      ...listFindings(query, allMissing(query)),
     };
   if (mayNeedEvidence(session.config, query)) {
     const subject = answerSubject(query, answer, session.runId);
     return findingsOf(trial, { subject, label: null, reason: 'It is not judged yet.', reply: {} }, 'evidence');
   }
-  return findingsOf(trial, await judgeAnswer(session, query, answer), hasGold(query) ? 'gold' : 'card');
+  const verdict = await judgeAnswer(session, query, answer);
+  const halfChecked = !byModel && hasAspects(query) && verdict.label === 'CORRECT';
+  const found = findingsOf(trial, verdict, hasGold(query) ? 'gold' : 'card', halfChecked);
+  const { facts, measures } = listFindings(query, verdict.mistakes);
+  return { ...found, facts: { ...found.facts, ...facts }, measures };
 }
 
 /** Whether the criteria give the facts, and do not only describe them. In doubt, they do not. */
@@ -129,14 +138,16 @@ export const scoreAnswer: Step<[], Outcome> = {
       acceptable_source: sourced ? await fromAcceptableSource(trial, answer) : undefined,
       declined: !facts.failure && facts.declined === true,
     };
-    return { ...(await grade(trial, answer)), measures };
+    const graded = await grade(trial, answer);
+    return { ...graded, measures: { ...measures, ...graded.measures } };
   },
   async describe({ config, queries }) {
     const criteria = queries.some((query) => mayNeedEvidence(config, query)) ? ['judge-criteria'] : [];
     const source = queries.some(sourcesInProse) ? ['judge-source'] : [];
+    const lists = queries.some(asksForList) ? ['judge-list'] : [];
     const judging =
       judgeModels(config).length > 0
-        ? await describeJudging(config, 'judge', ...criteria, ...source)
+        ? await describeJudging(config, 'judge', ...criteria, ...source, ...lists)
         : { method: { judge: 'rules 2' } };
     // An agent's answers to time-sensitive rows rest on this prompt too.
     const dates = queries.some((query) => query.time_sensitive) ? await describeDates(config) : undefined;

@@ -1,6 +1,6 @@
 import type { Hit } from '../../core/hit.js';
 import { digest } from '../../core/json.js';
-import type { Query } from '../../core/query.js';
+import { answerItems, type Query } from '../../core/query.js';
 import { isUnder, sourceRules } from '../../core/urls.js';
 import { answerFinder } from '../../engine/judging/contains.js';
 import { pageOf } from '../../engine/judging/copies.js';
@@ -34,10 +34,13 @@ function acceptableByRule(query: Query, url: string): boolean | undefined {
 
 /** The question and its criteria, as graders see them. */
 export function questionFields(query: Query): ShownField[] {
+  const items = answerItems(query).map((spellings) => spellings.join(' | '));
   const fields = {
     Question: query.query,
     Unanswerable: query.unanswerable ? 'This question has no true answer.' : '',
-    'Correct answers': query.answers?.join(' | '),
+    ...(items.length > 0
+      ? { 'A correct answer lists': items.join('; ') }
+      : { 'Correct answers': query.answers?.join(' | ') }),
     'A correct outcome': query.correct_looks_like,
     'The answer must cover': query.answer_must_contain?.join('; '),
     'Scoring card': cardOf(query),

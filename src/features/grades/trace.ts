@@ -1,6 +1,7 @@
 import { allDone } from '../../core/collections.js';
 import type { Hit } from '../../core/hit.js';
 import { fieldValues, type Query } from '../../core/query.js';
+import type { Trial } from '../../core/trial.js';
 import { pageKey, sourceRules } from '../../core/urls.js';
 import { shorten } from '../../core/words.js';
 import { answerFinder } from '../../engine/judging/contains.js';
@@ -10,7 +11,7 @@ import { goldOf } from '../../engine/judging/quantity.js';
 import { readPage, readsPages, storedPage } from '../../engine/pages/pages.js';
 import type { Session } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
-import { recallByRules } from '../answers/index.js';
+import { recallByRules, recallsInPool } from '../answers/index.js';
 import type { Trace } from './facts.js';
 
 const SAID_LENGTH = 200;
@@ -27,6 +28,15 @@ async function pageTexts(session: Session, hits: Hit[]): Promise<string[]> {
   if (!fetches && !session.config.settings.check_citations) return [];
   const pages = hits.map(({ url }) => (fetches ? readPage(session, url, { lookUp: false }) : storedPage(session, url)));
   return (await allDone(pages)).map((page) => (page?.status === 'live' ? page.text : ''));
+}
+
+/** A model judge finds the rank only once every provider's hits are in. */
+function withRecalledRank(trial: Trial): Trial {
+  const { facts, detail } = trial;
+  if (!facts.trace || !facts.recalledInPool) return trial;
+  const { answerRank } = detail;
+  const found = answerRank ? { fetchedRank: undefined, namedRank: undefined } : {};
+  return { ...trial, facts: { ...facts, trace: { ...facts.trace, answerRank, ...found } } };
 }
 
 /**
@@ -57,4 +67,5 @@ export const traceAnswer: Step<[read?: readonly Hit[], options?: { recalled: boo
     }
     return { facts: { trace }, detail: { answerRank } };
   },
+  pool: { wanted: recallsInPool, run: async (_, __, trials) => trials.map(withRecalledRank) },
 };

@@ -1,7 +1,7 @@
 import { evidenceSettings } from '../../config/design.js';
 import { groupBy } from '../../core/collections.js';
 import { canonicalJson, type JsonObject } from '../../core/json.js';
-import type { Query } from '../../core/query.js';
+import { answerItems, type Query } from '../../core/query.js';
 import type { ProviderRecord } from '../../core/run.js';
 import type { RunData } from '../../report/data.js';
 
@@ -73,8 +73,9 @@ export function matchProviders(base: RunData, next: RunData): [base: ProviderRec
 function contentOf(query: Query, withCard: boolean): string {
   const { answers = [], answer_must_contain = [], acceptable_sources = [], correct_looks_like, scoring_card } = query;
   const lists = [answers, answer_must_contain, [acceptable_sources].flat()].map((list) => list.toSorted());
+  const items = answerItems(query).map((spellings) => spellings.toSorted().join('\n'));
   const flags = [query.unanswerable, query.recency_aware].map(Boolean);
-  return canonicalJson([query.query, lists, correct_looks_like, flags, withCard ? scoring_card : null]);
+  return canonicalJson([query.query, lists, items.sort(), correct_looks_like, flags, withCard ? scoring_card : null]);
 }
 
 /** The base run's query for each id of the next whose text and criteria are unchanged. A rebuilt card changes neither. */

@@ -1,3 +1,4 @@
+import { isRelative } from '../../report/catalog.js';
 import { unusableIn } from '../../report/decision/rivals.js';
 import type { ReportPart } from '../../report/part.js';
 import { casesByBand } from './policies/cases.js';
@@ -18,7 +19,9 @@ export const historyPart: ReportPart<HistoryFields> = async (data, report) => {
   const { store, run, scoring } = data;
   const others = (await store.runs.ofSeries(scoring.series)).filter(({ id }) => id !== run.id);
   const history = others.length > 0 ? await historyOf(data, report, others) : undefined;
-  const policies = policiesOf(await casesByBand(data, unusableIn(report.verdicts)), {
+  // How two providers did against each other tells nothing of how they would do together.
+  const cases = isRelative(scoring.headline) ? [] : await casesByBand(data, unusableIn(report.verdicts));
+  const policies = policiesOf(cases, {
     stoppedEarly: run.design.stopWhenDecided,
     seed: run.design.seed,
   });

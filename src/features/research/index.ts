@@ -9,7 +9,7 @@ import { settings } from './settings.js';
 
 export { checkAnswerCitations } from './citing.js';
 export { estimateClaims, judgeClaim } from './claims.js';
-export { checkReport, judgeReport, researchHeadline, writeReport } from './research.js';
+export { checkReport, judgeReport, researchHeadline, withoutCitations, writeReport } from './research.js';
 
 declare module '../../config/schema.js' {
   interface Settings extends FieldsOf<typeof settings> {}

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import type { Query } from '../../core/query.js';
+import { type Query, statesGold } from '../../core/query.js';
 import type { Draft } from '../../core/research.js';
 import type { Outcome } from '../../core/trial.js';
 import { criteriaOf } from '../../engine/judging/criteria.js';
@@ -8,6 +8,7 @@ import { judgeModels } from '../../engine/models/models.js';
 import type { Setup } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
 import { estimateAnswerJudging, judgeAnswer, leaksIn } from '../answers/index.js';
+import { allMissing, asksForList, listFindings } from '../lists/index.js';
 import { scoreOf } from './citations/figures.js';
 import { describeChecking, estimateChecking } from './citing.js';
 import { checkClaimCanaries } from './claims.js';
@@ -21,7 +22,7 @@ const hasJudge = ({ config }: Setup): boolean => judgeModels(config).length > 0;
 export const researchHeadline = (setup: Setup): string => (hasJudge(setup) ? 'claims_backed' : 'url_validity');
 
 function isGradable(setup: Setup, query: Query): boolean {
-  return hasJudge(setup) ? Object.values(criteriaOf(query)).some(Boolean) : Boolean(query.answers?.length);
+  return hasJudge(setup) ? Object.values(criteriaOf(query)).some(Boolean) : statesGold(query);
 }
 
 /** The trial's report. A failure gives none. */
@@ -71,8 +72,11 @@ export const checkReport: Step<[draft: Draft], Outcome> = {
   before: checkClaimCanaries,
   async describe(setup) {
     const checking = await describeChecking(setup);
+    const lists = setup.queries.some(asksForList) ? ['judge-list'] : [];
     const graded = setup.queries.some((query) => isGradable(setup, query));
-    const { method, texts } = graded ? await describeJudging(setup.config, 'judge') : { method: {}, texts: {} };
+    const { method, texts } = graded
+      ? await describeJudging(setup.config, 'judge', ...lists)
+      : { method: {}, texts: {} };
     return { ...checking, method: { ...checking.method, ...method }, texts: { ...checking.texts, ...texts } };
   },
   estimate: (setup, _, query) => [
@@ -81,17 +85,23 @@ export const checkReport: Step<[draft: Draft], Outcome> = {
   ],
 };
 
+/** Links and references can give the vendor away, or hold the answer by chance. */
+export async function withoutCitations(report: string): Promise<string> {
+  return (await import('./citations/plain.js')).plainReport(report);
+}
+
 /** Measures `accuracy`, where the query has criteria that can be judged. No report is a wrong answer. */
 export const judgeReport: Step = {
   async run({ session, query, facts, detail }) {
     if (!isGradable(session, query)) return {};
-    if (!detail.citations?.text.trim()) return { measures: { accuracy: false } };
-    // Without its links and references, which can give the vendor away or hold the answer by chance.
-    const { plainReport } = await import('./citations/plain.js');
-    const { subject, label, votes } = await judgeAnswer(session, query, plainReport(detail.citations.text));
+    if (!detail.citations?.text.trim())
+      return { measures: { ...listFindings(query, allMissing(query)).measures, accuracy: false } };
+    const verdict = await judgeAnswer(session, query, await withoutCitations(detail.citations.text));
+    const { subject, label, votes } = verdict;
+    const list = listFindings(query, verdict.mistakes);
     return {
-      facts: { judged: [...(facts.judged ?? []), { kind: 'answer', subject, label, votes }] },
-      measures: { accuracy: label === null ? undefined : label === 'CORRECT' },
+      facts: { ...list.facts, judged: [...(facts.judged ?? []), { kind: 'answer', subject, label, votes }] },
+      measures: { ...list.measures, accuracy: label === null ? undefined : label === 'CORRECT' },
     };
   },
 };

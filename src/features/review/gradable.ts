@@ -19,7 +19,7 @@ export interface Gradable {
 /** `trials` are those of the query. */
 export async function gradableOn(data: RunData, query: Query, trials: Trial[]): Promise<Gradable[]> {
   const all = await loadEntries(data);
-  return kindsIn({ ...data, trials }).flatMap((kind) => {
+  const things = kindsIn({ ...data, trials }).flatMap((kind) => {
     const entries = standing(all, kind.name, data.scoring);
     const opinions = opinionsOf(entries);
     const holders = new Map(
@@ -27,8 +27,8 @@ export async function gradableOn(data: RunData, query: Query, trials: Trial[]): 
         (trial.facts.judged ?? []).flatMap((judged) => (judged.kind === kind.name ? [[judged.subject, trial]] : [])),
       ),
     );
-    return [...holders].map(([subject, trial]) => {
-      const { fields } = kind.exhibit(query, trial, subject);
+    return [...holders].map(async ([subject, trial]) => {
+      const { fields } = await kind.exhibit(query, trial, subject, data);
       const named =
         fields.findLast(({ name }) => name.toLowerCase() === kind.name) ??
         fields.findLast(({ url }) => url) ??
@@ -43,4 +43,5 @@ export async function gradableOn(data: RunData, query: Query, trials: Trial[]): 
       };
     });
   });
+  return Promise.all(things);
 }

@@ -87,5 +87,5 @@ export async function exhibitOf(data: RunData, kind: ReviewKind, item: Item): Pr
   const { queryId, provider, repeat, region } = item.trial;
   const query = data.queries.get(queryId);
   const trial = await data.store.trials.get(data.scoring.id, { queryId, provider, repeat, region });
-  return query && trial ? kind.exhibit(query, trial, item.subject) : { fields: [] };
+  return query && trial ? kind.exhibit(query, trial, item.subject, data) : { fields: [] };
 }

@@ -26,7 +26,7 @@ export interface ReviewKind {
   /** Why a correction cannot stand in for the text `before` it, if it cannot. */
   faultIn?(corrected: string, before: string): string | undefined;
   guidelines(scoring: Scoring): string;
-  exhibit(query: Query, trial: Trial, subject: string): Exhibit;
+  exhibit(query: Query, trial: Trial, subject: string, data: RunData): Exhibit | Promise<Exhibit>;
   /** What else the judge read about a trial's item, where that is too much for a report to quote. */
   evidence?(data: RunData, trial: TrialKey): Promise<Exhibit['fields']>;
   /** The run's trials, in the same order, with people's labels (by subject) in place of the machine's. It leaves `facts.judged` as it is. */

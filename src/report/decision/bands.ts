@@ -2,6 +2,7 @@ import { type Decision, unknownCurrent } from '../../config/decision.js';
 import { groupBy, sumKnown } from '../../core/collections.js';
 import type { TrialSummary } from '../../core/trial.js';
 import { sum } from '../../stats/describe.js';
+import { isRelative } from '../catalog.js';
 import type { RunData } from '../data.js';
 import { frameOf } from '../frame.js';
 import type { CoreReport, ProviderReport } from '../types.js';
@@ -53,10 +54,16 @@ export function bandsOf(
   return [...contests].map(([band, contest]) => ({ band, contest, setting, providers, pairs }));
 }
 
+/** A lost comparison is no failed task, so it has no price. */
+export function decisionOn(headline: string, decision: Decision): Decision {
+  return isRelative(headline) && decision.wrong_answer_usd ? { ...decision, wrong_answer_usd: undefined } : decision;
+}
+
 /** The report under the reader's settings. It leaves `measured` as it is, and is quick enough to follow typing. */
-export function decided(measured: Measured, bands: Band[], decision: Decision): CoreReport {
-  const verdicts = bands.map((band) => verdictOn(band, decision));
+export function decided(measured: Measured, bands: Band[], given: Decision): CoreReport {
   const { headline } = measured.run;
+  const decision = decisionOn(headline, given);
+  const verdicts = bands.map((band) => verdictOn(band, decision));
   const providers = measured.providers.map((provider) => {
     const corrected = verdicts.some((verdict) => verdict.band === provider.band && verdict.corrected);
     const score =
@@ -65,6 +72,10 @@ export function decided(measured: Measured, bands: Band[], decision: Decision): 
   });
   const unknown = unknownCurrent(decision, providers);
   const warnings = [...measured.warnings, ...(unknown ? [{ code: 'unknown_current', message: unknown }] : [])];
+  if (decision !== given) {
+    const message = `wrong_answer_usd is not used: ${headline} does not tell how many tasks failed.`;
+    warnings.push({ code: 'no_failures_to_price', message });
+  }
   const { format_version, run, ...evidence } = measured;
   return { format_version, run, decision, verdicts, ...evidence, providers, warnings };
 }

@@ -5,6 +5,7 @@ import { headlineTrials } from '../../../report/scores.js';
 import { figuresOn } from '../../../report/slices.js';
 import type { CoreReport, Pair, ProviderFigures } from '../../../report/types.js';
 import type { AnswerBasis, Leak } from '../facts.js';
+import { accuracyOnGold } from './gold-rows.js';
 import { judgedAgainst, type Panel, panelOf, sameFamily } from './judging.js';
 import { chanceWarnings } from './lengths.js';
 
@@ -56,5 +57,9 @@ export const answerPart: ReportPart<Partial<AnswerFields>> = async (data, core) 
   const names = listOf([...new Set(leaks?.hits.map(({ provider }) => provider))]);
   const message = `On ${count(leaks?.queries ?? 0, 'query', 'queries')}, a result looks like a leaked answer key, which may flatter ${names}. The report gives the headline with and without them.`;
   const leaked = leaks ? [{ code: 'answer_key_leak', message }] : [];
-  return { fields, warnings: [...sameFamily(core.method), ...leaked, ...chanceWarnings(core)] };
+  return {
+    fields,
+    metrics: accuracyOnGold(data),
+    warnings: [...sameFamily(core.method), ...leaked, ...chanceWarnings(core)],
+  };
 };

@@ -24,7 +24,7 @@ function examples(items: string[]): Block[] {
 
 function answersSection({ providers, judged_against: against }: Report): Section {
   const blocks = [
-    ...metricTable(providers, ['declined', 'acceptable_source']),
+    ...metricTable(providers, ['accuracy_on_gold', 'declined', 'acceptable_source']),
     ...metricTable(providers, ['search_calls', 'failed_search_calls', 'model_tokens', 'task_seconds']),
   ];
   if (blocks.length > 0) blocks.push(quiet('Counts and times are means per query.'));

@@ -34,7 +34,8 @@ function readingsOf(answer: string): string[] {
   ];
 }
 
-function holderOf(text: string): (gold: string) => boolean {
+/** A test for whether this text holds a gold answer, in any of its forms. */
+export function holderOf(text: string): (gold: string) => boolean {
   const readings = readingsOf(text).map(respell);
   return (gold) => answerFinder([gold])(text) || readings.some(answerFinder(formsOf(gold).map(respell)));
 }

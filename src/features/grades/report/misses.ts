@@ -2,6 +2,7 @@ import { groupBy } from '../../../core/collections.js';
 import type { Query } from '../../../core/query.js';
 import { keyOf, type TrialFacts, type TrialSummary } from '../../../core/trial.js';
 import { count, shorten } from '../../../core/words.js';
+import { isRelative } from '../../../report/catalog.js';
 import type { RunData } from '../../../report/data.js';
 import type { Miss } from '../causes.js';
 import type { GradedHit } from '../facts.js';
@@ -108,6 +109,7 @@ function missesOfQuery(query: Query, trials: TrialSummary[], relevant: number): 
 
 /** One cause for each trial that fell short on the headline or failed, by the trial's key. A baseline has none. */
 export function missesOf(data: RunData): Map<string, Miss> {
+  if (isRelative(data.scoring.headline)) return new Map();
   const answers = ['accuracy', 'card_score'].includes(data.scoring.headline);
   if (!answers && !data.trials.some(({ facts }) => facts.trace)) return new Map();
   const traced = data.trials.filter(({ facts }) => facts.trace || facts.failure);

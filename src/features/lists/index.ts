@@ -1,0 +1,29 @@
+import type { FactsOf } from '../../core/facts.js';
+import type { Feature } from '../feature.js';
+import { facts } from './facts.js';
+import { type ListFields, listPart, listSection } from './report.js';
+
+export type { ListMistakes } from './facts.js';
+export { judgeList } from './judge.js';
+export { itemRanksByModel, itemRanksByRules } from './recall.js';
+export { mistakesByRules } from './rules.js';
+export { allMissing, asksForList, describeMistakes, isFlawless, listFindings } from './score.js';
+
+declare module '../../core/trial.js' {
+  interface TrialFacts extends FactsOf<typeof facts> {}
+}
+declare module '../../report/types.js' {
+  interface Report extends Partial<ListFields> {}
+}
+
+/** Answers that are lists, scored item by item. */
+export const lists: Feature = {
+  facts,
+  order: 12,
+  report: listPart,
+  sections: listSection,
+  exportFields:
+    () =>
+    ({ facts: { listMistakes } }) =>
+      listMistakes ? { missing_items: listMistakes.missing, extra_items: listMistakes.extra } : {},
+};

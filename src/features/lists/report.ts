@@ -1,0 +1,44 @@
+import { count } from '../../core/words.js';
+import { type Block, metricTable, quiet, type Section } from '../../render/document.js';
+import type { ReportPart } from '../../report/part.js';
+import { headlineTrials } from '../../report/scores.js';
+import type { Report } from '../../report/types.js';
+import type { ListMistakes } from './facts.js';
+import { describeMistakes, isFlawless } from './score.js';
+
+const MOST_LISTED = 500;
+const MOST_SHOWN = 10;
+
+export interface ListFields {
+  lists: {
+    /** How many answers lack an item or list a wrong one. */
+    flawed: number;
+    /** The first 500 of them, in the order of the queries. */
+    mistakes: ({ query_id: string; provider: string } & ListMistakes)[];
+  };
+}
+
+export const listPart: ReportPart<ListFields> = async (data) => {
+  if (!data.trials.some(({ facts }) => 'set_f1' in facts.measures)) return {};
+  const counted = new Set([...headlineTrials(data).values()].flat());
+  const flawed = data.trials.filter((trial) => counted.has(trial) && Number(trial.facts.measures.set_f1) < 1);
+  const mistakes = flawed.flatMap(({ queryId, provider, facts: { listMistakes, failure } }) =>
+    listMistakes && !failure && !isFlawless(listMistakes) ? { query_id: queryId, provider, ...listMistakes } : [],
+  );
+  return { fields: { lists: { flawed: flawed.length, mistakes: mistakes.slice(0, MOST_LISTED) } } };
+};
+
+export function listSection({ lists, providers }: Report): Section {
+  const section = { id: 'lists', title: 'Lists' };
+  if (!lists) return { ...section, blocks: [] };
+  const shown = lists.mistakes.slice(0, MOST_SHOWN);
+  const items = shown.map((it) => `${it.query_id}, ${it.provider}: ${describeMistakes(it)}`);
+  const rest = `These are ${shown.length} of ${count(lists.flawed, 'flawed list')}. "searchproof export --format jsonl" has them all.`;
+  const blocks: Block[] = [
+    ...metricTable(providers, ['set_precision', 'set_recall', 'set_f1']),
+    quiet('Each is a mean over the rows that have an answer_set. Accuracy needs every item and no wrong one.'),
+    ...(items.length > 0 ? [{ kind: 'list' as const, items }] : []),
+    ...(items.length === MOST_SHOWN ? [quiet(rest)] : []),
+  ];
+  return { ...section, blocks };
+}
