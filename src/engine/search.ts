@@ -88,6 +88,8 @@ export const search: Step<[], Hit[]> = {
   },
   async describe(setup) {
     const unable = setup.providers.find(({ api }) => !api.search);
+    if (unable?.api.builtIn)
+      throw new InputError(`"${unable.name}" shows no results. Use it with "protocol: lookup" or "protocol: agent".`);
     if (unable)
       throw new InputError(`"${unable.name}" writes reports and cannot search. Use it with "protocol: research".`);
     return { warnings: tooLong(setup) };

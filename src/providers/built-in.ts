@@ -4,16 +4,7 @@ import { searchFeeOf } from '../models/price.js';
 import { type SearchTool, searchToolOf } from '../models/search-tool.js';
 import { endpointOf } from './address.js';
 import { defineKind, type Provider } from './provider.js';
-import { GEMINI_TERMS } from './research/gemini.js';
-
-const CITATIONS =
-  'ask that citations be shown to end users. Every reply is stored, so check what your agreement says of that.';
-
-export const SEARCH_TERMS: Record<SearchTool['maker'], string> = {
-  OpenAI: `OpenAI's terms for its search tool ${CITATIONS}`,
-  Anthropic: `Anthropic's terms for its search tool ${CITATIONS}`,
-  Google: GEMINI_TERMS,
-};
+import { SEARCH_TERMS } from './search-terms.js';
 
 const CAPS: Record<SearchTool['maker'], string> = {
   OpenAI: "OpenAI caps the tool's calls, and one call can hold several searches, each of them billed.",

@@ -99,6 +99,12 @@ describe('an OpenAI research job', () => {
     expect(providerIn(await rescore(), 'it').metrics).toEqual(providerIn(report, 'it').metrics);
   });
 
+  it('that is throttled is submitted once more', async () => {
+    const endings = [{ status: 'failed', error: { code: 'rate_limit_exceeded', message: 'Slow down.' } }];
+    const { run, submits } = await jobs(() => endings.shift() ?? done);
+    expect([providerIn(await run(), 'it').trials.empty, submits()]).toEqual([3, 4]);
+  });
+
   it('that the vendor itself fails still counts against it', async () => {
     const { run } = await jobs(() => ({ status: 'failed', error: { code: 'server_error', message: 'It broke.' } }));
     expect(providerIn(await run(), 'it').trials.error).toBe(3);

@@ -73,6 +73,15 @@ describe('a model that cannot work stops the run, which goes on once it is mende
     expect(bought).toBe(0);
   });
 
+  it('it is a judge whose replies can never be read', async () => {
+    const { run, search } = await bench({
+      queries: numberedQueries(12),
+      models: { writer: reader, referee: () => 'Hmm.' },
+    });
+    expect(codesOf(await run())).toContain('model_unproven');
+    expect(search.requests).toHaveLength(2);
+  });
+
   it('with exit code 3', async () => {
     const { cli } = await bench({ models: { writer: refusing(404, 'No such model.') } });
     expect((await cli(['run', '--yes'])).code).toBe(3);

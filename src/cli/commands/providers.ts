@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { VendorListing } from '../../config/vendors.js';
 import { groupBy } from '../../core/collections.js';
 import { count, dollars, duration, shorten } from '../../core/words.js';
+import { SEARCH_TERMS } from '../../providers/search-terms.js';
 import type { Block } from '../../render/document.js';
 import type { ProviderCheck } from '../../run/providers/check.js';
 import type { AttendFlags } from '../attend.js';
@@ -44,6 +45,10 @@ function listBlocks(vendors: VendorListing[], results: number): Block[] {
       { kind: 'facts', rows: own.map(vendorRow) },
     ]),
     { kind: 'text', text: OWN_KINDS },
+    {
+      kind: 'text',
+      text: `built-in is your answering model with its maker's search tool. ${Object.values(SEARCH_TERMS).join(' ')}`,
+    },
     {
       kind: 'text',
       quiet: true,

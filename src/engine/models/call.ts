@@ -69,7 +69,7 @@ export async function askModel(caller: Caller, model: Model, asking: Asking): Pr
   const { session } = caller;
   const turn = await sendTurn(caller, model, asking);
   if (!turn.ok) return failed(session, model, asking, turn.failure);
-  const callsTool = turn.toolCalls.length > 0 || turn.ending.kind === 'unwanted_call';
+  const callsTool = asking.tools && (turn.toolCalls.length > 0 || turn.ending.kind === 'unwanted_call');
   // A judge's reply is weighed once its label has been read. A loop has worked only when its last turn has.
   const goesOn = (callsTool && !asking.closed) || turn.ending.kind === 'paused';
   if (asking.purpose !== 'judge' && !goesOn && !asking.storedAs)

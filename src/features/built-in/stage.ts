@@ -8,11 +8,11 @@ import { keyOf } from '../../core/trial.js';
 import { cardOf } from '../../engine/judging/criteria.js';
 import { answerModel, estimateModel } from '../../engine/models/models.js';
 import type { Setup } from '../../engine/session.js';
-import type { Stage, Step } from '../../engine/stage.js';
+import type { Estimate, Stage, Step } from '../../engine/stage.js';
 import { jsonOf } from '../../http/classify.js';
 import { searchFeeOf, TOKENS_PER_SEARCH } from '../../models/price.js';
 import { searchToolOf } from '../../models/search-tool.js';
-import { SEARCH_TERMS } from '../../providers/built-in.js';
+import { SEARCH_TERMS } from '../../providers/search-terms.js';
 import { sum } from '../../stats/describe.js';
 import { answerFindings, faultOf, sourcesMatter } from '../answers/index.js';
 import { readAnswer } from './reading.js';
@@ -92,10 +92,11 @@ export const searchByItself = (prompt: string, mostOf: (config: Config) => numbe
         inputTokens: 400 + searches * TOKENS_PER_SEARCH,
         outputTokens: 400,
       });
-    const fees = { calls, usd: calls * each, worstUsd: calls * each, most: { calls: most, usd: most * each } };
+    const range = (top: Estimate['most']): Estimate['most'] => (most > calls ? top : undefined);
+    const fees = { calls, usd: calls * each, worstUsd: calls * each, most: range({ calls: most, usd: most * each }) };
     return [
       { target: name, purpose: 'search', ...fees, mayCharge: api.mayCharge, priceFix: '' },
-      { ...tokens(calls), most: { calls: 1, usd: tokens(most).usd } },
+      { ...tokens(calls), most: range({ calls: 1, usd: tokens(most).usd }) },
     ];
   },
 });
