@@ -1,7 +1,8 @@
 # Sourced by .ci/run: serves a small open model on loopback with llama.cpp, and stops it when the shell exits.
 # Needs micromamba. Exports SEARCHPROOF_TEST_MODEL_URL, which tests/support/llama.ts reads.
 model_cache="${XDG_CACHE_HOME:-$HOME/.cache}/searchproof-test-model"
-model_file="$model_cache/SmolLM2-135M-Instruct.gguf"
+model_name="${SEARCHPROOF_TEST_MODEL:-SmolLM2-135M-Instruct}"
+model_file="$model_cache/$model_name.gguf"
 mkdir -p "$model_cache"
 
 if [ ! -x "$model_cache/llama/bin/llama-server" ]; then
@@ -10,7 +11,7 @@ fi
 if [ ! -f "$model_file" ]; then
   micromamba create -q -y -p "$model_cache/python" -c conda-forge python=3.12 pip
   "$model_cache/python/bin/python" -m pip install -q gguf huggingface_hub
-  "$model_cache/python/bin/python" "$(dirname "${BASH_SOURCE[0]}")/model-to-gguf.py" HuggingFaceTB/SmolLM2-135M-Instruct "$model_file.part"
+  "$model_cache/python/bin/python" "$(dirname "${BASH_SOURCE[0]}")/model-to-gguf.py" "HuggingFaceTB/$model_name" "$model_file.part"
   mv "$model_file.part" "$model_file"
   rm -rf "$model_cache/python"
 fi

@@ -29,8 +29,11 @@ function chat({ model, messages, tools }, { host }) {
   const answer = `It is answer${number} ([source](http://${host}/0/page/${number})), says ${prompt.match(/for (\/\d+\/\w+)/)?.[1]}.`;
   const judged = prompt.match(/<(answer|result)>.*<\/\1>/)?.[0] ?? '';
   const right = judged.includes(number ? `answer${number}` : 'Canberra') || !prompt.includes('gold_answers');
+  const results = [...prompt.matchAll(/<number>(\d+)<.*?<\/result>/g)].flatMap(([text, at]) =>
+    text.includes(`answer${number}`) ? at : [],
+  );
   const content = prompt.includes('grade')
-    ? JSON.stringify({ grade: right ? 'CORRECT' : 'INCORRECT', reason: 'Scripted.' })
+    ? JSON.stringify({ grade: right ? 'CORRECT' : 'INCORRECT', reason: 'Scripted.', results })
     : answer;
   const message = searching ? { role: 'assistant', content: null, tool_calls: [call] } : { role: 'assistant', content };
   return {

@@ -43,11 +43,31 @@ function judge(system, user, fact = CANARY) {
   return grade(right ? 'CORRECT' : 'INCORRECT', reason);
 }
 
+function judgeResults(user, fact = CANARY) {
+  const holding = user.match(/<result>.*?<\/result>/gs).filter((result) => result.includes(fact.answer));
+  const results = holding.map((result) => Number(between('number', result)));
+  return grade(results.length > 0 ? 'CORRECT' : 'INCORRECT', `${results.length} of them name it.`, { results });
+}
+
+function compare(user, fact = CANARY) {
+  const [a, b] = ['output_a', 'output_b'].map((tag) => between(tag, user).includes(fact.answer));
+  const winner = a === b ? 'TIE' : a ? 'A' : 'B';
+  return JSON.stringify({ winner, reason: a === b ? 'They serve equally.' : `Only ${winner} names ${fact.answer}.` });
+}
+
+function agree(user, fact) {
+  const agreed = fact && user.match(/<answer>.*?<\/answer>/gs).every((given) => given.includes(fact.answer));
+  return agreed ? grade('AGREE', 'All name it.', { short_answer: fact.answer }) : grade('DIFFER', 'Not all name it.');
+}
+
 function reply(system, user, results) {
   const query = between('query', user) ?? '';
   const fact = factFor(query);
   const read = [user, ...results].join('\n');
   if (between('sentences', user)) return '{"not_claims": []}';
+  if (between('output_a', user)) return compare(user, fact);
+  if (system.includes('"results"')) return judgeResults(user, fact);
+  if (system.includes('"AGREE"')) return agree(user, fact);
   if (between('claim', user)) return judgeClaim(between('claim', user), user);
   if (system.includes('COMPLETENESS CRITERIA:')) return card(query, fact, read);
   return system.includes('"grade"') ? judge(system, user, fact) : answer(fact, read);

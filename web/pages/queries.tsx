@@ -22,10 +22,10 @@ function Row({ row, href, timed }: { row: QueryRow; href: string; timed: boolean
         </a>
         <small>{labels.join(' · ')}</small>
       </th>
-      {row.standings.map(({ provider, score, states, level, causes, latencyMs }) => (
+      {row.standings.map(({ provider, score, states, level, compared, causes, latencyMs }) => (
         <td key={provider}>
           <Provider name={provider} />
-          <Result score={score} states={states} level={level} />
+          <Result score={score} states={states} level={level} compared={compared} />
           <small>
             {timed && latencyMs !== null
               ? duration(latencyMs)

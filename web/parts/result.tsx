@@ -15,11 +15,20 @@ export const causeLabel = (cause: string): string => CAUSES.get(cause) ?? labelO
 const TONES = { Complete: 'good', Partial: 'middling', Related: 'bad', Irrelevant: 'bad' };
 
 /** How a trial, or the repeats of one, came out: as a sign and a word, not by colour alone. */
-export function Result({ score, states, level }: Pick<Standing, 'score' | 'states' | 'level'>): VNode {
+export function Result({
+  score,
+  states,
+  level,
+  compared,
+}: Pick<Standing, 'score' | 'states'> & Partial<Standing>): VNode {
   if (score === null) return <span class="tag">{states.join(', ')}</span>;
   if (level) return <span class={`tag ${TONES[level]}`}>{level}</span>;
-  if (score === 1) return <span class="tag good">✓ right</span>;
+  if (score === 1) return <span class="tag good">✓ {compared ? 'won' : 'right'}</span>;
   if (score > 0) return <span class="tag middling">◐ {Math.min(99, Math.max(1, Math.round(score * 100)))}%</span>;
   const [only] = states.length === 1 ? states : [];
-  return <span class="tag bad">{only === 'error' ? '! error' : only === 'empty' ? '∅ empty' : '✕ wrong'}</span>;
+  return (
+    <span class="tag bad">
+      {only === 'error' ? '! error' : only === 'empty' ? '∅ empty' : `✕ ${compared ? 'lost' : 'wrong'}`}
+    </span>
+  );
 }

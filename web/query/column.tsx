@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Trial } from '../../src/core/trial.js';
 import { count, dollars, duration } from '../../src/core/words.js';
+import { describeMistakes } from '../../src/features/lists/score.js';
 import { Provider } from '../../src/render/html/provider.js';
 import type { QueryEvidence } from '../../src/server/explore/query.js';
 import type { ExchangeSummary } from '../../src/store/explore.js';
@@ -8,6 +9,7 @@ import { asLabelled } from '../citations/labelled.js';
 import { CitationSummary } from '../citations/summary.js';
 import { causeLabel, Result } from '../parts/result.js';
 import { Judgment } from './answer.js';
+import { Compared } from './compared.js';
 import { ExchangeLinks } from './exchanges.js';
 import { Hits } from './hits.js';
 import { Passage } from './passage.js';
@@ -46,7 +48,7 @@ export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnPro
         <h2>
           <Provider name={provider} />
         </h2>
-        <Result score={score} states={[state]} level={facts.level} />
+        <Result score={score} states={[state]} level={facts.level} compared={trial.compared} />
         <small class="figures-line">{figures.filter(Boolean).join(' · ')}</small>
       </header>
       <div>
@@ -57,6 +59,8 @@ export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnPro
           </>
         )}
         <Judgment trial={trial} labels={labels} />
+        {facts.listMistakes && !facts.failure && <p class="note">{describeMistakes(facts.listMistakes)}</p>}
+        <Compared trial={trial} labels={labels} />
         {facts.failure && (
           <p class="notice bad">
             <strong>{causeLabel(facts.failure.kind)}:</strong> {facts.failure.message}

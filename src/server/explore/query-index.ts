@@ -5,6 +5,7 @@ import { keyOf, type TrialState, type TrialSummary } from '../../core/trial.js';
 import type { Level } from '../../features/cards/card/card.js';
 import { MISS_CAUSES, type Miss } from '../../features/grades/causes.js';
 import { missesIn } from '../../features/grades/report/tallies.js';
+import { isRelative } from '../../report/catalog.js';
 import type { RunData } from '../../report/data.js';
 import type { TrialFilter } from '../../report/filter.js';
 import { countedTrials, scoresOf } from '../../report/scores.js';
@@ -24,6 +25,8 @@ export interface Standing {
   states: TrialState[];
   /** Its level on the scoring card, where all repeats agree. */
   level?: Level;
+  /** The score is a share of comparisons won, and says nothing of right or wrong. */
+  compared: boolean;
   causes: string[];
   latencyMs: number | null;
 }
@@ -49,7 +52,7 @@ export interface QueryList {
   rows: QueryRow[];
 }
 
-export interface ExplainedTrial extends TrialSummary {
+export interface ExplainedTrial extends TrialSummary, Pick<Standing, 'compared'> {
   /** Why it fell short. */
   miss?: Miss;
 }
@@ -102,7 +105,8 @@ export class QueryIndex {
 
   trialsOf(queryId: string): ExplainedTrial[] {
     const trials = this.#entries.find(({ query }) => query.id === queryId)?.trials ?? [];
-    return trials.map((trial) => ({ ...trial, miss: this.#misses.get(trial) }));
+    const compared = isRelative(this.data.scoring.headline);
+    return trials.map((trial) => ({ ...trial, compared, miss: this.#misses.get(trial) }));
   }
 
   /** The ids before and after a query among those that pass the filter. */
@@ -200,6 +204,7 @@ export class QueryIndex {
         score: scores[this.#facets.providers.indexOf(provider)] ?? null,
         states: [...new Set(own.map(({ state }) => state))],
         level: own.every(({ facts }) => facts.level === level) ? level : undefined,
+        compared: isRelative(this.data.scoring.headline),
         causes: [...new Set(own.flatMap((trial) => this.#causesOf(trial)))],
         latencyMs: latencies.length > 0 ? mean(latencies) : null,
       };
