@@ -12,6 +12,7 @@ const BENCHMARKS = [
   'workers',
   'web',
   'decision',
+  'tune',
   'comparing',
   'recall',
   'judges',

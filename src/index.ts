@@ -10,13 +10,14 @@ import { loadNamed, reportOn } from './protocols/composed.js';
 import { type TrialRow, trialRows } from './report/rows.js';
 import type { Report } from './report/types.js';
 import { type DiffOptions, diff as diffRuns } from './run/diff.js';
+import type { TuneOptions } from './run/options.js';
 import { type RescoreOptions, rescore as rescoreRun } from './run/rescore.js';
 import { type RunOptions, type RunResult, run as startRun } from './run/run.js';
 import { withStore } from './store/store.js';
 
 export type { Agent, AgentAnswer } from './features/agent/module.js';
 export { defineProvider, type ProviderDefinition } from './providers/define-provider.js';
-export type { Comparison, DiffOptions, Report, RescoreOptions, RunOptions, RunResult, TrialRow };
+export type { Comparison, DiffOptions, Report, RescoreOptions, RunOptions, RunResult, TrialRow, TuneOptions };
 export { InputError };
 
 interface Stored extends Place {
@@ -39,6 +40,12 @@ function known<Options extends Place>(options: Options, names: (keyof Options & 
 export async function run(options: RunOptions = {}): Promise<RunResult> {
   const choices = ['queries', 'map', 'limit', 'where', 'only', 'decision'] as const;
   return startRun(known(options, [...choices, 'new', 'continue', 'retryErrors', 'resubmit', 'dryRun']));
+}
+
+/** Races the setups that `try` makes, confirms the winner on other queries, and gives the report with its `tuning`. */
+export async function tune(options: TuneOptions = {}): Promise<RunResult> {
+  const choices = ['queries', 'map', 'limit', 'where', 'only', 'decision'] as const;
+  return startRun({ ...known(options, [...choices, 'new', 'retryErrors', 'resubmit', 'dryRun']), tune: true });
 }
 
 /** Parses, answers and judges a run again from its stored replies. It never calls a provider. */

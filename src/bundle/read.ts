@@ -30,7 +30,8 @@ function faultOfHead(head: Head): string | undefined {
   if (isWithheld(head) && !given.every((version) => version.endsWith(WITHHELD_SET)))
     return 'Only some of the query sets are withheld.';
   const ends = run.design.extensions?.map(({ after }) => after) ?? [];
-  if (!run.design.stopWhenDecided && scorings.some(({ stops }) => stops.some(({ through }) => !ends.includes(through))))
+  const mayEnd = (through: number): boolean => ends.includes(through) || through <= (run.design.tuning?.raced ?? -1);
+  if (!run.design.stopWhenDecided && scorings.some(({ stops }) => stops.some(({ through }) => !mayEnd(through))))
     return 'A provider was stopped early, in a run that does not stop early.';
   const names = scorings.map(({ providers }) => providers.map(({ name }) => name));
   if ([queryIds, regions, scorings.map(({ id }) => id), ...names].some(repeats))

@@ -48,7 +48,9 @@ export function replayConfig({ design }: Run, { recipe, method, texts, createdAt
   };
   const locate: Config['locate'] = (_, message) => ({ file: RUN_FILE, message });
   const config = checkConfig({ file: RUN_FILE, folder: '', raw, env: {}, locate }, { store: IN_MEMORY });
-  const replay = { texts: { ...recipe?.texts, ...texts }, qrels, scoredAt: Date.parse(createdAt) };
+  const own = Object.entries(isObject(given.row_models) ? given.row_models : {});
+  const models = Object.fromEntries(own.map(([name, model]) => [name, keyless(model)]));
+  const replay = { texts: { ...recipe?.texts, ...texts }, models, qrels, scoredAt: Date.parse(createdAt) };
   return { ...withDesign(config, design), replay };
 }
 

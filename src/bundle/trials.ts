@@ -1,7 +1,9 @@
+import { configOfRow } from '../config/row-config.js';
 import { isSkipped, type Scoring, trialKeys, type Warning } from '../core/run.js';
 import { keyOf, type TrialKey } from '../core/trial.js';
 import { count, listOf } from '../core/words.js';
 import { hasAnswerModel } from '../engine/models/models.js';
+import { storedEntry } from '../engine/providers.js';
 import type { Session } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
 import { localExecutor } from '../run/execute.js';
@@ -59,6 +61,7 @@ function noteLimits({ run: { design }, scorings }: Bundle, { method, stops }: Sc
   if (method.qrels) unverified.push('The grades that come from qrels: that file is not in the bundle.');
   if (design.stopWhenDecided && stops.length > 0)
     unverified.push('The points at which early stopping dropped providers.');
+  if (design.tuning) unverified.push('Which setups the race dropped and when, and which it sent on to be confirmed.');
   if (scorings.length > 1)
     unverified.push(`The trials of ${count(scorings.length - 1, 'earlier scoring')}, which give no figure.`);
 }
@@ -72,7 +75,12 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Allowanc
   const setups = scorings.map((scoring) => ({ scoring, config: replayConfig(run, scoring, qrels) }));
   const twofold = await checkModelCalls(
     bundle,
-    setups.map(({ config }) => config),
+    setups.flatMap(({ scoring, config }) => [
+      config,
+      ...scoring.providers.flatMap((row) =>
+        config.replay?.models[row.name] ? configOfRow(config, storedEntry(row)) : [],
+      ),
+    ]),
     leeway.corrected,
     findings,
   );

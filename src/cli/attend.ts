@@ -18,7 +18,7 @@ export interface AttendFlags {
 }
 
 /** Codes that inform rather than warn. They are not said again when a run goes on, as its set is then settled. */
-const NOTES = new Set(['mapping', 'reading', 'detectable_gap', 'tuning', 'no_unanswerable', 'thin_types']);
+const NOTES = new Set(['race', 'mapping', 'reading', 'detectable_gap', 'tuning', 'no_unanswerable', 'thin_types']);
 
 function heading({ continues, protocol, queries, trials }: Plan): string {
   const size = count(queries, 'query', 'queries');

@@ -21,6 +21,7 @@ import { addRun } from './commands/run.js';
 import { addRuns } from './commands/runs.js';
 import { addSchedule } from './commands/schedule.js';
 import { addServe } from './commands/serve.js';
+import { addTune } from './commands/tune.js';
 import { addVerify } from './commands/verify.js';
 import { addWorker } from './commands/worker.js';
 import { EXIT } from './exit.js';
@@ -45,6 +46,7 @@ for (const add of [
   addProviders,
   addQueries,
   addRun,
+  addTune,
   addRuns,
   addReport,
   addServe,

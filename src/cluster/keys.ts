@@ -1,5 +1,6 @@
 import type { Config } from '../config/config.js';
 import { chosenProviders } from '../config/inputs.js';
+import { rowSchema } from '../config/row-settings.js';
 import type { Place, Source } from '../config/source.js';
 import { expand } from '../config/variables.js';
 import { indexEntry } from '../engine/pages/look-up.js';
@@ -29,7 +30,10 @@ function usualKeys(config: Config, only: string[]): string[] {
     const { key, secondKey } = kind.create(spec, { folder, env, results });
     return [key, secondKey].flatMap((needed) => (needed && !needed.value ? needed.variable : []));
   });
-  const ofModels = [models?.answer ?? [], models?.judge ?? []].flat().flatMap(({ use }) => VENDORS[use].keyVariables);
+  const ofRows = entries.flatMap(({ spec }) => rowSchema.parse(spec).answer_model ?? []);
+  const ofModels = [models?.answer ?? [], models?.judge ?? [], ofRows]
+    .flat()
+    .flatMap(({ use }) => VENDORS[use].keyVariables);
   return [...ofProviders, ...ofModels];
 }
 

@@ -3,11 +3,13 @@ import type * as z from 'zod';
 import { oncePer } from '../core/collections.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
-import type { Scoring } from '../core/run.js';
+import type { Scoring, Tuning } from '../core/run.js';
 import type { Qrels } from '../providers/trec.js';
 import { DEFAULT_DECISION, type Decision, decisionSchema, decisionWith } from './decision.js';
+import { readSetups } from './grid.js';
 import { check, checked, type Path } from './issues.js';
-import { type ProviderEntry, readProviderEntry } from './providers.js';
+import type { ModelEntry } from './models.js';
+import type { ProviderEntry } from './providers.js';
 import type { AnsweredBy, Registry } from './registry.js';
 import { DEFAULT_STORE, type Settings, settingsSchema } from './schema.js';
 import { type Place, readSource, type Source } from './source.js';
@@ -27,7 +29,11 @@ export interface Config extends Omit<Source, 'raw'> {
   /** Set while an unfinished scoring goes on: the prompts that it began with. */
   begunWith?: Pick<Scoring, 'method' | 'texts'>;
   /** Set while `verify` works a stored scoring out again. Then nothing is sent or started, and these stand in for files. */
-  replay?: { texts: Record<string, string>; qrels: Qrels; scoredAt: number };
+  replay?: { texts: Record<string, string>; models: JsonObject; qrels: Qrels; scoredAt: number };
+  /** Set in a run of `tune`. */
+  tuning?: Tuning;
+  /** Set in the settings of a row that has its own answering model. */
+  rowModel?: { entry(): ModelEntry; path: Path };
 }
 
 /** @throws InputError if a setting under `path` names a variable that is not set. */
@@ -85,14 +91,13 @@ export function checkSettings(registry: Registry, source: Source, place: Place):
       storable: entryAt(storable, index),
       secretless: entryAt(secretless, index),
     };
-    const entry = readProviderEntry(forms, ['providers', index], source.locate, problems);
-    if (!entry) continue;
-    if (providers.some(({ spec }) => spec.name === entry.spec.name)) {
+    const setups = readSetups(forms, ['providers', index], source.locate, problems);
+    const twin = setups.find((setup) => providers.some(({ spec }) => spec.name === setup.spec.name));
+    if (twin)
       problems.push(
-        source.locate(entry.path, `Two providers are called "${entry.spec.name}".`, 'Give each its own "name".'),
+        source.locate(twin.path, `Two providers are called "${twin.spec.name}".`, 'Give each its own "name".'),
       );
-    }
-    providers.push(entry);
+    providers.push(...setups);
   }
   if (!settings || problems.length > 0) throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   return {

@@ -48,7 +48,8 @@ export function withDesign(config: Config, design: RunDesign): Config {
         affects === 'evidence' && !described && portable !== false && !isFrozen(name),
     )
     .map(({ name, usual }) => [name, z.safeParse(shape[name], design.stages[name]).data ?? usual]);
-  return { ...config, settings: { ...config.settings, ...Object.fromEntries(recorded), ...frozenSettings(design) } };
+  const settings = { ...config.settings, ...Object.fromEntries(recorded), ...frozenSettings(design) };
+  return { ...config, settings, tuning: design.tuning };
 }
 
 /** The settings of a run that change its evidence. */
@@ -61,12 +62,13 @@ export function evidenceSettings(design: RunDesign): JsonObject {
       names.map(({ name }) => [name, name]),
     ),
     ...design.stages,
+    ...(design.tuning && { tuning: design.tuning.raced }),
   };
 }
 
 export function designOf(
   { settings, locate }: Config,
-  rest: Pick<RunDesign, 'protocol' | 'queryIds' | 'leftOut' | 'stages'>,
+  rest: Pick<RunDesign, 'protocol' | 'queryIds' | 'leftOut' | 'stages' | 'tuning'>,
 ): RunDesign {
   if (settings.stop_when_decided && settings.report_repeats === 'best' && settings.repeats > 1) {
     throw new InputError(

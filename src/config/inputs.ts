@@ -35,12 +35,15 @@ function vendorsFound(config: Config, queries: readonly Query[]): string[] {
 }
 
 function listedProviders({ providers }: Config, only: string[]): ProviderEntry[] {
-  const names = providers.map(({ spec }) => spec.name);
+  const namesOf = ({ spec, tried }: ProviderEntry): string[] => [spec.name, ...(tried ? [tried.row] : [])];
+  const names = [...new Set(providers.flatMap(namesOf))];
   const wanted = only.flatMap((name) => (names.includes(name) ? name : name.split(',')));
   const unknown = wanted.find((name) => !names.includes(name));
   if (unknown !== undefined)
     throw new InputError(`The settings have no provider "${unknown}". ${suggest(unknown, names)}`);
-  return wanted.length > 0 ? providers.filter(({ spec }) => wanted.includes(spec.name)) : providers;
+  return wanted.length > 0
+    ? providers.filter((entry) => namesOf(entry).some((name) => wanted.includes(name)))
+    : providers;
 }
 
 function noProviders(config: Config): InputError {

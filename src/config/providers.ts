@@ -6,6 +6,7 @@ import { fetchFields } from '../providers/fetch/fields.js';
 import { PROVIDER_KINDS } from '../providers/kinds.js';
 import type { ProviderKind, ProviderSpec } from '../providers/provider.js';
 import { check, type Locate, type Path } from './issues.js';
+import { rowSettings, withoutModelTerms } from './row-settings.js';
 import { label, numeric, splitUse, whole } from './values.js';
 
 /** The keys that any provider takes. */
@@ -28,6 +29,13 @@ const common = {
     .describe(
       "How an agent's fetch tool reads a page: direct is our page reader. By default, the provider's own way where it has one.",
     ),
+  ...rowSettings,
+  try: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe(
+      'Lists of values for mode, params, results, read_results, max_hit_characters, max_tool_calls, tools or answer_model. Each combination is a row, for tune.',
+    ),
   notes: z
     .union([z.string(), z.record(z.string(), z.coerce.string())])
     .optional()
@@ -46,14 +54,19 @@ export interface ProviderEntry {
   asked: JsonObject;
   /** Its place in the settings. */
   path: Path;
+  /** If it is one of the setups that a `try` makes: that row's name, and its own value of each setting tried. */
+  tried?: { row: string; values: JsonObject };
 }
+
+/** One entry of `providers`, in the three forms that `expand` makes. */
+export type Forms = Record<'value' | 'storable' | 'secretless', unknown>;
 
 export function providerSchema(kind: ProviderKind): z.ZodObject {
   return z.strictObject({ ...common, ...kind.settings });
 }
 
 /** `vendor:mode`, alone or under `use`, as an object. */
-function spellOut(entry: unknown): JsonObject {
+export function spellOut(entry: unknown): JsonObject {
   return splitUse(isObject(entry) ? entry : { use: entry, name: entry }, 'mode');
 }
 
@@ -62,9 +75,9 @@ function withoutPagePrice({ fetch, ...rest }: JsonObject): JsonObject {
   return { ...rest, ...(fetch === 'direct' && { fetch }), ...(Object.keys(sent).length > 0 && { fetch: sent }) };
 }
 
-/** Reads one entry of `providers`, given in the three forms that `expand` makes. */
+/** Reads one entry of `providers` that has no `try`. */
 export function readProviderEntry(
-  forms: { value: unknown; storable: unknown; secretless: unknown },
+  forms: Forms,
   path: Path,
   locate: Locate,
   problems: Problem[],
@@ -95,13 +108,16 @@ export function readProviderEntry(
   const name = given.name ?? (given.mode ? `${kind.use}:${given.mode}` : kind.use);
   const settled = { use: kind.use, mode: given.mode ?? kind.modes[0] };
   const unsent = [...UNSENT, ...(kind.readingKeys ?? [])];
-  const asked = Object.entries({ ...withoutPagePrice(spellOut(forms.secretless)), ...settled }).filter(
-    ([key]) => !unsent.includes(key),
-  );
+  const asked = Object.entries({
+    ...withoutModelTerms(withoutPagePrice(spellOut(forms.secretless))),
+    ...settled,
+  }).filter(([key]) => !unsent.includes(key));
+  // Stored trials are read again under these numbers, when a variable that gave one may be gone.
+  const numbers = Object.entries(given).filter(([key, value]) => key in rowSettings && typeof value === 'number');
   return {
     kind,
     spec: { ...parsed, ...given, ...settled, name },
-    storable: { ...spellOut(forms.storable), ...settled, name },
+    storable: { ...spellOut(forms.storable), ...Object.fromEntries(numbers), ...settled, name },
     asked: Object.fromEntries(asked),
     path,
   };

@@ -4,6 +4,8 @@ export interface StarterVendor {
   modes: string[];
   /** It starts switched on. */
   chosen: boolean;
+  /** The modes for its `try`, if it is to have one. */
+  tried?: string[];
 }
 
 export const SCHEMA_FILE = 'searchproof.schema.json';
@@ -17,8 +19,12 @@ export const STARTER_QUERIES = [
   .map((row) => `${JSON.stringify(row)}\n`)
   .join('');
 
-function vendorLine({ use, variables, modes, chosen }: StarterVendor): string {
+function vendorLine({ use, variables, modes, chosen, tried }: StarterVendor): string {
   const about = [variables.join(', ') || 'no key', ...(modes.length > 1 ? [`modes: ${modes.join(', ')}`] : [])];
+  if (chosen && tried) {
+    const grid = [...(tried.length > 1 ? [`mode: [${tried.join(', ')}]`] : []), 'results: [5, 10]'];
+    return `${`  - use: ${use}`.padEnd(23)} # ${about.join('; ')}\n    try: { ${grid.join(', ')} }`;
+  }
   return `${`  ${chosen ? '' : '# '}- ${use}`.padEnd(23)} # ${about.join('; ')}`;
 }
 

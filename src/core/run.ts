@@ -11,6 +11,7 @@ export interface Warning {
 /** One collection of evidence. */
 export type Run = z.output<typeof stored.run>;
 export type RunDesign = Run['design'];
+export type Tuning = NonNullable<RunDesign['tuning']>;
 export type ProtocolName = RunDesign['protocol'];
 
 /** One way of reading a run. Reports use the last finished one. */
@@ -40,9 +41,16 @@ export function trialKeys(
   return keys;
 }
 
+/** The row under whose name a row's one search is stored. */
+export function sourceOf(tuning: Tuning | undefined, name: string): string {
+  return tuning && Object.hasOwn(tuning.shares, name) ? (tuning.shares[name] ?? name) : name;
+}
+
 /** Whether early stopping spares a provider the query at this position of the shuffled order. */
 export function isSkipped({ stops }: Scoring, provider: string, position: number): boolean {
-  return stops.some((stop) => stop.provider === provider && position >= stop.through);
+  return stops.some(
+    (stop) => stop.provider === provider && position >= stop.through && position < (stop.until ?? Infinity),
+  );
 }
 
 /** The ids of the queries that a scoring covers, in their shuffled order: those asked by then, and not retired. */

@@ -24,6 +24,15 @@ const design = z.object({
   retries: whole(0, 20),
   seed: whole(0, 2 ** 31),
   stopWhenDecided: z.boolean(),
+  /** Only in a run of `tune`. */
+  tuning: z
+    .object({
+      /** The race has the first so many queries. The others confirm its winner. */
+      raced: whole(1),
+      /** For each setup that reads another's search replies, that one's name. */
+      shares: z.record(key, key),
+    })
+    .optional(),
   /** Where the run was made, in the user's words. */
   region: key.nullable(),
   /** The regions that each make every trial. A run from one place has the single region ''. */
@@ -86,6 +95,8 @@ const stop = z.object({
   after: whole(0),
   /** How many queries it is asked, counting those that were then under way. */
   through: whole(0),
+  /** From this place on it is asked again: a finalist of `tune` sits out only the rest of the race. */
+  until: whole(1).optional(),
 });
 
 export const scoring = z.object({
@@ -100,6 +111,8 @@ export const scoring = z.object({
   headline: z.string().regex(/^[a-z][\w@]*$/),
   providers: z.array(provider).min(1).max(1000),
   stops: z.array(stop),
+  /** Set once the race of `tune` has ended, and never changed. The winner is null if no setup could be picked. */
+  race: z.object({ winner: key.nullable() }).optional(),
   /** The queries that were asked and have since left the set, by id, with the reason. They count nowhere. */
   retired: z.record(key, z.enum(['deleted', 'reworded', 'tuning', 'expired'])).optional(),
   /** Every setting that can change a score, by name: judges, models, prompts, guidelines, weights. */

@@ -1,5 +1,6 @@
 import { answeredBy, type Config, requireVariables } from '../config/config.js';
 import { type ProviderEntry, readProviderEntry } from '../config/providers.js';
+import { configOfRow } from '../config/row-config.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import type { Query } from '../core/query.js';
@@ -56,12 +57,13 @@ export async function openProvider(
   const { kind, spec, storable, asked, path } = entry;
   const live = stored === undefined && !config.replay;
   if (live) requireVariables(config, path);
+  const own = configOfRow(config, entry);
   const provider = kind.create(spec, {
     folder: config.folder,
     env: config.env,
-    results: config.settings.results,
+    results: own.settings.results,
     reports: answeredBy(config) === 'provider',
-    model: live ? () => answerModel(config) : undefined,
+    model: live ? () => answerModel(own) : undefined,
     stored,
   });
   const open = async (): Promise<{ fingerprint?: string; fetcher?: Fetcher }> => {

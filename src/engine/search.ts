@@ -1,3 +1,4 @@
+import { configOfRow } from '../config/row-config.js';
 import { InputError } from '../core/errors.js';
 import type { Reading } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';
@@ -34,7 +35,7 @@ export function searchCall(
 ): Call<Found> {
   const searcher = provider.api.search;
   if (!searcher) throw new Error(`${provider.name} cannot search.`);
-  const { results, retries, timeout_seconds, ignore_identical_ids } = session.config.settings;
+  const { results, retries, timeout_seconds, ignore_identical_ids } = configOfRow(session.config, provider).settings;
   const { usd: listUsd, worstUsd } = prices(provider);
   const request = { text, results: results + Number(ignore_identical_ids), row };
   return {

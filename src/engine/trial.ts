@@ -1,6 +1,9 @@
+import type { Config } from '../config/config.js';
+import { configOfRow } from '../config/row-config.js';
 import { sumKnown } from '../core/collections.js';
 import { type Cost, type Purpose, paidUsd } from '../core/exchange.js';
 import type { Query } from '../core/query.js';
+import { sourceOf } from '../core/run.js';
 import {
   blankTrial,
   type Measure,
@@ -29,7 +32,10 @@ export interface Findings {
 }
 
 /** A trial as its stages see it: what earlier ones found, and a way to make calls. They return what they find. */
-export type StageTrial = Pick<OpenTrial, 'session' | 'key' | 'query' | 'provider' | 'call' | 'owesUnknown'> & {
+export type StageTrial = Pick<
+  OpenTrial,
+  'session' | 'config' | 'key' | 'query' | 'provider' | 'call' | 'owesUnknown'
+> & {
   readonly facts: Readonly<TrialFacts>;
   readonly detail: Readonly<TrialDetail>;
 };
@@ -38,6 +44,8 @@ export type StageTrial = Pick<OpenTrial, 'session' | 'key' | 'query' | 'provider
 export class OpenTrial {
   readonly facts: TrialFacts;
   readonly detail: TrialDetail;
+  /** The run's settings, under those of the trial's row. */
+  readonly config: Config;
 
   constructor(
     readonly session: Session,
@@ -46,11 +54,13 @@ export class OpenTrial {
     readonly provider: RunProvider,
   ) {
     ({ facts: this.facts, detail: this.detail } = blankTrial(key, 'pending'));
+    this.config = configOfRow(session.config, provider);
   }
 
   /** Makes a call for this trial, or replays it, and charges it to the trial. */
   async call<T>(call: Call<T>): Promise<Answered<T>> {
-    const answered = await this.session.ledger.call(this.key, call);
+    const provider = call.step === 'search' ? sourceOf(this.config.tuning, this.key.provider) : this.key.provider;
+    const answered = await this.session.ledger.call({ ...this.key, provider }, call);
     if (answered.reading.cost) this.#charge(call.purpose, answered.reading.cost);
     if (answered.retried && ['search', 'fetch'].includes(call.purpose)) this.facts.retried = true;
     return answered;

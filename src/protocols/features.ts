@@ -11,3 +11,4 @@ export { lists } from '../features/lists/index.js';
 export { models } from '../features/models/index.js';
 export { research } from '../features/research/index.js';
 export { review } from '../features/review/index.js';
+export { tuning } from '../features/tuning/index.js';

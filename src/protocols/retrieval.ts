@@ -1,4 +1,5 @@
 import { readsPages } from '../engine/pages/pages.js';
+import { depthIn } from '../engine/rows.js';
 import { search } from '../engine/search.js';
 import { lacksText, NO_TEXT, recall } from '../features/answers/index.js';
 import { byCriteria } from '../features/compare/index.js';
@@ -11,7 +12,7 @@ export const retrieval: Protocol = defineProtocol({
   name: 'retrieval',
   answeredBy: 'nobody',
   stages: { search, datePages, recall: byCriteria(recall), traceAnswer, grades: gradeResults({ isHeadline: true }) },
-  headline: (setup) => `${isGraded(setup) ? 'hit' : 'ar'}@${setup.config.settings.results}`,
+  headline: (setup) => `${isGraded(setup) ? 'hit' : 'ar'}@${depthIn(setup)}`,
   async trial(step, trial) {
     const hits = await step.search();
     if (readsPages(trial.session) && hits.length > 0) await step.datePages(hits);

@@ -16,6 +16,8 @@ import { monthlySection, verdictSection, worseSection } from './sections/verdict
 
 /** What a feature adds to the report's pages. */
 export interface RenderFeature {
+  /** A few lines that come before the verdict. */
+  lead?(report: Report): Section[];
   sections?(report: Report): Section | Section[];
   /** Where they stand: right after the headline, among the other results (the default), before the method, or last. */
   sectionsAt?: 'headline' | 'results' | 'checks' | 'end';
@@ -26,6 +28,7 @@ export function outlineOf(features: readonly RenderFeature[], report: Report): S
   const at = (place: RenderFeature['sectionsAt']) =>
     features.flatMap(({ sections, sectionsAt = 'results' }) => (sectionsAt === place && sections) || []);
   return [
+    ...features.flatMap(({ lead }) => lead ?? []),
     verdictSection,
     warningsSection,
     headlineSection,

@@ -108,7 +108,7 @@ export async function readRun(
   const events = (await store.runs.events(run.id)).filter(
     ({ scoringId }) => scoringId === null || scoringId === scoring.id,
   );
-  const attempts = await attemptsIn(store, run.id);
+  const attempts = await attemptsIn(store, run);
   return { registry, store, run, scoring, set, queries, providers, trials, attempts, events };
 }
 

@@ -8,6 +8,7 @@ import { queriesToDetect } from '../stats/power.js';
 import { weightedTest } from '../stats/weighted.js';
 import { isRelative } from './catalog.js';
 import type { RunData } from './data.js';
+import { comparedIn } from './finals.js';
 import { frameOf, unitsOf } from './frame.js';
 import type { Scores } from './scores.js';
 import { scoresOf } from './scores.js';
@@ -111,7 +112,7 @@ export function pairsOn(
     // The mid-p test passes 5% where one's win is always the other's loss.
     return isRelative(metric) ? { ...scores, binary: false } : scores;
   };
-  const scores = new Map(data.providers.map(({ name }) => [name, scoresFor(name)]));
+  const scores = new Map(comparedIn(data).map(({ name }) => [name, scoresFor(name)]));
   const { stopWhenDecided, seed } = data.run.design;
   return stopWhenDecided ? comparePairsAnytime(scores) : comparePairs(scores, seed);
 }

@@ -3,6 +3,7 @@ import { rangeOf, type TrialSummary } from '../core/trial.js';
 import { weightedMean } from '../stats/clusters.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
+import { finalsOf } from './finals.js';
 import { type Frame, frameOf, unitsOf } from './frame.js';
 
 /** One provider's headline score on each query that it is not left out of. */
@@ -51,8 +52,9 @@ function bestPass(trials: TrialSummary[], frame: Frame | undefined): number {
 }
 
 /** Each provider's trials that count under the run's convention for repeats, unanswerable queries included. */
-export function countedTrials({ run, trials, queries }: RunData): Map<string, TrialSummary[]> {
-  const byProvider = groupBy(trials, ({ provider }) => provider);
+export function countedTrials(data: RunData): Map<string, TrialSummary[]> {
+  const [{ run, trials, queries }, finals] = [data, finalsOf(data)];
+  const byProvider = groupBy(finals ? trials.filter(finals.counts) : trials, ({ provider }) => provider);
   if (run.design.reportRepeats === 'mean') return byProvider;
   for (const [name, own] of byProvider) {
     const pass =
@@ -72,9 +74,10 @@ export function countedTrials({ run, trials, queries }: RunData): Map<string, Tr
 
 /** Whether a trial is one of those. */
 export const countsIn = oncePer((data: RunData): ((trial: TrialSummary) => boolean) => {
-  if (data.run.design.reportRepeats === 'mean') return () => true;
+  const counts = finalsOf(data)?.counts ?? (() => true);
+  if (data.run.design.reportRepeats === 'mean') return counts;
   const passes = new Map([...countedTrials(data)].map(([name, own]) => [name, own[0]?.repeat]));
-  return ({ provider, repeat }) => passes.get(provider) === repeat;
+  return (trial) => passes.get(trial.provider) === trial.repeat && counts(trial);
 });
 
 /** Each provider's trials that make its headline: those that count, without the unanswerable queries. */

@@ -1,4 +1,5 @@
 import { groupBy } from '../core/collections.js';
+import type { Run } from '../core/run.js';
 import { keyOf, type TrialSummary } from '../core/trial.js';
 import { sum } from '../stats/describe.js';
 import type { SearchAttempt } from '../store/exchanges.js';
@@ -10,8 +11,13 @@ import type { Metric } from './types.js';
 /** The search attempts that a trial's facts say nothing of, by trial. */
 export type Attempts = Map<string, SearchAttempt[]>;
 
-export async function attemptsIn(store: Store, runId: string): Promise<Attempts> {
-  return groupBy(await store.exchanges.unusualAttempts(runId), keyOf);
+export async function attemptsIn(store: Store, { id, design }: Pick<Run, 'id' | 'design'>): Promise<Attempts> {
+  const own = await store.exchanges.unusualAttempts(id);
+  // A setup that shares a reply would have waited as long for it.
+  const shared = Object.entries(design.tuning?.shares ?? {}).flatMap(([provider, source]) =>
+    own.flatMap((attempt) => (attempt.provider === source ? { ...attempt, provider } : [])),
+  );
+  return groupBy([...own, ...shared], keyOf);
 }
 
 /** The steps that follow a job which is under way. The job's own time covers them. */
@@ -54,12 +60,18 @@ export function waitMetrics(
   attempts: Attempts,
   frame?: Frame,
 ): Record<'wait_p50_ms' | 'wait_p95_ms', Metric> {
-  const waits = valuesByQuery(trials, (trial) => (trial.state === 'pending' ? [] : waitsOf(trial, attempts)));
+  const waits = valuesByQuery(trials, (trial) =>
+    trial.state === 'pending' || trial.state === 'skipped' ? [] : waitsOf(trial, attempts),
+  );
   return { wait_p50_ms: quantileMetric(waits, 0.5, frame), wait_p95_ms: quantileMetric(waits, 0.95, frame) };
 }
 
+/** Another setup may have made a search under the name of one that had left the race. */
+const attemptsOf = (trial: TrialSummary, attempts: Attempts): SearchAttempt[] =>
+  (trial.state !== 'skipped' && attempts.get(keyOf(trial))) || [];
+
 function callsIn(trials: readonly TrialSummary[], attempts: Attempts): SearchAttempt[][] {
-  return attempts.size > 0 ? trials.flatMap((trial) => callsOf(attempts.get(keyOf(trial)) ?? [])) : [];
+  return attempts.size > 0 ? trials.flatMap((trial) => callsOf(attemptsOf(trial, attempts))) : [];
 }
 
 /** The calls that timed out or failed and were attempted again. */
@@ -69,7 +81,7 @@ export function retriedCalls(trials: readonly TrialSummary[], attempts: Attempts
 
 /** The attempts that were told to slow down. */
 export function throttledCalls(trials: readonly TrialSummary[], attempts: Attempts): number {
-  const all = attempts.size > 0 ? trials.flatMap((trial) => attempts.get(keyOf(trial)) ?? []) : [];
+  const all = attempts.size > 0 ? trials.flatMap((trial) => attemptsOf(trial, attempts)) : [];
   return all.filter(({ outcome }) => outcome === 'throttled').length;
 }
 

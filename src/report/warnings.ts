@@ -81,7 +81,9 @@ function extended({ run: { design }, scoring }: RunData): Warning[] {
     .filter(({ at }) => at <= scoring.createdAt)
     .map(({ at, after }, index) => {
       const added = (extensions[index + 1]?.after ?? queryIds.length) - after;
-      const spared = scoring.stops.filter(({ through }) => through <= after).map(({ provider }) => provider);
+      const spared = scoring.stops
+        .filter(({ through, until }) => through <= after && !until)
+        .map(({ provider }) => provider);
       const rest =
         spared.length > 0 ? ` They were not put to ${listOf(spared)}, whose figures rest on fewer queries.` : '';
       return {

@@ -8,6 +8,7 @@ import { keepingPrompts } from '../engine/models/prompts.js';
 import { openProvider, type RunProvider, storedEntry, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
+import { requireMeaningfulRows } from '../protocols/row-settings.js';
 import type { LoadedSet } from '../queries/load.js';
 import type { Store } from '../store/store.js';
 import { extended, sparing } from './extend.js';
@@ -58,6 +59,7 @@ export async function continueRun(
   const config = keepingPrompts(withDesign(today, stored.design), latest);
   const protocol = protocolNamed(stored.design.protocol);
   const entries = continuedProviders(config, options.only, queries, latest.providers);
+  requireMeaningfulRows(protocol.name, config, entries);
   const absent = latest.providers.filter(({ name }) => !entries.some(({ spec }) => spec.name === name));
 
   const opening = [
@@ -68,10 +70,11 @@ export async function continueRun(
     requireSameProviders(latest, providers);
     const setup: Setup = { config, queries, providers, live: true };
     const described = await describeStages(protocol, setup);
-    const { queryIds, leftOut } = stored.design;
+    const { queryIds, leftOut, tuning } = stored.design;
     requireSameEvidence(
       stored,
-      designOf(today, {
+      designOf(tuning ? { ...today, settings: { ...today.settings, stop_when_decided: false } } : today, {
+        tuning,
         queryIds,
         leftOut,
         protocol: today.settings.protocol ?? protocol.name,

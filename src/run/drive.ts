@@ -7,14 +7,28 @@ import type { Session } from '../engine/session.js';
 import { decisionOn } from '../report/decision/bands.js';
 import { frameFor } from '../report/frame.js';
 import { type Executor, searchWindow } from './execute.js';
-import { Lockstep } from './lockstep.js';
+import { Lockstep, type Referee } from './lockstep.js';
 import { isRacing, type Job, type QueryWork } from './plan.js';
 import { Race } from './race.js';
+import { tuningRace } from './tune/race.js';
 
 export interface DriveEvents {
   onTrial(trial: TrialSummary): void;
   onSkip(key: TrialKey): void;
   onHold(hold: Hold): void;
+}
+
+function refereeOf(session: Session, job: Job): Referee {
+  const { design } = job.run;
+  if (design.tuning) return tuningRace(session, job, design.tuning);
+  const { store, config, queries } = session;
+  return new Race(
+    store,
+    design,
+    job.scoring,
+    decisionOn(job.scoring.headline, config.settings.decision),
+    frameFor(queries, true),
+  );
 }
 
 /** Walks all providers through the queries side by side, each at its own pace unless they must keep in lockstep. */
@@ -37,19 +51,12 @@ export async function drive(
     );
 
   const windows = new Map(providers.map((provider) => [provider.name, executor.window(provider)]));
-  const racing = isRacing(job);
-  // Whatever is under way when a race is decided is paid for in vain, so a race keeps less under way.
-  const lead = Math.max(...(racing ? providers.map((provider) => searchWindow(session, provider)) : windows.values()));
-  const race = racing
-    ? new Race(
-        session.store,
-        job.run.design,
-        job.scoring,
-        decisionOn(job.scoring.headline, session.config.settings.decision),
-        frameFor(session.queries, true),
-      )
-    : null;
-  const lockstep = budget || racing ? new Lockstep(session, job.scoring, work, { lead, race, onHold, guard }) : null;
+  const race = isRacing(job) ? refereeOf(session, job) : null;
+  // Whatever is under way when a race without rounds is decided is paid for in vain, so it keeps less under way.
+  const lead = Math.max(
+    ...(race && !race.endsRound ? providers.map((it) => searchWindow(session, it)) : windows.values()),
+  );
+  const lockstep = budget || race ? new Lockstep(session, job.scoring, work, { lead, race, onHold, guard }) : null;
   const left = work.map(({ keys }) => keys.length);
   const pooling = pLimit(lead);
   const endings: Promise<void>[] = [];

@@ -68,7 +68,7 @@ export function extended(
 /** The scoring of a run that had `asked` queries, in which these providers are not asked those that came after. */
 export function sparing(scoring: Scoring, providers: readonly { name: string }[], asked: number): Scoring {
   const stops = providers.flatMap(({ name }): EarlyStop[] =>
-    scoring.stops.some(({ provider }) => provider === name)
+    scoring.stops.some(({ provider, until }) => provider === name && until === undefined)
       ? []
       : [{ provider: name, behind: null, after: asked, through: asked }],
   );

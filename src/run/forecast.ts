@@ -61,7 +61,7 @@ export function withForecast(
 ): Executor {
   const secondsLeft = stages.find((stage) => stage.secondsLeft)?.secondsLeft;
   const keys = groupBy(
-    work.flatMap(({ keys }) => keys),
+    work.flatMap(({ planned }) => planned),
     ({ provider }) => provider,
   );
   const totals = new Map([...keys].map(([name, { length }]) => [name, length]));

@@ -1,10 +1,18 @@
+import type { Query } from '../core/query.js';
 import { isSkipped, type Scoring } from '../core/run.js';
 import type { TrialKey } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
 import { Overcharges } from './overcharges.js';
 import type { QueryWork } from './plan.js';
-import type { Race } from './race.js';
+
+/** Decides, along the shuffled order, which providers need not be asked any more. It adds them to the scoring's stops. */
+export interface Referee {
+  /** Takes the next query, once it has ended. Those before position `through` may be under way. */
+  observe(query: Query, through: number): Promise<void>;
+  /** Whether no later query may start until this one has been observed. */
+  endsRound?(query: Query): boolean;
+}
 
 /**
  * Keeps the providers together, under a budget or early stopping: a query starts for all of them
@@ -24,7 +32,7 @@ export class Lockstep {
     private readonly work: QueryWork[],
     private readonly options: {
       lead: number;
-      race: Race | null;
+      race: Referee | null;
       onHold(hold: Hold): void;
       guard(task: Promise<unknown>): Promise<void>;
     },
@@ -60,6 +68,8 @@ export class Lockstep {
   async #admit(index: number, item: QueryWork): Promise<boolean> {
     if (index > 0 && !(await this.#admissions[index - 1])) return false;
     await this.#passed[index - this.options.lead];
+    const before = this.work[index - 1];
+    if (before && this.options.race?.endsRound?.(before.query)) await this.#passed[index - 1];
     // The first query goes alone, and no more are under way than have been billed, so that a dearer bill is seen early.
     if (this.#overcharges) await this.#passed[Math.floor((index - 1) / 2)];
     if (index === 0) this.#overcharges?.observe(await this.session.store.trials.summaries(this.scoring.id));

@@ -28,8 +28,13 @@ export interface RunOptions extends Place, Controls {
   dryRun?: boolean;
 }
 
+/** A race begins with all its setups and queries, so there is no run to continue. */
+export type TuneOptions = Omit<RunOptions, 'continue'>;
+
 /** Options from the command line, which may have read their query file already. */
 export interface PreparedOptions extends RunOptions {
   queries?: string;
   loaded?: LoadedSet;
+  /** Race the providers, then confirm the winner. */
+  tune?: boolean;
 }

@@ -13,6 +13,7 @@ import { type Executor, localExecutor } from './execute.js';
 import { withForecast } from './forecast.js';
 import { type Job, planWork, type QueryWork } from './plan.js';
 import { driveProving } from './prove.js';
+import { buyingOnce } from './tune/sharing.js';
 
 export interface RunResult {
   plan: Plan;
@@ -54,7 +55,8 @@ async function carryOut(
     store,
     runId: run.id,
     scoringId: scoring.id,
-    fresh: job.isNew,
+    // Setups that share a reply find it in the store.
+    fresh: job.isNew && !run.design.tuning,
     signal,
     onWarning,
     shared,
@@ -81,7 +83,8 @@ async function carryOut(
         onProgress?.(progress);
       },
     };
-    const measured = withForecast(executor, session, protocol.stages, { plan, work }, controls);
+    const sharing = venue && run.design.tuning ? buyingOnce(executor, run.design.tuning) : executor;
+    const measured = withForecast(sharing, session, protocol.stages, { plan, work }, controls);
     await (asksModels ? driveProving : drive)(session, job, measured, work, events);
   } catch (error) {
     onHold(holdOf(error));

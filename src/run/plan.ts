@@ -1,13 +1,15 @@
 import type { Query, QuerySet } from '../core/query.js';
-import { isSkipped, type Run, type Scoring, trialKeys, type Warning } from '../core/run.js';
+import { isSkipped, type Run, type Scoring, sourceOf, trialKeys, type Warning } from '../core/run.js';
 import { keyOf, type TrialKey, type TrialSummary } from '../core/trial.js';
 import { costsMoney, type Plan, totalCalls } from '../engine/plan.js';
 import { needsPool } from '../engine/pool.js';
+import { estimatesFor } from '../engine/rows.js';
 import type { Setup } from '../engine/session.js';
 import type { Estimate } from '../engine/stage.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Store } from '../store/store.js';
 import { alreadyBought } from './bought.js';
+import { likelyFinalists } from './tune/costs.js';
 
 export interface Job {
   setup: Setup;
@@ -30,6 +32,8 @@ export interface QueryWork {
   /** Its place in the shuffled order. */
   position: number;
   keys: TrialKey[];
+  /** Those of them that the plan counts. Of a race's setups, only a few will be confirmed. */
+  planned: TrialKey[];
   /** Its trials are pooled once they are all done. */
   pooled: boolean;
   /** What the budget sets aside for those of its trials that are still wanted. */
@@ -37,8 +41,8 @@ export interface QueryWork {
 }
 
 /** Whether the job decides when to stop. A rescore keeps the stops that were made. */
-export function isRacing({ run, setup }: Job): boolean {
-  return run.design.stopWhenDecided && setup.live;
+export function isRacing({ run: { design }, setup, scoring }: Job): boolean {
+  return (design.tuning ? !scoring.race : design.stopWhenDecided) && setup.live;
 }
 
 /** What the scoring still lacks, and what that will cost. */
@@ -60,19 +64,29 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   // What seems to be stored may not be, as after a person has corrected a card. So paying for it still needs approval.
   let mayPay = false;
 
-  const estimatesOf = (key: TrialKey, query: Query): Estimate[] => {
+  const { tuning } = run.design;
+  const finalists = tuning && isRacing(job) ? likelyFinalists(setup, protocol, tuning) : undefined;
+  const replyOf = (key: TrialKey): string => keyOf({ ...key, provider: sourceOf(tuning, key.provider) });
+
+  /** `shared`: another trial pays for its search. */
+  const estimatesOf = (key: TrialKey, query: Query, shared: boolean): Estimate[] => {
     const provider = providers.get(key.provider);
     if (!provider) return [];
-    const searched = !provider.live || (collected.size > 0 && collected.has(keyOf(key)));
+    const searched = !provider.live || (collected.size > 0 && collected.has(replyOf(key)));
     const estimates: Estimate[] = [];
     for (const stage of protocol.stages) {
-      for (const estimate of stage.estimate?.(setup, provider, query) ?? []) {
-        if (searched && estimate.purpose === 'search') continue;
+      for (const estimate of estimatesFor([stage], setup, provider, query)) {
+        if ((searched || shared) && estimate.purpose === 'search') continue;
         if (searched && bought?.(stage, estimate, key, query)) mayPay ||= costsMoney(estimate);
         else estimates.push(estimate);
       }
     }
     return estimates;
+  };
+
+  const estimatesOfAll = (keys: TrialKey[], query: Query): Estimate[] => {
+    const buyers = tuning && new Map(keys.toReversed().map((key) => [replyOf(key), key]));
+    return keys.flatMap((key) => estimatesOf(key, query, buyers !== undefined && buyers.get(replyOf(key)) !== key));
   };
 
   const storedAs = (key: TrialKey): TrialSummary | undefined => (stored.size > 0 ? stored.get(keyOf(key)) : undefined);
@@ -81,8 +95,11 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
     const positions = new Map(run.design.queryIds.map((id, position) => [id, position]));
     for (const query of setup.queries) {
       const position = positions.get(query.id) ?? 0;
+      // Until a race has ended, any setup may yet be confirmed.
+      const undecided = finalists && position >= (tuning?.raced ?? 0);
+      const isPlanned = ({ provider }: TrialKey): boolean => !undecided || finalists.includes(provider);
       const all = trialKeys(run.design, setup.providers, query).filter(
-        ({ provider }) => !isSkipped(scoring, provider, position),
+        ({ provider }) => undecided || !isSkipped(scoring, provider, position),
       );
       const keys = all.filter((key) => (storedAs(key)?.state ?? 'pending') === 'pending');
       const open = [...keys, ...all.filter((key) => storedAs(key)?.facts.pooled === false)];
@@ -90,16 +107,13 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
       if (open.length === 0 && !isRacing(job)) continue;
       const pooled = open.length > 0 && needsPool(setup, protocol.stages, query);
       const worstUsd: QueryWork['worstUsd'] = (wanted) =>
-        open
-          .filter(wanted)
-          .flatMap((key) => estimatesOf(key, query))
-          .reduce((total, estimate) => total + (estimate.worstUsd ?? 0), 0);
-      work.push({ query, position, keys, pooled, worstUsd });
-      for (const key of open) yield* estimatesOf(key, query);
+        estimatesOfAll(open.filter(wanted), query).reduce((total, estimate) => total + (estimate.worstUsd ?? 0), 0);
+      work.push({ query, position, keys, planned: undecided ? keys.filter(isPlanned) : keys, pooled, worstUsd });
+      yield* estimatesOfAll(open.filter(isPlanned), query);
     }
   }
   const totals = totalCalls(estimateAll(), setup.config.settings.budget_usd);
-  const trials = work.reduce((total, { keys }) => total + keys.length, 0);
+  const trials = work.reduce((total, { planned }) => total + planned.length, 0);
   const spentUsd = isNew ? 0 : await store.exchanges.chargedUsd(run.id);
   const continues = isNew ? null : run.id;
   return {

@@ -1,6 +1,7 @@
 import { type Effect, effectsOf } from '../config/affects.js';
 import type { Config } from '../config/config.js';
 import { isFrozen } from '../config/design.js';
+import { configOfRow } from '../config/row-config.js';
 import { settingsSchema } from '../config/schema.js';
 import { canonicalJson, type JsonObject } from '../core/json.js';
 import type { Recipe } from '../core/run.js';
@@ -32,7 +33,10 @@ export function changedSettings(config: Config, affects: Effect['affects']): Jso
 }
 
 /** What a replay needs beside the method. It has only the models and prompts that the stages said they use. */
-export async function recipeOf({ config }: Setup, { evidence = {}, method = {} }: Description): Promise<Recipe> {
+export async function recipeOf(
+  { config, providers }: Setup,
+  { evidence = {}, method = {} }: Description,
+): Promise<Recipe> {
   const { settings } = config;
   const entryOf = (model: Model): JsonObject => ({
     use: model.vendor,
@@ -47,6 +51,10 @@ export async function recipeOf({ config }: Setup, { evidence = {}, method = {} }
     usd_per_1m_cached_input: model.usdPer1m?.cachedInput,
   });
   const answers = 'answer_model' in method || 'answer_model' in evidence;
+  // An agent's stored trials are read without its model.
+  const rowModels = providers
+    .filter(({ spec, live }) => spec.answer_model && answers && (live || 'answer_model' in method))
+    .map((row) => [row.name, entryOf(answerModel(configOfRow(config, row)))]);
   const agentPrompts = 'agent_prompt' in evidence ? ['agent', 'answer-cite', 'answer-unaided'] : [];
   return {
     settings: {
@@ -55,6 +63,7 @@ export async function recipeOf({ config }: Setup, { evidence = {}, method = {} }
         answer: answers ? entryOf(answerModel(config)) : undefined,
         judge: judgeModels(config).map(entryOf),
       },
+      ...(rowModels.length > 0 && { row_models: Object.fromEntries(rowModels) }),
       pages: {
         allow_hosts: settings.pages.allow_hosts,
         read_hits: settings.pages.read_hits,

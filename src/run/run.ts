@@ -64,7 +64,7 @@ async function queriesToContinue(
 /** Runs in this process, or at the venue that `venueIn` gives. */
 export async function runWith(
   given: Config,
-  options: RunOptions & Pick<PreparedOptions, 'loaded'>,
+  options: RunOptions & Pick<PreparedOptions, 'loaded' | 'tune'>,
   venueIn?: (store: Store) => Venue,
 ): Promise<RunResult> {
   const config = {
@@ -87,7 +87,7 @@ export async function runWith(
 }
 
 /** Asks every provider the same queries, judges the results and gives the report. */
-export async function run(options: RunOptions = {}): Promise<RunResult> {
+export async function run(options: RunOptions & Pick<PreparedOptions, 'tune'> = {}): Promise<RunResult> {
   const config = await loadConfig(options);
   if (config.settings.regions) {
     throw new InputError(

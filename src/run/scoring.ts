@@ -100,9 +100,13 @@ export function scoringFor(
     headline: protocol.headline(setup),
     providers,
     // A provider that can be called runs its race anew; one that cannot has only the evidence up to its stop.
-    stops: (latest?.stops ?? []).filter((stop) =>
-      setup.providers.some(({ name, live }) => name === stop.provider && !live),
+    // A race of `tune` that has ended stands, since its winner was fixed before the confirming queries were seen.
+    stops: (latest?.stops ?? []).filter(
+      (stop) =>
+        (latest?.race && stop.through <= (run.design.tuning?.raced ?? 0)) ||
+        setup.providers.some(({ name, live }) => name === stop.provider && !live),
     ),
+    ...(latest?.race && { race: latest.race }),
     retired,
     method,
     texts,

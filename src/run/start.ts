@@ -8,48 +8,58 @@ import { keepingPrompts } from '../engine/models/prompts.js';
 import { openProvider, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
 import { chooseProtocol } from '../protocols/choose.js';
+import { requireMeaningfulRows } from '../protocols/row-settings.js';
 import { adviseOn } from '../queries/advice.js';
 import type { LoadedSet } from '../queries/load.js';
 import { selectQueries } from '../queries/select.js';
 import { isRelative } from '../report/catalog.js';
 import type { Store } from '../store/store.js';
 import { cheaperWay } from './cheaper.js';
-import type { RunOptions } from './options.js';
+import type { PreparedOptions, RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, runIdentity, scoringFor } from './scoring.js';
 import { queriesOfRun } from './stored.js';
+import { affordRace, orderForRace, tuningOf } from './tune/prepare.js';
 
 /** Starts a run, or goes on with the unfinished one that has the same identity. */
 export async function startRun(
   store: Store,
   given: Config,
   loaded: Pick<LoadedSet, 'set' | 'warnings'>,
-  options: RunOptions,
+  options: RunOptions & Pick<PreparedOptions, 'tune'>,
   venue?: Venue,
 ): Promise<RunResult> {
   const { set } = loaded;
   const now = new Date();
   const today = now.toISOString().slice(0, 10);
-  const { queries, leftOut } = selectQueries(set.queries, { ...options, seed: given.settings.seed, today });
-  const protocol = chooseProtocol(given, queries);
-  const config = { ...given, settings: { ...given.settings, protocol: protocol.name } };
-  const entries = chosenProviders(config, options.only, queries);
+  const { queries: selected, leftOut } = selectQueries(set.queries, { ...options, seed: given.settings.seed, today });
+  const protocol = chooseProtocol(given, selected);
+  // A race has its own way to stop.
+  const stops = given.settings.stop_when_decided && !options.tune;
+  const config = { ...given, settings: { ...given.settings, protocol: protocol.name, stop_when_decided: stops } };
+  const entries = chosenProviders(config, options.only, selected);
+  requireMeaningfulRows(protocol.name, config, entries);
+  const race = options.tune ? orderForRace(config, entries, selected) : undefined;
+  const queries = race?.queries ?? selected;
 
   const opening = entries.map((entry) => openProvider(config, entry, queries));
   return withProviders(opening, async (providers) => {
-    const setup: Setup = { config, queries, providers, live: true };
+    const tuning = race && tuningOf(providers, protocol, entries, race.raced);
+    const setup: Setup = { config: tuning ? { ...config, tuning } : config, queries, providers, live: true };
     const described = await describeStages(protocol, setup);
     const design = designOf(config, {
       protocol: protocol.name,
       queryIds: queries.map(({ id }) => id),
       leftOut,
       stages: described.evidence,
+      ...(tuning && { tuning }),
     });
     const identity = runIdentity(design, setup);
     // Rows need no criteria where they are scored by their citations, or against each other.
     const needsNone = protocol.answeredBy === 'provider' || isRelative(protocol.headline(setup));
     const advice = adviseOn(set.queries, queries, today).filter(
-      ({ code }) => !needsNone || !['no_criterion', 'no_unanswerable'].includes(code),
+      ({ code }) =>
+        (!needsNone || !['no_criterion', 'no_unanswerable'].includes(code)) && !(race && code === 'detectable_gap'),
     );
     const warnings = [...loaded.warnings, ...advice, ...described.warnings];
     const { retryErrors: retriesErrors = false, resubmit: resubmits = false } = options;
@@ -92,7 +102,8 @@ export async function startRun(
         resumed ? await describeStages(protocol, draft.setup) : described,
         resumed && latest,
       );
-      if (!resumed && !options.new) warnings.push(...(await cheaperWay(store, run, setup, options)));
+      if (!resumed && tuning) warnings.push(affordRace(setup, protocol, entries, tuning));
+      else if (!resumed && !options.new) warnings.push(...(await cheaperWay(store, run, setup, options)));
       return store.exclusively(run.id, () =>
         perform(store, { ...draft, scoring, isNew: !resumed, resubmits, warnings }, options, venue),
       );

@@ -43,7 +43,7 @@ describe('the packed package', () => {
     expect(await node(join(installed, 'dist/cli.js'), 'report', '--format', 'html')).toContain('<svg');
     expect(files).toEqual(expect.arrayContaining(['dist/web/app.js', 'LICENSE']));
     expect(JSON.parse(await node('use.mjs'))).toEqual({
-      exports: ['InputError', 'defineProvider', 'diff', 'report', 'rescore', 'run', 'trials'],
+      exports: ['InputError', 'defineProvider', 'diff', 'report', 'rescore', 'run', 'trials', 'tune'],
       sizes: [5, 6],
       refused: true,
     });

@@ -27,21 +27,30 @@ export function addInit(program: Command): void {
     .description('write commented settings, their JSON Schema and three sample queries')
     .option('--schema', 'write only the schema, as after an upgrade')
     .addOption(new Option('--examples', "write only the guides' runnable folders, to examples/").conflicts('schema'))
-    .action(async ({ schema, examples }: { schema?: boolean; examples?: boolean }, command: Command) => {
-      const { writeSchema, writeStarterFiles } = await import('../../run/providers/starter.js');
-      if (examples) return console.log((await copyExamples()).join('\n'));
-      const { config } = placeOf(command);
-      const file = config ?? 'searchproof.yaml';
-      if (schema) return show({ kind: 'text', text: `Wrote ${await writeSchema(file)}.` });
-      const { written, found } = await writeStarterFiles(file);
-      const run = `searchproof run${config ? ` -c ${config}` : ''}`;
-      const lines = [
-        `Wrote ${listOf(written)}.`,
-        found.length > 0
-          ? `Keys were found for ${listOf(found)}.`
-          : "No vendor's key was found, so only wikipedia is switched on. Put keys in a .env file, and uncomment their vendors.",
-        `Try the sample queries with "${run}", or your own file or spreadsheet with "${run} FILE".`,
-      ];
-      for (const text of lines) show({ kind: 'text', text });
-    });
+    .addOption(
+      new Option('--tune', 'give each vendor that is switched on a "try", for tune').conflicts(['schema', 'examples']),
+    )
+    .action(
+      async (
+        { schema, examples, tune }: { schema?: boolean; examples?: boolean; tune?: boolean },
+        command: Command,
+      ) => {
+        const { writeSchema, writeStarterFiles } = await import('../../run/providers/starter.js');
+        if (examples) return console.log((await copyExamples()).join('\n'));
+        const { config } = placeOf(command);
+        const file = config ?? 'searchproof.yaml';
+        if (schema) return show({ kind: 'text', text: `Wrote ${await writeSchema(file)}.` });
+        const { written, found } = await writeStarterFiles(file, tune);
+        const run = `searchproof run${config ? ` -c ${config}` : ''}`;
+        const lines = [
+          `Wrote ${listOf(written)}.`,
+          found.length > 0
+            ? `Keys were found for ${listOf(found)}.`
+            : "No vendor's key was found, so only wikipedia is switched on. Put keys in a .env file, and uncomment their vendors.",
+          `Try the sample queries with "${run}", or your own file or spreadsheet with "${run} FILE".`,
+          ...(tune ? [`With 60 queries or more, race the setups with "${run.replace('run', 'tune')} FILE".`] : []),
+        ];
+        for (const text of lines) show({ kind: 'text', text });
+      },
+    );
 }

@@ -3,6 +3,7 @@ import type { RunOptions } from '../../run/run.js';
 import type { AttendFlags } from '../attend.js';
 import { decisionOf, withDecisionFlags } from '../decision.js';
 import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
+import { startAttended } from '../start.js';
 
 export function addRun(program: Command): void {
   const declared = program
@@ -29,16 +30,7 @@ export function addRun(program: Command): void {
       flags: AttendFlags & RunOptions & { distributed?: boolean },
       command: Command,
     ) => {
-      if (!flags.dryRun && !flags.distributed) (await import('../../http/client.js')).httpThread();
-      const { attendRun } = await import('../attend.js');
-      const { cardsFirst } = await import('../cards-first.js');
-      const { run } = await import('../../run/run.js');
-      const options = await cardsFirst(
-        { ...flags, ...placeOf(command), queries, decision: await decisionOf(command) },
-        flags,
-      );
-      const start = flags.distributed ? (await import('../../cluster/venue.js')).runDistributed : run;
-      if (options) await attendRun(flags, (controls) => start({ ...options, ...controls }));
+      await startAttended({ ...flags, ...placeOf(command), queries, decision: await decisionOf(command) }, flags);
     },
   );
 }

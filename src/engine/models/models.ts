@@ -85,6 +85,7 @@ export const hasAnswerModel = (config: Config): boolean => entriesOf(config).ans
 
 /** @throws InputError if there is none, or it cannot be used as set up. */
 export const answerModel = perConfig((config): Model => {
+  if (config.rowModel) return openModel(config, config.rowModel.entry(), config.rowModel.path);
   const { answer } = entriesOf(config);
   if (!answer) {
     throw new InputError(

@@ -1,4 +1,5 @@
 import type { Config } from '../../config/config.js';
+import { configOfRow } from '../../config/row-config.js';
 import type { Settings } from '../../config/schema.js';
 import { answerModel } from '../../engine/models/models.js';
 import type { RunProvider } from '../../engine/providers.js';
@@ -15,6 +16,7 @@ export interface Terms
 }
 
 /** The one place where this feature reads those settings. With no row, they are the run's. */
-export function termsOf(config: Config, _row?: RunProvider): Terms {
-  return { ...config.settings, model: () => answerModel(config) };
+export function termsOf(config: Config, row?: RunProvider): Terms {
+  const own = row ? configOfRow(config, row) : config;
+  return { ...own.settings, model: () => answerModel(own) };
 }

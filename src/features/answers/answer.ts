@@ -80,7 +80,7 @@ async function answerFromHits(
   hits: Hit[],
   { prompt = 'answer', urls, dates, results, context }: AnswerOptions = {},
 ): Promise<Findings & { value: Answered }> {
-  const { config } = trial.session;
+  const { config } = trial;
   const { read_results = results, max_hit_characters: characters } = config.settings;
   const read = hits.slice(0, read_results).map((hit) => readable(hit, characters));
   const view = {

@@ -38,14 +38,14 @@ async function chanceOf({ session, query }: StageTrial, text: string): Promise<[
 /** Measures how much text the provider sent, and how often that much would pass for an answer by chance. */
 export const measureText: Step = {
   async run(trial) {
-    const { session, provider, facts, detail } = trial;
+    const { config, provider, facts, detail } = trial;
     if (provider.record.baseline || facts.failure || facts.idsOnly) return {};
     if (provider.api.research) {
       const report = detail.answer ?? '';
       return { measures: { report_characters: report.length, chance_recall: await chanceOf(trial, report) } };
     }
     const { hits } = detail;
-    const cap = session.config.settings.max_hit_characters;
+    const cap = config.settings.max_hit_characters;
     const characters = sum(hits.map(({ title, text }) => title.length + text.length));
     const read = hits.map((hit) => readable(hit, cap)).flatMap(({ title, text }) => [title, text]);
     return {

@@ -4,6 +4,7 @@ import type { Query } from '../../core/query.js';
 import { type Outcome, type Trial, withOutcome } from '../../core/trial.js';
 import { readable } from '../../engine/judging/fence.js';
 import { judgeModels } from '../../engine/models/models.js';
+import { depthIn } from '../../engine/rows.js';
 import type { Session, Setup } from '../../engine/session.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
 import { asksForList, itemRanksByModel, itemRanksByRules } from '../lists/index.js';
@@ -22,8 +23,9 @@ interface Recalled {
   agreement?: [unanimous: number, judged: number];
 }
 
-function recallDepths({ config: { settings } }: Setup): number[] {
-  return [...new Set([1, 5, settings.results])].filter((depth) => depth <= settings.results);
+function recallDepths(setup: Setup): number[] {
+  const deepest = depthIn(setup);
+  return [...new Set([1, 5, deepest])].filter((depth) => depth <= deepest);
 }
 
 /** Asks about no hit after the first that holds the answer. */
@@ -58,8 +60,8 @@ export function recallOf(setup: Setup, { rank, unknown, agreement }: Recalled): 
 }
 
 /** For a list, recall is the share of its items that the hits hold. The answer's rank is where the last of them is. */
-export async function recallOfList({ session, query }: StageTrial, hits: Hit[]): Promise<Recall> {
-  const read = hits.map((hit) => readable(hit, session.config.settings.max_hit_characters));
+export async function recallOfList({ session, config, query }: StageTrial, hits: Hit[]): Promise<Recall> {
+  const read = hits.map((hit) => readable(hit, config.settings.max_hit_characters));
   const ranks =
     judgeModels(session.config).length > 0
       ? await itemRanksByModel(session, query, await fenceTask(session, query), read)

@@ -31,8 +31,8 @@ export function rankByRules(answers: string[], hits: readonly Hit[]): number | n
 }
 
 /** The rules read as much of each hit as a model would. */
-export function recallByRules({ session, query }: StageTrial, hits: readonly Hit[]): number | null {
-  const { max_hit_characters } = session.config.settings;
+export function recallByRules({ config, query }: StageTrial, hits: readonly Hit[]): number | null {
+  const { max_hit_characters } = config.settings;
   return rankByRules(
     goldOf(query),
     hits.map((hit) => readable(hit, max_hit_characters)),

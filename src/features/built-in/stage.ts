@@ -36,7 +36,7 @@ export const searchByItself = (prompt: string, mostOf: (config: Config) => numbe
   async run(trial) {
     const { session, provider, query } = trial;
     const model = await modelOf(trial);
-    const replies = await searchingTurns(trial, model, prompt, mostOf(session.config));
+    const replies = await searchingTurns(trial, model, prompt, mostOf(trial.config));
     const turns = replies.filter((reply) => reply.ok);
     const searches = sum(turns.map((turn) => turn.searches));
     // A call's cost holds the list fee. The fee is shown as the cost of searching, at the user's price if there is one.

@@ -14,13 +14,13 @@ const MOST_TURNS = 5;
 const scoringsOf = perSession(({ store, runId }) => store.runs.scorings(runId));
 
 /** Today's answering model; or, for a row that is only read, the one that it searched with. */
-export async function modelOf({ session, provider }: StageTrial): Promise<Model> {
-  if (provider.live) return answerModel(session.config);
+export async function modelOf({ session, config, provider }: StageTrial): Promise<Model> {
+  if (provider.live) return answerModel(config);
   const first = (await scoringsOf(session)).find(({ providers }) =>
     providers.some(({ name }) => name === provider.name),
   );
-  const { models } = first?.recipe?.settings ?? {};
-  return recordedModel(session.config, isObject(models) ? models.answer : undefined);
+  const { models, row_models: own } = first?.recipe?.settings ?? {};
+  return recordedModel(session.config, (isObject(own) && own[provider.name]) || (isObject(models) && models.answer));
 }
 
 const isPaused = (reply: ModelReply | undefined): boolean => reply?.ok === true && reply.ending.kind === 'paused';

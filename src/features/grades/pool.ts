@@ -6,6 +6,7 @@ import type { Judged, Trial } from '../../core/trial.js';
 import { groupCopies } from '../../engine/judging/copies.js';
 import { judgeModels } from '../../engine/models/models.js';
 import { readPage, readsPages } from '../../engine/pages/pages.js';
+import { depthIn } from '../../engine/rows.js';
 import { runDate } from '../../engine/run-date.js';
 import type { Session, Setup } from '../../engine/session.js';
 import type { Grading, PassageLabel } from './facts.js';
@@ -142,7 +143,7 @@ export async function gradePool(
     };
   });
   const { config } = session;
-  const scale = { depth: config.settings.results, relevantGrade: relevantGradeOf(config, qrels), isHeadline };
+  const scale = { depth: depthIn(session), relevantGrade: relevantGradeOf(config, qrels), isHeadline };
   const scored = scoreQuery(query, graded, scale);
   return graded.map((trial, index) => ({ ...trial, ...scored[index] }));
 }

@@ -56,7 +56,7 @@ export const traceAnswer: Step<[read?: readonly Hit[], options?: { recalled: boo
     const finder = answerFinder(answers);
     const holdsAnswer = ({ title, text }: Hit): boolean => finder(text) || finder(title);
     // Where no model answers, it is the judge that reads a hit only so far. Qrels read nothing.
-    const { qrels, max_hit_characters } = session.config.settings;
+    const { qrels, max_hit_characters } = trial.config.settings;
     const seen = read ?? (qrels === undefined ? hits.map((hit) => readable(hit, max_hit_characters)) : []);
     if (!seen.some(holdsAnswer)) trace.cutRank = hits.slice(0, seen.length).findIndex(holdsAnswer) + 1 || undefined;
     if (!answerRank) {

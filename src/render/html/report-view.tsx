@@ -29,6 +29,7 @@ function partsOf({ report, sections, latencies }: ReportPage): Part[] {
     sections.filter((section) => section.id === id).map((section) => ({ ...plainPart(section), ...draw(section) }));
   const scored = report.providers.some(({ metrics }) => metrics[report.run.headline]?.n);
   const leading: Part[] = [
+    ...drawn('winner'),
     ...drawn('warnings'),
     ...drawn('monthly'),
     ...(scored ? [{ id: 'tradeoffs', title: 'What quality costs', body: <Tradeoffs report={report} /> }] : []),

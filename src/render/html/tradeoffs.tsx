@@ -44,9 +44,11 @@ interface TradeoffProps {
   axis: Axis;
   /** Those that cannot be on the frontier. */
   unusable: string[];
+  /** The names of each vendor's setups, where a line joins the best of them. */
+  curves: string[][];
 }
 
-function Tradeoff({ providers, headline, axis, unusable }: TradeoffProps): VNode {
+function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps): VNode {
   const looks = useLooks();
   const title = `Quality against ${axis.noun}`;
   const offers = providers.flatMap((provider) => {
@@ -89,6 +91,10 @@ function Tradeoff({ providers, headline, axis, unusable }: TradeoffProps): VNode
       strokeWidth: 1,
       strokeDasharray: '3 4',
     }),
+    curves.map((names) => {
+      const own = frontierOf(offers.filter(({ name }) => names.includes(name)));
+      return line(own, { x: 'x', y: 'y', stroke: looks(names[0] ?? '').colour, strokeWidth: 1.5 });
+    }),
     ruleX(offers, {
       x: 'x',
       y1: 'low',
@@ -127,7 +133,7 @@ function Tradeoff({ providers, headline, axis, unusable }: TradeoffProps): VNode
   );
 }
 
-export function Tradeoffs({ report: { providers, run, verdicts } }: { report: Report }): VNode {
+export function Tradeoffs({ report: { providers, run, verdicts, tuning } }: { report: Report }): VNode {
   const bands = [...groupBy(providers, ({ band }) => band)];
   return (
     <>
@@ -142,6 +148,7 @@ export function Tradeoffs({ report: { providers, run, verdicts } }: { report: Re
                 headline={run.headline}
                 axis={axis}
                 unusable={unusableIn(verdicts)}
+                curves={tuning?.curves.map(({ points }) => points.map(({ name }) => name)) ?? []}
               />
             ))}
           </div>
@@ -150,6 +157,7 @@ export function Tradeoffs({ report: { providers, run, verdicts } }: { report: Re
       <p class="note">
         Up and to the left is better. The dashed frontier is the best measured score to be had at each cost or wait; it
         does not say that a gap is real. Upright lines are 95% intervals.
+        {tuning && " A solid line joins one vendor's best setups."}
       </p>
     </>
   );

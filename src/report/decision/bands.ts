@@ -4,6 +4,7 @@ import type { TrialSummary } from '../../core/trial.js';
 import { sum } from '../../stats/describe.js';
 import { isRelative } from '../catalog.js';
 import type { RunData } from '../data.js';
+import { comparedIn, finalsOf, withWinner } from '../finals.js';
 import { frameOf } from '../frame.js';
 import type { CoreReport, ProviderReport } from '../types.js';
 import type { Attempts } from '../waits.js';
@@ -15,7 +16,8 @@ import { type Band, verdictOn } from './verdict.js';
 /** The part of a report that the reader's settings do not change. */
 export type Measured = Omit<CoreReport, 'decision' | 'verdicts'>;
 
-function settingOf({ run, queries, scoring }: RunData, { providers, judging_cost_usd: judging }: Measured): Setting {
+function settingOf(data: RunData, { providers, judging_cost_usd: judging }: Measured): Setting {
+  const [{ run, queries, scoring }, finals] = [data, finalsOf(data)];
   const made = ({ trials }: ProviderReport): number => trials.answered + trials.empty + trials.error + trials.ungraded;
   const judgingPerTrial = judging && judging / Math.max(1, sum(providers.map(made)));
   const perQuery = ({ metrics }: ProviderReport): number | null => {
@@ -25,7 +27,8 @@ function settingOf({ run, queries, scoring }: RunData, { providers, judging_cost
   return {
     runId: run.id,
     headline: scoring.headline,
-    queries: run.design.queryIds.map((id) => queries.get(id) ?? { id, query: '' }),
+    race: finals && { winner: finals.winner, queries: finals.from },
+    queries: run.design.queryIds.slice(finals?.from).map((id) => queries.get(id) ?? { id, query: '' }),
     unasked: run.design.leftOut.sampled,
     usdPerQuery: new Map(providers.map((provider) => [provider.name, perQuery(provider)])),
   };
@@ -38,15 +41,21 @@ export function bandsOf(
   attempts: Attempts,
 ): Band[] {
   const { providers, pairs, hard_pairs: hardPairs } = measured;
+  const { stopWhenDecided, tuning, queryIds } = data.run.design;
+  // After a race, the verdict rests on the queries that it never saw.
+  const from = finalsOf(data)?.from ?? 0;
+  const stops = data.scoring.stops.flatMap((stop) =>
+    stop.until ? [] : { ...stop, after: stop.after - from, through: stop.through - from },
+  );
   const contests = contestsOf({
-    scoring: { providers: data.providers, stops: data.scoring.stops },
+    scoring: { providers: comparedIn(data), stops },
     // Stops count places in the run's order, so rows that left the scores keep theirs.
-    queryIds: data.run.design.queryIds,
+    queryIds: queryIds.slice(from),
     trials: groupBy(data.trials, ({ provider }) => provider),
     headline,
     attempts,
     hardPairs,
-    anytime: data.run.design.stopWhenDecided,
+    anytime: stopWhenDecided || (tuning !== undefined && from === 0),
     frame: frameOf(data),
     corrected: data.corrected,
   });
@@ -63,7 +72,10 @@ export function decisionOn(headline: string, decision: Decision): Decision {
 export function decided(measured: Measured, bands: Band[], given: Decision): CoreReport {
   const { headline } = measured.run;
   const decision = decisionOn(headline, given);
-  const verdicts = bands.map((band) => verdictOn(band, decision));
+  const verdicts = bands.map((band) => {
+    const [verdict, { race, queries }] = [verdictOn(band, decision), band.setting];
+    return race ? withWinner(verdict, race.winner, queries.length, band.pairs) : verdict;
+  });
   const providers = measured.providers.map((provider) => {
     const corrected = verdicts.some((verdict) => verdict.band === provider.band && verdict.corrected);
     const score =

@@ -33,7 +33,7 @@ export function purchase(
     '--continue',
     setting.runId,
     '--limit',
-    String(limit),
+    String(limit + (setting.race?.queries ?? 0)),
     ...providers.flatMap((name) => ['--only', name]),
     ...flags,
   ];

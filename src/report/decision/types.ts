@@ -58,6 +58,8 @@ export interface Setting {
   queries: { id: string; query: string }[];
   /** How many rows of the set a larger `--limit` would add. */
   unasked: number;
+  /** In a run of `tune` that has a winner: its name, and how many queries the race had before `queries`. */
+  race?: { winner: string; queries: number };
   /** By provider: what one more query costs, with its repeats and its judging. */
   usdPerQuery: Map<string, number | null>;
 }

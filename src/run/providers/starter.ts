@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { settingsJsonSchema } from '../../config/json-schema.js';
 import { SCHEMA_FILE, STARTER_QUERIES, STARTER_QUERY_FILE, starterSettings } from '../../config/starter.js';
 import { readEnv } from '../../config/variables.js';
-import { listVendors } from '../../config/vendors.js';
+import { listVendors, type VendorListing } from '../../config/vendors.js';
 import { fileError, InputError } from '../../core/errors.js';
 import { checkConfig, REGISTRY } from '../../protocols/composed.js';
 
@@ -23,8 +23,19 @@ export function writeSchema(settingsFile: string): Promise<string> {
   return write(join(dirname(settingsFile), SCHEMA_FILE), settingsJsonSchema(REGISTRY));
 }
 
+/** A mode that costs more than this for 1,000 searches is tried only by someone who asks for it. */
+const DEAREST_PER_1K = 20;
+
+/** The default mode, with the cheapest and the dearest of those that have a price. */
+function modesToTry(modes: VendorListing['modes']): string[] {
+  const usd = ({ price }: (typeof modes)[number]): number => price?.usd_per_1k ?? 0;
+  const priced = modes.filter(({ price }) => price).toSorted((a, b) => usd(a) - usd(b));
+  const chosen = new Set([modes[0], priced[0], priced.findLast((it) => usd(it) <= DEAREST_PER_1K)]);
+  return [...chosen].flatMap((it) => it?.mode ?? []);
+}
+
 /** Writes first settings, their schema and sample queries. It never replaces a file that the user may have edited. */
-export async function writeStarterFiles(file: string): Promise<{ written: string[]; found: string[] }> {
+export async function writeStarterFiles(file: string, tune = false): Promise<{ written: string[]; found: string[] }> {
   const existing = [file, file.replace(/\.yaml$/, '.yml')].find((name) => existsSync(name));
   if (existing) {
     const fix = 'Remove it to start again; "searchproof init --schema" renews only the schema.';
@@ -39,6 +50,7 @@ export async function writeStarterFiles(file: string): Promise<{ written: string
     use,
     variables: keys.map(({ variable }) => variable),
     modes: modes.flatMap(({ mode }) => mode ?? []),
+    tried: tune ? modesToTry(modes) : undefined,
     chosen: found.length > 0 ? found.includes(use) : keys.length === 0,
   }));
   const queries = join(dirname(file), STARTER_QUERY_FILE);

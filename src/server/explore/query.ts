@@ -1,4 +1,5 @@
 import type { Query } from '../../core/query.js';
+import { sourceOf } from '../../core/run.js';
 import { keyOf, type Trial, type TrialSummary } from '../../core/trial.js';
 import { hasPool } from '../../features/review/found-pages.js';
 import { type Gradable, gradableOn } from '../../features/review/gradable.js';
@@ -41,7 +42,12 @@ export async function evidenceOn(
     repeat === passes[pass]?.repeat && region === passes[pass].region;
   const stored = await store.trials.ofQueries(scoring.id, [query.id]);
   const details = new Map(stored.map((trial) => [keyOf(trial), trial.detail]));
-  const exchanges = await store.explore.exchangesOf(run.id, query.id);
+  // A shared search is listed with each setup that read it.
+  const exchanges = (await store.explore.exchangesOf(run.id, query.id)).flatMap((exchange) => {
+    const readers = stored.filter(({ provider }) => sourceOf(run.design.tuning, provider) === exchange.provider);
+    const names = run.design.tuning && exchange.purpose === 'search' ? readers.map(({ provider }) => provider) : [];
+    return [...new Set([exchange.provider, ...names])].map((provider) => ({ ...exchange, provider }));
+  });
   const gradable = await gradableOn(data, query, stored);
   return {
     query,

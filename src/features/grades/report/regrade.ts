@@ -1,3 +1,4 @@
+import { depthOf } from '../../../config/row-config.js';
 import { groupBy } from '../../../core/collections.js';
 import { keyOf, type TrialSummary } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
@@ -6,7 +7,11 @@ import { type GradeScale, scoreQuery } from '../scores.js';
 
 export function scaleOf({ run, scoring }: RunData): GradeScale {
   const relevantGrade = Number(scoring.method.relevant_grade ?? 3);
-  return { depth: run.design.results, relevantGrade, isHeadline: scoring.headline.startsWith('hit@') };
+  return {
+    depth: depthOf(run.design.results, scoring.providers),
+    relevantGrade,
+    isHeadline: scoring.headline.startsWith('hit@'),
+  };
 }
 
 /** The run's trials, in order, scored again after `change` has given some of them new grades. */

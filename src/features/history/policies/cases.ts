@@ -2,6 +2,7 @@ import { groupBy, memo } from '../../../core/collections.js';
 import type { ProviderRecord } from '../../../core/run.js';
 import { type TrialSummary, taskUsd } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
+import { comparedIn } from '../../../report/finals.js';
 import { frameOf } from '../../../report/frame.js';
 import { headlineTrials } from '../../../report/scores.js';
 import { type Attempts, attemptsIn, waitsOf } from '../../../report/waits.js';
@@ -46,10 +47,10 @@ function triesOf(trials: TrialSummary[], { price }: ProviderRecord, attempts: At
 
 /** One field for each band that has two providers to combine. */
 export async function casesByBand(data: RunData, unusable: string[]): Promise<BandCases[]> {
-  const rivals = data.providers.filter(({ baseline }) => !baseline);
+  const rivals = comparedIn(data).filter(({ baseline }) => !baseline);
   const bands = [...groupBy(rivals, ({ band }) => band)].filter(([, records]) => records.length > 1);
   if (bands.length === 0) return [];
-  const [trials, attempts] = [headlineTrials(data), await attemptsIn(data.store, data.run.id)];
+  const [trials, attempts] = [headlineTrials(data), await attemptsIn(data.store, data.run)];
   const onePass = data.run.design.repeats === 1 || data.run.design.reportRepeats !== 'mean';
   return bands.map(([band, records]) => {
     const all = records.map((record) => ({ record, tries: triesOf(trials.get(record.name) ?? [], record, attempts) }));

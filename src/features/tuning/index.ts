@@ -1,0 +1,23 @@
+import { depthIn } from '../../engine/rows.js';
+import type { Feature } from '../feature.js';
+import { type TuningFields, tuningPart } from './part.js';
+import { tuningSections, winnerSection } from './sections.js';
+
+declare module '../../report/types.js' {
+  interface Report extends Partial<TuningFields> {}
+}
+
+/** Rows with settings of their own, and what a race among them found. */
+export const tuning: Feature = {
+  stage: {
+    // Runs whose ranks are scored to different depths must not share a series.
+    async describe(setup) {
+      const depth = depthIn(setup);
+      return { method: depth === setup.config.settings.results ? {} : { most_results: depth } };
+    },
+  },
+  report: tuningPart,
+  lead: winnerSection,
+  sections: tuningSections,
+  sectionsAt: 'headline',
+};

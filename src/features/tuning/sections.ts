@@ -1,0 +1,87 @@
+import { ROW_SETTINGS } from '../../config/row-settings.js';
+import { count, dollars, grouped, points } from '../../core/words.js';
+import { type Block, formatMetric, metricCell, providerCell, quiet, type Section } from '../../render/document.js';
+import { labelOf, nameOf } from '../../report/catalog.js';
+import type { Report } from '../../report/types.js';
+import { sum } from '../../stats/describe.js';
+import type { Tuning } from './part.js';
+import { differingIn, lineOf, settingWords } from './settings-of.js';
+
+const text = (words: string): Block => ({ kind: 'text', text: words });
+const signed = (words: string, amount: number): string => (amount > 0 ? `+${words}` : words);
+
+function spendWords(
+  { setups, spent_usd: spent, shared_usd: shared, everything_usd: all }: Tuning,
+  report: Report,
+): string {
+  const [made, possible] = [sum(setups.map(({ queries }) => queries)), setups.length * report.sample.queries];
+  const cost =
+    spent && all
+      ? `cost ${dollars(spent)}, ${Math.round((100 * spent) / all)}% of the ${dollars(all)} for running them all in full`
+      : `took ${grouped(made)} of the ${grouped(possible)} tasks of a full run`;
+  return `Tuning ${count(setups.length, 'setup')} ${cost}.${shared > 0 ? ` Sharing replies saved ${dollars(shared)}.` : ''}`;
+}
+
+/** The few lines that a tuning run comes down to. */
+export function winnerSection(report: Report): Section[] {
+  const { providers, verdicts, run, tuning } = report;
+  if (!tuning) return [];
+  const { confirmed, settings } = tuning;
+  const pick = providers.find(({ name }) => name === verdicts[0]?.pick && name !== confirmed?.name);
+  const figure = confirmed?.n
+    ? `Confirmed ${nameOf(run.headline)}: ${formatMetric(run.headline, confirmed)}, on ${count(confirmed.n, 'query', 'queries')} that the race never saw.`
+    : 'It is not confirmed yet.';
+  const blocks: Block[] = settings
+    ? [{ kind: 'command', text: settings }, text(`${figure} ${spendWords(tuning, report)}`)]
+    : [text(`The race has no winner${run.complete ? '' : ' yet'}. ${spendWords(tuning, report)}`)];
+  if (settings && pick)
+    blocks.push(text("The verdict's pick is another setup:"), { kind: 'command', text: lineOf(pick) });
+  return [{ id: 'winner', title: "The race's winner, to paste under providers", blocks }];
+}
+
+function curveSection({ run: { headline } }: Report, { curves, setups }: Tuning): Section {
+  const rows = curves.flatMap(({ points: own }) =>
+    own.map(({ name, usd_per_task: usd, ...metric }) => {
+      const setup = setups.find((it) => it.name === name);
+      const raced = [setup?.outcome ?? '', grouped(setup?.queries ?? 0), dollars(setup?.usd ?? null)];
+      return [providerCell(name), dollars(usd), metricCell(headline, metric), ...raced];
+    }),
+  );
+  const blocks: Block[] = [
+    { kind: 'table', columns: ['Setup', 'A task', labelOf(headline), 'In the race', 'Asked', 'Cost alone'], rows },
+    quiet(
+      'The figures of the winner and the finalists come from the confirming queries alone, and only they are in the verdict. The others come from the race, which drops a setup for bad luck too.',
+    ),
+  ];
+  return { id: 'curves', title: 'Quality against cost, by vendor', blocks };
+}
+
+function worthSection({ worth }: Tuning): Section {
+  const rows = worth.map(({ vendor, setting, from, to, value, low, high, n, usd_per_task: usd }) => [
+    `${vendor}: ${setting}`,
+    `${from} to ${to}`,
+    `${signed(points(value), value)} (${points(low)} to ${points(high)})`,
+    usd === null ? 'unknown' : `${usd < -1e-12 ? '-' : '+'}${dollars(Math.abs(usd) < 1e-12 ? 0 : Math.abs(usd))}`,
+    grouped(n),
+  ]);
+  const blocks: Block[] = [
+    { kind: 'table', columns: ['Setting', 'Change', 'Points', 'A task', 'Queries'], rows },
+    quiet('Each is a mean over the setups that differ in nothing else, with a 95% interval. None is confirmed.'),
+  ];
+  return { id: 'worth', title: 'What each setting was worth', blocks: rows.length > 0 ? blocks : [] };
+}
+
+/** Only where a row overrides a setting of the run, since the method then no longer holds for all. */
+function differencesSection({ providers, method }: Report): Section {
+  const overridden = ROW_SETTINGS.filter((key) => providers.some(({ configuration }) => key in configuration));
+  const keys = [...new Set([...differingIn(providers), ...overridden])];
+  const rows = providers.map((row) => [providerCell(row.name), ...keys.map((key) => settingWords(row, key, method))]);
+  const blocks: Block[] = overridden.length > 0 ? [{ kind: 'table', columns: ['Provider', ...keys], rows }] : [];
+  return { id: 'differences', title: 'What differs between the rows', blocks };
+}
+
+export function tuningSections(report: Report): Section[] {
+  const { tuning } = report;
+  const raced = tuning ? [curveSection(report, tuning), worthSection(tuning)] : [];
+  return [...raced, differencesSection(report)];
+}

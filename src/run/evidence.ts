@@ -1,0 +1,43 @@
+import { groupBy } from '../core/collections.js';
+import type { Query } from '../core/query.js';
+import type { RunDesign, Scoring } from '../core/run.js';
+import type { TrialSummary } from '../core/trial.js';
+import { contestsOf } from '../report/decision/candidates.js';
+import type { Contest } from '../report/decision/contest.js';
+import type { Frame } from '../report/frame.js';
+import { comparePairsAnytime } from '../report/pairs.js';
+import { scoresOf } from '../report/scores.js';
+import { attemptsIn } from '../report/waits.js';
+import type { Store } from '../store/store.js';
+
+/** The trials of a run's first queries, as a report would see them. */
+export async function contestsSoFar(
+  store: Store,
+  design: RunDesign,
+  scoring: Scoring,
+  { asked, trials, frame }: { asked: Query[]; trials: TrialSummary[]; frame: Frame | undefined },
+): Promise<Contest[]> {
+  const queries = new Map(asked.map((query) => [query.id, query]));
+  const byProvider = (some: TrialSummary[]): Map<string, TrialSummary[]> => groupBy(some, ({ provider }) => provider);
+  const counted = trials.filter(
+    ({ queryId, repeat }) => !queries.get(queryId)?.unanswerable && (design.reportRepeats !== 'first' || repeat === 0),
+  );
+  const onHard = byProvider(counted.filter(({ queryId }) => queries.get(queryId)?.hard === true));
+  const contests = contestsOf({
+    // A run that goes on is raced again from its first query, and must not know of stops that lie ahead.
+    scoring: { ...scoring, stops: scoring.stops.filter(({ after }) => after <= queries.size) },
+    queryIds: [...queries.keys()],
+    trials: byProvider(trials),
+    headline: byProvider(counted),
+    attempts: await attemptsIn(store, { id: scoring.runId, design }),
+    hardPairs:
+      onHard.size === 0
+        ? []
+        : comparePairsAnytime(
+            new Map(scoring.providers.map(({ name }) => [name, scoresOf(onHard.get(name) ?? [], frame)])),
+          ),
+    anytime: true,
+    frame,
+  });
+  return [...contests.values()];
+}
