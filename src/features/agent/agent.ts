@@ -12,7 +12,7 @@ import type { Findings, StageTrial } from '../../engine/trial.js';
 import { sum } from '../../stats/describe.js';
 import { answerFindings, sourcesMatter } from '../answers/index.js';
 import { commandAgent } from './command/command.js';
-import { estimateTask, secondsLeft } from './estimate.js';
+import { estimateTask, secondsLeft, tasksAtOnce } from './estimate.js';
 import type { AgentRecord } from './facts.js';
 import { toolFindings } from './findings.js';
 import type { Acted, AgentKind } from './kind.js';
@@ -27,15 +27,9 @@ const agentOf = perConfig((config: Config): AgentKind => {
   return typeof agent === 'string' ? moduleAgent(config, agent) : commandAgent(config, agent);
 });
 
-/** Each task holds its conversation or a process, so no more are under way than it takes to fill every slot. */
-const limitsOf = perSession((session) => {
-  const { config, providers } = session;
-  const { tasksPerSlot = 1, capacity } = agentOf(config);
-  const share = Math.ceil(capacity(session) / providers.length);
-  return oncePer(({ spec }: RunProvider) =>
-    pLimit(tasksPerSlot * (spec.concurrency ?? config.settings.concurrency) + share),
-  );
-});
+const limitsOf = perSession((session) =>
+  oncePer((provider: RunProvider) => pLimit(tasksAtOnce(agentOf(session.config), session, provider))),
+);
 
 const scoringsOf = perSession(({ store, runId }) => store.runs.scorings(runId));
 

@@ -30,6 +30,12 @@ export function estimateTask(agent: AgentKind, setup: Setup, provider: RunProvid
   ];
 }
 
+/** For one provider. Each task holds its conversation or a process, so no more are under way than keep the model busy. */
+export function tasksAtOnce(agent: AgentKind, setup: Setup, { spec }: RunProvider): number {
+  const bySlots = agent.tasksPerSlot * (spec.concurrency ?? setup.config.settings.concurrency);
+  return Math.ceil(Math.max(bySlots, (2 * agent.capacity(setup)) / setup.providers.length));
+}
+
 /** How long the tasks that are left will take at the pace of those that are done, under the limits on calls. */
 export function secondsLeft(agent: AgentKind, setup: Setup, done: TrialSummary[], left: Map<string, number>): number {
   const paces = setup.providers.map((provider) => {
@@ -46,14 +52,15 @@ export function secondsLeft(agent: AgentKind, setup: Setup, done: TrialSummary[]
       ({ measures }) => Number(measures.search_calls) + Number(provider.fetcher ? (measures.fetch_calls ?? 0) : 0),
     );
     const bySlots = (tasks * searchSeconds) / (spec.concurrency ?? setup.config.settings.concurrency);
+    const byTasks = Math.ceil(tasks / tasksAtOnce(agent, setup, provider)) * taskSeconds;
     const byRate = (tasks * calls) / (spec.rate_per_second ?? api.ratePerSecond ?? Infinity);
     return {
       provider,
       tasks,
       taskSeconds,
       searchSeconds,
-      least: Math.max(bySlots, byRate, tasks > 0 ? taskSeconds : 0),
+      least: Math.max(bySlots, byRate, byTasks),
     };
   });
-  return Math.max(agent.seconds(setup, paces), ...paces.map(({ least }) => least));
+  return Math.max(agent.modelSeconds?.(setup, paces) ?? 0, ...paces.map(({ least }) => least));
 }

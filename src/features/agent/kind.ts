@@ -39,8 +39,8 @@ export interface AgentKind {
   estimate(terms: Terms, turns: Workload): Estimate;
   /** How many tasks it can work on beside those that are searching. */
   capacity(setup: Setup): number;
-  /** How many tasks it works on for each call that a provider may have in flight. By default, one. */
-  tasksPerSlot?: number;
-  /** How long these tasks would take it if no provider kept it waiting for a turn. */
-  seconds(setup: Setup, paces: Pace[]): number;
+  /** How many tasks it works on for each call that a provider may have in flight. */
+  tasksPerSlot: number;
+  /** How long these tasks need its model, under that model's limit on calls in flight. */
+  modelSeconds?(setup: Setup, paces: Pace[]): number;
 }

@@ -87,7 +87,9 @@ export const builtInAgent: AgentKind = {
   },
   estimate: ({ model }, turns) => estimateModel(model(), 'answer', turns),
   capacity: ({ config }) => termsOf(config).model().concurrency,
-  seconds: ({ config }, paces) =>
+  // A task spends most of its time with the model.
+  tasksPerSlot: 0.5,
+  modelSeconds: ({ config }, paces) =>
     sum(
       paces.map(
         ({ provider, tasks, taskSeconds, searchSeconds }) =>

@@ -54,11 +54,10 @@ export async function actOwn(
   return { record, uses, letDown: offers.setback === 'provider' };
 }
 
-interface OwnKind extends Pick<AgentKind, 'act'> {
+interface OwnKind extends Pick<AgentKind, 'act' | 'tasksPerSlot'> {
   name: string;
   /** Gives a hash of its code. */
   identify(): Promise<string>;
-  tasksPerSlot: number;
 }
 
 /** What the user's module and command have in common. */
@@ -82,12 +81,5 @@ export function ownKind({ name, identify, act, tasksPerSlot }: OwnKind): AgentKi
     }),
     capacity: () => 0,
     tasksPerSlot,
-    seconds: ({ config }, paces) =>
-      Math.max(
-        ...paces.map(
-          ({ provider, tasks, taskSeconds }) =>
-            (tasks * taskSeconds) / tasksPerSlot / (provider.spec.concurrency ?? config.settings.concurrency),
-        ),
-      ),
   };
 }
