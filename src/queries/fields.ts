@@ -76,7 +76,7 @@ function answerSet(value: unknown, { column, notes }: CellContext): Query['answe
 
 function weight(value: unknown, { column, numberOf, notes }: CellContext): number | undefined {
   if (isBlank(value)) return undefined;
-  const text = readCell(value).replace(/ ?%$/, '');
+  const text = readCell(value).normalize('NFKC').replace(/ ?%$/, '');
   const number = typeof value === 'number' ? value : numberOf(text) / (String(value).endsWith('%') ? 100 : 1);
   if (!(number > 0 && number < 1e15))
     throw new BadCell(
