@@ -146,6 +146,15 @@ export const CORRECTIONS: readonly Correction[] = [
     now: 'A row with an answer_set is graded by its items.',
     trials: { paths: JUDGING, when: (_, query) => answerItems(query).length > 0, asksAnew: true },
   },
+  {
+    now: "An agent's conversation that outgrows the context is shortened, and its task is graded.",
+    trials: {
+      paths: /^facts\.ungraded$/,
+      when: ({ state, facts: { ungraded = '' } }, _, protocol) =>
+        protocol === 'agent' && state === 'ungraded' && /context|too (long|large)|tokens/i.test(ungraded),
+      asksAnew: true,
+    },
+  },
 ];
 
 /** The corrections that came after something was made. What records no number knew none. */
