@@ -15,12 +15,13 @@ export interface Statement {
   pieces: Piece[];
 }
 
-const SOURCES = /^\W*(?:sources?|references?|citations?)\W*(?::|$)[\s\S]*/im;
+const SOURCES = /^[ #*_]{0,8}(?:sources?|references?|citations?)[ *_]{0,8}(?::|$)[\s\S]*/im;
 const MARKUP = /\[\^?\d{1,2}(?:[,–-] ?\d{1,2})*\^?\]|\*\*|__|`|\]\(\s*\)?/g;
 const TABLE_HEAD = /^ *\|.*\n *\|[ :|-]+$/gm;
 const BULLET = /^(?:[-*•+]|\d{1,3}[.)]) +|^\|/;
 /** A full stop after an initial or a short abbreviation ends no sentence. */
-const SENTENCE_END = /(?<=(?<!\b\p{Lu}\p{Ll}?|\bMrs)[.!?])\s+(?=\p{Lu})|(?<=[。！？])/u;
+const SENTENCE_END =
+  /(?<=(?<!\b\p{Lu}\p{Ll}?|\b(?:Mrs|Prof|Rev|Gen|Col|Capt|Cdr|Sgt|Sen|Gov))[.!?])\s+(?=\p{Lu})|(?<=[。！？])/u;
 const RULED_OUT =
   /\b(?:(?:but|and) not|except|excluding|rather than)\b.*|, not .*|(?:^|[,;])[^,;]{0,200}\b(?:is|are|was|were)(?: not|n['’]t)\b.*/;
 
@@ -31,6 +32,9 @@ const CLAUSE_END =
   ': |：| [–—-] |—| (?:is|are|was|were|include[sd]?|including|comprises?|consists? of|namely) |分别是|包括|是';
 const ITEM_END = '[,;|、，；]| (?:and|or|&|/|as well as|plus|und|et|y) |和|以及';
 const MARKS = new RegExp(`(?<whole>${WHOLE})|(?<clause>${CLAUSE_END})|${ITEM_END}`, 'gu');
+
+/** A statement with more has long lost all precision. */
+const MOST_PIECES = 1000;
 
 function piecesOf(text: string, isRow: boolean): Piece[] {
   const pieces: Piece[] = [];
@@ -46,7 +50,7 @@ function piecesOf(text: string, isRow: boolean): Piece[] {
     if (groups?.clause || (isRow && mark === '|')) clause++;
   }
   cutAt(text.length);
-  return pieces;
+  return pieces.slice(0, MOST_PIECES);
 }
 
 /** An answer taken apart, without its markup, its sources and what it rules out. */

@@ -9,7 +9,7 @@ type Reader = (text: string) => (gold: string) => boolean;
 /** Joined to the word after them, so that South Sudan does not pass for Sudan. */
 const QUALIFIER = /\b((?:north|south|east|west)(?:ern)?|new|equatorial)[ -](?=\p{L})/giu;
 const PROSE =
-  /^(?:according|based|as|which|who|that|all|each|both|in|per|respectively|however|yes|sure|here|there|with|it|its|they|their|these|those|this|so|etc|among|from|of|for|since|because|where|when|while|together|therefore|overall|i)\b(?![ -]\p{Lu})/iu;
+  /^(?:according|based|as|which|who|that|all|each|both|in|per|respectively|however|yes|sure|here|there|with|it|its|they|their|these|those|this|so|etc|among|from|of|for|since|because|where|when|while|together|therefore|overall|see|i)\b(?![ -]\p{Lu})/u;
 const ADDS = /\b(?:also|too|as well|additionally)\b/i;
 const SHORT_WORDS = 4;
 
@@ -46,14 +46,19 @@ export function mistakesByRules(question: string, items: string[][], answer: str
     .flat()
     .map(joined)
     .sort((a, b) => b.length - a.length);
-  const asked = new Set(wordsOf(question));
-  const areNames = items.every((item) => item.some(isName));
-  const isItem = ({ text }: Piece): boolean =>
-    !PROSE.test(text) && (!areNames || isName(text)) && wordsOf(text).some((word) => !asked.has(word));
-  const isShort = ({ text }: Statement): boolean => wordsOf(text).length <= SHORT_WORDS && !/[:：]$|^#/.test(text);
-
   const statements = statementsOf(answer).map((it) => ({ ...it, claims: claimsOn(it, spellings, read) }));
   const right = statements.filter(({ claims }) => claims.flat().length > 0);
+
+  const asked = new Set(wordsOf(question));
+  const rightPieces = right.flatMap(({ pieces, claims }) => pieces.filter((_, place) => claims[place]?.length));
+  // Where the right items are written as names, words in lower case beside them are prose.
+  const areNames = items.every((item) => item.some(isName)) && rightPieces.every(({ text }) => isName(text));
+  const isItem = ({ text }: Piece): boolean =>
+    !PROSE.test(text.replace(/^./, (letter) => letter.toLowerCase())) &&
+    (!areNames || isName(text)) &&
+    wordsOf(text).some((word) => !asked.has(word));
+  const isShort = ({ text }: Statement): boolean => wordsOf(text).length <= SHORT_WORDS && !/[:：]$|^#/.test(text);
+
   const extra = statements.flatMap((statement, at): Piece[] => {
     const { text, listed, pieces, claims } = statement;
     const clauses = new Set(pieces.filter((_, place) => claims[place]?.length).map(({ clause }) => clause));
@@ -63,7 +68,8 @@ export function mistakesByRules(question: string, items: string[][], answer: str
       return pieces.filter((piece) => piece.clause === pieces.at(-1)?.clause && isItem(piece));
     // Bullets under an answer in prose explain it, and list nothing.
     const inList = listed && (right.length === 0 || right.some((other) => other.listed));
-    const putForward = inList || ADDS.test(text) || (isShort(statement) && right.some(isShort));
+    const putForward =
+      inList || ADDS.test(text) || (isShort(statement) && right.some((it) => isShort(it) && it.pieces.length === 1));
     return putForward ? pieces.filter(isItem).slice(0, 1) : [];
   });
   const found = new Set(right.flatMap(({ claims }) => claims.flat()));

@@ -113,7 +113,7 @@ test('research reports are compared without their references', async () => {
     api_key: 'test-key',
   }));
   const judge = (turn) => (turn.user.includes('<output_a>') ? byQuality(turn) : grade('not_found', { not_claims: [] }));
-  const world = await duelling({ queries: bare(1), judge, settings: { providers, research: { poll_seconds: 0.01 } } });
+  const world = await duelling({ queries: bare(1), judge, settings: { providers } });
   expect(preferences(await world.run())).toEqual([0, 1]);
   expect(readings(world)[0].user).not.toContain('127.0.0.1');
 });

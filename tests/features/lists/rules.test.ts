@@ -36,6 +36,7 @@ test.each([
 test.each([
   [['Trinidad and Tobago', 'St. Lucia'], 'St. Lucia and Trinidad and Tobago', [], []],
   [['Washington, D.C.', 'Paris'], 'Paris, Washington, D.C., Rome', [], ['Rome']],
+  [['Cdr. Jack Peterson', 'Dr. No'], 'Dr. No, Cdr. Jack Peterson', [], []],
   [['Guinea', 'Guinea-Bissau'], 'Guinea-Bissau', ['Guinea'], []],
   [['Sudan', 'Chad'], 'South Sudan and Chad', ['Sudan'], ['South Sudan']],
   [['1,000', '25'], '25, 1000 and 250', [], ['250']],
