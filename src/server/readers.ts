@@ -50,9 +50,9 @@ export class Readers {
       .all('/api/runs/:run/:view/*', async ({ req }, next) => {
         const { store } = await this.open();
         const [run, view] = [await runNamed(store, req.param('run')), req.param('view')];
-        if (view === 'exchanges' || !(await isLarge(store, run))) return next();
+        if (['exchanges', 'state'].includes(view) || !(await isLarge(store, run))) return next();
         const work = ['queries', 'query', 'review'].includes(view) ? 'queries' : 'reports';
-        return this.#ask(['progress', 'state'].includes(view) ? 'progress' : `${run.id} ${work}`, req);
+        return this.#ask(view === 'progress' ? view : `${run.id} ${work}`, req);
       });
   }
 

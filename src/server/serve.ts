@@ -76,7 +76,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     throw listenError(error, host, port);
   });
   // The latest run is read ahead of the first visitor. A fault in that shows when the run is asked for.
-  await api.request('/api/runs/latest/queries');
+  await Promise.all(['queries', 'progress'].map((view) => api.request(`/api/runs/latest/${view}`)));
   const address = server.address();
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${typeof address === 'object' && address ? address.port : port}`,

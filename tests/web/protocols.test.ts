@@ -51,7 +51,7 @@ describeInBrowser("the other protocols' views", (visit) => {
     await user.json(['run', '--yes']);
     const { url } = await startApp(user);
     const page = await visit(`${url}/runs/latest/query?id=q0`);
-    await page.getByText('The secret intent.').waitFor();
+    await page.locator('.card').getByText('The secret intent.').waitFor();
     expect(await page.getByRole('region', { name: 'yakseek' }).textContent()).toContain('Judge: related');
     expect(await accessibilityFaults(page)).toEqual([]);
 
