@@ -8,7 +8,7 @@ import { count, dollars } from '../core/words.js';
 import type { CardBuild, CardBuildOptions } from '../features/cards/build/build.js';
 import { openCardFile } from '../features/cards/build/file.js';
 import { cardOfRow } from '../features/cards/card/format.js';
-import { comparesBareRows } from '../features/compare/index.js';
+import { compareSetting } from '../features/compare/index.js';
 import { useOfCards } from '../protocols/choose.js';
 import { loadConfig } from '../protocols/composed.js';
 import type { PreparedOptions } from '../run/options.js';
@@ -127,6 +127,6 @@ export async function cardsFirst(
     );
   }
   const wanting =
-    useOfCards(config) === 'needed' ? !hasCards : !cards.queries.some(hasCriteria) && !comparesBareRows(config);
+    useOfCards(config) === 'needed' ? !hasCards : !cards.queries.some(hasCriteria) && !compareSetting(config);
   return wanting ? offer(options, flags) : { ...options, loaded: cards.loaded };
 }

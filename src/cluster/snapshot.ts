@@ -6,6 +6,7 @@ import { InputError } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import { answerModel, hasAnswerModel } from '../engine/models/models.js';
 import { indexEntry } from '../engine/pages/look-up.js';
+import { compareSetting } from '../features/compare/index.js';
 
 /** Settings as workers get them: variables by name, and the folder that their paths are relative to. */
 const snapshotSchema = z.object({
@@ -22,6 +23,7 @@ function choicesOf(config: Config): JsonObject {
   return {
     ...(file === undefined && { models: {} }),
     ...(found && { models: { answer: found, judge: found } }),
+    ...(compareSetting(config) === 'auto' && { compare: 'auto' }),
     pages: { look_up_with: indexEntry(config)?.spec.name ?? false, ...(isObject(storable.pages) && storable.pages) },
   };
 }

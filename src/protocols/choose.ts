@@ -2,6 +2,7 @@ import type { Config } from '../config/config.js';
 import type { Query } from '../core/query.js';
 import type { ProtocolName } from '../core/run.js';
 import { hasAnswerModel } from '../engine/models/models.js';
+import { wouldCompare } from '../features/compare/index.js';
 import { gradesResults } from '../features/grades/settings.js';
 import { agent } from './agent.js';
 import { cards } from './cards.js';
@@ -21,7 +22,9 @@ export function chooseProtocol(config: Config, queries: Query[]): Protocol {
   const { providers } = config;
   if (providers.length > 0 && providers.every(({ spec }) => spec.use.endsWith('-research'))) return research;
   if (queries.some((query) => query.scoring_card)) return cards;
-  return hasAnswerModel(config) ? lookup : retrieval;
+  // To compare, a key in the environment may stand in for `models`, as it does for any protocol that needs one.
+  const protocol = wouldCompare(config, queries, providers.length) ? lookup.name : undefined;
+  return hasAnswerModel({ ...config, settings: { ...config.settings, protocol } }) ? lookup : retrieval;
 }
 
 /** Whether a run needs scoring cards, could use them if its rows have no criteria, or has no use for them. */

@@ -8,7 +8,7 @@ import { comparisons } from './review.js';
 import { settings } from './settings.js';
 import { compareOutputs } from './stage.js';
 
-export { comparesBareRows } from './settings.js';
+export { compareSetting, wouldCompare } from './settings.js';
 export { byCriteria } from './stage.js';
 
 declare module '../../config/schema.js' {

@@ -1,37 +1,46 @@
+import * as z from 'zod';
 import { affecting } from '../../config/affects.js';
 import { answeredBy, type Config } from '../../config/config.js';
 import { flag } from '../../config/values.js';
 import { oncePer } from '../../core/collections.js';
-import { hasCriteria } from '../../core/query.js';
+import { hasCriteria, type Query } from '../../core/query.js';
 import { hasAnswerModel } from '../../engine/models/models.js';
 import type { Setup } from '../../engine/session.js';
 
 export const settings = {
   compare: affecting(
     'scores',
-    flag
+    z
+      .union([flag, z.literal('auto')], { error: 'expected true, false or auto' })
       .optional()
       .describe(
-        'Have a model judge the providers two at a time, which needs no gold. With no settings file it is on for bare questions.',
+        'Have a model judge the providers two at a time, which needs no gold. "auto" compares answers where no row has criteria; it is the default where the settings name no models and no protocol.',
       ),
     { described: true },
   ),
 };
 
-const areBare = ({ config, queries }: Setup): boolean =>
-  config.settings.qrels === undefined && !queries.some(hasCriteria);
+/** The `compare` setting, or what holds in its absence. A key in the environment is then taken for the model. */
+export function compareSetting(config: Config): boolean | 'auto' {
+  const { compare, models, grade_results } = config.settings;
+  if (compare !== undefined) return compare;
+  if (config.replay) return 'compare_prompt' in config.replay.texts;
+  const unchosen = !models && config.storable.protocol === undefined && !grade_results;
+  return unchosen && hasAnswerModel({ ...config, settings: { ...config.settings, protocol: 'lookup' } }) && 'auto';
+}
 
-/** Whether rows with no criteria would be compared under these settings. */
-export function comparesBareRows(config: Config): boolean {
-  return config.settings.compare ?? (config.file === undefined && hasAnswerModel(config));
+const areBare = ({ settings }: Config, queries: Query[]): boolean =>
+  settings.qrels === undefined && !queries.some(hasCriteria);
+
+/** Whether these rows would be compared, given a model that answers from so many providers' hits. */
+export function wouldCompare(config: Config, queries: Query[], providers: number): boolean {
+  const setting = compareSetting(config);
+  return setting === 'auto' ? providers > 1 && areBare(config, queries) : setting;
 }
 
 /** Whether the providers are compared, and whether `preference` is then the headline or stands beside it. */
-export const comparing: (setup: Setup) => 'off' | 'beside' | 'headline' = oncePer((setup) => {
-  const { config, providers } = setup;
-  const unasked = config.replay
-    ? 'compare_prompt' in config.replay.texts
-    : comparesBareRows(config) && providers.length > 1 && answeredBy(config) === 'model' && areBare(setup);
-  if (!(config.settings.compare ?? unasked)) return 'off';
-  return areBare(setup) ? 'headline' : 'beside';
+export const comparing: (setup: Setup) => 'off' | 'beside' | 'headline' = oncePer(({ config, queries, providers }) => {
+  const unasked = compareSetting(config) === 'auto' && answeredBy(config) !== 'model';
+  if (unasked || !wouldCompare(config, queries, providers.length)) return 'off';
+  return areBare(config, queries) ? 'headline' : 'beside';
 });

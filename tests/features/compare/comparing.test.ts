@@ -5,7 +5,7 @@ import { Review } from '../../../src/features/review/desk.js';
 import { report as reportOf, run } from '../../../src/index.js';
 import { loadRunData } from '../../../src/protocols/composed.js';
 import { renderReport } from '../../../src/protocols/render.js';
-import { between, grade } from '../../support/model.js';
+import { between, grade, serveModel } from '../../support/model.js';
 import { codesOf, fairJudge, valuesOf } from '../../support/model-run.js';
 import { serveJobs } from '../../support/research.js';
 import { bare, byQuality, duelling, outputs, preferring, winner } from './world.js';
@@ -161,4 +161,18 @@ test('with no judge, it says what is needed before it searches', async () => {
   const world = await duelling({ says: ranked, models: {} });
   await expect(world.run()).rejects.toThrow('Comparing needs a model that judges');
   expect(world.search.requests).toEqual([]);
+});
+
+test("bare questions and a model's key are enough for a verdict, and without a key the plan says what is needed", async () => {
+  const world = await duelling({ says: ranked, queries: bare(30) });
+  const llm = await serveModel((turn) =>
+    turn.user.includes('<output_a>') ? byQuality(turn) : between('text', turn.user),
+  );
+  world.change({ models: undefined, compare: undefined });
+  expect((await world.cli(['run', '--dry-run'])).stderr).toContain("export a model's key");
+  const env = { OPENAI_API_KEY: 'a-test-key', OPENAI_BASE_URL: `${llm.url}/v1` };
+  const report = await world.json(['run', '--yes'], { env });
+  expect([report.run.headline, report.verdicts[0].pick]).toEqual(['preference', 'alpha']);
+  await world.cli(['export', '--format', 'bundle', '-o', 'bundle']);
+  expect((await verifyBundle(world.path('bundle'))).faults).toEqual([]);
 });
