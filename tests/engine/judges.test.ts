@@ -57,7 +57,7 @@ describe('a model judge', () => {
         .map(({ user }) => between('query', user))
         .sort();
     expect(asked('answer')).toEqual(['question 0', 'question 1', 'question 1']);
-    expect(asked('result')).toHaveLength(6);
+    expect(asked('result')).toEqual(asked('answer'));
   });
 
   it('keeps the earlier judgments when another judge rescores', async () => {

@@ -22,7 +22,9 @@ export function fairJudge({ user }) {
   const judged = between('answer', user) ?? between('result', user) ?? '';
   const gold = between('gold_answers', user)?.slice(2);
   const right = between('unanswerable', user) ? judged === DECLINE : gold !== undefined && judged.includes(gold);
-  return grade(right ? 'CORRECT' : 'INCORRECT');
+  const numbered = [...user.matchAll(/<number>(\d+)<\/number>(.*?)<\/result>/gs)];
+  const results = numbered.flatMap(([, number, text]) => (text.includes(gold) ? Number(number) : []));
+  return results.length > 0 ? grade('CORRECT', { results }) : grade(right ? 'CORRECT' : 'INCORRECT');
 }
 
 export const isCanary = ({ user }) => user.includes('Australia');
