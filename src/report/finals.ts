@@ -52,5 +52,8 @@ export function withWinner(verdict: Verdict, winner: string, queries: number, pa
       : pick === null
         ? `. The verdict rests on the ${fresh}.`
         : `, but ${pick} beats it to the pick on the ${fresh}, with no clear gap in its favour.`;
-  return { ...verdict, reason: `${winner} won the race${outcome} ${verdict.reason}` };
+  return {
+    ...verdict,
+    reason: `${winner} won the race${outcome} ${verdict.reason} Setups that left the race are no part of this verdict.`,
+  };
 }

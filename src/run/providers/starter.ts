@@ -26,12 +26,12 @@ export function writeSchema(settingsFile: string): Promise<string> {
 /** A mode that costs more than this for 1,000 searches is tried only by someone who asks for it. */
 const DEAREST_PER_1K = 20;
 
-/** The default mode, with the cheapest and the dearest of those that have a price. */
-function modesToTry(modes: VendorListing['modes']): string[] {
-  const usd = ({ price }: (typeof modes)[number]): number => price?.usd_per_1k ?? 0;
-  const priced = modes.filter(({ price }) => price).toSorted((a, b) => usd(a) - usd(b));
-  const chosen = new Set([modes[0], priced[0], priced.findLast((it) => usd(it) <= DEAREST_PER_1K)]);
-  return [...chosen].flatMap((it) => it?.mode ?? []);
+/** The default mode, the cheapest and the next dearer. A news index is for other queries, so it is no setting to tune. */
+function modesToTry([usual, ...others]: VendorListing['modes']): string[] {
+  const usd = (mode: typeof usual): number => mode?.price?.usd_per_1k ?? 0;
+  const priced = others.filter(({ mode, price }) => price && mode !== 'news').sort((a, b) => usd(a) - usd(b));
+  const dearer = priced.find((it) => usd(it) > usd(usual) && usd(it) <= DEAREST_PER_1K);
+  return [usual, priced.find((it) => usd(it) <= usd(usual)), dearer].flatMap((it) => it?.mode ?? []);
 }
 
 /** Writes first settings, their schema and sample queries. It never replaces a file that the user may have edited. */

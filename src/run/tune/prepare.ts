@@ -52,6 +52,8 @@ function sharesOf(providers: RunProvider[], setups: ProviderEntry[]): Tuning['sh
   const searching = setups.filter(({ spec }) => providers.some(({ name, api }) => name === spec.name && api.search));
   const groups = groupBy(searching, ({ asked, spec }) => {
     const { read_results: _, max_hit_characters: __, answer_model: ___, ...sent } = asked;
+    // An endpoint that is not told how many results to give has its list cut here.
+    if (spec.use === 'http' && !/\{\{\s*results/.test(JSON.stringify(sent))) sent.results = undefined;
     return digest([sent, spec.usd_per_1k, spec.api_key]);
   });
   return Object.fromEntries(

@@ -63,7 +63,7 @@ export function tuningRace(session: Session, { run: { design }, scoring }: Job, 
     const [rates, left] = [await ratesOf(stored), budget - (await store.exchanges.chargedUsd(runId))];
     const [running, current] = [rates.filter(isIn), rates.find(({ name }) => name === decision.current)];
     const final = (): Rate[] => rates.filter(({ name }) => [heat.leader, decision.current, ...rivals].includes(name));
-    while (rivals.length > 0 && kept * usdOf(final()) > left + 1e-9) rivals.pop();
+    while (rivals.length > 0 && SAFETY * kept * usdOf(final()) > left) rivals.pop();
     return { more: more * usdOf(running) + SAFETY * kept * usdOf(dearestFinal(running, current)) <= left, rivals };
   }
 

@@ -95,6 +95,16 @@ describe('tune', () => {
     expect(await faultsOf(await shop.export())).toBe('');
   });
 
+  it.each([
+    ['share a reply if the endpoint is not told the number', {}, 60],
+    ['have a reply each if it is', { params: { n: '{{results}}' } }, 90],
+  ])('lets setups that differ in results %s', async (_, more, requests) => {
+    const shop = await workshop({ n: 60 });
+    shop.change({ providers: [shop.row('ours', { try: { results: [1, 2] }, params: { depth: 10, ...more.params } })] });
+    expect((await shop.tune()).tuning.confirmed).toMatchObject({ name: 'ours/results=2', value: 1 });
+    expect(shop.server.requests).toHaveLength(requests);
+  });
+
   it('ends an even race in time to confirm within the budget', async () => {
     const grid = { params: { depth: 5, colour: ['red', 'green', 'blue', 'grey'] } };
     const shop = await workshop({ grid, settings: { budget_usd: 3 } });

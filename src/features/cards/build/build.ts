@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Config } from '../../../config/config.js';
 import { chosenProviders } from '../../../config/inputs.js';
 import type { Place } from '../../../config/source.js';
-import { allDone } from '../../../core/collections.js';
+import { allDone, groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { digest } from '../../../core/json.js';
 import type { Query } from '../../../core/query.js';
@@ -125,8 +125,10 @@ export async function buildCards(loaded: Config, options: CardBuildOptions): Pro
   const queries = chosen.filter((query) => isDue(query, today, options));
   const model = researcherModel(config);
   const prompt = await loadPrompt(config, 'card-build');
+  // One of the setups that a row tries stands for them all.
+  const rows = groupBy(chosenProviders(config, options.only, chosen), ({ tried, spec }) => tried?.row ?? spec.name);
   const opened = await allOpen(
-    chosenProviders(config, options.only, chosen).map((entry) => openProvider(config, entry, chosen)),
+    [...rows.values()].flatMap((setups) => setups.slice(0, 1)).map((entry) => openProvider(config, entry, chosen)),
   );
   try {
     const providers = opened.filter(({ api }) => api.search && !api.baseline);

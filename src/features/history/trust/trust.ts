@@ -1,3 +1,4 @@
+import { depthOf } from '../../../config/row-config.js';
 import { count, grouped, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { CoreReport, Report } from '../../../report/types.js';
@@ -46,8 +47,11 @@ function judgeLine({ scoring, trials }: RunData, report: Report): TrustLine {
   );
 }
 
-function readingLine({ run: { design }, trials, registry }: RunData, { method: { settings } }: CoreReport): TrustLine {
-  const { protocol, results } = design;
+function readingLine(
+  { run: { design }, providers, trials, registry }: RunData,
+  { method: { settings } }: CoreReport,
+): TrustLine {
+  const [protocol, results] = [design.protocol, depthOf(design.results, providers)];
   const { answeredBy } = registry.protocols[protocol];
   if (answeredBy === 'nobody')
     return line('reading', 'good', `No model answers here; all ${results} results are open to the judge.`);
