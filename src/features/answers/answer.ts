@@ -29,13 +29,13 @@ export function describeDates(config: Config): ReturnType<typeof describePrompts
 }
 
 /** The named prompt, with a word on dates and the request to cite where they matter. With no search, the prompt to answer unaided. */
-export async function instructions(trial: StageTrial, name: string): Promise<string> {
+export async function instructions(trial: StageTrial, name: string, dated = true): Promise<string> {
   const {
     session: { config },
     provider,
     query,
   } = trial;
-  const dates = seesDates(trial, name) ? [DATES] : [];
+  const dates = dated && seesDates(trial, name) ? [DATES] : [];
   const cite = sourcesMatter(config, query) ? ['answer-cite'] : [];
   const names = provider.record.baseline ? ['answer-unaided'] : [name, ...dates, ...cite];
   const prompts = await Promise.all(names.map((each) => loadPrompt(config, each)));
@@ -92,7 +92,11 @@ async function answerFromHits(
   const model = answerModel(config);
   const reply = await askModel(trial, model, {
     purpose: 'answer',
-    system: await instructions(trial, prompt),
+    system: await instructions(
+      trial,
+      prompt,
+      read.some(({ date }) => date !== null),
+    ),
     messages: [userMessage([await fenceQuery(trial), context, found].filter(Boolean).join('\n'))],
   });
   const ungraded = faultOf(model, reply);
