@@ -7,6 +7,7 @@ const BENCHMARKS = [
   'overlap',
   'scale',
   'store',
+  'verify',
   'long-tasks',
   'startup',
   'workers',
