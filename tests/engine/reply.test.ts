@@ -91,3 +91,9 @@ it('finds the evidence for a Chinese answer that opens with a number', () => {
   const telling = hit('https://z.example/', '公司于1962年在挪威成立。');
   expect(poolEvidence('Where?', [...others, telling], 4000)('1962年成立于挪威')).toContainEqual(telling);
 });
+
+it('reads replies as a real small model wrote them, but never takes the copied format for a choice', () => {
+  const winnerIn = (reply) => readLabel(reply, ['A', 'B', 'TIE'], 'winner')?.label;
+  expect(winnerIn('<json>\n{"winner": "B", "reason": "It is right."}\n</json>')).toBe('B');
+  expect(winnerIn('{"winner": "A" | "B" | "TIE", "reason": "A"}')).toBeUndefined();
+});

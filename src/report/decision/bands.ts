@@ -60,7 +60,10 @@ export function bandsOf(
     corrected: data.corrected,
   });
   const setting = settingOf(data, measured);
-  return [...contests].map(([band, contest]) => ({ band, contest, setting, providers, pairs }));
+  // A judge that cannot compare makes every pair a tie, which would pass for proof that they are equal.
+  const blind = isRelative(setting.headline) && measured.warnings.some(({ code }) => code === 'canary_failed');
+  const distrust = blind ? 'The judge failed its canaries, so change it and run "searchproof rescore".' : undefined;
+  return [...contests].map(([band, contest]) => ({ band, contest, setting, providers, pairs, distrust }));
 }
 
 /** A lost comparison is no failed task, so it has no price. */

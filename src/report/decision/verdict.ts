@@ -22,6 +22,8 @@ export interface Band {
   setting: Setting;
   providers: ProviderFigures[];
   pairs: Pair[];
+  /** Why no verdict can be settled, whatever the figures say. */
+  distrust?: string;
 }
 
 const leftOutWords = (leftOut: LeftOut[]): string[] =>
@@ -90,16 +92,17 @@ function adviceOn(
 
 /** One band's verdict, with its reasons and its advice. */
 export function verdictOn(field: Band, decision: Decision): Verdict {
-  const { band, contest, setting, providers, pairs } = field;
+  const { band, contest, setting, providers, pairs, distrust } = field;
   const ruling = rule(contest, decision);
-  const { picked, challenges, doubts, leftOut, corrected, settled, entrants } = ruling;
+  const { picked, challenges, doubts, leftOut, corrected, entrants } = ruling;
+  const settled = ruling.settled && !distrust;
   if (!picked) return withoutPick(field, ruling, decision);
   const { pick } = picked;
   const metric = corrected ? `${setting.headline}_corrected` : setting.headline;
   const { value, low, high } = providers.find(({ name }) => name === pick.name)?.metrics[metric] ?? UNKNOWN;
   const figure = `${corrected ? 'corrected ' : ''}${nameOf(setting.headline)} ${percent(value)}, 95% interval ${percent(low)} to ${percent(high)}`;
   const open = challenges.filter(isOpen).sort((a, b) => b.most - a.most);
-  const advice = open.length > 0 ? adviceOn(open, pick, ruling, field, decision) : undefined;
+  const advice = open.length > 0 && !distrust ? adviceOn(open, pick, ruling, field, decision) : undefined;
   const alone = entrants.length === 1;
   const reason = [
     !alone
@@ -112,6 +115,7 @@ export function verdictOn(field: Band, decision: Decision): Verdict {
     settled ? !alone && settledWords(ruling) : 'This is still open.',
     open[0] && riskWords(open[0], ruling),
     advice?.words,
+    distrust,
     ...doubts
       .filter((doubt, at) => doubts.findIndex(({ kind }) => kind === doubt.kind) === at)
       .map((it) => doubtWords(it, setting)),

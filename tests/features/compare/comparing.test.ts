@@ -45,10 +45,12 @@ test('bare questions get a verdict on preference, from both orders of each pair,
 });
 
 test('a judge that always says "A" gives no winner, and is called out', async () => {
-  const report = await (await duelling({ says: ranked, queries: bare(30), judge: () => winner('A') })).run();
+  const world = await duelling({ says: ranked, queries: bare(30), judge: () => winner('A') });
+  const report = await world.run();
   expect(preferences(report)).toEqual([0.5, 0.5]);
   expect(report.pairs[0].winner).toBeNull();
-  expect(report.verdicts[0].status).toBe('open');
+  const lenient = await reportOf({ config: world.path('searchproof.yaml'), decision: { margin_points: 30 } });
+  expect(lenient.verdicts[0]).toMatchObject({ status: 'open', reason: expect.stringContaining('failed its canaries') });
   expect(report.comparisons.first_position.value).toBe(1);
   expect(codesOf(report)).toEqual(expect.arrayContaining(['position_bias', 'canary_failed']));
 });
