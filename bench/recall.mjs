@@ -9,7 +9,7 @@ function judge({ messages }) {
   const user = messages.at(-1).content;
   const gold = between('gold_answers', user).slice(2);
   const judged = user.match(/<(result|answer)>.*?<\/\1>/gs);
-  const results = judged.flatMap((text, at) => (text.includes(gold) ? at + 1 : []));
+  const results = judged.flatMap((text, at) => (text.replace(/<number>\d+/, '').includes(gold) ? at + 1 : []));
   return completion(JSON.stringify({ grade: results.length > 0 ? 'CORRECT' : 'INCORRECT', reason: '', results }));
 }
 

@@ -20,7 +20,7 @@ export function simulatedPairs(size, queryCount, resultOf, seed = 1) {
     }
     for (const trial of own) trials.get(trial.provider).push({ ...trial, state: 'answered', score: shareWon(trial) });
   }
-  return pairsOn({ providers, queries, run: { design: { seed } } }, trials, 'preference');
+  return pairsOn({ providers, queries, scoring: {}, run: { design: { seed } } }, trials, 'preference');
 }
 
 /** The share of runs in which some pair has a winner. Provider 0 has this `preference` against each of the others. */
