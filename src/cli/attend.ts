@@ -3,12 +3,12 @@ import { InputError } from '../core/errors.js';
 import { count, dollars, grouped } from '../core/words.js';
 import type { Controls } from '../engine/controls.js';
 import type { Forecast, Plan } from '../engine/plan.js';
-import { renderReport } from '../protocols/render.js';
 import type { RunResult } from '../run/run.js';
 import { sum } from '../stats/describe.js';
 import { tuneEngine } from './engine.js';
 import { EXIT } from './exit.js';
-import { say, show, showJson, styleOf } from './output.js';
+import { say, show, showJson } from './output.js';
+import { type TerminalOptions, terminalReport } from './print-report.js';
 import { clock, ProgressView } from './progress.js';
 
 export interface AttendFlags {
@@ -120,7 +120,7 @@ export async function attend<T>(flags: AttendFlags, work: (controls: Required<Co
 
 /** Attends a run or a rescore, prints its report and sets the exit code. */
 export async function attendRun(
-  flags: AttendFlags,
+  flags: AttendFlags & TerminalOptions,
   work: (controls: Required<Controls>) => Promise<RunResult>,
 ): Promise<void> {
   const { plan, report } = await attend(flags, work);
@@ -129,6 +129,7 @@ export async function attendRun(
     if (flags.json) showJson({ ...rest, budget_usd: budgetUsd, spent_usd: spentUsd });
     return;
   }
-  process.stdout.write(await renderReport(report, flags.json ? 'json' : 'text', styleOf(process.stdout)));
+  if (flags.json) showJson(report);
+  else process.stdout.write(terminalReport(report, flags));
   if (!report.run.complete) process.exitCode ??= EXIT.pending;
 }

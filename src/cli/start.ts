@@ -14,5 +14,8 @@ export async function startAttended(
   ]);
   const options = await cardsFirst(given, flags);
   const start = flags.distributed ? (await import('../cluster/venue.js')).runDistributed : run;
-  if (options) await attendRun(flags, (controls) => start({ ...options, ...controls }));
+  if (options)
+    await attendRun({ ...flags, config: given.config, store: given.store }, (controls) =>
+      start({ ...options, ...controls }),
+    );
 }

@@ -43,3 +43,7 @@ export function shorten(text: string, length: number): string {
     .trim();
   return line.length > length ? `${line.slice(0, length - 1)}…` : line;
 }
+
+/** A word as a shell takes it. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

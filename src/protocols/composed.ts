@@ -67,3 +67,8 @@ export async function buildReport(store: Store, run: Run, decision?: Decision): 
 export function sectionsOf(report: Report): Section[] {
   return outlineOf(FEATURES, report);
 }
+
+/** What the features say ahead of the verdict. */
+export function leadOf(report: Report): Section[] {
+  return FEATURES.flatMap(({ lead }) => lead?.(report) ?? []);
+}

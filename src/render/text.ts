@@ -4,9 +4,9 @@ import { type Block, type Cell, cellText, type Section } from './document.js';
 export interface TextStyle {
   width: number;
   colour: boolean;
+  barWidth?: number;
 }
 
-const BAR_WIDTH = 30;
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
 
@@ -32,21 +32,26 @@ function wrap(text: string, width: number, first = ''): string[] {
 }
 
 /** Solid up to the interval's low end, then shaded: darker up to the value, lighter up to the high end. */
-function bar({ value, low, high }: Metric): string {
-  return Array.from({ length: BAR_WIDTH }, (_, index) => {
-    const at = (index + 0.5) / BAR_WIDTH;
+function bar({ value, low, high }: Metric, length: number): string {
+  return Array.from({ length }, (_, index) => {
+    const at = (index + 0.5) / length;
     if (value === null) return ' ';
     return at <= (low ?? value) ? '█' : at <= value ? '▓' : at <= (high ?? value) ? '░' : '·';
   }).join('');
 }
 
-function drawCell(cell: Cell): string {
-  return `${typeof cell !== 'string' && cell.bar ? `${bar(cell.bar)} ` : ''}${oneLine(cellText(cell))}`;
+function drawCell(cell: Cell, barWidth: number): string {
+  return `${typeof cell !== 'string' && cell.bar ? `${bar(cell.bar, barWidth)} ` : ''}${oneLine(cellText(cell))}`;
 }
 
 /** Columns that do not fit go on in a table below, under the same first column. */
-function table(columns: string[], cells: Cell[][], width: number, dim: (text: string) => string): string[] {
-  const rows = [columns.map(oneLine), ...cells.map((row) => row.map(drawCell))];
+function table(
+  columns: string[],
+  cells: Cell[][],
+  { width, barWidth = 30 }: TextStyle,
+  dim: (text: string) => string,
+): string[] {
+  const rows = [columns.map(oneLine), ...cells.map((row) => row.map((cell) => drawCell(cell, barWidth)))];
   const widths = columns.map(
     (_, index) => rows.reduce((most, row) => Math.max(most, widthOf(row[index] ?? '')), 0) + 2,
   );
@@ -68,7 +73,8 @@ function table(columns: string[], cells: Cell[][], width: number, dim: (text: st
   });
 }
 
-export function blockToText(block: Block, { width, colour }: TextStyle): string {
+export function blockToText(block: Block, style: TextStyle): string {
+  const { width, colour } = style;
   const dim = (text: string): string => (colour ? `\x1b[2m${text}\x1b[22m` : text);
   switch (block.kind) {
     case 'text':
@@ -86,11 +92,14 @@ export function blockToText(block: Block, { width, colour }: TextStyle): string 
       return block.rows.flatMap(([name, value]) => wrap(value, width, pad(oneLine(name), indent))).join('\n');
     }
     case 'table':
-      return table(block.columns, block.rows, width, dim).join('\n');
+      return table(block.columns, block.rows, style, dim).join('\n');
   }
 }
 
+export function headingOf(title: string, { colour }: TextStyle): string {
+  return colour ? `\x1b[1m${oneLine(title)}\x1b[22m` : oneLine(title);
+}
+
 export function sectionsToText(sections: Section[], style: TextStyle): string {
-  const heading = (title: string): string => (style.colour ? `\x1b[1m${oneLine(title)}\x1b[22m` : oneLine(title));
-  return `${sections.map(({ title, blocks }) => `${heading(title)}\n${blocks.map((block) => blockToText(block, style)).join('\n\n')}`).join('\n\n')}\n`;
+  return `${sections.map(({ title, blocks }) => `${headingOf(title, style)}\n${blocks.map((block) => blockToText(block, style)).join('\n\n')}`).join('\n\n')}\n`;
 }

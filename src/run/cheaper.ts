@@ -1,16 +1,13 @@
 import { evidenceSettings } from '../config/design.js';
 import { canonicalJson } from '../core/json.js';
 import type { Run, Warning } from '../core/run.js';
-import { count, grouped } from '../core/words.js';
+import { count, grouped, shellWord } from '../core/words.js';
 import type { Setup } from '../engine/session.js';
 import type { Store } from '../store/store.js';
 import type { RunOptions } from './options.js';
 import { queriesOfRun } from './stored.js';
 
 const RECENT_MS = 30 * 86_400_000;
-
-/** A word as a shell takes it. */
-const quoted = (word: string): string => (/^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** Names the command that pays only for what is new, where a new run would buy again what a recent one holds. */
 export async function cheaperWay(
@@ -46,7 +43,7 @@ export async function cheaperWay(
     const words = adds
       ? ['run', ...file, '--continue', earlier.id, ...flags]
       : ['rescore', earlier.id, ...file.flatMap((name) => ['--queries', name])];
-    const message = `Run ${earlier.id} already holds the searches of ${count(twins.length, 'provider')} for ${grouped(held)} of these ${count(queries.length, 'query', 'queries')}, and a new run buys them again. To ${adds ? 'pay only for the rest' : 'score those instead'}, use: searchproof ${words.map(quoted).join(' ')}`;
+    const message = `Run ${earlier.id} already holds the searches of ${count(twins.length, 'provider')} for ${grouped(held)} of these ${count(queries.length, 'query', 'queries')}, and a new run buys them again. To ${adds ? 'pay only for the rest' : 'score those instead'}, use: searchproof ${words.map(shellWord).join(' ')}`;
     return [{ code: 'already_bought', message }];
   }
   return [];

@@ -46,8 +46,9 @@ async function queriesToContinue(
   store: Store,
   run: Run,
   config: Config,
-  options: RunOptions,
+  given: RunOptions,
 ): Promise<LoadedSet | undefined> {
+  const options = given.queries === undefined ? { ...given, map: { ...run.design.map, ...given.map } } : given;
   const named = (options.queries ?? config.settings.queries) ? await loadQueries(config, options) : undefined;
   if (options.queries !== undefined || options.limit === undefined) return named;
   // A verdict's command names no file, though the run may have been given one that the settings do not name.

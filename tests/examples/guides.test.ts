@@ -120,7 +120,7 @@ describe('the guides, typed as written', () => {
     const settings = ['-c', 'examples/agent-bake-off/searchproof.yaml'];
     expect(providerIn(report, 'no-search').metrics.accuracy.value).toBe(0);
     expect(providerIn(report, 'exa').metrics.accuracy.value).toBeGreaterThan(0.5);
-    expect((await user.cli(['report', ...settings])).stdout).toMatch(/All providers +20 +100\.0%/);
+    expect((await user.cli(['report', '--full', ...settings])).stdout).toMatch(/All providers +20 +100\.0%/);
     expect(await user.cli(['run', ...settings, '--continue', report.run.id, '--dry-run'])).toMatchObject({
       code: 0,
       stderr: expect.not.stringContaining('Note:'),

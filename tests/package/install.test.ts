@@ -39,7 +39,7 @@ describe('the packed package', () => {
     const node = async (...args) =>
       (await exec(process.execPath, args, { cwd: user.folder, env: {}, maxBuffer: 2 ** 24 })).stdout;
 
-    expect(await node(join(installed, 'dist/cli.js'), 'demo')).toMatch(/^Verdict\nChoose /);
+    expect(await node(join(installed, 'dist/cli.js'), 'demo')).toMatch(/^Verdict\nChoose /m);
     expect(await node(join(installed, 'dist/cli.js'), 'report', '--format', 'html')).toContain('<svg');
     expect(files).toEqual(expect.arrayContaining(['dist/web/app.js', 'LICENSE']));
     expect(JSON.parse(await node('use.mjs'))).toEqual({

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { describeWithData, sharedData } from '../support/needs.js';
 import { project, providerIn } from '../support/project.js';
@@ -33,8 +34,9 @@ describe('the local provider', () => {
     expect(Math.max(...trials.flatMap(({ hits }) => hits.map(({ text }) => text.length)))).toBeLessThanOrEqual(1500);
   });
 
-  it('runs the bundled example with no settings', async () => {
-    const { code, stdout } = await project().cli(['demo']);
+  it('runs the bundled example with no key', async () => {
+    const config = join(import.meta.dirname, '../../examples/demo/searchproof.yaml');
+    const { code, stdout } = await project().cli(['run', '-c', config, '--store', 'store.db', '--full']);
     expect(code).toBe(0);
     expect(stdout).toMatch(/^Verdict\nChoose /);
     expect(stdout).toContain('█');

@@ -55,6 +55,6 @@ describe('a run that stops when it is decided', () => {
     const rescored = await user.json(['rescore']);
     expect([rescored.providers, rescored.pairs]).toEqual([report.providers, report.pairs]);
     expect(server.requests).toHaveLength(calls);
-    expect((await user.cli(['report'])).stdout).toContain('dropped, behind best');
+    expect((await user.cli(['report', '--full'])).stdout).toContain('dropped, behind best');
   });
 });

@@ -8,6 +8,7 @@ export function addRescore(program: Command): void {
     .description('parse, answer and judge a run again from its stored replies; never calls a provider')
     .argument('[run]', 'a run id (default: the latest)')
     .option('-y, --yes', 'make paid model calls without asking')
+    .option('--full', 'print every table, in place of the short report')
     .option('--json', 'print the JSON report')
     .option(
       '--queries <file>',
@@ -22,7 +23,7 @@ export function addRescore(program: Command): void {
       ) => {
         const { attendRun } = await import('../attend.js');
         const { rescore } = await import('../../run/rescore.js');
-        await attendRun(flags, (controls) =>
+        await attendRun({ ...flags, ...placeOf(command) }, (controls) =>
           rescore({ ...placeOf(command), ...controls, run, queries: flags.queries, map: flags.map }),
         );
       },

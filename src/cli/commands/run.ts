@@ -11,6 +11,7 @@ export function addRun(program: Command): void {
     .description('compare the providers on a query set, or go on with the same run if it is unfinished')
     .argument('[queries]', 'the query file, in place of the one in the settings')
     .option('-y, --yes', 'make paid calls without asking')
+    .option('--full', 'print every table, in place of the short report')
     .option('--json', 'print the JSON report')
     .option('--dry-run', 'show the calls and their cost, and stop')
     .option('--new', 'start a new run, although the same one is unfinished')

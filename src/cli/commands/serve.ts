@@ -2,11 +2,13 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { decisionOf } from '../decision.js';
 import { placeOf } from '../options.js';
 import { say } from '../output.js';
+import { DEMO } from './demo.js';
 
 interface Flags {
   port: number;
   host: string;
   log?: boolean;
+  demo?: boolean;
 }
 
 function portNumber(text: string): number {
@@ -21,15 +23,16 @@ export function addServe(program: Command): void {
     .option('--port <number>', '0 takes any free port', portNumber, 4747)
     .option('--host <address>', 'any but a loopback address needs a token in SEARCHPROOF_TOKEN', '127.0.0.1')
     .option('--log', 'log each request to stderr as JSON (always on with a token)')
-    .action(async ({ port, host, log }: Flags, command: Command) => {
+    .option('--demo', "decide by the demo's settings")
+    .action(async ({ port, host, log, demo }: Flags, command: Command) => {
       const { serve } = await import('../../server/serve.js');
-      const { findStore } = await import('../../config/config.js');
+      const { findDecision, findStore } = await import('../../config/config.js');
       const token = process.env.SEARCHPROOF_TOKEN || undefined;
       const logRequests = log === true || token !== undefined;
       const store = await findStore(placeOf(command));
       const serving = await serve({
         store,
-        decision: await decisionOf(command),
+        decision: await (demo ? findDecision({ config: DEMO }) : decisionOf(command)),
         host,
         port,
         token,

@@ -11,6 +11,7 @@ export function addTune(program: Command): void {
     .description('race the setups under "try", then confirm the winner on queries that the race never saw')
     .argument('[queries]', 'the query file, in place of the one in the settings')
     .option('-y, --yes', 'make paid calls without asking')
+    .option('--full', 'print every table, in place of the short report')
     .option('--json', 'print the JSON report')
     .option('--dry-run', 'show the calls and their cost, and stop')
     .option('--new', 'start a new run, although the same one is unfinished')

@@ -20,16 +20,17 @@ const COSTS = [
 
 const text = (words: string): Block => ({ kind: 'text', text: words });
 
-function breakEvenWords({ wrong_answer_usd: usd, side, pick }: BreakEven): string {
+export function breakEvenWords({ wrong_answer_usd: usd, side, pick }: BreakEven): string {
   return usd === 0
     ? `If a wrong answer costs you anything, ${pick} loses less.`
     : `If a wrong answer costs you ${side === 'above' ? 'more' : 'less'} than ${dollars(usd)}, the pick changes to ${pick}.`;
 }
 
-function changeWords(
+export function changeWords(
   { current, action, difference, usd_per_task, monthly_usd, better, worse }: Change,
   pick: string,
   headline: string,
+  examples = WORSE_NAMED,
 ): string {
   if (action === 'stay') return `Stay with ${current}: it is the pick.`;
   const quality = difference
@@ -41,7 +42,7 @@ function changeWords(
       ? 'the change in cost is not known'
       : `you pay ${dollars(Math.abs(usd))} a ${per} ${usd < 0 ? 'less' : 'more'}`;
   const named = worse
-    .slice(0, WORSE_NAMED)
+    .slice(0, examples)
     .map(({ query }) => `"${shorten(query, 50)}"`)
     .join(', ');
   const queries = `${count(better, 'query gets', 'queries get')} better and ${count(worse.length, 'gets', 'get')} worse${named && `, such as ${named}`}.`;

@@ -1,12 +1,11 @@
 import { DEFAULT_DECISION, type Decision } from '../../config/decision.js';
 import { sumKnown } from '../../core/collections.js';
+import { shellWord } from '../../core/words.js';
 import { costPerTask } from './break-even.js';
 import { isOpen } from './challenges.js';
 import { askedOf, type Candidate, type Contest, reachOf } from './contest.js';
 import type { Ruling } from './rule.js';
 import type { Next, Setting } from './types.js';
-
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 /** The purchase of so many more queries for these providers. One that was stopped is also asked those that it missed. */
 export function purchase(
@@ -37,7 +36,7 @@ export function purchase(
     ...providers.flatMap((name) => ['--only', name]),
     ...flags,
   ];
-  return { queries, providers, usd: sumKnown(costs), rows_to_add: lacking, command: words.map(quoted).join(' ') };
+  return { queries, providers, usd: sumKnown(costs), rows_to_add: lacking, command: words.map(shellWord).join(' ') };
 }
 
 /** The most that settling the verdict could save in a year. Null where what is at risk has no price. */

@@ -45,7 +45,7 @@ describe('the cards protocol', () => {
     });
     expect(codes(report)).toEqual(expect.arrayContaining(['weights_decide', 'no_card']));
     expect(codes(report)).not.toContain('canary_failed');
-    expect((await user.cli(['report'])).stdout).toMatch(/people +zebrafind +7\.5%/);
+    expect((await user.cli(['report', '--full'])).stdout).toMatch(/people +zebrafind +7\.5%/);
 
     set({ cards: { weights: { partial: 0.5, related: 0 } } });
     const again = await user.json(['rescore', '--yes']);

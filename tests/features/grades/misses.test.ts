@@ -70,7 +70,9 @@ describe('why an answer was wrong', () => {
       'unknown good': 'unknown',
     });
     expect(report.misses[1]).toMatchObject({ name: 'planted', misses: 7, provider_faults: 4, our_faults: 2 });
-    expect((await folder.cli(['report'])).stdout).toContain('Result 3 held the answer, and the model read the first 2');
+    expect((await folder.cli(['report', '--full'])).stdout).toContain(
+      'Result 3 held the answer, and the model read the first 2',
+    );
   });
 
   it('confirms from the fetched page that only the snippet lacked the fact', async () => {

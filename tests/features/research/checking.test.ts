@@ -144,7 +144,7 @@ describe('a comparison of saved reports', () => {
       search_cost_usd: null,
     });
     expect(fetches(site).sort()).toEqual(['/fleet', '/gone', '/history', '/private']);
-    expect((await cli(['report'])).stdout).toMatch(/full +3 +1 +1 +1/);
+    expect((await cli(['report', '--full'])).stdout).toMatch(/full +3 +1 +1 +1/);
   });
 
   it('reads rows from a spreadsheet, with their sources and cost', async () => {

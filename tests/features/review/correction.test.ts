@@ -10,13 +10,13 @@ describe('corrected accuracy', () => {
     const run = await study(300);
     expect(run.first.verdicts[0].pick).toBe('literal');
     expect(codesOf(run.first)).toContain('judge_unchecked');
-    expect((await run.cli(['report'])).stdout).not.toContain('Too few random labels');
+    expect((await run.cli(['report', '--full'])).stdout).not.toContain('Too few random labels');
 
     await run.grade(ann, 40);
     const early = await run.report();
     const { labels_needed, verdicts } = early.people.correction;
     expect([corrected(early, 'literal').value, verdicts[0].survives]).toEqual([null, null]);
-    expect((await run.cli(['report'])).stdout).toContain(`${labels_needed} more are needed`);
+    expect((await run.cli(['report', '--full'])).stdout).toContain(`${labels_needed} more are needed`);
 
     await run.grade(ann, labels_needed - 1);
     expect((await run.report()).people.correction.labels_needed).toBe(1);

@@ -132,7 +132,7 @@ describe('the report', () => {
     const user = project(files, { TAVILY_API_KEY: KEY });
     const { metrics } = providerIn(await user.json(['run', 'q.jsonl', '--yes']), 'tavily:advanced');
     expect([metrics['ar@2'].value, metrics.search_credits.value]).toEqual([0, 2]);
-    const text = (await user.cli(['report'])).stdout.replace(/\s+/g, ' ');
+    const text = (await user.cli(['report', '--full'])).stdout.replace(/\s+/g, ' ');
     for (const shown of [`${server.url}/search`, 'mode: advanced', 'plan: free tier']) expect(text).toContain(shown);
     expect(text).toMatch(/credits/i);
   });

@@ -54,7 +54,7 @@ describe('the decision settings', () => {
     expect(flagged.verdicts[0]).toMatchObject({ pick: 'cheap', change: { action: 'stay', worse: [] } });
     const { value, low, high } = providerIn(flagged, 'cheap').metrics.cost_with_failures_usd;
     expect([value, low, high]).toEqual([0.011, 0.0077, 0.0154].map((usd) => expect.closeTo(usd, 4)));
-    expect((await team.cli(['report'])).stdout.replace(/\s+/g, ' ')).toMatch(
+    expect((await team.cli(['report', '--full'])).stdout.replace(/\s+/g, ' ')).toMatch(
       /less than \$0\.09, the pick changes to cheap.*\$10,000/,
     );
     expect(await faultsOf(await team.export('bundle', { decision: flagged.decision }))).toBe('');
@@ -119,7 +119,9 @@ describe('a finished run', () => {
     const pilot = await team.run();
     const { next } = pilot.verdicts[0];
     expect(next, pilot.verdicts[0].reason).toMatchObject({ providers: ['cheap', 'good'], rows_to_add: next.queries });
-    expect((await team.cli(['report'])).stdout).toContain(`${next.command}\n`);
+    expect((await team.cli(['report', '--full'])).stdout).toContain(
+      `${next.command.replace('searchproof', 'cli.js')}\n`,
+    );
     team.write('q.jsonl', numberedQueries(60 + next.rows_to_add));
 
     const grown = await team.json([...next.command.split(' ').slice(1), '--yes']);

@@ -1,0 +1,85 @@
+import { byText } from '../../core/collections.js';
+import { count, dollars, duration, percent } from '../../core/words.js';
+import { labelOf } from '../../report/catalog.js';
+import type { ProviderReport, Report } from '../../report/types.js';
+import { type Block, type Cell, formatMetric, quiet } from '../document.js';
+
+const NAME_LENGTH = 52;
+const SLOWEST = 'Slowest 5%';
+
+/** How much of the table is drawn. */
+export interface TableSize {
+  rows: number;
+  bars: boolean;
+  /** Leave out the slowest waits. */
+  narrow: boolean;
+}
+
+/** Setups of one vendor differ at the end of their names, so the middle goes. */
+const fitted = (name: string): string =>
+  name.length > NAME_LENGTH ? `${name.slice(0, 20)}…${name.slice(21 - NAME_LENGTH)}` : name;
+
+/** What a headline means, for a reader who does not know its name. */
+export function headlineWords(headline: string): string {
+  const [, kind = '', depth] = headline.match(/^(ar|hit)@(\d+)$/) ?? [];
+  const top = depth === '1' ? 'first result' : `first ${depth} results`;
+  return { ar: `The answer is in the ${top}`, hit: `A good result is among the ${top}` }[kind] ?? labelOf(headline);
+}
+
+const figureOf = ({ metrics }: ProviderReport, name: string): number | null => metrics[name]?.value ?? null;
+
+function failedShare({ trials, failures }: ProviderReport): number | null {
+  const made = trials.answered + trials.empty + trials.error + trials.ungraded;
+  return made === 0 ? null : failures.reduce((total, failure) => total + failure.trials, 0) / made;
+}
+
+/** The columns beside the score. One that is zero or unknown for everyone is left out. */
+const FIGURES: [
+  label: string,
+  read: (provider: ProviderReport) => number | null,
+  format: (value: number | null) => string,
+][] = [
+  ['Cost/1,000', (it) => figureOf(it, 'cost_per_task_usd'), (usd) => dollars(usd === null ? null : usd * 1000)],
+  ['A month', (it) => figureOf(it, 'monthly_cost_usd'), dollars],
+  ['Usual wait', (it) => figureOf(it, 'wait_p50_ms'), duration],
+  [SLOWEST, (it) => figureOf(it, 'wait_p95_ms'), duration],
+  ['Failed', failedShare, percent],
+];
+
+/** The providers, best first within their band. Where there are many, those that the verdict names are kept. */
+function ranked({ providers, verdicts, run }: Report, most: number): ProviderReport[] {
+  const score = (provider: ProviderReport): number => figureOf(provider, run.headline) ?? -1;
+  const all = providers.toSorted((a, b) => byText(a.band, b.band) || score(b) - score(a));
+  const named = verdicts.flatMap(({ pick, rival, change, tied }) => [
+    pick,
+    rival,
+    change?.current,
+    ...tied.slice(0, 2),
+  ]);
+  const kept = new Set([...all.filter(({ name }) => named.includes(name)), ...all].slice(0, most));
+  return all.filter((provider) => kept.has(provider));
+}
+
+/** The one table of the short report. */
+export function briefTable(report: Report, { rows: most, bars, narrow }: TableSize): Block[] {
+  const { providers, verdicts, run } = report;
+  const shown = ranked(report, most);
+  const figures = FIGURES.filter(([label, read]) => shown.some(read) && !(narrow && label === SLOWEST));
+  const scored = shown.some(({ metrics }) => metrics[run.headline]?.n);
+  const rows = shown.map((provider): Cell[] => {
+    const { name, band, baseline, metrics } = provider;
+    const note = baseline ? ' (baseline)' : verdicts.length > 1 ? ` (${band})` : '';
+    const score = {
+      text: formatMetric(run.headline, metrics[run.headline]),
+      bar: bars ? metrics[run.headline] : undefined,
+    };
+    return [
+      fitted(name) + note,
+      ...(scored ? [score] : []),
+      ...figures.map(([, read, format]) => format(read(provider))),
+    ];
+  });
+  const columns = ['Provider', ...(scored ? ['Score (95% interval)'] : []), ...figures.map(([label]) => label)];
+  const more = providers.length - shown.length;
+  return [{ kind: 'table', columns, rows }, ...(more > 0 ? [quiet(`And ${count(more, 'other')}.`)] : [])];
+}
