@@ -56,8 +56,8 @@ function ranked({ providers, verdicts, run }: Report, most: number): ProviderRep
     change?.current,
     ...tied.slice(0, 2),
   ]);
-  const kept = new Set([...all.filter(({ name }) => named.includes(name)), ...all].slice(0, most));
-  return all.filter((provider) => kept.has(provider));
+  const kept = [...new Set([...all.filter(({ name }) => named.includes(name)), ...all])].slice(0, most);
+  return all.filter((provider) => kept.includes(provider));
 }
 
 /** The one table of the short report. */
