@@ -17,7 +17,7 @@ export interface Controls {
   approve?: (plan: Plan) => boolean | Promise<boolean>;
   /** Called after every trial, with the same object updated. */
   onProgress?: (progress: Progress) => void;
-  /** Called once, after an agent's first tasks. */
+  /** Called after an agent's first tasks. */
   onForecast?: (forecast: Forecast) => void;
   onWarning?: (warning: Warning) => void;
   /** Stops the work. What is done is stored, and the rest stays pending. */

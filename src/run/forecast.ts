@@ -1,4 +1,6 @@
-import { groupBy } from '../core/collections.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { groupBy, memo } from '../core/collections.js';
 import { Pending } from '../core/errors.js';
 import type { TrialSummary } from '../core/trial.js';
 import { dollars } from '../core/words.js';
@@ -20,21 +22,23 @@ const MEASURED = ['search', 'fetch', 'answer'];
 const knownUsd = ({ facts: { spend } }: TrialSummary): number =>
   (spend.searchUsd ?? 0) + (spend.fetchUsd ?? 0) + (spend.answerUsd ?? 0);
 
+const knownTotal = (calls: Plan['calls']): number => sum(calls.map(({ usd }) => usd ?? 0));
+
 function forecastOf(
   plan: Plan,
+  estimatedUsd: number,
   totals: Map<string, number>,
   done: TrialSummary[],
   seconds: (left: Map<string, number>) => number,
 ): Forecast {
   const byProvider = groupBy(done, ({ provider }) => provider);
   const measured = [...totals].map(([name, total]) => {
+    // One that has finished nothing yet is taken to cost what the others did.
     const own = byProvider.get(name) ?? done;
     return (total * sum(own.map(knownUsd))) / own.length;
   });
-  const planned = (calls: Plan['calls']): number => sum(calls.map(({ usd }) => usd ?? 0));
   const left = new Map([...totals].map(([name, total]) => [name, total - (byProvider.get(name)?.length ?? 0)]));
-  const usd = sum(measured) + planned(plan.calls.filter(({ purpose }) => !MEASURED.includes(purpose)));
-  const estimatedUsd = planned(plan.calls);
+  const usd = sum(measured) + knownTotal(plan.calls.filter(({ purpose }) => !MEASURED.includes(purpose)));
   return {
     trials: done.length,
     usd,
@@ -50,7 +54,7 @@ function forecastOf(
 
 /**
  * Measures the first trials where a plan is only a guess, and forecasts the rest from them. In a run that costs
- * money the other trials wait for that, and for a second approval if the forecast is far above the estimate.
+ * money a provider's other trials wait for that, and for a second approval if the forecast is far above the estimate.
  */
 export function withForecast(
   executor: Executor,
@@ -67,34 +71,48 @@ export function withForecast(
   const totals = new Map([...keys].map(([name, { length }]) => [name, length]));
   if (!secondsLeft || !session.live || Math.max(0, ...totals.values()) <= FIRST_TRIALS) return executor;
 
-  const started = new Map<string, number>();
-  const first: ReturnType<Executor['trial']>[] = [];
-  let checking: Promise<void> | undefined;
-  const check = async (): Promise<void> => {
-    // More of the first trials can start while these are awaited.
-    const done: TrialSummary[] = [];
-    for (const running of first) done.push(...[(await running.catch(() => undefined))?.trial ?? []].flat());
+  const first = new Map<string, Promise<unknown>[]>();
+  const checks = new Map<string, Promise<void>>();
+  const done: TrialSummary[] = [];
+  const start = performance.now();
+  let approvedUsd = knownTotal(plan.calls);
+  let shown = false;
+  const weigh = async (): Promise<void> => {
     if (done.length === 0 || session.stopped.aborted) return;
-    const forecast = forecastOf(plan, totals, done, (left) => secondsLeft(session, done, left));
-    controls.onForecast?.(forecast);
-    if (!plan.paid || !forecast.farAbove) return;
+    const forecast = forecastOf(plan, approvedUsd, totals, done, (left) => secondsLeft(session, done, left));
+    const whole = new Set(done.map(({ provider }) => provider)).size === totals.size;
+    const asks = plan.paid && forecast.farAbove;
+    if (asks || (whole && !shown)) controls.onForecast?.(forecast);
+    shown ||= whole;
+    if (!asks) return;
+    approvedUsd = forecast.usd;
     if (await isApproved({ ...plan, usd: forecast.allPriced ? forecast.usd : null, forecast }, controls)) return;
     const message = `The forecast of ${dollars(forecast.usd)} was not approved. Lower max_tool_calls or set budget_usd, or run the same command to go on.`;
     session.stop(new Pending('budget', message));
+  };
+  const oneAtATime = pLimit(1);
+  const check = async (own: Promise<unknown>[]): Promise<void> => {
+    await Promise.allSettled(own);
+    // The other providers get as long again, so that there is one forecast as a rule, and a slow one holds nobody up.
+    const others = Promise.allSettled([...first.values()].flat());
+    await Promise.race([others, sleep(performance.now() - start, null, { ref: false })]);
+    await oneAtATime(weigh);
   };
 
   return {
     ...executor,
     async trial(key, query) {
-      const number = (started.get(key.provider) ?? 0) + 1;
-      started.set(key.provider, number);
-      if (number <= FIRST_TRIALS) {
-        const running = executor.trial(key, query);
-        first.push(running);
+      const own = memo(first, key.provider, () => []);
+      if (own.length < FIRST_TRIALS) {
+        const running = executor.trial(key, query).then((result) => {
+          if (result.trial) done.push(result.trial);
+          return result;
+        });
+        own.push(running);
         return running;
       }
-      checking ??= check();
-      if (plan.paid) await checking;
+      const checked = memo(checks, key.provider, () => check(own));
+      if (plan.paid) await checked;
       return session.stopped.aborted ? { hold: holdOf(session.stopped.reason) } : executor.trial(key, query);
     },
   };
