@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 
 // Every run loads these. Each is hundreds of small files, and inlining them saves most of the start-up time.
 const INLINED =
-  /^(@exodus\/|@stdlib\/|commander$|entities$|fastest-levenshtein$|kysely$|p-limit$|lru-cache$|undici$|yaml$|zod$)/;
+  /^(@exodus\/|@stdlib\/|commander$|csv-stringify$|entities$|jsonrepair$|fastest-levenshtein$|kysely$|p-limit$|lru-cache$|undici$|yaml$|zod$)/;
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const threads = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
