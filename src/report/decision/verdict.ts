@@ -1,6 +1,6 @@
 import type { Decision } from '../../config/decision.js';
 import { count, dollars, percent } from '../../core/words.js';
-import { nameOf } from '../catalog.js';
+import { isRelative, nameOf } from '../catalog.js';
 import { UNKNOWN } from '../metrics.js';
 import type { Pair, ProviderFigures } from '../types.js';
 import { breakEvens } from './break-even.js';
@@ -134,7 +134,7 @@ export function verdictOn(field: Band, decision: Decision): Verdict {
     next: advice?.next ?? null,
     corrected,
     left_out: leftOut,
-    break_even: decision.wrong_answer_usd ? [] : breakEvens(ruling),
+    break_even: decision.wrong_answer_usd || isRelative(setting.headline) ? [] : breakEvens(ruling),
     change: changeOf(ruling, contest, setting, decision),
   };
 }

@@ -81,6 +81,7 @@ test('a win that length alone would explain is warned of, and one that holds at 
   const says = (provider, n) => ranked(provider, n) + ((provider === 'alpha') === n % 5 > 0 ? ' More.'.repeat(9) : '');
   const byLength = await (await duelling({ says, queries: bare(30), judge: preferring((text) => text.length) })).run();
   expect(byLength.comparisons.longer_text.value).toBe(1);
+  expect(byLength.verdicts[0].break_even).toEqual([]);
   expect(byLength.warnings.find(({ code }) => code === 'length_bias').message).toMatch(
     /alpha is preferred to beta.*80.0%/,
   );

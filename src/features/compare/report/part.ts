@@ -7,7 +7,7 @@ import { pairsOn } from '../../../report/pairs.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
 import { totalOf } from '../../../report/tally.js';
-import type { Pair } from '../../../report/types.js';
+import type { CoreReport, Pair } from '../../../report/types.js';
 import { WINNERS } from '../facts.js';
 import { PREFERENCE, resultFor, shareWon } from '../preference.js';
 import { type Leanings, leaningsIn, type Meeting, positionWarnings, winsByLength } from './leanings.js';
@@ -48,6 +48,15 @@ function headToHead(data: RunData): HeadToHead[] {
   );
 }
 
+/** A verdict can be settled on a lead that the two-sided test still calls a tie. */
+function withSettledPicks({ pairs, verdicts }: CoreReport): Pair[] {
+  const picks = verdicts.flatMap(({ status, pick }) => (status === 'settled' && pick) || []);
+  return pairs.map((pair) => ({
+    ...pair,
+    winner: pair.winner ?? picks.find((it) => it === pair.a || it === pair.b) ?? null,
+  }));
+}
+
 function lengthWarnings(pairs: Pair[], meetings: Meeting[]): Warning[] {
   return [...groupBy(winsByLength(pairs, meetings), ({ winner }) => winner)].map(([winner, wins]) => ({
     code: 'length_bias',
@@ -80,7 +89,7 @@ export const comparePart: ReportPart<{ comparisons: Comparisons }> = async (data
     fields: { comparisons: { head_to_head, pairs, ...leanings } },
     warnings: [
       ...(isHeadline ? [{ code: 'preference_only', message }] : unreadWarnings(head_to_head)),
-      ...lengthWarnings(pairs, meetings),
+      ...lengthWarnings(isHeadline ? withSettledPicks(core) : pairs, meetings),
       ...positionWarnings(leanings),
     ],
   };
