@@ -65,9 +65,12 @@ const ASKINGS = 2;
 const REMINDER = 'Your last reply could not be read. Reply with the JSON object and nothing else.';
 
 function replyFormat({ labels, field = 'grade', fields = {} }: Question<string>): string {
+  // Small models copy a template of letters whole. The other template is part of what stored judgments were asked.
+  if (field === 'winner')
+    return `Reply with one JSON object and nothing else. Its field "winner" is one of ${labels.map((label) => `"${label}"`).join(', ')}, and its field "reason" is one short sentence.`;
   const grade = labels.map((label) => (/^\d+$/.test(label) ? label : `"${label}"`)).join(' | ');
   const more = Object.entries(fields).map(([name, content]) => `, "${name}": ${content}`);
-  return `Reply with one JSON object and nothing else:\n{"${field}": ${grade}, "reason": "one short sentence"${more.join('')}}`;
+  return `Reply with one JSON object and nothing else:\n{"grade": ${grade}, "reason": "one short sentence"${more.join('')}}`;
 }
 
 async function askJudge<Label extends string>(
