@@ -1,16 +1,12 @@
-import type { Reply, SentRequest } from '../core/exchange.js';
-import { digest, mapStrings } from '../core/json.js';
+import type { SentRequest } from '../core/exchange.js';
+import { mapStrings } from '../core/json.js';
 import { editBody } from './concessions.js';
-import { type Ending, endingOf } from './ending.js';
 import type { Model } from './model.js';
 import { optionsFor } from './options.js';
-import { searchesBilled } from './price.js';
-import { generate, type SdkCall, type SdkResult } from './sdk.js';
+import { generate, type SdkCall } from './sdk.js';
 import { searchToolOf } from './search-tool.js';
-import { filledIn } from './sparse.js';
 
 export type Message = Exclude<SdkCall['prompt'][number], { role: 'system' }>;
-type AssistantMessage = Extract<Message, { role: 'assistant' }>;
 
 /** A tool as the model sees it. Its parameters are required strings, each with its description. */
 export interface ToolShape {
@@ -36,21 +32,6 @@ export interface ToolCall {
   input: unknown;
 }
 
-export interface Said {
-  /** Without any thinking. */
-  text: string;
-  toolCalls: ToolCall[];
-  /** The cap on output cut it short. */
-  cutOff: boolean;
-  ending: Ending;
-  /** How many searches with its maker's tool are billed. */
-  searches: number;
-  /** The model's name for itself, where the reply has one. */
-  answeredAs: string | undefined;
-  /** The turn, to be sent back when the conversation goes on. */
-  message: AssistantMessage;
-}
-
 export const userMessage = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] });
 
 /** Drops the thinking that open models put before their reply. Some templates leave out its opening tag. */
@@ -67,7 +48,7 @@ export function withoutThinking(text: string): string {
 const keepsClosedTools = ({ wire, concessions }: Model): boolean =>
   ['responses', 'anthropic', 'google'].includes(wire) && !concessions.includes('tool_choice');
 
-function sdkCall(model: Model, conversation: Conversation): SdkCall {
+export function sdkCall(model: Model, conversation: Conversation): SdkCall {
   const { maxSearches } = conversation;
   const searchTool = maxSearches !== undefined && searchToolOf(model)?.declare(maxSearches);
   const bare = conversation.closed && !keepsClosedTools(model);
@@ -132,66 +113,6 @@ export function requestFor(model: Model, conversation: Conversation): Promise<Se
 export async function temperatureSent(model: Model): Promise<number | undefined> {
   const request = await requestFor(model, { system: '', messages: [userMessage('')] }).catch(() => undefined);
   return request && !request.body?.includes('"temperature":') ? undefined : model.temperature;
-}
-
-function parsed(input: string): unknown {
-  try {
-    return JSON.parse(input);
-  } catch {
-    return input;
-  }
-}
-
-function turnOf({ content }: SdkResult, body: Buffer): AssistantMessage['content'] {
-  return content.flatMap((part, index): AssistantMessage['content'] => {
-    const providerOptions = part.providerMetadata;
-    if (part.type === 'text' || part.type === 'reasoning')
-      return [{ type: part.type, text: part.text, providerOptions }];
-    if (part.type === 'tool-result') {
-      const { toolCallId, toolName, isError, result: value } = part;
-      return [
-        {
-          type: 'tool-result',
-          toolCallId,
-          toolName,
-          output: { type: isError ? 'error-json' : 'json', value },
-          providerOptions,
-        },
-      ];
-    }
-    if (part.type !== 'tool-call') return [];
-    // Where the vendor gives no id the SDK draws one at random, which would keep a resumed conversation from replaying.
-    const given = part.toolCallId !== '' && body.includes(part.toolCallId);
-    const toolCallId = given ? part.toolCallId : `call_${digest(body, 8)}_${index}`;
-    const { toolName, providerExecuted } = part;
-    return [{ type: 'tool-call', toolCallId, toolName, input: parsed(part.input), providerExecuted, providerOptions }];
-  });
-}
-
-/** What the model said in a reply. @throws if the reply is not in the vendor's format. */
-export async function saidIn(model: Model, conversation: Conversation, { body }: Reply): Promise<Said> {
-  const json = JSON.parse(new TextDecoder().decode(body));
-  const whole = filledIn(model.wire, json);
-  const ending = endingOf(model.wire, json);
-  const name: unknown = json.model ?? json.modelVersion;
-  // The messages play no part in reading a reply.
-  const result = await generate(model, sdkCall(model, { ...conversation, messages: [userMessage('.')] }), async () =>
-    Response.json(whole),
-  );
-  const content = turnOf(result, body);
-  return {
-    text: withoutThinking(content.map((part) => (part.type === 'text' ? part.text : '')).join('')),
-    toolCalls: content.flatMap((part) =>
-      part.type === 'tool-call' && !part.providerExecuted
-        ? { id: part.toolCallId, name: part.toolName, input: part.input }
-        : [],
-    ),
-    cutOff: ending.kind === 'length',
-    ending,
-    searches: searchesBilled(model, json),
-    answeredAs: typeof name === 'string' && name !== '' ? name.slice(0, 200) : undefined,
-    message: { role: 'assistant', content },
-  };
 }
 
 export function toolResults(results: { call: ToolCall; output: string }[]): Message {

@@ -33,7 +33,6 @@ export async function driveProving(
   const first = work.filter(({ keys }) => keys.length > 0).slice(0, await triesOf(session));
   const alone = first.map(({ query, keys, pooled }) => ({
     query,
-    pooled,
     left: keys.length + Number(pooled),
     ...signal(),
   }));
@@ -45,7 +44,7 @@ export async function driveProving(
 
   const note = (query: Query, keys: TrialKey[], hold: Hold | undefined, proves: boolean): boolean => {
     const turn = alone.find((it) => it.query === query);
-    if (!hold && proves && (!turn?.pooled || keys.length === 0) && (keys.length > 0 || !held.has(query))) {
+    if (!hold && proves) {
       proven = true;
       proof.give();
     }
@@ -66,19 +65,14 @@ export async function driveProving(
       if (session.stopped.aborted || cutShort) return {};
       const { trial, hold } = await executor.trial(key, query);
       const searched = !session.providers.find(({ name }) => name === key.provider)?.record.baseline;
-      return note(query, [key], hold, searched && !trial?.facts.failure) ? {} : { trial, hold };
+      // Where only the pool is judged, the trial has asked no model.
+      const judged = trial?.facts.pooled !== false || trial.facts.judged !== undefined;
+      return note(query, [key], hold, searched && judged && !trial?.facts.failure) ? {} : { trial, hold };
     },
     async pool(query) {
       if (cutShort) return undefined;
       const hold = await executor.pool(query);
-      return note(
-        query,
-        [],
-        hold,
-        alone.some((it) => it.query === query),
-      )
-        ? undefined
-        : hold;
+      return note(query, [], hold, alone.some((it) => it.query === query) && !held.has(query)) ? undefined : hold;
     },
   };
   await drive(session, job, gated, work, events);
