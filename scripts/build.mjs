@@ -58,7 +58,11 @@ const forNode = (entryPoints) =>
 const forMain = forNode({ cli: 'src/cli/main.ts', index: 'src/index.ts' });
 const forThreads = forNode(Object.fromEntries(threads.map((file) => [basename(file, '.ts'), join('src', file)])));
 const forBrowsers = build({
-  entryPoints: { app: 'web/main.tsx', report: 'src/render/html/styles/report.css' },
+  entryPoints: {
+    app: 'web/main.tsx',
+    report: 'src/render/html/styles/report.css',
+    memo: 'src/render/html/styles/memo.css',
+  },
   outdir: 'dist/web',
   bundle: true,
   minify: true,

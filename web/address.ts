@@ -37,16 +37,20 @@ export function backUrl({ run, parameters: { back } }: Place, otherwise: Paramet
 
 const isLoading = (): boolean => document.querySelector('[aria-busy=true]') !== null;
 
-/** A browser puts the page back where it was before its content has come, so each step keeps its own place. */
+/** A browser puts the page back where it was before its content has come, so each step keeps its own place and open folds. */
 function keepScroll(): void {
-  if (!isLoading()) history.replaceState({ scrollY }, '');
+  const unfolded = [...document.querySelectorAll('.fold[open] > section')].map(({ id }) => id);
+  if (!isLoading()) history.replaceState({ scrollY, unfolded }, '');
 }
 
 /** Call it when content has come. It goes to the place that this step of the history had, or to the address's section. */
 export function restoreScroll(): void {
   if (isLoading()) return;
+  const anchor = location.hash.slice(1);
+  for (const id of history.state?.unfolded ?? [anchor])
+    document.getElementById(id)?.closest('details')?.setAttribute('open', '');
   if (history.state) scrollTo(0, history.state.scrollY);
-  else if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  else document.getElementById(anchor)?.scrollIntoView();
 }
 
 /** With `replace`, the step is left out of the browser's history. */

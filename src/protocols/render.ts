@@ -5,9 +5,9 @@ import type { RunData } from '../report/data.js';
 import type { Report } from '../report/types.js';
 import { sectionsOf } from './composed.js';
 
-export type ReportFormat = 'text' | 'json' | 'md' | 'csv' | 'html';
+export type ReportFormat = 'text' | 'json' | 'md' | 'csv' | 'html' | 'memo';
 
-/** With the run's `data`, HTML also draws the distributions of latency. */
+/** With the run's `data`, HTML also draws the distributions of latency, and the memo has examples. */
 export async function renderReport(
   report: Report,
   format: ReportFormat,
@@ -25,5 +25,7 @@ export async function renderReport(
       return reportToCsv(report);
     case 'html':
       return (await import('../render/html/file.js')).reportToHtml(report, sectionsOf(report), data);
+    case 'memo':
+      return (await import('../render/html/memo-file.js')).reportToMemo(report, data);
   }
 }

@@ -10,8 +10,8 @@ import type { Snapshots } from './snapshots.js';
 
 /** A run with up to this many trials is read sooner than a thread starts. */
 const MOST_TRIALS_INLINE = 2000;
-/** Enough for the progress of all runs, and for both kinds of work on three. */
-const MOST_THREADS = 7;
+/** Enough for the progress and the picks of all runs, and for both kinds of work on three. */
+const MOST_THREADS = 8;
 
 async function isLarge(store: Store, { id, design }: Run): Promise<boolean> {
   const { providers } = await store.runs.latestScoring(id);
@@ -52,7 +52,7 @@ export class Readers {
         const [run, view] = [await runNamed(store, req.param('run')), req.param('view')];
         if (['exchanges', 'state'].includes(view) || !(await isLarge(store, run))) return next();
         const work = ['queries', 'query', 'review'].includes(view) ? 'queries' : 'reports';
-        return this.#ask(view === 'progress' ? view : `${run.id} ${work}`, req);
+        return this.#ask(['progress', 'picks'].includes(view) ? view : `${run.id} ${work}`, req);
       });
   }
 

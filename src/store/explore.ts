@@ -28,8 +28,8 @@ export class Explore {
     private readonly exchanges: Exchanges,
   ) {}
 
-  /** Differs once a run has gained a trial, an exchange or an event, or any scoring has begun or ended. */
-  async revision(runId: string, scoringId: string): Promise<string> {
+  /** Differs once a run has gained a trial, an exchange or an event, or this scoring has ended. */
+  async ownRevision(runId: string, scoringId: string): Promise<string> {
     const { db } = this;
     const rows = db.fn.countAll().as('n');
     const counts = await db
@@ -37,11 +37,19 @@ export class Explore {
         db.selectFrom('trials').select(rows).where('scoring_id', '=', scoringId).as('trials'),
         db.selectFrom('exchanges').select(rows).where('run_id', '=', runId).as('exchanges'),
         db.selectFrom('run_events').select(rows).where('run_id', '=', runId).as('events'),
-        db.selectFrom('scorings').select(rows).as('scorings'),
-        db.selectFrom('scorings').select(rows).where('complete', '=', 1).as('complete'),
+        db.selectFrom('scorings').select('complete').where('id', '=', scoringId).as('complete'),
       ])
       .executeTakeFirstOrThrow();
     return [scoringId, ...Object.values(counts)].join(' ');
+  }
+
+  /** Also differs once any other scoring has begun or ended, since a report draws on other runs. */
+  async revision(runId: string, scoringId: string): Promise<string> {
+    const { all, complete } = await this.db
+      .selectFrom('scorings')
+      .select(({ fn }) => [fn.countAll().as('all'), fn.sum('complete').as('complete')])
+      .executeTakeFirstOrThrow();
+    return `${await this.ownRevision(runId, scoringId)} ${all} ${complete}`;
   }
 
   /** How many labels people have given. Labels are only ever added. */

@@ -19,6 +19,7 @@ describeInBrowser('exploring a run', (visit) => {
     expect(await page.locator('svg.chart').count()).toBe(3);
     expect(await accessibilityFaults(page)).toEqual([]);
 
+    await page.getByRole('heading', { name: 'Who beats whom' }).click();
     await page.getByRole('link', { name: /^wins/ }).click();
     await page.getByText('31 queries').waitFor();
     await page.keyboard.press('/');
@@ -68,7 +69,7 @@ describeInBrowser('exploring a run', (visit) => {
       expect([await overflows(page), await accessibilityFaults(page)]).toEqual([false, []]);
     };
 
-    await sound(await visit(pathToFileURL(folder.path('report.html')).href, { ...PHONE, offline: true }));
+    await sound(await visit(`${pathToFileURL(folder.path('report.html'))}#trials`, { ...PHONE, offline: true }));
     const page = await visit(`${url}/runs/latest/queries`, PHONE);
     await sound(page);
     await page.goto(`${url}/runs/latest/query?id=q0`);
@@ -124,6 +125,7 @@ describeInBrowser('exploring a run', (visit) => {
     await folder.run();
     await page.getByRole('link', { name: 'Open the newer run' }).click();
     await page.getByRole('link', { name: 'Report' }).click();
+    await page.getByRole('heading', { name: /over time$/ }).click();
     await page.locator('#history svg.chart').waitFor();
     expect(await page.locator('.part').last().getAttribute('id')).toBe('trust');
     expect(await accessibilityFaults(page)).toEqual([]);

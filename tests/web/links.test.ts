@@ -122,6 +122,7 @@ describeInBrowser("a figure's link", (visit) => {
     expect(links.filter((link) => link.url.includes('throttled')).map(({ text }) => text)).toEqual(['2', '0']);
 
     // yakfind finds every fourth answer. Of those, zebrafind misses questions 0, 4 and 20, and it finds 25 others.
+    await page.getByRole('heading', { name: 'Who beats whom' }).click();
     await page.getByRole('link', { name: /^loses/ }).click();
     await page.getByText('25 queries').waitFor();
     await page.getByRole('link', { name: 'Changes' }).click();

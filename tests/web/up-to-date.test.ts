@@ -90,6 +90,7 @@ describeInBrowser('what a page says of its run', (visit) => {
     const folder = await scene({ queries: typedQueries(12) });
     await folder.run();
     const page = await visit(`${(await served(folder)).url}/runs/latest`);
+    await page.getByRole('heading', { name: 'Trials' }).click();
     const errors = page.locator('#trials tr', { hasText: 'yakfind' }).getByRole('link', { name: '1', exact: true });
     await errors.scrollIntoViewIfNeeded();
     const place = await page.evaluate(() => scrollY);

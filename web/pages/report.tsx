@@ -8,7 +8,7 @@ import { useTitle } from '../hooks.js';
 import { Choice } from '../parts/controls.js';
 import { DecisionFields } from '../parts/decision.js';
 import { Download } from '../parts/download.js';
-import { Loaded } from '../parts/states.js';
+import { Loaded, Problem } from '../parts/states.js';
 
 export function ReportPage({ run, parameters }: Place): VNode {
   useTitle('Report');
@@ -19,30 +19,32 @@ export function ReportPage({ run, parameters }: Place): VNode {
   const change = (changes: Parameters, replace = false): void =>
     go(pageUrl(run, '', { ...parameters, ...changes }), { replace });
   return (
-    <Loaded from={{ ...loading, data: shown.current }} run={run}>
+    <Loaded from={shown.current ? { ...loading, data: shown.current, error: undefined } : loading} run={run}>
       {(page) => (
-        <>
-          <DecisionFields report={page.report} values={parameters} onChange={(values) => change(values, true)} />
-          <ReportView
-            page={page}
-            tools={
-              <>
-                <Download class="button" url={apiUrl(run, 'report.html', parameters)}>
-                  Download report
-                </Download>
-                {page.fields.length > 0 && (
-                  <Choice
-                    label="Also slice by"
-                    none="nothing"
-                    value={parameters.by}
-                    options={page.fields}
-                    onChange={(field) => change({ by: field })}
-                  />
-                )}
-              </>
-            }
-          />
-        </>
+        <ReportView
+          page={page}
+          tools={
+            <>
+              <Download class="button primary" url={apiUrl(run, 'memo.html', parameters)}>
+                Download memo
+              </Download>
+              <Download class="button" url={apiUrl(run, 'report.html', parameters)}>
+                Download report
+              </Download>
+              <DecisionFields report={page.report} values={parameters} onChange={(values) => change(values, true)} />
+              <Problem message={loading.error} />
+              {page.fields.length > 0 && (
+                <Choice
+                  label="Also slice by"
+                  none="nothing"
+                  value={parameters.by}
+                  options={page.fields}
+                  onChange={(field) => change({ by: field })}
+                />
+              )}
+            </>
+          }
+        />
       )}
     </Loaded>
   );

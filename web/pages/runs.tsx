@@ -2,16 +2,19 @@ import type { VNode } from 'preact';
 import { count } from '../../src/core/words.js';
 import { formatMoment } from '../../src/render/document.js';
 import { Legend } from '../../src/render/html/provider.js';
+import type { PicksReply } from '../../src/server/explore/picks.js';
 import type { RunsReply } from '../../src/server/routes/runs.js';
 import { pageUrl } from '../address.js';
 import { useLoading } from '../api.js';
 import { useTitle } from '../hooks.js';
+import { Picks, usePicks } from '../parts/picks.js';
 import { Bar, STATUS_WORDS, Troubles } from '../parts/progress.js';
 import { Empty, Loaded } from '../parts/states.js';
 
 const REFRESH_MS = 2000;
+const MOST_NAMED = 5;
 
-function RunRow(run: RunsReply['runs'][number]): VNode {
+function RunRow({ run, picks }: { run: RunsReply['runs'][number]; picks: PicksReply | string | undefined }): VNode {
   const { id, created_at, protocol, queries, providers, status, troubles, trials, pending, failed } = run;
   const troubled = status === 'stopped' || troubles.length > 0;
   return (
@@ -24,7 +27,12 @@ function RunRow(run: RunsReply['runs'][number]): VNode {
           {protocol} · {count(queries, 'query', 'queries')} · {id}
         </small>
       </div>
-      <Legend names={providers} />
+      <Picks picks={status === 'running' ? 'No verdict until it ends' : picks} provisional={status !== 'complete'} />
+      {providers.length > MOST_NAMED ? (
+        <span class="quiet">{count(providers.length, 'provider')}</span>
+      ) : (
+        <Legend names={providers} />
+      )}
       <div class="status">
         <span class={troubled ? 'tag bad' : status === 'running' ? 'tag good' : 'tag'}>
           {status === 'complete' && troubled ? 'many failures' : STATUS_WORDS[status].toLowerCase()}
@@ -39,8 +47,10 @@ function RunRow(run: RunsReply['runs'][number]): VNode {
 
 export function RunsPage(): VNode {
   useTitle('Runs');
+  const loading = useLoading<RunsReply>('/api/runs', REFRESH_MS);
+  const picks = usePicks(loading.data?.runs ?? []);
   return (
-    <Loaded from={useLoading<RunsReply>('/api/runs', REFRESH_MS)}>
+    <Loaded from={loading}>
       {({ runs }) =>
         runs.length === 0 ? (
           <Empty title="No runs yet">
@@ -73,7 +83,7 @@ export function RunsPage(): VNode {
             <h1>Runs</h1>
             <ul class="runs">
               {runs.map((run) => (
-                <RunRow key={run.id} {...run} />
+                <RunRow key={run.id} run={run} picks={picks[run.id]?.picks} />
               ))}
             </ul>
           </>

@@ -43,7 +43,7 @@ export function DecisionFields({ report: { decision, providers }, values, onChan
       onSubmit={(event) => event.preventDefault()}
     >
       {AMOUNTS.map(([name, label]) => (
-        <label key={name} class="field grow">
+        <label key={name} class="field">
           <span>{label}</span>
           <input
             name={name}

@@ -4,7 +4,7 @@ import { decisionOf, withDecisionFlags } from '../decision.js';
 import { placeOf, repeated, usingStore } from '../options.js';
 import { emit } from '../output.js';
 
-const FORMATS: ReportFormat[] = ['text', 'json', 'md', 'csv', 'html'];
+const FORMATS: ReportFormat[] = ['text', 'json', 'md', 'csv', 'html', 'memo'];
 
 interface Flags {
   format?: ReportFormat;
@@ -19,7 +19,10 @@ export function addReport(program: Command): void {
     .description("print a run's report")
     .argument('[run]', 'a run id, or RUN@N for one scoring (default: the latest)')
     .addOption(
-      new Option('--format <format>', "default: the output file's extension, else the short report").choices(FORMATS),
+      new Option(
+        '--format <format>',
+        "memo is one page of HTML for whoever signs; default: the output file's extension, else the short report",
+      ).choices(FORMATS),
     )
     .option('--full', 'print every table; the same as --format text')
     .option('--json', 'the same as --format json')

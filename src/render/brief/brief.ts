@@ -60,7 +60,7 @@ const LEANER: Partial<Fullness>[] = [
 const text = (words: string): Block => ({ kind: 'text', text: words });
 
 /** As many whole sentences as fit, or else the beginning of the first. */
-function clipped(words: string, length: number): string {
+export function clipped(words: string, length: number): string {
   const end = words.length <= length ? words.length : words.lastIndexOf('. ', length - 1) + 1;
   return end > 0 ? words.slice(0, end) : shorten(words, length);
 }
@@ -76,10 +76,18 @@ function folded(line: string, width: number, goesOn: string): string {
   return lines.join('\n');
 }
 
-function warningBlocks(all: Warning[], { warnings: most, warning: length }: Fullness): Block[] {
-  const bearing = all
+/** The warnings that could change the decision, the weightiest first. */
+export function bearingOnPick(all: Warning[]): Warning[] {
+  return all
     .filter(({ code }) => !ASIDES.has(code))
     .sort((a, b) => Number(USUAL.has(a.code)) - Number(USUAL.has(b.code)));
+}
+
+/** A buyer does not know a headline by its short name. */
+export const withScore = (words: string): string => words.replace(/\b(AR|hit)@\d+/gi, 'score');
+
+function warningBlocks(all: Warning[], { warnings: most, warning: length }: Fullness): Block[] {
+  const bearing = bearingOnPick(all);
   const items = bearing.slice(0, most).map(({ code, message }) => clipped(message, USUAL.has(code) ? 96 : length));
   const rest = bearing.length - items.length;
   return items.length > 0
@@ -98,7 +106,7 @@ function verdictBlocks(
     change && pick && changeWords(change, pick, run.headline, fullness.examples ? 1 : 0),
     fullness.breakEven && break_even.map(breakEvenWords).join(' '),
   ];
-  return sentences.flatMap((words) => (words ? text(words.replace(/\b(AR|hit)@\d+/g, 'score')) : []));
+  return sentences.flatMap((words) => (words ? text(withScore(words)) : []));
 }
 
 function nextBlocks({ run, verdicts, method }: Report, app: string): Block[] {

@@ -1,9 +1,10 @@
 import { Fragment, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
+import { chunks } from '../../core/collections.js';
 import { count } from '../../core/words.js';
 import { type Block, type Cell, cellText, type RichCell } from '../document.js';
 import { Interval, IntervalAxis, WHOLE_RANGE } from './interval.js';
-import { Provider } from './provider.js';
+import { Provider, SIDE_BY_SIDE } from './provider.js';
 import { Around, Behind } from './surroundings.js';
 import { Table } from './table.js';
 
@@ -131,6 +132,28 @@ function BlockTable({ columns, rows: all, label }: { columns: string[]; rows: Ce
   );
 }
 
+/** A table with a column for each of many providers is drawn in parts, and each part repeats the other columns. */
+function TableInParts({ columns, rows, label }: { columns: string[]; rows: Cell[][]; label: string }): VNode {
+  const { palette } = useContext(Around);
+  const named = [...columns.keys()].filter((at) => at > 0 && palette.includes(columns[at] ?? ''));
+  const parts = named.length > 0 ? [...chunks(named, SIDE_BY_SIDE)] : [named];
+  return (
+    <>
+      {parts.map((part, index) => {
+        const kept = (_: Cell, at: number): boolean => part.includes(at) || !named.includes(at);
+        return (
+          <BlockTable
+            key={index}
+            columns={columns.filter(kept)}
+            rows={rows.map((row) => row.filter(kept))}
+            label={label}
+          />
+        );
+      })}
+    </>
+  );
+}
+
 const TONES: Record<string, string> = { good: 'good', weak: 'middling' };
 
 /** A name such as "Size (weak)" gets its rating as a tag. */
@@ -197,6 +220,6 @@ export function BlockView({ block, label }: { block: Block; label: string }): VN
     case 'facts':
       return <Facts rows={block.rows} />;
     case 'table':
-      return <BlockTable columns={block.columns} rows={block.rows} label={label} />;
+      return <TableInParts columns={block.columns} rows={block.rows} label={label} />;
   }
 }

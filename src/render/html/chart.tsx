@@ -26,12 +26,22 @@ export function Chart({ label, options }: { label: string; options: PlotOptions 
 }
 
 /** A provider's own shape at each of the points. */
-export function shapesAt(points: { x: number | Date; y: number }[], { colour, outline }: Look, scale = 1.15): Markish {
+export function shapesAt(points: { x: number | Date; y: number }[], { colour, rings }: Look, scale = 1.15): Markish {
   const draw = (path: Pick<CanvasPath, 'moveTo' | 'lineTo' | 'closePath'>): void => {
-    for (const [index, [x, y]] of outline.entries()) path[index === 0 ? 'moveTo' : 'lineTo'](x * scale, y * scale);
-    path.closePath();
+    for (const ring of rings) {
+      for (const [index, [x, y]] of ring.entries()) path[index === 0 ? 'moveTo' : 'lineTo'](x * scale, y * scale);
+      path.closePath();
+    }
   };
-  return dot(points, { x: 'x', y: 'y', symbol: { draw }, fill: colour, stroke: 'var(--paper)', strokeWidth: 1 });
+  return dot(points, {
+    x: 'x',
+    y: 'y',
+    symbol: { draw },
+    fill: colour,
+    stroke: 'var(--paper)',
+    strokeWidth: 1.5,
+    paintOrder: 'stroke',
+  });
 }
 
 export const asPercent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { chunks } from '../../core/collections.js';
 import { points } from '../../core/words.js';
 import type { Pair, Report } from '../../report/types.js';
 import { pairLink } from '../links.js';
-import { Provider, ProviderColumns } from './provider.js';
-import { ranked } from './standings.js';
+import { ranked } from '../standing.js';
+import { Provider, ProviderColumns, SIDE_BY_SIDE } from './provider.js';
 import { Behind } from './surroundings.js';
 import { Table } from './table.js';
 
@@ -26,26 +27,28 @@ export function Duels({ report }: { report: Report }): VNode {
   const names = ranked(report).map(({ name }) => name);
   return (
     <>
-      <Table label="Who beats whom" class="tiles">
-        <thead>
-          <tr>
-            <td class="quiet">against</td>
-            <ProviderColumns names={names} />
-          </tr>
-        </thead>
-        <tbody>
-          {names.map((row) => (
-            <tr key={row}>
-              <th scope="row">
-                <Provider name={row} />
-              </th>
-              {names.map((column) => (
-                <Duel key={column} row={row} column={column} pairs={report.pairs} />
-              ))}
+      {[...chunks(names, SIDE_BY_SIDE)].map((columns) => (
+        <Table key={columns[0]} label="Who beats whom" class="tiles">
+          <thead>
+            <tr>
+              <td class="quiet">against</td>
+              <ProviderColumns names={columns} />
             </tr>
-          ))}
-        </tbody>
-      </Table>
+          </thead>
+          <tbody>
+            {names.map((row) => (
+              <tr key={row}>
+                <th scope="row">
+                  <Provider name={row} />
+                </th>
+                {columns.map((column) => (
+                  <Duel key={column} row={row} column={column} pairs={report.pairs} />
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      ))}
       <p class="note">
         Read along a row: how that provider did against each other one, with the gap in points. “Tied” means that these
         queries cannot tell the two apart, not that they are equal.

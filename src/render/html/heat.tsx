@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import { groupBy } from '../../core/collections.js';
+import { chunks, groupBy } from '../../core/collections.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Report, Slice } from '../../report/types.js';
 import { formatMetric } from '../document.js';
 import { metricLink, sliceLink } from '../links.js';
+import { ranked } from '../standing.js';
 import { Figure } from './blocks.js';
-import { ProviderColumns } from './provider.js';
-import { ranked } from './standings.js';
+import { ProviderColumns, SIDE_BY_SIDE } from './provider.js';
 import { Behind } from './surroundings.js';
 import { Table } from './table.js';
 
@@ -16,7 +16,15 @@ const FLAGS = new Map([
   ['false', 'no'],
 ]);
 
-function HeatTable({ slices, names, headline }: { slices: Slice[]; names: string[]; headline: string }): VNode {
+function HeatTable({
+  slices,
+  names,
+  headline,
+}: {
+  slices: Slice[];
+  names: readonly string[];
+  headline: string;
+}): VNode {
   const field = slices[0]?.field ?? '';
   return (
     <Table label={`${labelOf(headline)} by ${field}`} class="tiles">
@@ -57,9 +65,11 @@ export function Heat({ report }: { report: Report }): VNode {
   const names = ranked(report).map(({ name }) => name);
   return (
     <>
-      {[...groupBy(report.slices, ({ field }) => field)].map(([field, slices]) => (
-        <HeatTable key={field} slices={slices} names={names} headline={report.run.headline} />
-      ))}
+      {[...groupBy(report.slices, ({ field }) => field)].map(([field, slices]) =>
+        [...chunks(names, SIDE_BY_SIDE)].map((columns) => (
+          <HeatTable key={`${field} ${columns[0]}`} slices={slices} names={columns} headline={report.run.headline} />
+        )),
+      )}
       <p class="note">
         A stronger shade is a higher score. Mind the 95% intervals in brackets: a small slice says little.
       </p>

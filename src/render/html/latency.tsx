@@ -21,7 +21,9 @@ export function Latencies({ spreads }: { spreads: LatencySpread[] }): VNode {
   const x = amountScale(curves.flatMap(({ points }) => points.map((point) => point.x)));
   const marks = [
     ruleY([0], { strokeOpacity: 0.3 }),
-    curves.map(({ look, points }) => line(points, { x: 'x', y: 'y', stroke: look.colour, strokeWidth: 1.75 })),
+    curves.map(({ look, points }) =>
+      line(points, { x: 'x', y: 'y', stroke: look.colour, strokeDasharray: look.dashes, strokeWidth: 1.75 }),
+    ),
     curves.map(({ look, points }) =>
       shapesAt(
         MARKED.flatMap((step) => points[step] ?? []),

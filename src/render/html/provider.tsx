@@ -13,8 +13,7 @@ function ring(corners: number, radius: (corner: number) => number, turn = 0): Po
   });
 }
 
-/** Seven shapes against ten colours: seventy providers pass before a pairing comes again. */
-const SHAPES: Point[][] = [
+const OUTLINES: Point[][] = [
   ring(24, () => 4.8),
   ring(4, () => 6, 0.5),
   ring(4, () => 6),
@@ -24,24 +23,52 @@ const SHAPES: Point[][] = [
   ring(10, (corner) => (corner % 2 ? 3 : 6.3)),
 ];
 
-/** A provider is told apart by its shape as well as its colour. */
+/** A hole runs the other way round than its outline, and so stays unfilled. */
+function hole(outline: Point[], move: (point: Point) => Point): Point[] {
+  return outline.map(([x, y]) => move([x * 0.62, y * 0.62])).reverse();
+}
+
+/** Each outline solid, hollow, hollow on the left and hollow at the top: 28 marks that differ also in black and white. */
+const SHAPES: Point[][][] = [
+  ...OUTLINES.map((outline) => [outline]),
+  ...OUTLINES.map((outline) => [outline, hole(outline, (point) => point)]),
+  ...OUTLINES.map((outline) => [outline, hole(outline, ([x, y]) => [Math.min(0, x), y])]),
+  ...OUTLINES.map((outline) => [outline, hole(outline, ([x, y]) => [x, Math.min(0, y)])]),
+];
+/** After this many places, a shape meets the same colour again. */
+const LOOKS = 140;
+const DASHES = [undefined, '6 3', '1.5 3', '8 3 1.5 3'];
+
+/** A provider is told apart by its shape as well as its colour, and its line by its dashes. */
 export interface Look {
   colour: string;
-  outline: Point[];
+  rings: Point[][];
+  dashes: string | undefined;
+}
+
+/** The store's palette, unless it would give two of these providers one look. */
+export function paletteFor(names: string[], palette: string[]): string[] {
+  const looks = new Set(names.map((name) => palette.indexOf(name) % LOOKS));
+  return looks.size === names.length ? palette : [...new Set([...names, ...palette])];
 }
 
 export function useLooks(): (provider: string) => Look {
   const { palette } = useContext(Around);
   return (provider) => {
     const place = palette.includes(provider) ? palette.indexOf(provider) : palette.length;
-    return { colour: `var(--p${place % COLOURS})`, outline: SHAPES[place % SHAPES.length] ?? [] };
+    return {
+      colour: `var(--p${place % COLOURS})`,
+      rings: SHAPES[place % SHAPES.length] ?? [],
+      dashes: DASHES[Math.floor(place / COLOURS) % DASHES.length],
+    };
   };
 }
 
 /** The provider's shape around the origin of an SVG. */
 export function Shape({ provider }: { provider: string }): VNode {
-  const { colour, outline } = useLooks()(provider);
-  return <polygon fill={colour} points={outline.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join(' ')} />;
+  const { colour, rings } = useLooks()(provider);
+  const paths = rings.map((points) => `M${points.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join(' ')}Z`);
+  return <path fill={colour} d={paths.join('')} />;
 }
 
 export function Provider({ name, label = name }: { name: string; label?: string }): VNode {
@@ -66,6 +93,9 @@ export function Legend({ names }: { names: string[] }): VNode {
     </ul>
   );
 }
+
+/** So many providers' columns fit side by side on paper. A table with more is drawn in parts. */
+export const SIDE_BY_SIDE = 6;
 
 /** A column heading for each provider. */
 export function ProviderColumns({ names }: { names: readonly string[] }): VNode {

@@ -1,12 +1,15 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Section } from '../document.js';
+import { useContext } from 'preact/hooks';
+import { type Block, type Cell, cellText, type Section } from '../document.js';
 import { BlockView } from './blocks.js';
 import { Duels } from './duels.js';
 import { Heat } from './heat.js';
 import { Latencies } from './latency.js';
 import type { ReportPage } from './page-data.js';
+import { paletteFor } from './provider.js';
 import { Standings } from './standings.js';
-import { Tradeoffs } from './tradeoffs.js';
+import { Around } from './surroundings.js';
+import { hasTradeoffs, Tradeoffs } from './tradeoffs.js';
 import { Trend } from './trend.js';
 
 interface Part {
@@ -18,21 +21,40 @@ interface Part {
 /** Sections that the first screen draws in its own way. */
 const IN_STANDINGS = ['verdict', 'headline'];
 
+/** Parts that belong to the decision. Every other is folded away. */
+const UNFOLDED = ['winner', 'warnings', 'monthly', 'tradeoffs'];
+/** Sections whose tables lose the columns that are zero or unknown for everyone. */
+const SPARSE = ['monthly', 'cost', 'trials'];
+
+function withoutBlanks(section: Section): Section[] {
+  if (!SPARSE.includes(section.id)) return [section];
+  const blocks = section.blocks.flatMap((block): Block[] => {
+    if (block.kind !== 'table') return [block];
+    const kept = (_: Cell, at: number): boolean =>
+      at === 0 || block.rows.some((row) => !/^(\$?0|unknown|–)$/.test(cellText(row[at] ?? '')));
+    const columns = block.columns.filter(kept);
+    return columns.length > 1 ? [{ ...block, columns, rows: block.rows.map((row) => row.filter(kept)) }] : [];
+  });
+  return blocks.some(({ kind }) => kind === 'table') ? [{ ...section, blocks }] : [];
+}
+
 export function plainPart({ id, title, blocks }: Section): Part {
   const body = blocks.map((block, index) => <BlockView key={index} block={block} label={title} />);
   return { id, title, body };
 }
 
 /** The drawn parts lead, and every other section follows as it is. */
-function partsOf({ report, sections, latencies }: ReportPage): Part[] {
+function partsOf({ report, sections: all, latencies }: ReportPage): Part[] {
+  const sections = all.flatMap(withoutBlanks);
   const drawn = (id: string, draw: (section: Section) => Partial<Part> = () => ({})): Part[] =>
     sections.filter((section) => section.id === id).map((section) => ({ ...plainPart(section), ...draw(section) }));
-  const scored = report.providers.some(({ metrics }) => metrics[report.run.headline]?.n);
   const leading: Part[] = [
     ...drawn('winner'),
     ...drawn('warnings'),
     ...drawn('monthly'),
-    ...(scored ? [{ id: 'tradeoffs', title: 'What quality costs', body: <Tradeoffs report={report} /> }] : []),
+    ...(hasTradeoffs(report)
+      ? [{ id: 'tradeoffs', title: 'What quality costs', body: <Tradeoffs report={report} /> }]
+      : []),
     ...(report.pairs.length > 0 ? [{ id: 'duels', title: 'Who beats whom', body: <Duels report={report} /> }] : []),
     ...drawn('slices', () => ({ body: <Heat report={report} /> })),
     ...(latencies.length > 0 ? [{ id: 'latency', title: 'Latency', body: <Latencies spreads={latencies} /> }] : []),
@@ -61,9 +83,23 @@ export function PartView({ id, title, body }: Part): VNode {
   );
 }
 
+/** The anchor is inside the fold, so a browser opens the fold to reach it. */
+function Fold({ id, title, body }: Part): VNode {
+  return (
+    <details class="fold">
+      <summary>
+        <h2>{title}</h2>
+      </summary>
+      <section id={id} class="part">
+        {body}
+      </section>
+    </details>
+  );
+}
+
 interface ReportViewProps {
   page: ReportPage;
-  /** Controls that stand under the table of contents. */
+  /** Controls that stand beside the verdict, or under it on a narrow screen. */
   tools?: ComponentChildren;
   /** A footer. */
   children?: ComponentChildren;
@@ -71,25 +107,32 @@ interface ReportViewProps {
 
 export function ReportView({ page, tools, children }: ReportViewProps): VNode {
   const parts = partsOf(page);
+  const around = useContext(Around);
+  const palette = paletteFor(
+    page.report.providers.map(({ name }) => name),
+    around.palette,
+  );
   return (
-    <div class="report">
-      <div>
+    <Around.Provider value={{ ...around, palette }}>
+      <div class="report">
         <Standings report={page.report} />
-        {parts.map((part) => (
-          <PartView key={part.id} {...part} />
-        ))}
-        {children}
+        <div class="margin">
+          {tools && <div class="tools">{tools}</div>}
+          <nav class="contents" aria-label="Sections">
+            {[{ id: 'verdict', title: 'Verdict' }, ...parts].map(({ id, title }) => (
+              <a key={id} href={`#${id}`}>
+                {title}
+              </a>
+            ))}
+          </nav>
+        </div>
+        <div>
+          {parts.map((part) =>
+            UNFOLDED.includes(part.id) ? <PartView key={part.id} {...part} /> : <Fold key={part.id} {...part} />,
+          )}
+          {children}
+        </div>
       </div>
-      <div class="margin">
-        <nav class="contents" aria-label="Sections">
-          {[{ id: 'verdict', title: 'Verdict' }, ...parts].map(({ id, title }) => (
-            <a key={id} href={`#${id}`}>
-              {title}
-            </a>
-          ))}
-        </nav>
-        {tools && <div class="tools">{tools}</div>}
-      </div>
-    </div>
+    </Around.Provider>
   );
 }

@@ -9,6 +9,7 @@ import { formatMetric, formatValue } from '../document.js';
 import { countOf, metricLink } from '../links.js';
 import { sampleNote } from '../sections/sample.js';
 import { adviceBlocks } from '../sections/verdict.js';
+import { meaningOf, ranked, standingOf } from '../standing.js';
 import { BlockView, Figure } from './blocks.js';
 import { Interval, IntervalAxis, type Ticks, ticksAround } from './interval.js';
 import { Provider } from './provider.js';
@@ -18,52 +19,28 @@ import { Table } from './table.js';
 const COLUMNS: { metric: string; label: string; sort?: TrialFilter['sort'] }[] = [
   { metric: 'wait_p50_ms', label: 'Median wait', sort: 'slowest' },
   { metric: 'wait_p95_ms', label: 'p95 wait', sort: 'slowest' },
-  { metric: 'cost_per_success_usd', label: 'Cost per success' },
+  { metric: 'cost_per_task_usd', label: 'Cost a task' },
 ];
 
-/** Best first. */
-export function ranked({ providers, run }: Report): ProviderReport[] {
-  const score = ({ metrics }: ProviderReport): number => metrics[run.headline]?.value ?? -1;
-  return providers.toSorted((a, b) => score(b) - score(a));
-}
-
-/** What each headline measures, for a reader who has not met it. K stands for its depth. */
-const MEANINGS: Record<string, string> = {
-  'ar@K': 'the share of queries where one of the first K results holds the answer',
-  'hit@K': 'the share of queries where one of the first K results is good enough, and from an acceptable source',
-  accuracy: 'the share of queries that were answered correctly',
-  card_score: "how well the answers met each query's scoring card, on average",
-  claims_backed: 'the share of all claims that a cited page bears out',
-  claims_supported: 'the share of checked claims that the cited pages bear out',
-  url_validity: 'the share of cited pages that exist, of those that could be decided',
-};
-
-function meaningOf(headline: string): string {
-  const [, depth = ''] = headline.split('@');
-  const meaning = MEANINGS[headline.replace(/@\d+$/, '@K')]?.replace('K', depth);
-  return meaning ? `${labelOf(headline)} is ${meaning}. ` : '';
-}
-
-function heading({ pick, status }: Verdict, alone: boolean): string {
+/** `providers` are those of the band, best first. */
+function heading({ pick, status }: Verdict, providers: ProviderReport[]): string {
+  const rivals = providers.filter(({ baseline }) => !baseline);
   if (pick === null) return 'No winner can be named';
-  if (alone) return `Only ${pick} was tested`;
-  return status === 'settled' ? `${pick} comes out ahead` : `${pick} is the pick so far`;
-}
-
-function standingOf({ name, baseline }: ProviderReport, verdict: Verdict | undefined): string | null {
-  if (baseline) return 'baseline';
-  if (verdict?.left_out.some(({ provider }) => provider === name)) return 'out';
-  return verdict?.pick === name ? 'pick' : verdict?.tied.includes(name) ? 'tied' : null;
+  if (rivals.length === 1) return `Only ${pick} was tested`;
+  if (status === 'open') return `${pick} is the pick so far`;
+  return rivals[0]?.name === pick ? `${pick} comes out ahead` : `${pick} is the pick`;
 }
 
 interface BandProps {
   providers: ProviderReport[];
-  headline: string;
-  verdict: Verdict | undefined;
+  report: Report;
   ticks: Ticks;
 }
 
-function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode {
+function Leaderboard({ providers, report: { run, verdicts, decision }, ticks }: BandProps): VNode {
+  const { headline } = run;
+  const columns = COLUMNS.filter(({ metric }) => providers.some(({ metrics }) => metrics[metric]?.value));
+  const erred = providers.some(({ trials }) => trials.error > 0);
   const unweighted = `${headline}_unweighted`;
   const weighted = providers.some(({ metrics }) => unweighted in metrics);
   return (
@@ -77,13 +54,16 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
           <td class="drawn">
             <IntervalAxis ticks={ticks} />
           </td>
-          {[...(weighted ? ['Unweighted'] : []), ...COLUMNS.map(({ label }) => label), 'Errors', 'Queries'].map(
-            (label) => (
-              <th key={label} scope="col" class="number minor">
-                {label}
-              </th>
-            ),
-          )}
+          {[
+            ...(weighted ? ['Unweighted'] : []),
+            ...columns.map(({ label }) => label),
+            ...(erred ? ['Errors'] : []),
+            'Queries',
+          ].map((label) => (
+            <th key={label} scope="col" class="number minor">
+              {label}
+            </th>
+          ))}
         </tr>
       </thead>
       <tbody>
@@ -91,11 +71,12 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
           const { name: provider, metrics, trials } = row;
           const link = (metric: string, sort?: TrialFilter['sort']) =>
             metrics[metric] && metricLink(metric, metrics[metric], { provider, sort });
-          const standing = standingOf(row, verdict);
+          const standing = standingOf(row, verdicts);
           return (
             <tr key={provider} class={standing === 'pick' ? 'picked' : undefined}>
               <th scope="row">
                 <Provider name={provider} /> {standing && <span class={`tag ${standing}`}>{standing}</span>}
+                {provider === decision.current && <span class="tag">today</span>}
               </th>
               <td class="number lead">
                 <Behind trials={link(headline)}>
@@ -110,18 +91,20 @@ function Leaderboard({ providers, headline, verdict, ticks }: BandProps): VNode 
                   <Behind trials={link(headline)}>{formatValue(headline, metrics[unweighted]?.value)}</Behind>
                 </td>
               )}
-              {COLUMNS.map(({ metric, label, sort }) => (
+              {columns.map(({ metric, label, sort }) => (
                 <td key={metric} class="number minor" data-label={label}>
                   <Behind trials={link(metric, sort)}>
                     <Figure text={formatValue(metric, metrics[metric]?.value)} />
                   </Behind>
                 </td>
               ))}
-              <td class="number minor" data-label="Errors">
-                <Behind trials={{ provider, state: 'error', opens: countOf(trials.error) }}>
-                  {trials.error.toLocaleString('en-US')}
-                </Behind>
-              </td>
+              {erred && (
+                <td class="number minor" data-label="Errors">
+                  <Behind trials={{ provider, state: 'error', opens: countOf(trials.error) }}>
+                    {trials.error.toLocaleString('en-US')}
+                  </Behind>
+                </td>
+              )}
               <td class="number minor" data-label="Queries">
                 <Behind trials={link(headline)}>{(metrics[headline]?.n ?? 0).toLocaleString('en-US')}</Behind>
               </td>
@@ -150,17 +133,16 @@ export function Standings({ report }: { report: Report }): VNode {
       {!run.complete && <p class="notice">Provisional: the run is unfinished, and these figures may change.</p>}
       {bands.map(([band, providers]) => {
         const verdict = verdicts.find((own) => own.band === band);
-        const alone = providers.filter(({ baseline }) => !baseline).length === 1;
         return (
           <div key={band} class="band">
             <h2>
               {bands.length > 1 && <span class="quiet">{band}: </span>}
-              {verdict ? heading(verdict, alone) : 'For reference'}
+              {verdict ? heading(verdict, providers) : 'For reference'}
             </h2>
             {verdict && <p class="reason">{verdict.reason}</p>}
             {verdict &&
               adviceBlocks(verdict, report).map((block, at) => <BlockView key={at} block={block} label="Verdict" />)}
-            <Leaderboard providers={providers} headline={run.headline} verdict={verdict} ticks={ticks} />
+            <Leaderboard providers={providers} report={report} ticks={ticks} />
           </div>
         );
       })}

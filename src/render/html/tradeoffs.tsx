@@ -1,7 +1,7 @@
 import { line, ruleX, scale, text } from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { groupBy } from '../../core/collections.js';
-import { dollars, listOf, shorten } from '../../core/words.js';
+import { dollars, listOf } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import { unusableIn } from '../../report/decision/rivals.js';
 import type { ProviderReport, Report } from '../../report/types.js';
@@ -48,7 +48,7 @@ interface TradeoffProps {
   curves: string[][];
 }
 
-function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps): VNode {
+function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps): VNode | null {
   const looks = useLooks();
   const title = `Quality against ${axis.noun}`;
   const offers = providers.flatMap((provider) => {
@@ -57,26 +57,16 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
   });
   const missing = providers.filter(({ name }) => !offers.some((offer) => offer.name === name)).map(({ name }) => name);
   const unknown = missing.length > 0 ? ` Not drawn, for want of a ${axis.noun} or a score: ${listOf(missing)}.` : '';
-  if (offers.every(({ x }) => x === 0)) {
-    return (
-      <figure>
-        <h3>{title}</h3>
-        <p class="blank">
-          {offers.length > 0 && `${listOf(offers.map(({ name }) => name))}: no ${axis.noun} to weigh.`}
-          {unknown}
-        </p>
-      </figure>
-    );
-  }
+  if (offers.every(({ x }) => x === 0)) return null;
 
   const ticks = ticksAround(offers);
   const x = amountScale(offers.map((offer) => offer.x));
   const y = { domain: [ticks[0], ticks.at(-1)] };
   const across = scale({ x: { ...x, range: [0, CHART.width - CHART.marginLeft - CHART.marginRight] } });
   const down = scale({ y: { ...y, range: [CHART.height - CHART.marginTop - CHART.marginBottom, 0] } });
-  const named = offers.map((offer) => ({ ...offer, name: shorten(offer.name, 22) }));
+  // Names are never cut, since setups often differ only in their last words.
   const placings = placeLabels(
-    named.map((offer) => ({ name: offer.name, x: across.apply(offer.x), y: down.apply(offer.y) })),
+    offers.map((offer) => ({ name: offer.name, x: across.apply(offer.x), y: down.apply(offer.y) })),
     CHART.width - CHART.marginLeft,
   );
   const frontier = frontierOf(offers.filter(({ name, baseline }) => !baseline && !unusable.includes(name)));
@@ -93,7 +83,8 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
     }),
     curves.map((names) => {
       const own = frontierOf(offers.filter(({ name }) => names.includes(name)));
-      return line(own, { x: 'x', y: 'y', stroke: looks(names[0] ?? '').colour, strokeWidth: 1.5 });
+      const { colour, dashes } = looks(names[0] ?? '');
+      return line(own, { x: 'x', y: 'y', stroke: colour, strokeDasharray: dashes, strokeWidth: 1.5 });
     }),
     ruleX(offers, {
       x: 'x',
@@ -104,7 +95,7 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
       strokeWidth: 2,
     }),
     offers.map((offer) => shapesAt([offer], looks(offer.name))),
-    named.map(
+    offers.map(
       (offer, index) =>
         placings[index] &&
         text([offer], { x: 'x', y: 'y', text: 'name', fill: 'var(--ink)', stroke: 'var(--paper)', ...placings[index] }),
@@ -131,6 +122,11 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
       <figcaption>{caption}</figcaption>
     </figure>
   );
+}
+
+/** Whether any provider has a score, and a cost or a wait to set it against. */
+export function hasTradeoffs({ providers, run }: Report): boolean {
+  return providers.some((it) => it.metrics[run.headline]?.n && AXES.some(({ amountOf }) => amountOf(it)));
 }
 
 export function Tradeoffs({ report: { providers, run, verdicts, tuning } }: { report: Report }): VNode {

@@ -27,7 +27,7 @@ export function Trend({ history, headline }: { history: NonNullable<Report['hist
   const dateOf = (index: number): string => runs[index]?.created_at.slice(...(oneDay ? [11, 16] : [5, 10])) ?? '';
   const marks = tracks.map(({ look, points }) => [
     ruleX(points, { x: 'x', y1: 'low', y2: 'high', stroke: look.colour, strokeOpacity: 0.35, strokeWidth: 2 }),
-    line(points, { x: 'x', y: 'y', stroke: look.colour, strokeWidth: 1.5 }),
+    line(points, { x: 'x', y: 'y', stroke: look.colour, strokeDasharray: look.dashes, strokeWidth: 1.5 }),
     shapesAt(points, look, 1),
   ]);
   return (

@@ -18,6 +18,8 @@ export interface RunProgress extends Omit<Work, 'lastCallAt'> {
   status: 'complete' | 'running' | 'stopped';
   /** How long ago the latest call began. */
   idleMs: number | null;
+  /** Differs once the run has changed. */
+  revision: string;
 }
 
 async function workOf(store: Store, { id, design }: Run, scoring: Scoring): Promise<Work> {
@@ -61,13 +63,14 @@ export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
   const held = await store.isHeld(run.id);
   const scoring = await store.runs.latestScoring(run.id);
   const { complete } = scoring;
-  const revision = await store.explore.revision(run.id, scoring.id);
+  const revision = await store.explore.ownRevision(run.id, scoring.id);
   const work = finishedWork.get(revision) ?? (await workOf(store, run, scoring));
   if (complete) finishedWork.set(revision, work);
   const { lastCallAt, ...shown } = work;
   return {
     ...shown,
     complete,
+    revision,
     status: complete ? 'complete' : held ? 'running' : 'stopped',
     idleMs: lastCallAt === null ? null : Math.max(0, Date.now() - lastCallAt),
   };

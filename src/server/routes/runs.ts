@@ -9,12 +9,13 @@ import { listRuns, type RunListing } from '../../report/listing.js';
 import type { Report } from '../../report/types.js';
 import { sum } from '../../stats/describe.js';
 import { type Env, parametersOf } from '../context.js';
+import { picksOf } from '../explore/picks.js';
 import { progressOf, type RunProgress } from '../explore/progress.js';
 import type { Snapshot } from '../snapshots.js';
 
 export interface RunsReply {
   palette: string[];
-  runs: (RunListing & Pick<RunProgress, 'status' | 'troubles'> & { failed: number })[];
+  runs: (RunListing & Pick<RunProgress, 'status' | 'troubles' | 'revision'> & { failed: number })[];
 }
 
 export interface ReportReply extends ReportPage {
@@ -53,14 +54,25 @@ async function reportAsked(context: Context<Env>, snapshot: Snapshot): Promise<R
   return snapshot.report(by, decision);
 }
 
+async function download(context: Context<Env>, format: 'html' | 'memo'): Promise<Response> {
+  const { snapshots, run } = context.var;
+  const snapshot = await snapshots.of(run);
+  const report = await reportAsked(context, snapshot);
+  const name = `searchproof-${format === 'memo' ? 'memo-' : ''}${encodeURIComponent(run.id)}.html`;
+  context.header('content-disposition', `attachment; filename="${name}"`);
+  return context.html(await renderReport(report, format, undefined, snapshot.data));
+}
+
 export const listRoutes = new Hono<Env>().get('/', async (context) => {
   const { store } = context.var;
   const runs: RunsReply['runs'] = [];
+  const labels = await store.explore.humanLabels();
   for (const listing of await listRuns(store)) {
     const run = await store.runs.get(listing.id);
     if (!run) continue;
-    const { status, troubles, providers } = await progressOf(store, run);
-    runs.push({ ...listing, status, troubles, failed: sum(providers.map(({ errors }) => errors)) });
+    const { status, troubles, providers, revision } = await progressOf(store, run);
+    const failed = sum(providers.map(({ errors }) => errors));
+    runs.push({ ...listing, status, troubles, failed, revision: `${revision} ${labels}` });
   }
   return context.json({ palette: await paletteOf(store), runs } satisfies RunsReply);
 });
@@ -70,6 +82,9 @@ export const runRoutes = new Hono<Env>()
     const { store, run } = context.var;
     return context.json({ ...(await progressOf(store, run)), palette: await paletteOf(store) } satisfies ProgressReply);
   })
+  .get('/picks', async ({ var: { store, run, snapshots }, json }) =>
+    json(await picksOf(store, run, snapshots.decision)),
+  )
   .get('/state', async (context) => {
     const { store, run } = context.var;
     const [{ id, createdAt }, scoring] = [await store.runs.find(), await store.runs.latestScoring(run.id)];
@@ -88,10 +103,5 @@ export const runRoutes = new Hono<Env>()
     const reply: ReportReply = { ...page, palette: await paletteOf(store), fields: snapshot.fields };
     return context.json<object>(reply);
   })
-  .get('/report.html', async (context) => {
-    const { snapshots, run } = context.var;
-    const snapshot = await snapshots.of(run);
-    const report = await reportAsked(context, snapshot);
-    context.header('content-disposition', `attachment; filename="searchproof-${encodeURIComponent(run.id)}.html"`);
-    return context.html(await renderReport(report, 'html', undefined, snapshot.data));
-  });
+  .get('/report.html', (context) => download(context, 'html'))
+  .get('/memo.html', (context) => download(context, 'memo'));
