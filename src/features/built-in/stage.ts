@@ -1,4 +1,5 @@
 import type { Config } from '../../config/config.js';
+import { configOfRow } from '../../config/row-config.js';
 import { sumKnown } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { paidUsd } from '../../core/exchange.js';
@@ -21,12 +22,14 @@ import { modelOf, searchingTurns } from './turns.js';
 const TYPICAL_SEARCHES = 4;
 
 function warningsOn({ config, providers, queries }: Setup): Warning[] {
-  const maker = providers.some(({ api, live }) => api.builtIn && live) && searchToolOf(answerModel(config))?.maker;
+  const makers = providers.flatMap(
+    (row) => (row.api.builtIn && row.live && searchToolOf(answerModel(configOfRow(config, row)))?.maker) || [],
+  );
   const bare = queries.some((query) => !query.unanswerable && !query.answers?.length && !cardOf(query));
   const message =
     'built-in shows no texts. Where criteria state no fact, its answers can be checked only against what the other providers found, which may underrate it.';
   return [
-    ...(maker ? [{ code: 'terms', message: SEARCH_TERMS[maker] }] : []),
+    ...[...new Set(makers)].map((maker) => ({ code: 'terms', message: SEARCH_TERMS[maker] })),
     ...(bare ? [{ code: 'built_in_unbacked', message }] : []),
   ];
 }
@@ -81,8 +84,10 @@ export const searchByItself = (prompt: string, mostOf: (config: Config) => numbe
       );
     return { warnings: row ? warningsOn(setup) : [] };
   },
-  estimate({ config }, { name, api, live, record }) {
+  estimate(setup, row) {
+    const { name, api, live, record } = row;
     if (!api.builtIn || !live) return [];
+    const config = configOfRow(setup.config, row);
     const most = mostOf(config);
     const calls = Math.min(TYPICAL_SEARCHES, most);
     const each = (record.price?.usdPer1k ?? 0) / 1000;
