@@ -23,6 +23,14 @@ const UNSEEN = 4;
 /** The number of queries over the spread of the mixture. The bounds are tightest from about 100 to 500 queries. */
 const MIXTURE = 25;
 
+/** Where the two agree on whole clusters, the disagreements that were not seen may be whole clusters too. */
+function unseenIn(gaps: number[], units: Unit[]): number {
+  const differing = new Set(units.flatMap(({ cluster }, at) => (gaps[at] === 0 ? [] : cluster)));
+  const agreeing = units.filter(({ cluster }) => !differing.has(cluster)).length / units.length;
+  const each = units.length / new Set(units.map(({ cluster }) => cluster)).size;
+  return UNSEEN * (1 + (each ** 2 - 1) * agreeing ** 2);
+}
+
 /**
  * The mean of a − b on the queries that both have, among the first `upTo`. `doubt` is any further variance of the sum.
  * Every gap that the decision uses comes from here.
@@ -45,7 +53,7 @@ export function pairedGap(
     own.push(units[at] ?? PLAIN);
   }
   if (n === 0) return { value: 0, error: Number.POSITIVE_INFINITY, n, size: n };
-  if (units) return { ...estimate(gaps, own, { unseen: UNSEEN + doubt }), n };
+  if (units) return { ...estimate(gaps, own, { unseen: unseenIn(gaps, own) + doubt }), n };
   return { value: total / n, error: Math.sqrt(Math.max(0, squares - total ** 2 / n) + UNSEEN + doubt) / n, n, size: n };
 }
 

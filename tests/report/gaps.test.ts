@@ -32,7 +32,8 @@ describe('ungraded trials', () => {
       accuracy_at_most: 0.82,
     });
     expect(valuesOf(report, 'steady')).toMatchObject({ accuracy_at_least: 0.69, accuracy_at_most: 0.69 });
-    expect(report.verdicts[0].status).toBe('open');
+    expect(report.verdicts[0]).toMatchObject({ pick: 'steady', status: 'open', rival: 'lucky', next: null });
+    expect(report.verdicts[0].reason).toMatch(/lead of lucky rests on leaving out its ungraded.*searchproof rescore/);
     expect(messagesOf(report, 'ungraded_bounds')).toEqual([
       expect.stringMatching(/of lucky, 77.8%.*14.8 points too high.*"searchproof rescore \S+"/),
     ]);

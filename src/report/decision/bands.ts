@@ -48,7 +48,7 @@ export function bandsOf(
     stop.until ? [] : { ...stop, after: stop.after - from, through: stop.through - from },
   );
   const contests = contestsOf({
-    scoring: { providers: comparedIn(data), stops },
+    scoring: { ...data.scoring, providers: comparedIn(data), stops },
     // Stops count places in the run's order, so rows that left the scores keep theirs.
     queryIds: queryIds.slice(from),
     trials: groupBy(data.trials, ({ provider }) => provider),

@@ -12,13 +12,14 @@ import { pricedTasks } from '../spend.js';
 import type { Pair } from '../types.js';
 import { type Attempts, isLockedOut, waitMetrics } from '../waits.js';
 import type { Candidate, Contest } from './contest.js';
+import { chanceOf, readsHitsByRules, waryOf } from './wary.js';
 
 /** A provider that finished less than this share of what the furthest one did has too many trials pending. */
 const KEPT_PACE = 0.9;
 
 /** A run's trials, or those of its first queries. */
 export interface Evidence {
-  scoring: Pick<Scoring, 'providers' | 'stops'>;
+  scoring: Pick<Scoring, 'providers' | 'stops' | 'headline' | 'method'>;
   /** In the run's order. */
   queryIds: readonly string[];
   /** By provider. */
@@ -104,6 +105,18 @@ function faultsOf(records: ProviderRecord[], { trials, attempts }: Evidence): (s
   );
 }
 
+/** A query that is ungraded for all of them flatters none. */
+function withWary(candidates: Candidate[], { queryIds, headline, scoring }: Evidence): Candidate[] {
+  const graded = new Set(queryIds.filter((_, at) => candidates.some(({ scores }) => !Number.isNaN(scores[at]))));
+  const isGap = ({ state, queryId }: TrialSummary): boolean => state === 'ungraded' && graded.has(queryId);
+  return candidates.map((candidate) => {
+    const trials = headline.get(candidate.name) ?? [];
+    const failed = trials.some(isGap) ? columnOf(queryIds, trials, (it) => (isGap(it) ? 0 : it.score)) : undefined;
+    const chances = readsHitsByRules(scoring) ? columnOf(queryIds, trials, chanceOf) : undefined;
+    return { ...candidate, wary: waryOf(candidate, failed, chances) };
+  });
+}
+
 /** By band. Baselines take no part. */
 export function contestsOf(evidence: Evidence, records = evidence.scoring.providers): Map<string, Contest> {
   const hardWins = evidence.hardPairs.flatMap(({ a, b, winner }) =>
@@ -117,7 +130,7 @@ export function contestsOf(evidence: Evidence, records = evidence.scoring.provid
     [...bands].map(([band, own]) => {
       const faults = faultsOf(own, evidence);
       const candidates = own.map((record, at) => ({ ...candidateOf(record, evidence), unfit: faults[at] }));
-      return [band, { candidates, hardWins, anytime: evidence.anytime }];
+      return [band, { candidates: withWary(candidates, evidence), hardWins, anytime: evidence.anytime }];
     }),
   );
 }

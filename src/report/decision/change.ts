@@ -5,16 +5,18 @@ import type { Candidate, Contest } from './contest.js';
 import { type Entrant, entrantOf, gapOf } from './pick.js';
 import type { Ruling } from './rule.js';
 import type { Change, Setting } from './types.js';
+import { warily } from './wary.js';
 
 /** What a team gains and loses by going from its current provider to the pick. */
 export function changeOf(
-  { picked, corrected }: Ruling,
+  { picked, corrected, wary }: Ruling,
   contest: Contest,
   { queries }: Setting,
   decision: Decision,
 ): Change | null {
-  const current = contest.candidates.find(({ name }) => name === decision.current);
-  if (!picked || !current) return null;
+  const today = contest.candidates.find(({ name }) => name === decision.current);
+  if (!picked || !today) return null;
+  const current = wary ? warily(today) : today;
   const { pick } = picked;
   const stays = pick.name === current.name;
   const scored = (it: Candidate): Entrant =>

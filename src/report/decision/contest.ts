@@ -10,6 +10,8 @@ interface Timing {
   high: number | null;
 }
 
+export type Flattery = 'ungraded' | 'chance';
+
 /** What the decision knows of one provider. */
 export interface Candidate {
   name: string;
@@ -29,6 +31,8 @@ export interface Candidate {
   stop?: { after: number; through: number };
   /** Its scores with every ungraded trial counted as wrong, and as right. */
   ungraded?: { wrong: Column; right: Column };
+  /** Its scores with its ungraded trials as wrong and chance matches taken out, and which of those may flatter it. */
+  wary?: { scores: Column; flatteredBy?: Flattery };
   /** Its scores as people's labels correct them, and what the unlabelled rest adds to the variance of their sum. */
   corrected?: { scores: Column; doubt: number };
 }

@@ -2,6 +2,7 @@ import type { Decision } from '../../config/decision.js';
 import { type Candidate, type Contest, FEWEST_QUERIES, gradedOf } from './contest.js';
 import { type Entrant, entrantOf, fastestOf, gapOf, isCheaper, pickAmong, shortfalls } from './pick.js';
 import { rivalsOf } from './rivals.js';
+import { warily } from './wary.js';
 
 // The race of `tune`. It only chooses what to confirm, so it takes no care over how often it looks.
 
@@ -42,7 +43,7 @@ export function heatOf(contest: Contest, decision: Decision): Heat {
   const field = rivals.length > 0 ? rivals : sparse;
   // An unknown price must not win as if it were none.
   const applied = field.every(({ costs }) => costs) ? decision : { ...decision, wrong_answer_usd: undefined };
-  const entrants = field.map((it) => entrantOf(it, applied.wrong_answer_usd));
+  const entrants = field.map((it) => entrantOf(warily(it), applied.wrong_answer_usd));
   const pick = pickAmong(entrants, applied)?.pick;
   if (!pick) return { leader: undefined, dropped: [], chasers: [] };
   const best = [...shortfalls(entrants)].find(([, behind]) => behind === 0)?.[0] ?? pick;

@@ -1,6 +1,6 @@
 import type { Decision } from '../../config/decision.js';
 import { type Column, type Gap, pairedGap } from '../../stats/gap.js';
-import { askedOf, type Candidate } from './contest.js';
+import { askedOf, type Candidate, type Flattery } from './contest.js';
 
 /**
  * Clearly faster: the intervals are apart, and the gap is one that a user would notice. The tail comes first, since a
@@ -25,8 +25,8 @@ export interface Picked {
   pick: Entrant;
   /** The others that are as good, within the margin. */
   peers: Entrant[];
-  /** What set it apart from them. */
-  by: 'merit' | 'price' | 'speed' | 'score' | 'order';
+  /** What set it apart from them, or what flattered the one that would be the pick otherwise. */
+  by: 'merit' | 'price' | 'speed' | 'score' | 'order' | Flattery;
 }
 
 /** An unknown cost counts as none here, so such an entrant is taken at its best. */

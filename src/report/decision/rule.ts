@@ -2,14 +2,16 @@ import type { Decision } from '../../config/decision.js';
 import { unevenness } from '../../stats/clusters.js';
 import { criticalValue, pairedGap } from '../../stats/gap.js';
 import { type Challenge, challengesTo, isOpen, outdoes } from './challenges.js';
-import type { Candidate, Contest } from './contest.js';
+import type { Candidate, Contest, Flattery } from './contest.js';
 import { type Entrant, entrantOf, type Picked, pickAmong } from './pick.js';
 import { type LeftOut, rivalsOf } from './rivals.js';
+import { asCorrected, warily } from './wary.js';
 
 /** Something that more queries would not clear up, under which `instead` would be the pick. */
 export type Doubt =
   | { kind: 'corrected'; instead: string }
   | { kind: 'ungraded'; instead: string; provider: string; as: 'wrong' | 'right' }
+  | { kind: 'flattered'; instead: string; by: Flattery }
   | { kind: 'unpriced'; instead: string };
 
 export interface Ruling {
@@ -22,6 +24,8 @@ export interface Ruling {
   applied: Decision;
   /** The pick follows the scores that people's labels correct. */
   corrected: boolean;
+  /** It follows the wary scores, since another would be the pick only by what flatters it. */
+  wary?: true;
   challenges: Challenge[];
   doubts: Doubt[];
   settled: boolean;
@@ -66,11 +70,7 @@ function doubtsOf(
     (['wrong', 'right'] as const).flatMap((as): Doubt[] => {
       const bound = entrant.ungraded?.[as];
       if (!bound) return [];
-      const known = corrected ? entrant.corrected?.scores : undefined;
-      const scores = known
-        ? bound.map((score, at) => score + ((known[at] ?? 0) - (entrant.scores[at] ?? 0) || 0))
-        : bound;
-      const changed = entrantOf(entrant, worth, scores);
+      const changed = entrantOf(entrant, worth, corrected ? asCorrected(entrant, bound) : bound);
       const names = otherPick([
         ...field.map((it) => (it === entrant ? changed : it)),
         ...(sparse.includes(entrant) ? [changed] : []),
@@ -81,10 +81,14 @@ function doubtsOf(
   return [...byLabels.map((instead): Doubt => ({ kind: 'corrected', instead })), ...byUngraded];
 }
 
-/** The decision for one band: who is picked, and whether that is settled. It is pure, and linear in the queries. */
-export function rule(contest: Contest, decision: Decision): Ruling {
-  const { rivals, leftOut } = rivalsOf(contest, decision);
-  const corrected = judgeIsUneven(rivals);
+/** The ruling on these rivals' scores. */
+function ruleAmong(
+  rivals: Candidate[],
+  leftOut: LeftOut[],
+  corrected: boolean,
+  contest: Contest,
+  decision: Decision,
+): Ruling {
   const sparse = contest.candidates.filter(({ name }) =>
     leftOut.some((it) => it.provider === name && it.cause === 'few'),
   );
@@ -110,4 +114,22 @@ export function rule(contest: Contest, decision: Decision): Ruling {
   // It won only because its unknown cost counted as none.
   const plain = under({ ...decision, wrong_answer_usd: undefined });
   return { ...plain, doubts: [{ kind: 'unpriced', instead: pick.name }, ...plain.doubts], settled: false };
+}
+
+/** The decision for one band: who is picked, and whether that is settled. It is pure, and linear in the queries. */
+export function rule(contest: Contest, decision: Decision): Ruling {
+  const { rivals, leftOut } = rivalsOf(contest, decision);
+  const corrected = judgeIsUneven(rivals);
+  const seen = ruleAmong(rivals, leftOut, corrected, contest, decision);
+  const first = seen.picked?.pick;
+  const by = first?.wary?.flatteredBy;
+  if (!first || !by) return seen;
+  const wary = ruleAmong(rivals.map(warily), leftOut, corrected, contest, decision);
+  const doubts: Doubt[] = [{ kind: 'flattered', instead: first.name, by }];
+  const instead = seen.entrants.find(({ name }) => name === wary.picked?.pick.name);
+  if (!wary.picked || !instead || instead.name === first.name)
+    return seen.settled && wary.challenges.some(isOpen) ? { ...seen, doubts, settled: false } : seen;
+  // What was seen may be true, so it still tells what is at risk.
+  const challenges = challengesTo(instead, seen.entrants, contest, seen.applied);
+  return { ...wary, picked: { ...wary.picked, by }, challenges, doubts, settled: false, wary: true };
 }

@@ -4,6 +4,7 @@ import { outdoes } from './challenges.js';
 import { type Candidate, type Contest, FEWEST_QUERIES } from './contest.js';
 import { entrantOf, shortfalls } from './pick.js';
 import { rule } from './rule.js';
+import { warily } from './wary.js';
 
 /** Early stopping looks again once there are this many times the queries, so that all its looks take linear time. */
 const GROWTH = 1.05;
@@ -41,10 +42,14 @@ export function stopsOf(contest: Contest, decision: Decision, hard: readonly boo
   const leaders = [...new Set([picked?.pick, best])].flatMap((leader) => running.filter((it) => it === leader));
   const dropped = candidates.flatMap((candidate) => {
     if (candidate.stop) return [];
-    // Ungraded trials count in favour of the one that would be dropped.
+    // Ungraded trials count in favour of the one that would be dropped, and against the leader.
     const cases = [candidate.scores, ...(candidate.ungraded ? [candidate.ungraded.right] : [])];
     const forms = cases.map((scores) => entrantOf(candidate, applied.wrong_answer_usd, scores));
-    const leader = leaders.find((it) => forms.every((entrant) => outdoes(it, entrant, contest, applied)));
+    const leader = leaders.find((it) =>
+      [it, ...(it.wary ? [entrantOf(warily(it), applied.wrong_answer_usd)] : [])].every((form) =>
+        forms.every((entrant) => outdoes(form, entrant, contest, applied)),
+      ),
+    );
     return leader ? { provider: candidate.name, behind: leader.name } : [];
   });
   const mayReturn = candidates.some(

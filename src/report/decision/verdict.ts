@@ -102,7 +102,8 @@ export function verdictOn(field: Band, decision: Decision): Verdict {
   const { value, low, high } = providers.find(({ name }) => name === pick.name)?.metrics[metric] ?? UNKNOWN;
   const figure = `${corrected ? 'corrected ' : ''}${nameOf(setting.headline)} ${percent(value)}, 95% interval ${percent(low)} to ${percent(high)}`;
   const open = challenges.filter(isOpen).sort((a, b) => b.most - a.most);
-  const advice = open.length > 0 && !distrust ? adviceOn(open, pick, ruling, field, decision) : undefined;
+  const advice =
+    open.length > 0 && !distrust && !ruling.wary ? adviceOn(open, pick, ruling, field, decision) : undefined;
   const alone = entrants.length === 1;
   const reason = [
     !alone
@@ -130,7 +131,7 @@ export function verdictOn(field: Band, decision: Decision): Verdict {
     reason: reason.filter(Boolean).join(' '),
     status: settled ? 'settled' : 'open',
     at_risk: Math.min(1, Math.max(0, ...challenges.map(({ most }) => most))),
-    rival: open[0]?.rival.name ?? doubts[0]?.instead ?? null,
+    rival: open[0]?.rival.name ?? doubts.find(({ instead }) => instead !== pick.name)?.instead ?? null,
     next: advice?.next ?? null,
     corrected,
     left_out: leftOut,

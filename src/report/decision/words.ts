@@ -25,6 +25,10 @@ export function whyPicked({ pick, peers, by }: Picked, ruling: Ruling): string {
       return `${group}, and it is clearly faster (a wait of ${duration(pick.p50.value)} at the median and ${duration(pick.p95.value)} at p95)${unpriced}`;
     case 'score':
       return `${group}, and it has the higher score${unpriced}`;
+    case 'ungraded':
+      return 'it comes first when ungraded trials count as wrong';
+    case 'chance':
+      return 'it comes first when matches by chance are taken out';
     case 'order':
       return `${group}; nothing separates it from the next, and it is listed first${unpriced}`;
   }
@@ -55,6 +59,10 @@ export function doubtWords(doubt: Doubt, { runId }: Setting): string {
       return `On the scores that people's labels correct, ${doubt.instead} would be the pick. Label more with "searchproof review ${runId}".`;
     case 'ungraded':
       return `If the ungraded trials of ${doubt.provider} are all ${doubt.as}, ${doubt.instead} is the pick. Grade them with "searchproof rescore ${runId}" or "searchproof review ${runId}".`;
+    case 'flattered':
+      return doubt.by === 'chance'
+        ? `The hits of ${doubt.instead} often hold other queries' answers, so its lead may be chance. Set models.judge, and run "searchproof rescore ${runId}".`
+        : `The lead of ${doubt.instead} rests on leaving out its ungraded trials. Grade them with "searchproof rescore ${runId}" or "searchproof review ${runId}".`;
     case 'unpriced':
       return `The price of ${doubt.instead} is unknown, so wrong_answer_usd could not be used. Give the price, and run "searchproof rescore ${runId}".`;
   }

@@ -32,12 +32,20 @@ describe('long hits with stray years', () => {
     expect(report.verdicts[0].pick).toBe('precise');
   });
 
-  it('are shown to match by chance within the cap', async () => {
+  it('are shown to match by chance within the cap, and do not win', async () => {
     const report = await (await planted(`${YEARS} ${padding(9402)}`)).run();
     expect(valuesOf(report, 'long').chance_recall).toBeCloseTo(0.92, 1);
     const warnings = report.warnings.filter(({ code }) => code === 'chance_matches');
     expect(warnings).toMatchObject([{ message: expect.stringMatching(/from long .* overrate it/) }]);
     expect(JSON.stringify(sectionsOf(report))).toMatch(/Characters a hit.*Chance recall/);
+    expect(report.verdicts[0]).toMatchObject({ pick: 'precise', status: 'open', rival: 'long', break_even: [] });
+    expect(report.verdicts[0].reason).toContain('its lead may be chance');
+  });
+
+  it('do not win where results are graded either', async () => {
+    const report = await (await planted(`${YEARS} ${padding(9402)}`, { grade_results: true })).run();
+    expect(valuesOf(report, 'long')['hit@10']).toBe(0.92);
+    expect(report.verdicts[0]).toMatchObject({ pick: 'precise', status: 'open' });
   });
 
   it.each([

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_DECISION } from '../../../src/config/decision.js';
+import { heatOf } from '../../../src/report/decision/heats.js';
 import { stopsOf } from '../../../src/report/decision/stops.js';
 import { verdictOn } from '../../../src/report/decision/verdict.js';
+import { waryOf } from '../../../src/report/decision/wary.js';
 import { candidate, contestOf } from './simulate.js';
 
 const rightOn = (n, test) => Array.from({ length: n }, (_, i) => Number(test(i)));
@@ -118,6 +120,51 @@ describe('a verdict stays open', () => {
     expect(at(10)).toMatchObject({ status: 'open', next: null, reason: expect.stringContaining('stop and take a') });
     expect(at(1e6).next.queries).toBeGreaterThan(100);
   });
+});
+
+describe('a flattered score', () => {
+  /** It is right on the first `right` of 400 queries, and ungraded from `graded` on. */
+  function gapped(right, graded) {
+    const withRest = (rest) => first(right, 400).map((score, i) => (i < graded ? score : rest));
+    const own = candidate('lucky', withRest(Number.NaN), 1, { ungraded: { wrong: withRest(0), right: withRest(1) } });
+    return { ...own, wary: waryOf(own, withRest(0)) };
+  }
+  const steady = (right) => candidate('steady', last(right, 400), 1);
+
+  it.each([{}, { wrong_answer_usd: 10 }])('is not the pick, under %o', (settings) => {
+    const verdict = judge([gapped(252, 300), steady(276)], { current: 'lucky', ...settings });
+    expect(verdict).toMatchObject({ pick: 'steady', status: 'open', rival: 'lucky', next: null, break_even: [] });
+    expect(verdict.change.difference.value).toBeCloseTo(0.06);
+    expect(verdict.at_risk).toBeGreaterThan(0.25);
+  });
+
+  it('settles nothing that the whole figure would leave open', () => {
+    expect(judge([gapped(200, 300), steady(180)])).toMatchObject({ pick: 'lucky', status: 'open', rival: null });
+    expect(judge([gapped(290, 300), steady(180)])).toMatchObject({ pick: 'lucky', status: 'settled' });
+  });
+
+  it('ends no run early, and wins no race', () => {
+    const contest = contestOf([gapped(252, 260), steady(276)], { anytime: true });
+    expect(stopsOf(contest, DEFAULT_DECISION)).toEqual({ dropped: [], ended: false });
+    expect(heatOf(contest, DEFAULT_DECISION)).toMatchObject({ leader: 'steady', dropped: [] });
+  });
+
+  it('still wins by what is left when chance is taken out', () => {
+    const wordy = candidate('wordy', first(360, 400), 1);
+    const wary = waryOf(wordy, undefined, Array(400).fill(0.2));
+    expect(wary.flatteredBy).toBe('chance');
+    expect(judge([{ ...wordy, wary }, steady(280)])).toMatchObject({ pick: 'wordy', status: 'settled' });
+  });
+});
+
+it.each([
+  [10, 'open'],
+  [40, 'open'],
+  [400, 'settled'],
+])('two providers that agree on 1,200 queries in %i clusters leave the verdict %s', (clusters, status) => {
+  const units = Array.from({ length: 1200 }, (_, i) => ({ weight: 1, cluster: i % clusters, ahead: 1 }));
+  const both = [1, 2].map((price) => candidate(`at ${price}`, first(900, 1200), price, { units }));
+  expect(judge(both).status).toBe(status);
 });
 
 describe('early stopping does not rest on a leader', () => {

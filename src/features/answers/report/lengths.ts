@@ -1,18 +1,16 @@
 import type { Warning } from '../../../core/run.js';
 import { percent } from '../../../core/words.js';
 import { metricTable, quiet, type Section } from '../../../render/document.js';
+import { isLucky } from '../../../report/decision/wary.js';
 import type { CoreReport, Report } from '../../../report/types.js';
-
-/** From this share on, chance is a large part of what the rules find. */
-const LUCKY = 0.1;
 
 /** The rules see only whether an answer's words are there, so stray names and numbers pass. */
 export function chanceWarnings({ providers, method: { settings } }: CoreReport): Warning[] {
   if (!Object.values(settings).some((value) => /^rules \d/.test(String(value))) && 'judge' in settings) return [];
   return providers.flatMap(({ name, metrics }) => {
-    const { value = null, low = null } = metrics.chance_recall ?? {};
+    const { value = null } = metrics.chance_recall ?? {};
     const message = `The text from ${name} holds the answer to another query in ${percent(value)} of cases, so the rules may overrate it by about that share of its misses. Set models.judge, or lower max_hit_characters, and run "searchproof rescore".`;
-    return (value ?? 0) >= LUCKY && (low ?? 0) >= LUCKY / 2 ? { code: 'chance_matches', message } : [];
+    return isLucky(metrics.chance_recall) ? { code: 'chance_matches', message } : [];
   });
 }
 
