@@ -51,7 +51,8 @@ export async function searchingTurns(
   most: number,
 ): Promise<ModelReply[]> {
   if (!trial.provider.live) return storedTurns(trial, model);
-  const system = await instructions(trial, prompt);
+  // A lookup speaks of dates only where we show some.
+  const system = await instructions(trial, prompt, prompt !== 'answer');
   const tool = prompt === 'answer' ? '\nGet the search results with your search tool.' : '';
   const messages = [userMessage(`${await fenceQuery(trial)}${tool}\nSearches allowed: ${most}.`)];
   const turns: ModelReply[] = [];
