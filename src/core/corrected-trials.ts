@@ -1,5 +1,6 @@
 // Which stated trials a corrected rule can change.
 import type { Query } from './query.js';
+import { claimWords } from './research.js';
 import type { Scoring } from './run.js';
 import type { Trial } from './trial.js';
 import { pageKey } from './urls.js';
@@ -26,4 +27,10 @@ export function citesOnePageTwice({ detail }: Trial): boolean {
   const { citations }: { hits: unknown; citations?: { pages: { url: string; finalUrl: string | null }[] } } = detail;
   const places = (citations?.pages ?? []).map(({ url, finalUrl }) => pageKey(finalUrl ?? url).split('?')[0]);
   return new Set(places).size < places.length;
+}
+
+export function repeatsAClaim({ detail }: Trial): boolean {
+  const { citations }: { hits: unknown; citations?: { claims: { text: string }[] | null } } = detail;
+  const claims = (citations?.claims ?? []).map(({ text }) => claimWords(text));
+  return new Set(claims).size < claims.length;
 }

@@ -1,4 +1,4 @@
-import { citesOnePageTwice, hasCutHit, hasNumberAsGold, JUDGING } from './corrected-trials.js';
+import { citesOnePageTwice, hasCutHit, hasNumberAsGold, JUDGING, repeatsAClaim } from './corrected-trials.js';
 import { isObject, type JsonObject } from './json.js';
 import { answerItems, type Query } from './query.js';
 import { refusesInTranslation } from './refusals.js';
@@ -153,6 +153,22 @@ export const CORRECTIONS: readonly Correction[] = [
       when: ({ state, facts: { ungraded = '' } }, _, protocol) =>
         protocol === 'agent' && state === 'ungraded' && /context|too (long|large)|tokens/i.test(ungraded),
       asksAnew: true,
+    },
+  },
+  {
+    now: 'A claim that is repeated counts once.',
+    trials: {
+      paths: /^(score|state|detail\.citations\.claims|facts\.(measures\.claims?_\w+|judged|citations|ungraded))\b/,
+      when: repeatsAClaim,
+      asksAnew: true,
+    },
+  },
+  {
+    now: 'A page that does not exist adds no domain.',
+    trials: {
+      paths: /^facts\.measures\.(domain_diversity|cited_domains|effective_domains)$/,
+      when: ({ facts: { measures } }) =>
+        Array.isArray(measures.url_validity) && measures.url_validity[0] < measures.url_validity[1],
     },
   },
 ];

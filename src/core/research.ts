@@ -24,3 +24,11 @@ export interface Draft {
   /** The model that the vendor says wrote it. */
   model?: string;
 }
+
+/** What a claim says, whatever its letter case, spacing and final stop. */
+export function claimWords(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/\s+/g, '')
+    .replace(/[.!。！]$/, '');
+}

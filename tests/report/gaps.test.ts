@@ -73,6 +73,23 @@ describe('ungraded trials', () => {
       expect(valuesOf(await rescore(), 'lucky')['ar@10']).toBe(0.5);
     },
   );
+
+  it('recommend no policy that they could undo', async () => {
+    let failing = true;
+    const { run, rescore } = await bench({
+      queries: numberedQueries(100, (i) => ({ type: i < 60 ? 'news' : 'code' })),
+      providers: ['lucky', 'steady'],
+      // On news, lucky is right where steady is wrong, and ungraded where steady is right.
+      find: finder({ lucky: (i) => i < 30, steady: (i) => i >= 30 }),
+      models: {
+        writer: (turn) => (failing && turn.user.includes('from lucky') && numberIn(turn) < 60 ? '' : reader(turn)),
+      },
+    });
+    const byType = ({ policies }) => policies.find(({ kind }) => kind === 'by_type');
+    expect(byType(await run())).toMatchObject({ recommended: false, reason: expect.stringContaining('30.0% of the') });
+    failing = false;
+    expect(byType(await rescore()).recommended).toBe(false);
+  });
 });
 
 it.each(['retrieval', 'lookup'])(

@@ -14,6 +14,7 @@ import { loadPrompt } from '../../engine/models/prompts.js';
 import type { Session } from '../../engine/session.js';
 import type { Estimate } from '../../engine/stage.js';
 import { userMessage } from '../../models/conversation.js';
+import { distinctClaims, supportedOnce } from './citations/repeats.js';
 import { type Evidence, evidenceOf, relevantPassages } from './claim-passages.js';
 import { findQuote } from './claim-quote.js';
 import type { CitedPage, Claim, Passage } from './facts.js';
@@ -148,7 +149,7 @@ export async function checkClaims(
   pages: CitedPage[],
   texts: string[],
 ): Promise<{ claims: Claim[]; judged: Judged[] }> {
-  const claims = await screen(session, query, sentences);
+  const claims = distinctClaims(await screen(session, query, sentences));
   const evidence = texts.map((text, page) => evidenceOf(page, text));
   // The order of hashes is as good as random, and the same for every judge.
   const sample = claims
@@ -157,10 +158,11 @@ export async function checkClaims(
     .sort((a, b) => (a.order < b.order ? -1 : 1))
     .slice(0, session.config.settings.research.max_claims);
   const chosen = new Set(sample.map(({ claim }) => claim));
-  const results = await allDone(
+  const checked = await allDone(
     claims.map(async (claim) =>
       chosen.has(claim) ? checkClaim(session, query, claim, pages, evidence) : { claim, judged: [] },
     ),
   );
+  const results = supportedOnce(checked);
   return { claims: results.map(({ claim }) => claim), judged: results.flatMap(({ judged }) => judged) };
 }

@@ -47,8 +47,10 @@ export function rivalsOf(
   const able = without(without(without(candidates, 'unfit', unfitness), 'few', fewness), 'wait', (it) =>
     slowness(it, decision),
   );
+  // A win by chance matches puts nobody out.
+  const sound = able.filter(({ wary }) => wary?.flatteredBy !== 'chance');
   const beaten = ({ name }: Candidate): string | undefined => {
-    const win = hardWins.find(({ winner, loser }) => loser === name && able.some((it) => it.name === winner));
+    const win = hardWins.find(({ winner, loser }) => loser === name && sound.some((it) => it.name === winner));
     return win && `is clearly beaten by ${win.winner} on the hard queries`;
   };
   // Pairs rest on different queries, so in principle they can beat each other in a ring.

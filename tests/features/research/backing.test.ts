@@ -7,7 +7,11 @@ import { send, serve } from '../../support/server.js';
 
 const FILLER = 'The harbour office keeps its usual hours and publishes the tide tables every week. '.repeat(8);
 const QUESTION = 'In which year did the harbour of Norvik open?';
-const PAGES = { '/true': FILLER, '/key': `${FILLER} ${QUESTION} 1871. Who built the pier? Ada Lind.` };
+const PAGES = {
+  '/true': FILLER,
+  '/also': `${FILLER} It has a lighthouse.`,
+  '/key': `${FILLER} ${QUESTION} 1871. Who built the pier? Ada Lind.`,
+};
 
 /** So many claims, which the judge finds supported if they are true. */
 const claims = (n, truth, url) =>
@@ -76,12 +80,32 @@ describe('the headline of research', () => {
     expect(headlines(report)).toEqual({ long: 0.75 });
   });
 
+  it.each([{}, { research: { max_claims: 4 } }])(
+    'gains nothing from saying a true claim again, under %o',
+    async (settings) => {
+      const report = await compare((at) => {
+        const once = [claims(1, 'true', at('/true')), claims(1, 'false', at('/true'))];
+        const again = `THE HARBOUR fact number 0 is true ([source](${at('/true')}))!`;
+        return { once, often: [...once, Array(20).fill(again)], elsewhere: [...once, claims(1, 'true', at('/also'))] };
+      }, settings);
+      expect(headlines(report)).toEqual({ once: 0.5, often: 0.5, elsewhere: 0.5 });
+    },
+  );
+
   it('counts two addresses of one page as one source', async () => {
     const report = await compare((at) => ({
       padded: ['/true', '/moved', '/true?ref=2', '/gone'].map((path) => claims(1, 'true', at(path))),
     }));
     expect(valuesOf(report, 'padded')).toMatchObject({ citations: 2, url_validity: 0.5, claims_backed: 0.75 });
   });
+});
+
+it('counts no domain for a page that does not exist', async () => {
+  const report = await compare((at) => ({
+    invented: claims(1, 'false', at('/gone')),
+    real: claims(1, 'true', at('/true')),
+  }));
+  expect(['invented', 'real'].map((name) => valuesOf(report, name).cited_domains)).toEqual([undefined, 1]);
 });
 
 it('flags a cited page that lists the question with its answer', async () => {

@@ -149,6 +149,13 @@ describe('a flattered score', () => {
     expect(heatOf(contest, DEFAULT_DECISION)).toMatchObject({ leader: 'steady', dropped: [] });
   });
 
+  it('puts nobody out on the hard queries by chance', () => {
+    const long = candidate('long', first(364, 400), 1);
+    const field = [{ ...long, wary: waryOf(long, undefined, Array(400).fill(0.88)) }, steady(312)];
+    const hardWins = [{ winner: 'long', loser: 'steady' }];
+    expect(judge(field, {}, { hardWins })).toMatchObject({ pick: 'steady', status: 'open' });
+  });
+
   it('still wins by what is left when chance is taken out', () => {
     const wordy = candidate('wordy', first(360, 400), 1);
     const wary = waryOf(wordy, undefined, Array(400).fill(0.2));

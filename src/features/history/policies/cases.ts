@@ -3,9 +3,10 @@ import type { ProviderRecord } from '../../../core/run.js';
 import { type TrialSummary, taskUsd } from '../../../core/trial.js';
 import type { RunData } from '../../../report/data.js';
 import { comparedIn } from '../../../report/finals.js';
-import { frameOf } from '../../../report/frame.js';
+import { frameOf, unitsOf } from '../../../report/frame.js';
 import { headlineTrials } from '../../../report/scores.js';
 import { type Attempts, attemptsIn, waitsOf } from '../../../report/waits.js';
+import { weightedMean } from '../../../stats/clusters.js';
 import { sum } from '../../../stats/describe.js';
 import { type Case, scoreOf, type Try } from './rules.js';
 
@@ -19,6 +20,8 @@ export interface BandCases {
   /** Those that failed throughout, or have too few graded queries. */
   leftOut: string[];
   cases: Case[];
+  /** The share of queries that are no case because they are ungraded for only some of the providers. */
+  patchy?: number;
   binary: boolean;
 }
 
@@ -64,11 +67,18 @@ export async function casesByBand(data: RunData, unusable: string[]): Promise<Ba
         unit: frameOf(data)?.get(id),
         tries: kept.map(({ tries }) => tries.get(id) ?? []),
       }));
+    const ungraded = kept
+      .flatMap(({ record }) => trials.get(record.name) ?? [])
+      .filter(({ state }) => state === 'ungraded');
+    const gaps = new Set(ungraded.map(({ queryId }) => queryId));
+    const ids = [...data.queries.keys()].filter((id) => kept.some(({ tries }) => tries.has(id)));
+    const lost = ids.map((id) => Number(gaps.has(id) && kept.some(({ tries }) => !tries.has(id))));
     return {
       band,
       providers: kept.map(({ record }) => record),
       leftOut: all.filter((one) => !kept.includes(one)).map(({ record }) => record.name),
       cases,
+      patchy: weightedMean(lost, unitsOf(frameOf(data), ids)),
       binary: onePass && cases.every(({ tries }) => tries.every((own) => Number.isInteger(scoreOf(own)))),
     };
   });

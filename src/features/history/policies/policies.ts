@@ -1,5 +1,5 @@
 import { memo, sumKnown } from '../../../core/collections.js';
-import { points } from '../../../core/words.js';
+import { percent, points } from '../../../core/words.js';
 import { FEWEST_QUERIES } from '../../../report/decision/contest.js';
 import { exact, UNKNOWN } from '../../../report/metrics.js';
 import type { Metric } from '../../../report/types.js';
@@ -77,7 +77,7 @@ function figuresOf(queries: Try[][], { stoppedEarly, units }: Design): PolicyFig
  * needs no correction for the number of providers. `tried` policies share the error rate.
  */
 function assess(field: BandCases, { rule, tries }: Candidate, tried: number, design: Design): Policy {
-  const { band, cases, providers, binary } = field;
+  const { band, cases, providers, binary, patchy = 0 } = field;
   const single = (place: number): Try[][] => cases.map((one) => one.tries[place] ?? []);
   const tests = new Map<number, GapTest>();
   const against = (place: number): GapTest =>
@@ -98,7 +98,11 @@ function assess(field: BandCases, { rule, tries }: Candidate, tried: number, des
   const places = [best, ...providers.keys()];
   const unbeaten = places.find((place) => !beats(place) && !undercuts(place));
   const combines = rule.kind === 'fallback' || rule.routes.length > 0;
-  const recommended = combines && unbeaten === undefined && places.some(beats);
+  const gains = combines && unbeaten === undefined && places.some(beats);
+  // The policy may fail on every query that is left out, and a single provider succeed.
+  const holds = (place: number): boolean =>
+    against(place).difference.low * (1 - patchy) - patchy > (undercuts(place) ? -MARGIN : 0);
+  const recommended = gains && (patchy === 0 || places.every(holds));
 
   const name = providers[best]?.name ?? '';
   const rival = unbeaten ?? best;
@@ -108,11 +112,13 @@ function assess(field: BandCases, { rule, tries }: Candidate, tried: number, des
   };
   const reason = !combines
     ? 'No type is clearly served better by another provider.'
-    : !recommended
+    : !gains
       ? `It shows no clear gain over ${providers[rival]?.name} alone (${gap(rival)}).`
-      : beats(best)
-        ? `It scores higher than ${name}, the best single provider (${gap(best)}).`
-        : `It does as well as ${name}, the best single provider (${gap(best)}), and costs clearly less.`;
+      : !recommended
+        ? `Its gain over ${name} (${gap(best)}) leaves out ${percent(patchy)} of the queries, which are ungraded and could undo it.`
+        : beats(best)
+          ? `It scores higher than ${name}, the best single provider (${gap(best)}).`
+          : `It does as well as ${name}, the best single provider (${gap(best)}), and costs clearly less.`;
   return {
     band,
     ...rule,

@@ -73,7 +73,7 @@ export function measuresOf(check: CitationCheck): Record<string, Measure> {
     dangling_marker_count: danglingLabels(check).length,
     consulted_count: consulted.length,
     ...(claims && { claim_count: claims.length }),
-    ...diversity(pages.flatMap(({ domain }) => domain ?? [])),
+    ...diversity(pages.flatMap(({ domain, status }) => (status !== 'dead' && domain) || [])),
     ...sharesOf(tallyOf(check)),
     ...defined({ claims_uncited: [claims?.filter(({ cited }) => !cited).length ?? 0, claims?.length ?? 0] }),
   };
