@@ -40,13 +40,10 @@ export const pageSettings = {
           .describe(
             'The provider that is asked about blocked pages, or false. By default Tavily, where its key is set.',
           ),
-        read_hits: flag
-          .default(false)
-          .describe(
-            "Read every hit's page for its publication date: result age, date agreement and the freshness flag.",
-          ),
+        read_hits: flag.default(false).describe("Read every hit's page for its publication date."),
       })
-      .prefault({}),
+      .prefault({})
+      .describe('How web pages are read.'),
     { described: true },
   ),
 };

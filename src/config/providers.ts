@@ -11,31 +11,32 @@ import { label, numeric, splitUse, whole } from './values.js';
 
 /** The keys that any provider takes. */
 const common = {
-  name: label.optional(),
-  use: z.string(),
-  mode: z.string().optional(),
-  params: z.record(z.string(), z.unknown()).optional().describe("Merged into the vendor's request."),
+  name: label.optional().describe('Its name in the report.'),
+  use: z.string().describe('The vendor, or the kind of provider.'),
+  mode: z.string().optional().describe("One of the vendor's modes."),
+  params: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("Merged into the vendor's request. The list price follows them."),
   base_url: z.string().optional().describe('Replaces scheme, host and port.'),
-  api_key: z.string().optional(),
-  usd_per_1k: numeric(z.number().min(0)).optional().describe('The price of 1,000 calls.'),
-  rate_per_second: numeric(z.number().positive()).optional(),
-  concurrency: whole(1, 1024).optional(),
+  api_key: z.string().optional().describe("A key in place of the vendor's usual variable."),
+  usd_per_1k: numeric(z.number().min(0)).optional().describe('Your price for 1,000 calls.'),
+  rate_per_second: numeric(z.number().positive())
+    .optional()
+    .describe('The most calls in a second. Rows that share a key share the lowest rate.'),
+  concurrency: whole(1, 1024).optional().describe('Calls in flight.'),
   band: label.optional().describe('Providers are ranked only inside their band.'),
   fetch: z
     .union([z.literal('direct'), fetchFields], {
       error: 'expected "direct", or settings such as { url, text, usd_per_1k }',
     })
     .optional()
-    .describe(
-      "How an agent's fetch tool reads a page: direct is our page reader. By default, the provider's own way where it has one.",
-    ),
+    .describe("How an agent reads a page: direct is our page reader. By default, the vendor's own."),
   ...rowSettings,
   try: z
     .record(z.string(), z.unknown())
     .optional()
-    .describe(
-      'Lists of values for mode, params, results, read_results, max_hit_characters, max_tool_calls, tools or answer_model. Each combination is a row, for tune.',
-    ),
+    .describe('Lists of values for tune. Each combination becomes a row.'),
   notes: z
     .union([z.string(), z.record(z.string(), z.coerce.string())])
     .optional()

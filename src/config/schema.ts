@@ -18,7 +18,10 @@ export const sharedSettings = {
     .record(z.string(), z.string())
     .default({})
     .describe('Which column of the query file holds each field, as in { query: Prompt }.'),
-  protocol: affecting('evidence', protocolName.optional()),
+  protocol: affecting(
+    'evidence',
+    protocolName.optional().describe('The method of the test: retrieval, lookup, agent, cards or research.'),
+  ),
   results: affecting(
     'evidence',
     whole(1, 1000).default(10).describe('K: how many results each provider is asked for.'),
@@ -27,14 +30,23 @@ export const sharedSettings = {
     'evidence',
     flag.default(false).describe("Drop a hit whose id is its query's own, as BEIR does, and ask for one more result."),
   ),
-  repeats: affecting('evidence', whole(1, 100).default(1)),
+  repeats: affecting('evidence', whole(1, 100).default(1).describe('How many passes are made over the queries.')),
   report_repeats: affecting(
     'scores',
-    z.enum(['mean', 'first', 'best']).default('mean').describe('How repeats count. Frozen before the run.'),
+    z
+      .enum(['mean', 'first', 'best'])
+      .default('mean')
+      .describe('Which pass counts: mean, first or best. It is fixed when the run starts.'),
   ),
   concurrency: whole(1, 1024).default(8).describe('Calls in flight, per provider.'),
-  timeout_seconds: affecting('evidence', numeric(z.number().positive().max(86_400)).default(30)),
-  retries: affecting('evidence', whole(0, 20).default(2)),
+  timeout_seconds: affecting(
+    'evidence',
+    numeric(z.number().positive().max(86_400)).default(30).describe('The time for one attempt at a call.'),
+  ),
+  retries: affecting(
+    'evidence',
+    whole(0, 20).default(2).describe('Further attempts after a timeout or a server failure.'),
+  ),
   seed: whole(0, 2 ** 31)
     .default(1)
     .describe('Sets the order of the queries, and so the sample that --limit takes.'),
@@ -51,8 +63,8 @@ export const sharedSettings = {
       .describe('Stop asking a provider once it cannot be the pick, and all once the verdict is settled.'),
   ),
   decision: decisionSchema.prefault({}).describe('What the verdict weighs. Changing it needs no new run or scoring.'),
-  store: z.string().default(DEFAULT_STORE),
-  providers: z.array(z.unknown()).default([]),
+  store: z.string().default(DEFAULT_STORE).describe('A path, or a postgres:// URL.'),
+  providers: z.array(z.unknown()).default([]).describe('The providers to compare.'),
   ...modelSettings,
   ...pageSettings,
 };

@@ -26,7 +26,7 @@ const settings = {
       id: z.string().default('id'),
     })
     .prefault({})
-    .describe('Dotted paths: to the list of results, and to the fields of one result.'),
+    .describe('Dotted paths: path to the list of results, then url, title, text, date and id within one.'),
 };
 type Own = z.output<z.ZodObject<typeof settings>>;
 

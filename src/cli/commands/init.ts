@@ -17,7 +17,7 @@ async function copyExamples(): Promise<string[]> {
   }
   return [
     'Wrote examples/. Start its stand-in with: node examples/stand-in/server.mjs',
-    `Then follow a guide: ${packagePath('docs', 'guides', 'README.md')}`,
+    `Then follow a job's page: ${packagePath('README.md')}`,
   ];
 }
 
@@ -26,7 +26,7 @@ export function addInit(program: Command): void {
     .command('init')
     .description('write commented settings, their JSON Schema and three sample queries')
     .option('--schema', 'write only the schema, as after an upgrade')
-    .addOption(new Option('--examples', "write only the guides' runnable folders, to examples/").conflicts('schema'))
+    .addOption(new Option('--examples', 'write only the runnable examples, to examples/').conflicts('schema'))
     .addOption(
       new Option('--tune', 'give each vendor that is switched on a "try", for tune').conflicts(['schema', 'examples']),
     )

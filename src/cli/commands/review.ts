@@ -9,7 +9,10 @@ export function addReview(program: Command): void {
     .description('grade answers or passages yourself, blind, to check and correct the judge')
     .argument('[run]', 'a run id (default: the latest)')
     .option('--grader <name>', 'who is grading (default: your login name)')
-    .option('--kind <kind>', 'answers, passages, claims, pages, cards or levels (default: the first that the run has)')
+    .option(
+      '--kind <kind>',
+      'answers, passages, claims, pages, cards, levels or comparisons (default: the first that the run has)',
+    )
     .option('--count <n>', 'how many to grade now (default: up to the next 20, or a whole queue)', positiveInteger)
     .option('--ungraded', 'pass over what others have graded')
     .option('--queue', "grade what waits for a person, such as a panel's splits")

@@ -18,5 +18,5 @@ export const cardsSchema = z.strictObject({
 });
 
 export const settings = {
-  cards: affecting('scores', cardsSchema.prefault({}), { described: true }),
+  cards: affecting('scores', cardsSchema.prefault({}).describe('How scoring cards are used.'), { described: true }),
 };

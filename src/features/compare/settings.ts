@@ -14,7 +14,7 @@ export const settings = {
       .union([flag, z.literal('auto')], { error: 'expected true, false or auto' })
       .optional()
       .describe(
-        'Have a model judge the providers two at a time, which needs no gold. "auto" compares answers where no row has criteria; it is the default where the settings name no models and no protocol.',
+        'Have a model judge the providers two at a time. "auto" does so if no row has criteria, and is the default without models and protocol.',
       ),
     { described: true },
   ),

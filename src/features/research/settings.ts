@@ -22,7 +22,8 @@ export const settings = {
           .default(false)
           .describe("Follow Gemini's redirect links. Google's terms restrict this."),
       })
-      .prefault({}),
+      .prefault({})
+      .describe('Limits of the research protocol.'),
     { described: true },
   ),
 };

@@ -5,9 +5,16 @@ export const requestFields = {
   method: z
     .string()
     .regex(/^(get|post|put)$/i, 'expected GET, POST or PUT')
-    .optional(),
-  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), z.coerce.string()).optional(),
-  body: z.union([z.record(z.string(), z.unknown()), z.array(z.unknown()), z.string()]).optional(),
+    .optional()
+    .describe('By default, POST with a body and GET without.'),
+  headers: z
+    .record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), z.coerce.string())
+    .optional()
+    .describe('The headers of the request.'),
+  body: z
+    .union([z.record(z.string(), z.unknown()), z.array(z.unknown()), z.string()])
+    .optional()
+    .describe('Sent as JSON, or as a form if the content type says so.'),
 };
 
 /** A row's `fetch` setting, where it is not `direct`. */

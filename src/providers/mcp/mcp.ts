@@ -12,10 +12,10 @@ import { type SearchTool, searchTool } from './tool.js';
 
 const settings = {
   command: z.string().optional().describe('The program that starts a server which speaks stdio.'),
-  args: z.array(z.coerce.string()).default([]),
+  args: z.array(z.coerce.string()).default([]).describe("The program's arguments."),
   env: z.record(z.string(), z.coerce.string()).default({}).describe('The variables that the program gets.'),
   url: z.string().optional().describe('The address of a server that speaks Streamable HTTP.'),
-  headers: z.record(z.string(), z.coerce.string()).default({}),
+  headers: z.record(z.string(), z.coerce.string()).default({}).describe('Headers for that address.'),
   tool: z.string().optional().describe("By default, the server's one search tool."),
   hits: z
     .strictObject({
@@ -28,7 +28,7 @@ const settings = {
     })
     .partial()
     .default({})
-    .describe('Dotted paths into a JSON result, where its fields have unusual names.'),
+    .describe('Dotted paths, as for http, where a JSON result has unusual names.'),
 };
 type Own = z.output<z.ZodObject<typeof settings>>;
 

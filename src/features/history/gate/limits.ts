@@ -16,7 +16,7 @@ export const limitsSchema = z.strictObject({
 });
 export type Limits = z.output<typeof limitsSchema>;
 
-export const settings = { gate: limitsSchema.optional() };
+export const settings = { gate: limitsSchema.optional().describe('What diff holds a run to.') };
 
 /** Keeps the limits with the run, since the web app has no settings file. */
 export const recordLimits: Stage = {
