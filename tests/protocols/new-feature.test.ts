@@ -12,7 +12,7 @@ const exec = promisify(execFile);
 const FEATURE = `
 import * as z from 'zod';
 import { affecting } from '../../config/affects.js';
-import { type FactsOf, type FieldsOf, holdingText } from '../../core/facts.js';
+import { holdingText } from '../../core/facts.js';
 import type { Step } from '../../engine/stage.js';
 import { metricTable } from '../../render/document.js';
 import type { Feature } from '../feature.js';
@@ -20,11 +20,10 @@ import type { Feature } from '../feature.js';
 const settings = { long_title: affecting('scores', z.int().default(60)) };
 const facts = { longTitles: holdingText(z.array(z.string())) };
 
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
+declare module '../feature.js' {
+  interface Declared {
+    titles: { settings: typeof settings; facts: typeof facts };
+  }
 }
 
 const stage: Step = {

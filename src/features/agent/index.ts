@@ -1,4 +1,3 @@
-import type { FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { detail } from './facts.js';
 import { type AgentFields, agentPart, fetchSection } from './report.js';
@@ -7,14 +6,10 @@ import { settings } from './settings.js';
 export { actAnew, runAgent } from './agent.js';
 export { traceReading } from './findings.js';
 
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../core/trial.js' {
-  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<AgentFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    agent: { settings: typeof settings; detail: typeof detail; report: AgentFields };
+  }
 }
 
 /** An agent, built in or the user's own, that searches as it likes. */

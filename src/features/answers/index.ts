@@ -1,4 +1,3 @@
-import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import { noting } from '../../engine/stage.js';
 import type { Feature } from '../feature.js';
 import { uncheckedAspects } from './aspects.js';
@@ -19,12 +18,10 @@ export { judgeHits } from './recall-judge.js';
 export { recallsInPool } from './recall-ranks.js';
 export { scoreAnswer } from './score.js';
 
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
-  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<AnswerFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    answers: { facts: typeof facts; detail: typeof detail; report: AnswerFields };
+  }
 }
 
 /** A model answers from the hits, and a judge checks answers and hits against the query's criteria. */

@@ -1,4 +1,3 @@
-import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { detail, facts } from './facts.js';
 import { type CardFields, cardPart } from './report/part.js';
@@ -9,15 +8,10 @@ import { settings } from './settings.js';
 
 export { scoreLevel, takeCard } from './score.js';
 
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
-  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<CardFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    cards: { settings: typeof settings; facts: typeof facts; detail: typeof detail; report: CardFields };
+  }
 }
 
 /** Scoring cards, for questions that have no one-line answer. */

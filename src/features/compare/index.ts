@@ -1,4 +1,3 @@
-import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { detail, facts } from './facts.js';
 import { type Comparisons, comparePart } from './report/part.js';
@@ -11,16 +10,14 @@ import { compareOutputs } from './stage.js';
 export { compareSetting, wouldCompare } from './settings.js';
 export { byCriteria } from './stage.js';
 
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
-  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
-}
-declare module '../../report/types.js' {
-  interface Report {
-    comparisons?: Comparisons;
+declare module '../feature.js' {
+  interface Declared {
+    compare: {
+      settings: typeof settings;
+      facts: typeof facts;
+      detail: typeof detail;
+      report: { comparisons: Comparisons };
+    };
   }
 }
 

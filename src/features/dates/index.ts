@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import { figure } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { dated, medianAges } from './report.js';
@@ -15,9 +14,10 @@ const detail = {
   published: z.array(z.object({ date: z.string(), source: z.string() }).nullable()),
 };
 
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
-  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
+declare module '../feature.js' {
+  interface Declared {
+    dates: { facts: typeof facts; detail: typeof detail };
+  }
 }
 
 /** How old the results are, by the dates on their own pages. */

@@ -1,4 +1,3 @@
-import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import { keyOf } from '../../core/trial.js';
 import type { Feature } from '../feature.js';
 import { detail, facts } from './facts.js';
@@ -16,15 +15,10 @@ export { type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passa
 export { gradesOf } from './report/pool.js';
 export { traceAnswer } from './trace.js';
 
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
-  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<GradeFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    grades: { settings: typeof settings; facts: typeof facts; detail: typeof detail; report: GradeFields };
+  }
 }
 
 /** Grades for each result in a query's pool, and the causes of misses. */

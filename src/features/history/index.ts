@@ -1,4 +1,3 @@
-import type { FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { comparedTrials } from './diff/tally.js';
 import { recordLimits, settings } from './gate/limits.js';
@@ -6,11 +5,10 @@ import { type HistoryFields, historyPart } from './part.js';
 import { policyTrials } from './policies/tally.js';
 import { historySections } from './sections.js';
 
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<HistoryFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    history: { settings: typeof settings; report: HistoryFields };
+  }
 }
 
 /** What other runs say, ways to use two providers, and how far to trust the report. */

@@ -1,4 +1,3 @@
-import type { FactsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { facts } from './facts.js';
 import { type ListFields, listPart, listSection } from './report.js';
@@ -9,11 +8,10 @@ export { itemRanksByModel, itemRanksByRules } from './recall.js';
 export { mistakesByRules } from './rules.js';
 export { allMissing, asksForList, describeMistakes, isFlawless, listFindings } from './score.js';
 
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<ListFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    lists: { facts: typeof facts; report: ListFields };
+  }
 }
 
 /** Answers that are lists, scored item by item. */

@@ -1,4 +1,3 @@
-import type { FactsOf, FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { detail, facts } from './facts.js';
 import { type ResearchFields, researchPart } from './report/part.js';
@@ -11,15 +10,10 @@ export { checkAnswerCitations } from './citing.js';
 export { estimateClaims, judgeClaim } from './claims.js';
 export { checkReport, judgeReport, researchHeadline, withoutCitations, writeReport } from './research.js';
 
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../core/trial.js' {
-  interface TrialFacts extends FactsOf<typeof facts> {}
-  interface TrialDetail extends Partial<FieldsOf<typeof detail>> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<ResearchFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    research: { settings: typeof settings; facts: typeof facts; detail: typeof detail; report: ResearchFields };
+  }
 }
 
 /** Deep-research jobs, and the checking of any text's citations. */

@@ -1,4 +1,3 @@
-import type { FieldsOf } from '../../core/facts.js';
 import type { Feature } from '../feature.js';
 import { decidedBy } from './decided-by.js';
 import { guidelines } from './guidelines.js';
@@ -23,11 +22,10 @@ declare module '../../report/data.js' {
     reviewKinds?: ReviewKind[];
   }
 }
-declare module '../../config/schema.js' {
-  interface Settings extends FieldsOf<typeof settings> {}
-}
-declare module '../../report/types.js' {
-  interface Report extends Partial<ReviewFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    review: { settings: typeof settings; report: ReviewFields };
+  }
 }
 
 /** Blind grading by people, whose labels check the judges and replace theirs. */

@@ -3,8 +3,10 @@ import type { Feature } from '../feature.js';
 import { type TuningFields, tuningPart } from './part.js';
 import { tuningSections, winnerSection } from './sections.js';
 
-declare module '../../report/types.js' {
-  interface Report extends Partial<TuningFields> {}
+declare module '../feature.js' {
+  interface Declared {
+    tuning: { report: TuningFields };
+  }
 }
 
 /** Rows with settings of their own, and what a race among them found. */
