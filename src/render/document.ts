@@ -57,9 +57,23 @@ export function tallyCell<Key extends string>(
   return { text: String(n), trials: tallyLink(tally, key, n, within) };
 }
 
+export const paragraph = (text: string): Block => ({ kind: 'text', text });
+
 /** A remark in quieter type. */
-export function quiet(text: string): Block {
-  return { kind: 'text', quiet: true, text };
+export const quiet = (text: string): Block => ({ kind: 'text', quiet: true, text });
+
+// A list or a table with nothing in it gives no block, and a section with no block is not shown.
+export const list = (items: string[]): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : []);
+export const factList = (rows: [string, string][]): Block[] => (rows.length > 0 ? [{ kind: 'facts', rows }] : []);
+export const table = (columns: string[], rows: Cell[][]): Block[] =>
+  rows.length > 0 ? [{ kind: 'table', columns, rows }] : [];
+export const nonEmpty = (sections: Section[]): Section[] => sections.filter(({ blocks }) => blocks.length > 0);
+
+/** The blocks with a remark under them, if there are any. */
+export const noted = (blocks: Block[], note: string): Block[] => (blocks.length > 0 ? [...blocks, quiet(note)] : []);
+
+export function section(id: string, title: string, ...parts: (Block | Block[] | false)[]): Section {
+  return { id, title, blocks: parts.flatMap((part) => part || []) };
 }
 
 /** A stored time, to the minute. It is in UTC. */

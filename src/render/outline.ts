@@ -1,5 +1,5 @@
 import type { Report } from '../report/types.js';
-import type { Section } from './document.js';
+import { nonEmpty, type Section } from './document.js';
 import { pairsSection, slicesSection } from './sections/comparisons.js';
 import { methodSection } from './sections/method.js';
 import {
@@ -27,7 +27,7 @@ export interface RenderFeature {
 export function outlineOf(features: readonly RenderFeature[], report: Report): Section[] {
   const at = (place: RenderFeature['sectionsAt']) =>
     features.flatMap(({ sections, sectionsAt = 'results' }) => (sectionsAt === place && sections) || []);
-  return [
+  const all = [
     ...features.flatMap(({ lead }) => lead ?? []),
     verdictSection,
     warningsSection,
@@ -47,7 +47,6 @@ export function outlineOf(features: readonly RenderFeature[], report: Report): S
     ...at('checks'),
     methodSection,
     ...at('end'),
-  ]
-    .flatMap((section) => section(report))
-    .filter(({ blocks }) => blocks.length > 0);
+  ];
+  return nonEmpty(all.flatMap((section) => section(report)));
 }

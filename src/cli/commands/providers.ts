@@ -3,7 +3,7 @@ import type { VendorListing } from '../../config/vendors.js';
 import { groupBy } from '../../core/collections.js';
 import { count, dollars, duration, shorten } from '../../core/words.js';
 import { SEARCH_TERMS } from '../../providers/search-terms.js';
-import type { Block } from '../../render/document.js';
+import { type Block, factList, paragraph, quiet } from '../../render/document.js';
 import type { ProviderCheck } from '../../run/providers/check.js';
 import type { AttendFlags } from '../attend.js';
 import { EXIT } from '../exit.js';
@@ -36,24 +36,20 @@ function listBlocks(vendors: VendorListing[], results: number): Block[] {
   const groups = groupBy(vendors, ({ does }) => does === 'research');
   return [
     ...[...groups].flatMap(([research, own]): Block[] => [
-      {
-        kind: 'text',
-        text: research
+      paragraph(
+        research
           ? 'Deep research, for "protocol: research"'
           : `Search. Prices are for 1,000 searches of ${count(results, 'result')}; the first mode is the default.`,
-      },
+      ),
       { kind: 'facts', rows: own.map(vendorRow) },
     ]),
-    { kind: 'text', text: OWN_KINDS },
-    {
-      kind: 'text',
-      text: `built-in is your answering model with its maker's search tool. ${Object.values(SEARCH_TERMS).join(' ')}`,
-    },
-    {
-      kind: 'text',
-      quiet: true,
-      text: 'Prices change: set usd_per_1k to what you pay. Notes on terms are second-hand readings of November 2026, not legal advice; every reply is stored, so check your own agreement. Try your keys with --check.',
-    },
+    paragraph(OWN_KINDS),
+    paragraph(
+      `built-in is your answering model with its maker's search tool. ${Object.values(SEARCH_TERMS).join(' ')}`,
+    ),
+    quiet(
+      'Prices change: set usd_per_1k to what you pay. Notes on terms are second-hand readings of November 2026, not legal advice; every reply is stored, so check your own agreement. Try your keys with --check.',
+    ),
   ];
 }
 
@@ -71,16 +67,12 @@ function checkRow({ name, outcome, message, hits, latency_ms, cost_usd, credits 
   ];
 }
 
-async function print(json: boolean | undefined, value: unknown, blocks: Block[]): Promise<void> {
-  if (json) showJson(value);
-  else showAll(blocks);
-}
-
 async function list(names: string[], { json }: AttendFlags, command: Command): Promise<void> {
   const { listVendors } = await import('../../config/vendors.js');
   const config = await configOf(command);
   const vendors = listVendors(config, names);
-  await print(json, vendors, listBlocks(vendors, config.settings.results));
+  if (json) showJson(vendors);
+  else showAll(listBlocks(vendors, config.settings.results));
 }
 
 async function check(only: string[], flags: AttendFlags & { query?: string }, command: Command): Promise<void> {
@@ -89,7 +81,8 @@ async function check(only: string[], flags: AttendFlags & { query?: string }, co
   const options = { ...placeOf(command), only, query: flags.query };
   const checks = await attend(flags, (controls) => checkProviders({ ...options, ...controls }));
   if (!checks) return;
-  await print(flags.json, checks, [{ kind: 'facts', rows: checks.flatMap(checkRow) }]);
+  if (flags.json) showJson(checks);
+  else showAll(factList(checks.flatMap(checkRow)));
   if (checks.some(({ ok }) => !ok)) process.exitCode ??= EXIT.checkFailed;
 }
 

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import { count, dollars, grouped, shorten } from '../../core/words.js';
 import type { JudgeCheck } from '../../features/judge-check/score.js';
 import { confusionTable, formatKappa } from '../../features/review/report/agreement-sections.js';
-import { type Block, formatMetric, type Section } from '../../render/document.js';
+import { type Block, formatMetric, list, nonEmpty, type Section, section } from '../../render/document.js';
 
 const MOST_SHOWN = 20;
 
@@ -46,15 +46,10 @@ export function checkSections(check: JudgeCheck): Section[] {
   });
   const cut =
     disagreements.length > MOST_SHOWN ? `: the first ${MOST_SHOWN} of ${disagreements.length} (--json gives all)` : '';
-  const list = (lines: string[]): Block[] => (lines.length > 0 ? [{ kind: 'list', items: lines }] : []);
-  const sections: Section[] = [
-    { id: 'disagreements', title: `Disagreements${cut}`, blocks: list(items) },
-    { id: 'left-out', title: 'Left out', blocks: list(leftOut) },
-    {
-      id: 'figures',
-      title: `Judge "${judge}" against people, with 95% intervals`,
-      blocks: [figures(check), confusionTable(check, 'People', 'Judge')],
-    },
-  ];
-  return sections.filter(({ blocks }) => blocks.length > 0);
+  const title = `Judge "${judge}" against people, with 95% intervals`;
+  return nonEmpty([
+    section('disagreements', `Disagreements${cut}`, list(items)),
+    section('left-out', 'Left out', list(leftOut)),
+    section('figures', title, figures(check), confusionTable(check, 'People', 'Judge')),
+  ]);
 }

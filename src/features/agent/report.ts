@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import type { Warning } from '../../core/run.js';
 import { count, dollars, listOf } from '../../core/words.js';
 import { OVERFLOW_RULE } from '../../engine/models/overflow.js';
-import { type Block, metricCell, providerCell, quiet, type Section } from '../../render/document.js';
+import { metricCell, noted, providerCell, type Section, section, table } from '../../render/document.js';
 import type { RunData } from '../../report/data.js';
 import type { ReportPart } from '../../report/part.js';
 import type { Report } from '../../report/types.js';
@@ -63,9 +63,6 @@ export function fetchSection({ fetch = [], providers }: Report): Section {
     ];
   });
   const columns = ['Provider', 'Read through', 'Per 1,000', 'Fetches', 'Failed', 'Mean latency', 'Cost'];
-  const blocks: Block[] = [
-    { kind: 'table', columns, rows },
-    quiet('Counts are means per query. The cost is a total, and part of the total cost.'),
-  ];
-  return { id: 'fetch', title: 'Fetched pages', blocks: rows.length > 0 ? blocks : [] };
+  const note = 'Counts are means per query. The cost is a total, and part of the total cost.';
+  return section('fetch', 'Fetched pages', noted(table(columns, rows), note));
 }

@@ -2,6 +2,7 @@ import { count, listOf, percent, points } from '../../core/words.js';
 import {
   type Block,
   type Cell,
+  factList,
   formatMoment,
   joined,
   metricCell,
@@ -83,8 +84,7 @@ function seriesBlocks({ history, run: { headline } }: Report): Block[] {
 }
 
 function trustBlocks({ trust = [] }: Report): Block[] {
-  const rows = trust.map(({ topic, status, message }): [string, string] => [`${TOPICS[topic]} (${status})`, message]);
-  return rows.length > 0 ? [{ kind: 'facts', rows }] : [];
+  return factList(trust.map(({ topic, status, message }) => [`${TOPICS[topic]} (${status})`, message]));
 }
 
 export function historySections(report: Report): Section[] {

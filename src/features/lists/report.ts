@@ -1,5 +1,5 @@
 import { count } from '../../core/words.js';
-import { type Block, metricTable, quiet, type Section } from '../../render/document.js';
+import { list, metricTable, quiet, type Section, section } from '../../render/document.js';
 import type { ReportPart } from '../../report/part.js';
 import { headlineTrials } from '../../report/scores.js';
 import type { Report } from '../../report/types.js';
@@ -28,17 +28,12 @@ export const listPart: ReportPart<ListFields> = async (data) => {
   return { fields: { lists: { flawed: flawed.length, mistakes: mistakes.slice(0, MOST_LISTED) } } };
 };
 
-export function listSection({ lists, providers }: Report): Section {
-  const section = { id: 'lists', title: 'Lists' };
-  if (!lists) return { ...section, blocks: [] };
+export function listSection({ lists, providers }: Report): Section | [] {
+  if (!lists) return [];
   const shown = lists.mistakes.slice(0, MOST_SHOWN);
   const items = shown.map((it) => `${it.query_id}, ${it.provider}: ${describeMistakes(it)}`);
   const rest = `These are ${shown.length} of ${count(lists.flawed, 'flawed list')}. "searchproof export --format jsonl" has them all.`;
-  const blocks: Block[] = [
-    ...metricTable(providers, ['set_precision', 'set_recall', 'set_f1']),
-    quiet('Each is a mean over the rows that have an answer_set. Accuracy needs every item and no wrong one.'),
-    ...(items.length > 0 ? [{ kind: 'list' as const, items }] : []),
-    ...(items.length === MOST_SHOWN ? [quiet(rest)] : []),
-  ];
-  return { ...section, blocks };
+  const note = 'Each is a mean over the rows that have an answer_set. Accuracy needs every item and no wrong one.';
+  const scores = metricTable(providers, ['set_precision', 'set_recall', 'set_f1']);
+  return section('lists', 'Lists', scores, quiet(note), list(items), items.length === MOST_SHOWN && quiet(rest));
 }

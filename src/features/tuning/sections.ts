@@ -1,14 +1,22 @@
 import { ROW_SETTINGS } from '../../config/row-settings.js';
-import { count, dollars, grouped, points } from '../../core/words.js';
-import { type Block, formatMetric, metricCell, providerCell, quiet, type Section } from '../../render/document.js';
+import { count, dollars, grouped } from '../../core/words.js';
+import {
+  type Block,
+  formatMetric,
+  metricCell,
+  noted,
+  paragraph,
+  providerCell,
+  type Section,
+  section,
+  table,
+} from '../../render/document.js';
+import { formatDifference } from '../../render/sections/comparisons.js';
 import { labelOf, nameOf } from '../../report/catalog.js';
 import type { Report } from '../../report/types.js';
 import { sum } from '../../stats/describe.js';
 import type { Tuning } from './part.js';
 import { differingIn, lineOf, settingWords } from './settings-of.js';
-
-const text = (words: string): Block => ({ kind: 'text', text: words });
-const signed = (words: string, amount: number): string => (amount > 0 ? `+${words}` : words);
 
 function spendWords(
   { setups, spent_usd: spent, shared_usd: shared, everything_usd: all }: Tuning,
@@ -32,10 +40,10 @@ export function winnerSection(report: Report): Section[] {
     ? `Confirmed ${nameOf(run.headline)}: ${formatMetric(run.headline, confirmed)}, on ${count(confirmed.n, 'query', 'queries')} that the race never saw.`
     : 'It is not confirmed yet.';
   const blocks: Block[] = settings
-    ? [{ kind: 'command', text: settings }, text(`${figure} ${spendWords(tuning, report)}`)]
-    : [text(`The race has no winner${run.complete ? '' : ' yet'}. ${spendWords(tuning, report)}`)];
+    ? [{ kind: 'command', text: settings }, paragraph(`${figure} ${spendWords(tuning, report)}`)]
+    : [paragraph(`The race has no winner${run.complete ? '' : ' yet'}. ${spendWords(tuning, report)}`)];
   if (settings && pick)
-    blocks.push(text("The verdict's pick is another setup:"), { kind: 'command', text: lineOf(pick) });
+    blocks.push(paragraph("The verdict's pick is another setup:"), { kind: 'command', text: lineOf(pick) });
   return [{ id: 'winner', title: "The race's winner, to paste under providers", blocks }];
 }
 
@@ -47,28 +55,23 @@ function curveSection({ run: { headline } }: Report, { curves, setups }: Tuning)
       return [providerCell(name), dollars(usd), metricCell(headline, metric), ...raced];
     }),
   );
-  const blocks: Block[] = [
-    { kind: 'table', columns: ['Setup', 'A task', labelOf(headline), 'In the race', 'Asked', 'Cost alone'], rows },
-    quiet(
-      'The figures of the winner and the finalists come from the confirming queries alone, and only they are in the verdict. The others come from the race, which drops a setup for bad luck too.',
-    ),
-  ];
-  return { id: 'curves', title: 'Quality against cost, by vendor', blocks };
+  const columns = ['Setup', 'A task', labelOf(headline), 'In the race', 'Asked', 'Cost alone'];
+  const note =
+    'The figures of the winner and the finalists come from the confirming queries alone, and only they are in the verdict. The others come from the race, which drops a setup for bad luck too.';
+  return section('curves', 'Quality against cost, by vendor', noted(table(columns, rows), note));
 }
 
 function worthSection({ worth }: Tuning): Section {
   const rows = worth.map(({ vendor, setting, from, to, value, low, high, n, usd_per_task: usd }) => [
     `${vendor}: ${setting}`,
     `${from} to ${to}`,
-    `${signed(points(value), value)} (${points(low)} to ${points(high)})`,
+    formatDifference({ value, low, high }),
     usd === null ? 'unknown' : `${usd < -1e-12 ? '-' : '+'}${dollars(Math.abs(usd) < 1e-12 ? 0 : Math.abs(usd))}`,
     grouped(n),
   ]);
-  const blocks: Block[] = [
-    { kind: 'table', columns: ['Setting', 'Change', 'Points', 'A task', 'Queries'], rows },
-    quiet('Each is a mean over the setups that differ in nothing else, with a 95% interval. None is confirmed.'),
-  ];
-  return { id: 'worth', title: 'What each setting was worth', blocks: rows.length > 0 ? blocks : [] };
+  const columns = ['Setting', 'Change', 'Points', 'A task', 'Queries'];
+  const note = 'Each is a mean over the setups that differ in nothing else, with a 95% interval. None is confirmed.';
+  return section('worth', 'What each setting was worth', noted(table(columns, rows), note));
 }
 
 /** Only where a row overrides a setting of the run, since the method then no longer holds for all. */
@@ -76,8 +79,8 @@ function differencesSection({ providers, method }: Report): Section {
   const overridden = ROW_SETTINGS.filter((key) => providers.some(({ configuration }) => key in configuration));
   const keys = [...new Set([...differingIn(providers), ...overridden])];
   const rows = providers.map((row) => [providerCell(row.name), ...keys.map((key) => settingWords(row, key, method))]);
-  const blocks: Block[] = overridden.length > 0 ? [{ kind: 'table', columns: ['Provider', ...keys], rows }] : [];
-  return { id: 'differences', title: 'What differs between the rows', blocks };
+  const title = 'What differs between the rows';
+  return section('differences', title, overridden.length > 0 && table(['Provider', ...keys], rows));
 }
 
 export function tuningSections(report: Report): Section[] {

@@ -2,7 +2,7 @@ import type { Warning } from '../../core/run.js';
 import { count, shorten } from '../../core/words.js';
 import type { Verdict } from '../../report/decision/types.js';
 import type { Report } from '../../report/types.js';
-import type { Block, Section } from '../document.js';
+import { type Block, list, paragraph, type Section } from '../document.js';
 import { breakEvenWords, changeWords } from '../sections/verdict.js';
 import { blockToText, headingOf, printable, type TextStyle } from '../text.js';
 import { briefTable, headlineWords, type TableSize } from './table.js';
@@ -57,8 +57,6 @@ const LEANER: Partial<Fullness>[] = [
   { reason: 180 },
 ];
 
-const text = (words: string): Block => ({ kind: 'text', text: words });
-
 /** As many whole sentences as fit, or else the beginning of the first. */
 export function clipped(words: string, length: number): string {
   const end = words.length <= length ? words.length : words.lastIndexOf('. ', length - 1) + 1;
@@ -90,9 +88,7 @@ function warningBlocks(all: Warning[], { warnings: most, warning: length }: Full
   const bearing = bearingOnPick(all);
   const items = bearing.slice(0, most).map(({ code, message }) => clipped(message, USUAL.has(code) ? 96 : length));
   const rest = bearing.length - items.length;
-  return items.length > 0
-    ? [{ kind: 'list', items: [...items, ...(rest > 0 ? [`--full shows ${count(rest, 'more warning')}.`] : [])] }]
-    : [];
+  return list([...items, ...(rest > 0 ? [`--full shows ${count(rest, 'more warning')}.`] : [])]);
 }
 
 function verdictBlocks(
@@ -106,7 +102,7 @@ function verdictBlocks(
     change && pick && changeWords(change, pick, run.headline, fullness.examples ? 1 : 0),
     fullness.breakEven && break_even.map(breakEvenWords).join(' '),
   ];
-  return sentences.flatMap((words) => (words ? text(withScore(words)) : []));
+  return sentences.flatMap((words) => (words ? paragraph(withScore(words)) : []));
 }
 
 function nextBlocks({ run, verdicts, method }: Report, app: string): Block[] {
@@ -122,7 +118,7 @@ function nextBlocks({ run, verdicts, method }: Report, app: string): Block[] {
     ['To see the results behind each figure, add --full or open the app:', app],
   ];
   return steps.flatMap((step) =>
-    step ? [text(step[0] ?? ''), { kind: 'command', text: step[1] ?? '' } as const] : [],
+    step ? [paragraph(step[0] ?? ''), { kind: 'command', text: step[1] ?? '' } as const] : [],
   );
 }
 
@@ -146,7 +142,7 @@ export function briefText(given: Report, { width, colour }: TextStyle, options: 
   const draw = (block: Block): string =>
     block.kind === 'command'
       ? folded(spell(block.text), style.width, block.text.startsWith('searchproof') ? ' \\' : '')
-      : blockToText(block.kind === 'text' ? text(spell(block.text)) : block, style);
+      : blockToText(block.kind === 'text' ? paragraph(spell(block.text)) : block, style);
 
   const linesAt = (fullness: Fullness): string[] => {
     const parts: Omit<Section, 'id'>[] = [
@@ -162,7 +158,7 @@ export function briefText(given: Report, { width, colour }: TextStyle, options: 
     const drawn = parts
       .filter(({ blocks }) => blocks.length > 0)
       .map(({ title, blocks }) => [...(title ? [headingOf(title, style)] : []), ...blocks.map(draw)].join('\n'));
-    return [...(notice ? [draw(text(notice))] : []), ...drawn].join('\n\n').split('\n');
+    return [...(notice ? [draw(paragraph(notice))] : []), ...drawn].join('\n\n').split('\n');
   };
   const sizes = [FULLEST, { ...FULLEST, bars: false }];
   const isOnePiece = (size: TableSize): boolean => !briefTable(report, size).map(draw).join().includes('\n\n');

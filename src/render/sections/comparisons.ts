@@ -3,7 +3,17 @@ import { points } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { TrialFilter } from '../../report/filter.js';
 import type { Pair, Report } from '../../report/types.js';
-import { type Block, joined, metricCell, providerCell, quiet, type Section } from '../document.js';
+import {
+  type Block,
+  joined,
+  metricCell,
+  noted,
+  paragraph,
+  providerCell,
+  type Section,
+  section,
+  table,
+} from '../document.js';
 import { pairLink, sliceLink } from '../links.js';
 
 const TESTS: Record<Pair['test'], string> = {
@@ -21,7 +31,7 @@ export function formatDifference({ value, low, high }: Pair['difference']): stri
   return `${value > 0 ? '+' : ''}${points(value)} (${points(low)} to ${points(high)})`;
 }
 
-function pairTable(pairs: Pair[], within?: TrialFilter): Block {
+function pairTable(pairs: Pair[], within?: TrialFilter): Block[] {
   const rows = pairs.map((pair) => [
     providerCell(pair.a),
     providerCell(pair.b),
@@ -33,7 +43,7 @@ function pairTable(pairs: Pair[], within?: TrialFilter): Block {
     formatP(pair.p_adjusted),
     pair.winner ?? 'tied',
   ]);
-  return { kind: 'table', columns: ['A', 'B', 'A / B better', 'A − B, points', 'Adjusted p', 'Winner'], rows };
+  return table(['A', 'B', 'A / B better', 'A − B, points', 'Adjusted p', 'Winner'], rows);
 }
 
 export function pairsSection({ pairs, hard_pairs, sample, providers }: Report): Section {
@@ -45,27 +55,20 @@ export function pairsSection({ pairs, hard_pairs, sample, providers }: Report): 
     ? ' A win must hold with the ungraded trials counted against it.'
     : '';
   const note = `Each pair on the queries that both have: ${tests}. The p-values are corrected for the number of pairs.${gaps}`;
-  const hard: Block[] = hard_pairs.some(({ winner }) => winner)
-    ? [{ kind: 'text', text: 'On the hard queries alone:' }, pairTable(hard_pairs, { field: 'hard', value: 'true' })]
+  const hard = hard_pairs.some(({ winner }) => winner)
+    ? [paragraph('On the hard queries alone:'), ...pairTable(hard_pairs, { field: 'hard', value: 'true' })]
     : [];
-  return {
-    id: 'pairs',
-    title: 'Paired comparisons',
-    blocks: pairs.length > 0 ? [pairTable(pairs), ...hard, quiet(note)] : [],
-  };
+  return section('pairs', 'Paired comparisons', noted([...pairTable(pairs), ...hard], note));
 }
 
 export function slicesSection({ slices, providers, run: { headline } }: Report): Section {
-  const blocks = [...groupBy(slices, ({ field }) => field)].map(
-    ([field, own]): Block => ({
-      kind: 'table',
-      columns: [field, 'Queries', ...providers.map(({ name }) => name)],
-      rows: own.map((slice) => [
-        slice.value,
-        { text: String(slice.queries), trials: sliceLink(field, slice.value, slice.queries) },
-        ...slice.providers.map(({ metrics }) => metricCell(headline, metrics[headline], { field, value: slice.value })),
-      ]),
-    }),
-  );
+  const blocks = [...groupBy(slices, ({ field }) => field)].flatMap(([field, own]) => {
+    const rows = own.map((slice) => [
+      slice.value,
+      { text: String(slice.queries), trials: sliceLink(field, slice.value, slice.queries) },
+      ...slice.providers.map(({ metrics }) => metricCell(headline, metrics[headline], { field, value: slice.value })),
+    ]);
+    return table([field, 'Queries', ...providers.map(({ name }) => name)], rows);
+  });
   return { id: 'slices', title: `${labelOf(headline)} by slice`, blocks };
 }

@@ -2,7 +2,7 @@ import { isObject } from '../../core/json.js';
 import { count, dollars } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Method, ProviderReport, Report } from '../../report/types.js';
-import { type Block, formatMoment, type Section } from '../document.js';
+import { type Block, factList, formatMoment, type Section, section } from '../document.js';
 
 type Row = [string, string];
 
@@ -71,9 +71,5 @@ export function methodSection({ run, method, providers }: Report): Section {
     ...Object.entries(method.settings).map(([name, value]): Row => [labelOf(name), describe(value)]),
     ['Versions', `searchproof ${method.versions.searchproof}, Node ${method.versions.node}`],
   ];
-  return {
-    id: 'method',
-    title: 'Method',
-    blocks: [{ kind: 'facts', rows }, { kind: 'facts', rows: providers.map(providerRow) }, ...priceLinks(providers)],
-  };
+  return section('method', 'Method', factList(rows), factList(providers.map(providerRow)), priceLinks(providers));
 }

@@ -4,47 +4,45 @@ import { count, dollars } from '../../core/words.js';
 import { labelOf, nameOf } from '../../report/catalog.js';
 import { calls } from '../../report/tallies.js';
 import type { ProviderReport, Report } from '../../report/types.js';
-import { type Block, metricCell, metricTable, providerCell, quiet, type Section, tallyCell } from '../document.js';
+import {
+  type Block,
+  list,
+  metricCell,
+  metricTable,
+  noted,
+  paragraph,
+  providerCell,
+  quiet,
+  type Section,
+  section,
+  table,
+  tallyCell,
+} from '../document.js';
 import { sampleNote } from './sample.js';
 
 export function warningsSection({ warnings }: Report): Section {
-  return {
-    id: 'warnings',
-    title: 'Warnings',
-    blocks: warnings.length > 0 ? [{ kind: 'list', items: warnings.map(({ message }) => message) }] : [],
-  };
+  return section('warnings', 'Warnings', list(warnings.map(({ message }) => message)));
 }
 
-function headlineTable(providers: ProviderReport[], headline: string, weighted: boolean): Block {
+function headlineTable(providers: ProviderReport[], headline: string, weighted: boolean): Block[] {
   const rows = providers.map(({ name, metrics, baseline }) => [
     { text: baseline ? `${name} (baseline)` : name, provider: name },
     { ...metricCell(headline, metrics[headline]), bar: metrics[headline] },
     ...(weighted ? [metricCell(headline, metrics[`${headline}_unweighted`])] : []),
     String(metrics[headline]?.n ?? 0),
   ]);
-  return {
-    kind: 'table',
-    columns: ['Provider', labelOf(headline), ...(weighted ? ['Unweighted'] : []), 'Queries'],
-    rows,
-  };
+  return table(['Provider', labelOf(headline), ...(weighted ? ['Unweighted'] : []), 'Queries'], rows);
 }
 
 export function headlineSection(report: Report): Section {
-  const {
-    providers,
-    run: { headline },
-    sample,
-  } = report;
+  const { providers, sample } = report;
+  const { headline } = report.run;
   const bands = groupBy(providers, ({ band }) => band);
   const blocks = [...bands].flatMap(([band, own]): Block[] => [
-    ...(bands.size > 1 ? [{ kind: 'text' as const, text: `Band ${band}` }] : []),
-    headlineTable(own, headline, sample.weighted),
+    ...(bands.size > 1 ? [paragraph(`Band ${band}`)] : []),
+    ...headlineTable(own, headline, sample.weighted),
   ]);
-  return {
-    id: 'headline',
-    title: `${labelOf(headline)}, with 95% intervals`,
-    blocks: [...blocks, ...sampleNote(report)],
-  };
+  return section('headline', `${labelOf(headline)}, with 95% intervals`, blocks, sampleNote(report));
 }
 
 export function trialsSection({ providers }: Report): Section {
@@ -61,14 +59,8 @@ export function trialsSection({ providers }: Report): Section {
   const failures = providers.flatMap(({ name, failures }) =>
     failures.map(({ kind, trials, example }) => `${name}, ${kind} in ${count(trials, 'trial')}, such as: ${example}`),
   );
-  const blocks: Block[] = [
-    { kind: 'table', columns: ['Provider', ...states.map(labelOf), 'Throttled', 'Calls retried'], rows },
-  ];
-  return {
-    id: 'trials',
-    title: 'Trials',
-    blocks: failures.length > 0 ? [...blocks, { kind: 'list', items: failures }] : blocks,
-  };
+  const columns = ['Provider', ...states.map(labelOf), 'Throttled', 'Calls retried'];
+  return section('trials', 'Trials', table(columns, rows), list(failures));
 }
 
 export function costSection({ providers, judging_cost_usd }: Report): Section {
@@ -106,16 +98,13 @@ export function unanswerableSection({ unanswerable, run }: Report): Section {
   const providers = unanswerable?.providers ?? [];
   const scored = providers.some(({ metrics }) => metrics[run.headline]?.n);
   const note = `${count(unanswerable?.queries ?? 0, 'query has', 'queries have')} no answer, and the right outcome is to say so. They are no part of the ${nameOf(run.headline)} above.`;
-  return {
-    id: 'unanswerable',
-    title: 'Unanswerable queries',
-    blocks: scored ? [...metricTable(providers, [run.headline], { among: 'unanswerable' }), quiet(note)] : [],
-  };
+  const blocks = scored ? metricTable(providers, [run.headline], { among: 'unanswerable' }) : [];
+  return section('unanswerable', 'Unanswerable queries', noted(blocks, note));
 }
 
 export function regionsSection({ regions }: Report): Section {
   const blocks = regions.flatMap(({ region, providers }): Block[] => [
-    { kind: 'text', text: `From ${region}:` },
+    paragraph(`From ${region}:`),
     ...metricTable(providers, ['latency_p50_ms', 'latency_p95_ms', 'latency_mean_ms'], { region }),
   ]);
   return { id: 'regions', title: 'Latency by region', blocks };

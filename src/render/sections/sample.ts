@@ -2,7 +2,7 @@ import { count } from '../../core/words.js';
 import { boundedIn } from '../../report/bounds.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Report } from '../../report/types.js';
-import { type Block, formatValue, providerCell, quiet, type Section } from '../document.js';
+import { type Block, formatValue, providerCell, quiet, type Section, section, table } from '../document.js';
 
 /** How the queries count, where they do not all count the same and by themselves. */
 export function sampleNote({ sample: { queries, clusters, weighted, effective_size } }: Report): Block[] {
@@ -26,5 +26,5 @@ export function boundsSection({ providers, run }: Report): Section {
       ]),
   );
   const columns = ['Provider', 'Figure', 'As graded', 'If all gaps are wrong', 'If all are right'];
-  return { id: 'bounds', title: 'What is ungraded', blocks: rows.length > 0 ? [{ kind: 'table', columns, rows }] : [] };
+  return section('bounds', 'What is ungraded', table(columns, rows));
 }

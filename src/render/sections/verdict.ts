@@ -3,7 +3,17 @@ import { nameOf } from '../../report/catalog.js';
 import type { BreakEven } from '../../report/decision/break-even.js';
 import type { Change, Verdict } from '../../report/decision/types.js';
 import type { Metric, Report } from '../../report/types.js';
-import { type Block, type Cell, providerCell, quiet, type Section } from '../document.js';
+import {
+  type Block,
+  type Cell,
+  noted,
+  paragraph,
+  providerCell,
+  quiet,
+  type Section,
+  section,
+  table,
+} from '../document.js';
 import { metricLink } from '../links.js';
 
 const WORSE_NAMED = 3;
@@ -17,8 +27,6 @@ const COSTS = [
   ['monthly_cost_with_failures_usd', 'With failures'],
   ['cost_with_failures_usd', 'With failures, a task'],
 ] as const;
-
-const text = (words: string): Block => ({ kind: 'text', text: words });
 
 export function breakEvenWords({ wrong_answer_usd: usd, side, pick }: BreakEven): string {
   return usd === 0
@@ -55,12 +63,12 @@ export function adviceBlocks({ pick, next, change, break_even }: Verdict, { run,
     ? `First add ${count(next.rows_to_add, 'row')} to ${method.query_set.source}. Then this`
     : 'This';
   const purchase: Block[] = next
-    ? [text(`${rows} command pays only for the new calls:`), { kind: 'command', text: next.command }]
+    ? [paragraph(`${rows} command pays only for the new calls:`), { kind: 'command', text: next.command }]
     : [];
   return [
     ...purchase,
-    ...(change && pick ? [text(changeWords(change, pick, run.headline))] : []),
-    ...(break_even.length > 0 ? [text(break_even.map(breakEvenWords).join(' '))] : []),
+    ...(change && pick ? [paragraph(changeWords(change, pick, run.headline))] : []),
+    ...(break_even.length > 0 ? [paragraph(break_even.map(breakEvenWords).join(' '))] : []),
   ];
 }
 
@@ -68,7 +76,7 @@ export function verdictSection(report: Report): Section {
   const { verdicts, run } = report;
   const provisional = run.complete ? '' : 'Provisional, since the run is unfinished. ';
   const blocks = verdicts.flatMap((verdict) => [
-    text(`${provisional}${verdicts.length > 1 ? `Band ${verdict.band}: ` : ''}${verdict.reason}`),
+    paragraph(`${provisional}${verdicts.length > 1 ? `Band ${verdict.band}: ` : ''}${verdict.reason}`),
     ...adviceBlocks(verdict, report),
   ]);
   return { id: 'verdict', title: 'Verdict', blocks };
@@ -95,22 +103,15 @@ export function monthlySection({ providers, decision, run }: Report): Section {
   const basis = [tasks && `${count(tasks, 'task')} a month`, worth && `${dollars(worth)} for a wrong answer`].filter(
     Boolean,
   );
-  const blocks: Block[] = [
-    { kind: 'table', columns: ['Provider', ...shown.map(([, label]) => label)], rows },
-    quiet(`At ${basis.join(' and ')}, with 95% intervals. Judging is no part of it.`),
-  ];
-  return { id: 'monthly', title: 'What it would cost', blocks: shown.length > 0 ? blocks : [] };
+  const columns = ['Provider', ...shown.map(([, label]) => label)];
+  const note = `At ${basis.join(' and ')}, with 95% intervals. Judging is no part of it.`;
+  return section('monthly', 'What it would cost', shown.length > 0 && noted(table(columns, rows), note));
 }
 
 export function worseSection({ verdicts }: Report): Section {
   const worse = verdicts.flatMap(({ change }) => change?.worse ?? []);
   const rows = worse.slice(0, WORSE_LISTED).map(({ id, query }) => [id, shorten(query, 100)]);
   const more =
-    worse.length > rows.length ? [quiet(`The JSON report lists all ${count(worse.length, 'query', 'queries')}.`)] : [];
-  const table: Block = { kind: 'table', columns: ['Id', 'Query'], rows };
-  return {
-    id: 'worse',
-    title: 'Queries that a switch would make worse',
-    blocks: rows.length > 0 ? [table, ...more] : [],
-  };
+    worse.length > rows.length && quiet(`The JSON report lists all ${count(worse.length, 'query', 'queries')}.`);
+  return section('worse', 'Queries that a switch would make worse', table(['Id', 'Query'], rows), more);
 }

@@ -1,4 +1,4 @@
-import { metricCell, providerCell, quiet, type Section } from '../../../render/document.js';
+import { metricCell, noted, providerCell, type Section, section, table } from '../../../render/document.js';
 import { byMetric, labelOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
 
@@ -16,10 +16,6 @@ export function recallSection({ providers }: Report): Section {
         { ...metricCell(depth, metrics[depth]), bar: metrics[depth] },
       ]),
     );
-  const note = quiet('AR@k is the share of queries where one of the first k results holds the answer.');
-  return {
-    id: 'recall',
-    title: 'Answer recall',
-    blocks: depths.length > 0 ? [{ kind: 'table', columns: ['Provider', 'Depth', 'Recall'], rows }, note] : [],
-  };
+  const note = 'AR@k is the share of queries where one of the first k results holds the answer.';
+  return section('recall', 'Answer recall', noted(table(['Provider', 'Depth', 'Recall'], rows), note));
 }

@@ -2,11 +2,16 @@ import { count, listOf, percent, points } from '../../../core/words.js';
 import {
   type Block,
   formatMetric,
+  list,
   metricCell,
   metricTable,
+  noted,
+  paragraph,
   providerCell,
   quiet,
   type Section,
+  section,
+  table,
   tallyCell,
 } from '../../../render/document.js';
 import { pairLink } from '../../../render/links.js';
@@ -19,7 +24,7 @@ const SIGNS = { dataset_page: "a data set's page", question_with_answer: 'the qu
 
 function examples(items: string[]): Block[] {
   const more = items.length > EXAMPLES ? [`${items.length - EXAMPLES} more are in the JSON report.`] : [];
-  return items.length > 0 ? [{ kind: 'list', items: [...items.slice(0, EXAMPLES), ...more] }] : [];
+  return list([...items.slice(0, EXAMPLES), ...more]);
 }
 
 function answersSection({ providers, judged_against: against }: Report): Section {
@@ -36,7 +41,7 @@ function answersSection({ providers, judged_against: against }: Report): Section
     ] as const;
     const parts = bases.flatMap(([n, basis]) => (n > 0 ? `${basis} for ${count(n, 'query', 'queries')}` : []));
     const caveat = against.evidence > 0 ? ' Evidence is weaker than gold: an error that the results share passes.' : '';
-    blocks.push({ kind: 'text', text: `Answers were checked against ${listOf(parts)}.${caveat}` });
+    blocks.push(paragraph(`Answers were checked against ${listOf(parts)}.${caveat}`));
   }
   return { id: 'answers', title: 'Answers', blocks };
 }
@@ -52,16 +57,13 @@ function searchAddsSection({ search_adds = [], pairs, run }: Report): Section {
     { text: `${points(value)} (${points(low)} to ${points(high)})`, trials: linkOf(provider, baseline) },
     clear ? 'yes' : 'no',
   ]);
-  const blocks: Block[] = [
-    { kind: 'table', columns: ['Provider', 'Over', 'Points gained', 'Clear'], rows },
-    quiet(`The gain in ${nameOf(run.headline)} over the same model answering unaided.`),
-  ];
-  return { id: 'search-adds', title: 'What search adds', blocks: rows.length > 0 ? blocks : [] };
+  const columns = ['Provider', 'Over', 'Points gained', 'Clear'];
+  const note = `The gain in ${nameOf(run.headline)} over the same model answering unaided.`;
+  return section('search-adds', 'What search adds', noted(table(columns, rows), note));
 }
 
-function leaksSection({ leaks, providers, run: { headline } }: Report): Section {
-  const section = { id: 'leaks', title: 'Possible answer keys' };
-  if (!leaks) return { ...section, blocks: [] };
+function leaksSection({ leaks, providers, run: { headline } }: Report): Section | [] {
+  if (!leaks) return [];
   const rows = providers.map(({ name, metrics }) => [
     providerCell(name),
     tallyCell(
@@ -78,12 +80,11 @@ function leaksSection({ leaks, providers, run: { headline } }: Report): Section 
   const found = leaks.hits.map(
     ({ query_id, provider, url, sign }) => `${query_id}, ${provider}: ${SIGNS[sign]}, at ${url}`,
   );
-  return { ...section, blocks: [{ kind: 'table', columns, rows }, ...examples(found)] };
+  return section('leaks', 'Possible answer keys', table(columns, rows), examples(found));
 }
 
-function panelSection({ panel }: Report): Section {
-  const section = { id: 'panel', title: 'Panel of judges' };
-  if (!panel) return { ...section, blocks: [] };
+function panelSection({ panel }: Report): Section | [] {
+  if (!panel) return [];
   const { judges, agreement, recall_agreement: recall, splits } = panel;
   const shares = [
     ...(agreement ? [`${formatMetric('agreement', agreement)} of ${count(agreement.n, 'distinct answer')}`] : []),
@@ -95,9 +96,9 @@ function panelSection({ panel }: Report): Section {
     ({ query_id, providers, votes }) =>
       `${query_id}, ${listOf(providers)}: ${votes.map((vote) => vote ?? 'no grade').join(', ')}`,
   );
-  return { ...section, blocks: [{ kind: 'text', text }, ...examples(split)] };
+  return section('panel', 'Panel of judges', paragraph(text), examples(split));
 }
 
 export function answerSections(report: Report): Section[] {
-  return [answersSection, searchAddsSection, leaksSection, panelSection].map((section) => section(report));
+  return [answersSection, searchAddsSection, leaksSection, panelSection].flatMap((draw) => draw(report));
 }

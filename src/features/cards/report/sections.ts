@@ -4,9 +4,12 @@ import {
   type Cell,
   metricCell,
   metricTable,
+  noted,
   providerCell,
   quiet,
   type Section,
+  section,
+  table,
   tallyCell,
 } from '../../../render/document.js';
 import type { TrialFilter } from '../../../report/filter.js';
@@ -35,10 +38,10 @@ function levelBlocks({ cards, providers, slices }: Report): Block[] {
     const slice = slices.find(({ field, value }) => field === 'type' && value === category);
     return rowsOf(counts, slice?.providers, { field: 'type', value: category }).map((row) => [category, ...row]);
   });
-  const byCategory: Block[] = rows.length > 0 ? [{ kind: 'table', columns: ['Category', ...COLUMNS], rows }] : [];
+
   return [
     { kind: 'table', columns: COLUMNS, rows: rowsOf(cards.providers, providers) },
-    ...byCategory,
+    ...table(['Category', ...COLUMNS], rows),
     quiet(`The score is the mean weight: ${describeWeights(cards.weights)}. A failed search scores 0.`),
   ];
 }
@@ -51,16 +54,12 @@ function verifiedBlocks({ cards, providers }: Report): Block[] {
   return [...metricTable(providers, ['card_score', 'card_score_verified']), quiet(note)];
 }
 
-function freshnessBlocks({ providers }: Report): Block[] {
-  const table = metricTable(providers, FRESHNESS);
-  const note =
-    "Ages run from each page's own publication date to the day of the run, over the pages that give one. Agreement is the share of the provider's dates that lie within a day of the page's, where both exist.";
-  return table.length > 0 ? [...table, quiet(note)] : [];
-}
+const ON_AGES =
+  "Ages run from each page's own publication date to the day of the run, over the pages that give one. Agreement is the share of the provider's dates that lie within a day of the page's, where both exist.";
 
 export function cardSections(report: Report): Section[] {
   return [
-    { id: 'levels', title: 'Levels', blocks: [...verifiedBlocks(report), ...levelBlocks(report)] },
-    { id: 'freshness', title: 'Freshness', blocks: freshnessBlocks(report) },
-  ].filter(({ blocks }) => blocks.length > 0);
+    section('levels', 'Levels', verifiedBlocks(report), levelBlocks(report)),
+    section('freshness', 'Freshness', noted(metricTable(report.providers, FRESHNESS), ON_AGES)),
+  ];
 }

@@ -1,11 +1,13 @@
 import {
   type Block,
   type Cell,
+  factList,
   formatMetric,
   metricTable,
   providerCell,
   quiet,
   type Section,
+  section,
   tallyCell,
 } from '../../../render/document.js';
 import { formatDifference, formatP } from '../../../render/sections/comparisons.js';
@@ -40,23 +42,15 @@ function pairTable({ head_to_head: all, pairs }: Comparisons): Block {
   return { kind: 'table', columns, rows };
 }
 
-export function compareSection({ comparisons, providers, run }: Report): Section {
-  const section = { id: 'comparisons', title: 'Head to head' };
-  if (!comparisons?.head_to_head.length) return { ...section, blocks: [] };
+export function compareSection({ comparisons, providers, run }: Report): Section | [] {
+  if (!comparisons?.head_to_head.length) return [];
   const { first_position: first, longer_text: longer } = comparisons;
   const leanings: [string, string][] = [
     ['Judge chose the first shown', formatMetric('first_position', first)],
     ['Judge chose the longer', formatMetric('longer_text', longer)],
   ];
-  return {
-    ...section,
-    blocks: [
-      ...(run.headline === PREFERENCE ? [] : metricTable(providers, [PREFERENCE])),
-      pairTable(comparisons),
-      { kind: 'facts', rows: leanings },
-      quiet(
-        'Preference is the share of its comparisons that a provider won, a tie counting half. A preference is not correctness. The gap and its test are on preference, over all rivals. A judge with no leaning chooses the first shown half the time. Its reasons are on each query\'s page in "searchproof serve", and in "searchproof export --format jsonl".',
-      ),
-    ],
-  };
+  const note =
+    'Preference is the share of its comparisons that a provider won, a tie counting half. A preference is not correctness. The gap and its test are on preference, over all rivals. A judge with no leaning chooses the first shown half the time. Its reasons are on each query\'s page in "searchproof serve", and in "searchproof export --format jsonl".';
+  const scores = run.headline !== PREFERENCE && metricTable(providers, [PREFERENCE]);
+  return section('comparisons', 'Head to head', scores, pairTable(comparisons), factList(leanings), quiet(note));
 }

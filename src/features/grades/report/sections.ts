@@ -1,5 +1,14 @@
 import { count, grouped, listOf } from '../../../core/words.js';
-import { metricTable, providerCell, quiet, type Section, tallyCell } from '../../../render/document.js';
+import {
+  metricTable,
+  noted,
+  providerCell,
+  quiet,
+  type Section,
+  section,
+  table,
+  tallyCell,
+} from '../../../render/document.js';
 import type { Report } from '../../../report/types.js';
 import { missesSection } from './miss-sections.js';
 import type { Grades } from './pool.js';
@@ -29,9 +38,8 @@ function gradersNote({ passages: { person, qrels, model, rules, unjudged } }: Gr
   return `Distinct passages: ${listOf(all) || 'none'}.${limit}`;
 }
 
-function gradesSection({ grades, providers, method: { results }, unanswerable }: Report): Section {
-  const section = { id: 'grades', title: 'Graded results' };
-  if (!grades) return { ...section, blocks: [] };
+function gradesSection({ grades, providers, method: { results }, unanswerable }: Report): Section | [] {
+  if (!grades) return [];
   const ranking = metricTable(providers, [
     ...['hit', 'precision', 'recall', 'ndcg'].map((name) => `${name}@${results}`),
     'mrr',
@@ -46,32 +54,22 @@ function gradesSection({ grades, providers, method: { results }, unanswerable }:
   ]);
   const apparent = metricTable(unanswerable?.providers ?? [], ['apparent_answers'], { among: 'unanswerable' });
   const flags = metricTable(providers, ['only_unacceptable_source', 'only_stale_source']);
-  return {
-    ...section,
-    blocks: [
-      ...(scored ? [...ranking, quiet(poolNote(grades, results))] : []),
-      { kind: 'table', columns: ['Provider', 'Results', 'Grade 3', '2', '1', '0', 'Unjudged', 'Duplicates'], rows },
-      quiet(gradersNote(grades)),
-      ...metricTable(providers, ['duplicate_share', 'unjudged_share', 'only_unacceptable_source', 'only_stale_source']),
-      ...(flags.length > 0
-        ? [
-            quiet(
-              '"Only" is the share of queries where results stated the answer, but all of them came from such a source.',
-            ),
-          ]
-        : []),
-      ...apparent,
-      ...(apparent.length > 0
-        ? [
-            quiet(
-              'Apparent answers: the share of unanswerable queries where a result looks like an answer. Lower is better.',
-            ),
-          ]
-        : []),
-    ],
-  };
+  return section(
+    'grades',
+    'Graded results',
+    scored && [...ranking, quiet(poolNote(grades, results))],
+    table(['Provider', 'Results', 'Grade 3', '2', '1', '0', 'Unjudged', 'Duplicates'], rows),
+    quiet(gradersNote(grades)),
+    metricTable(providers, ['duplicate_share', 'unjudged_share', 'only_unacceptable_source', 'only_stale_source']),
+    flags.length > 0 &&
+      quiet('"Only" is the share of queries where results stated the answer, but all of them came from such a source.'),
+    noted(
+      apparent,
+      'Apparent answers: the share of unanswerable queries where a result looks like an answer. Lower is better.',
+    ),
+  );
 }
 
 export function gradeSections(report: Report): Section[] {
-  return [gradesSection(report), missesSection(report)];
+  return [gradesSection(report), missesSection(report)].flat();
 }

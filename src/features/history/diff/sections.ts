@@ -1,13 +1,18 @@
 import { count, percent, shorten } from '../../../core/words.js';
 import {
   type Block,
+  factList,
   formatMoment,
   formatValue,
   joined,
+  list,
+  nonEmpty,
+  noted,
   providerCell,
-  quiet,
   type RichCell,
   type Section,
+  section,
+  table,
   tallyCell,
 } from '../../../render/document.js';
 import { formatDifference, formatP } from '../../../render/sections/comparisons.js';
@@ -28,23 +33,18 @@ function summary({ base, next, same_series, notes }: RunDiff): Block[] {
     ['New', runLine(next)],
     ['Series', same_series ? `${next.series}, the same` : `${base.series}, then ${next.series}`],
   ];
-  const items = notes.map(({ message }) => message);
-  return [{ kind: 'facts', rows }, ...(items.length > 0 ? [{ kind: 'list', items } as const] : [])];
+  return [...factList(rows), ...list(notes.map(({ message }) => message))];
 }
 
 function settings({ differences }: RunDiff): Block[] {
   const shown = (value: unknown): string =>
     value === null ? 'not set' : shorten(typeof value === 'string' ? value : JSON.stringify(value), 200);
-  const rows = differences.map(({ setting, base, next }): [string, string] => [
-    setting,
-    `${shown(base)} → ${shown(next)}`,
-  ]);
-  return rows.length > 0 ? [{ kind: 'facts', rows }] : [];
+  return factList(differences.map(({ setting, base, next }) => [setting, `${shown(base)} → ${shown(next)}`]));
 }
 
 function scores(diff: RunDiff): Block[] {
   const scored = diff.providers.flatMap(({ name, base_name, score }) => (score ? { name, base_name, ...score } : []));
-  if (scored.length === 0) return [];
+
   const rows = scored.map(({ name, base_name, n, base, next, difference, lost, gained, p_adjusted, moved }) => {
     const cell = (which: Compared['which'], queries: number, side: Compared['side'] = 'next'): RichCell => {
       const [own, other] = side === 'base' ? [diff.base, diff.next] : [diff.next, diff.base];
@@ -67,7 +67,7 @@ function scores(diff: RunDiff): Block[] {
   ].join('; ');
   const columns = ['Provider', 'Queries', 'Base', 'New', 'Change, points', 'Lost / gained', 'Adjusted p', 'Result'];
   const text = `Each provider on the queries that both runs graded: ${tests}. The p-values are corrected for the number of providers.`;
-  return [{ kind: 'table', columns, rows }, quiet(text)];
+  return noted(table(columns, rows), text);
 }
 
 function figures(providers: ProviderDiff[], wanted: (metric: string) => boolean): Block[] {
@@ -92,29 +92,23 @@ function flips({ providers }: RunDiff): Block[] {
       .slice(0, FLIPS_SHOWN)
       .map((flip) => [providerCell(name), move(flip), shorten(flip.query_id, 24), shorten(flip.query, 60)]),
   );
-  if (rows.length === 0) return [];
+
   const more = all.reduce((total, { own }) => total + own.length, 0) - rows.length;
-  const rest: Block[] = more > 0 ? [quiet(`The JSON lists these and ${count(more, 'other')}.`)] : [];
-  return [{ kind: 'table', columns: ['Provider', 'Score', 'Id', 'Query'], rows }, ...rest];
+  const shown = table(['Provider', 'Score', 'Id', 'Query'], rows);
+  return more > 0 ? noted(shown, `The JSON lists these and ${count(more, 'other')}.`) : shown;
 }
 
 /** A diff as sections, for any format to draw. */
 export function diffSections(diff: RunDiff): Section[] {
   const { providers, metric } = diff;
-  return [
-    { id: 'diff', title: 'The runs', blocks: summary(diff) },
-    { id: 'diff-settings', title: 'Settings that differ', blocks: settings(diff) },
-    { id: 'diff-scores', title: labelOf(metric ?? ''), blocks: scores(diff) },
-    {
-      id: 'diff-operating',
-      title: 'Errors, wait and cost',
-      blocks: figures(providers, (name) => OPERATING.includes(name)),
-    },
-    {
-      id: 'diff-measures',
-      title: 'Other measures',
-      blocks: figures(providers, (name) => !OPERATING.includes(name) && !name.startsWith('latency_')),
-    },
-    { id: 'diff-flips', title: 'Queries that flipped', blocks: flips(diff) },
-  ].filter(({ blocks }) => blocks.length > 0);
+  const operating = figures(providers, (name) => OPERATING.includes(name));
+  const others = figures(providers, (name) => !OPERATING.includes(name) && !name.startsWith('latency_'));
+  return nonEmpty([
+    section('diff', 'The runs', summary(diff)),
+    section('diff-settings', 'Settings that differ', settings(diff)),
+    section('diff-scores', labelOf(metric ?? ''), scores(diff)),
+    section('diff-operating', 'Errors, wait and cost', operating),
+    section('diff-measures', 'Other measures', others),
+    section('diff-flips', 'Queries that flipped', flips(diff)),
+  ]);
 }

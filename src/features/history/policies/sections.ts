@@ -1,6 +1,15 @@
 import { groupBy } from '../../../core/collections.js';
 import { count, listOf, percent } from '../../../core/words.js';
-import { type Block, type Cell, formatMetric, quiet, type Section } from '../../../render/document.js';
+import {
+  type Block,
+  type Cell,
+  formatMetric,
+  list,
+  noted,
+  type Section,
+  section,
+  table,
+} from '../../../render/document.js';
 import { tallyLink } from '../../../render/links.js';
 import { labelOf } from '../../../report/catalog.js';
 import type { Report } from '../../../report/types.js';
@@ -41,11 +50,8 @@ function bandBlocks(policies: Policy[], headline: string, named: boolean): Block
     'p95 latency',
     'Recommended',
   ];
-  return [
-    { kind: 'table', columns, rows },
-    { kind: 'list', items },
-    quiet(`On the ${count(n, 'query', 'queries')} graded for every provider.${without}`),
-  ];
+  const note = `On the ${count(n, 'query', 'queries')} graded for every provider.${without}`;
+  return noted([...table(columns, rows), ...list(items)], note);
 }
 
 export function policiesSection({ policies = [], verdicts, run, early_stopping }: Report): Section {
@@ -56,9 +62,5 @@ export function policiesSection({ policies = [], verdicts, run, early_stopping }
     ? ' Early stopping leaves few queries and a cautious test: to weigh policies, run without it.'
     : '';
   const text = `Replayed from this run, with no new call. Each query is scored by a rule chosen on the other ${FOLDS - 1} of ${FOLDS} folds. Latency here includes failed calls.${stopped}`;
-  return {
-    id: 'policies',
-    title: 'Using two providers',
-    blocks: blocks.length > 0 ? [...blocks, quiet(text)] : [],
-  };
+  return section('policies', 'Using two providers', noted(blocks, text));
 }

@@ -1,6 +1,6 @@
 import { pageKey } from '../../../core/urls.js';
 import { count, listOf, shorten } from '../../../core/words.js';
-import { type Block, formatValue } from '../../../render/document.js';
+import { type Block, formatValue, list } from '../../../render/document.js';
 import type { CitationAudit } from './audit.js';
 
 function summary({ metrics, citations, dangling_markers, consulted, cut_off }: CitationAudit): Block {
@@ -41,8 +41,5 @@ export function auditBlocks(audit: CitationAudit): Block[] {
     const evidence = quote ? ` The page says: "${shorten(quote.text, 300)}" ${quote.url}` : '';
     return `${verdict.replaceAll('_', ' ')}: "${shorten(text, 300)}" ${reason ?? ''}${evidence}`;
   });
-  return [
-    ...[pages, doubts].flatMap((items): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : [])),
-    summary(audit),
-  ];
+  return [...list(pages), ...list(doubts), summary(audit)];
 }

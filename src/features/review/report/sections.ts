@@ -3,9 +3,13 @@ import {
   type Block,
   type Cell,
   formatMetric,
+  list,
   metricCell,
+  paragraph,
   providerCell,
   type Section,
+  section,
+  table,
 } from '../../../render/document.js';
 import { type Link, tallyLink } from '../../../render/links.js';
 import type { Report } from '../../../report/types.js';
@@ -38,35 +42,28 @@ function disagreementLine({ query_id, providers, judge, people, fields }: Disagr
 
 function kindSection(report: KindReport): Section {
   const { kind, plural, items, labelled, sampled, graders, queued, judge, disagreements, between_graders } = report;
-  const blocks: Block[] = [];
-  if (labelled > 0) {
-    const text = `Graded by ${listOf(graders)}: ${labelled} of ${count(items, kind, plural)}. Their labels replace the machine's in this report. Only the ${sampled} drawn at random measure agreement.`;
-    blocks.push({ kind: 'text', text });
-  }
-  if (queued > 0) {
-    const text = `${count(queued, `${kind} waits`, `${plural} wait`)} for a person: "searchproof review --kind ${plural} --queue".`;
-    blocks.push({ kind: 'text', text });
-  }
-  if (judge) blocks.push(...comparisonBlocks(judge, 'Judge against people', { kind }));
-  if (disagreements.length > 0) {
-    const text =
-      disagreements.length > MOST_SHOWN
-        ? `The first ${MOST_SHOWN} disagreements (the JSON report has more):`
-        : 'The disagreements:';
-    blocks.push(
-      { kind: 'text', text },
-      { kind: 'list', items: disagreements.slice(0, MOST_SHOWN).map(disagreementLine) },
-    );
-  }
-  for (const pair of between_graders)
-    blocks.push(...comparisonBlocks(pair, `${pair.a} against ${pair.b}`, { kind, a: pair.a, b: pair.b }));
-  return { id: `people-${plural}`, title: `Review of ${plural} by people`, blocks };
+  const graded = `Graded by ${listOf(graders)}: ${labelled} of ${count(items, kind, plural)}. Their labels replace the machine's in this report. Only the ${sampled} drawn at random measure agreement.`;
+  const waiting = `${count(queued, `${kind} waits`, `${plural} wait`)} for a person: "searchproof review --kind ${plural} --queue".`;
+  const lead =
+    disagreements.length > MOST_SHOWN
+      ? `The first ${MOST_SHOWN} disagreements (the JSON report has more):`
+      : 'The disagreements:';
+  return section(
+    `people-${plural}`,
+    `Review of ${plural} by people`,
+    labelled > 0 && paragraph(graded),
+    queued > 0 && paragraph(waiting),
+    judge ? comparisonBlocks(judge, 'Judge against people', { kind }) : [],
+    disagreements.length > 0 && paragraph(lead),
+    list(disagreements.slice(0, MOST_SHOWN).map(disagreementLine)),
+    between_graders.flatMap(({ a, b, ...pair }) => comparisonBlocks(pair, `${a} against ${b}`, { kind, a, b })),
+  );
 }
 
 function correctionBlocks({ providers }: Report, correction: Correction): Block[] {
   const { labels_needed, pairs, verdicts } = correction;
   const text = `Too few random labels to correct every provider's accuracy: ${count(labels_needed, 'more is', 'more are')} needed. Run "searchproof review --ungraded --count ${labels_needed}".`;
-  const wanting: Block[] = labels_needed > 0 ? [{ kind: 'text', text }] : [];
+  const wanting = labels_needed > 0 ? [paragraph(text)] : [];
   if (correction.providers.every(({ labels }) => labels === 0)) return wanting;
   const rows = correction.providers.map(({ name, labels, labels_needed }) => {
     const metrics = providers.find((provider) => provider.name === name)?.metrics;
@@ -87,11 +84,9 @@ function correctionBlocks({ providers }: Report, correction: Correction): Block[
     winner ?? 'tied',
   ]);
   return [
-    { kind: 'table', columns: ['Provider', 'Accuracy corrected', 'Random labels'], rows },
-    ...(gaps.length > 0
-      ? [{ kind: 'table' as const, columns: ['Pair', 'Corrected gap, points', 'Better'], rows: gaps }]
-      : []),
-    ...verdicts.map(({ reason }): Block => ({ kind: 'text', text: reason })),
+    ...table(['Provider', 'Accuracy corrected', 'Random labels'], rows),
+    ...table(['Pair', 'Corrected gap, points', 'Better'], gaps),
+    ...verdicts.map(({ reason }) => paragraph(reason)),
     ...wanting,
   ];
 }
