@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { exportBundle } from '../../../src/bundle/export.js';
-import { run } from '../../../src/index.js';
+import { run, tune } from '../../../src/index.js';
 import { loadConfig } from '../../../src/protocols/composed.js';
 import { renderReport } from '../../../src/protocols/render.js';
 import { faultsOf } from '../../bundle/support.js';
@@ -129,3 +129,25 @@ describe("a row's own settings", () => {
     expect(await faultsIn(folder)).toBe('');
   });
 });
+
+it.each([
+  ['lookup', reader, 60],
+  ['agent', searcher, 90],
+])(
+  'tunes a model under %s within a budget, with a judge, and its bundle verifies',
+  async (protocol, writer, searches) => {
+    const folder = await bench({ queries: numberedQueries(60), models: { writer, referee: fairJudge } });
+    const priced = (name) => folder.llm.model(name, { usd_per_1m_input: 1, usd_per_1m_output: 1 });
+    folder.change({
+      protocol,
+      budget_usd: 5,
+      models: { answer: priced('writer'), judge: priced('referee') },
+      providers: [httpProvider('ours', folder.search, { usd_per_1k: 5, try: { read_results: [1, 2] } })],
+    });
+    const { report } = await tune({ config: folder.path('searchproof.yaml'), approve: () => true });
+    expect(report.tuning.confirmed).toMatchObject({ name: 'ours/read_results=2', value: 1, n: 30 });
+    expect(report.tuning.worth).toMatchObject([{ setting: 'read_results', value: 1 }]);
+    expect(folder.search.requests).toHaveLength(searches);
+    expect(await faultsIn(folder)).toBe('');
+  },
+);
