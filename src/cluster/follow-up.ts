@@ -1,9 +1,9 @@
-import * as z from 'zod';
 import type { Config } from '../config/config.js';
 import type { Run } from '../core/run.js';
 import { compare } from '../features/history/gate/compare.js';
 import { gateLines } from '../features/history/gate/gate.js';
 import { loadReportData } from '../protocols/composed.js';
+import { holdsIn } from '../report/warnings.js';
 import type { Schedule } from '../store/schedules.js';
 import type { Store } from '../store/store.js';
 import type { Workplace } from './post.js';
@@ -15,15 +15,12 @@ export interface Outcome {
   alarming: boolean;
 }
 
-const stopSchema = z.object({ holds: z.array(z.object({ reason: z.string(), message: z.string() })) });
-
 /** Why a run is unfinished; undefined if it is complete. */
 async function whyStopped(store: Store, { id }: Run): Promise<string | undefined> {
   if ((await store.runs.latestScoring(id)).complete) return undefined;
-  const event = (await store.runs.events(id)).findLast(({ kind }) => kind === 'stopped');
-  const holds = stopSchema.safeParse(event?.data).data?.holds ?? [];
+  const holds = holdsIn(await store.runs.events(id));
   const goOn = `"searchproof run --distributed --continue ${id}" goes on with it.`;
-  return holds.some(({ reason }) => reason === 'budget')
+  return holds.some(({ code }) => code === 'budget')
     ? `Stopped at its budget, with trials pending. With a higher budget_usd, ${goOn}`
     : `Stopped with trials pending: ${holds[0]?.message ?? 'no cause was stored.'} ${goOn}`;
 }

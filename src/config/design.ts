@@ -57,10 +57,7 @@ export function evidenceSettings(design: RunDesign): JsonObject {
   const names = effectsOf(sharedSettings).filter(({ name, affects }) => affects === 'evidence' && isFrozen(name));
   const frozen = { ...frozenSettings(design), regions: design.regions };
   return {
-    ...renamed<JsonObject>(
-      frozen,
-      names.map(({ name }) => [name, name]),
-    ),
+    ...Object.fromEntries(names.map(({ name }) => [name, Reflect.get(frozen, name)])),
     ...design.stages,
     ...(design.tuning && { tuning: design.tuning.raced }),
   };

@@ -1,4 +1,4 @@
-import { sumKnown } from './collections.js';
+import { groupBy, sumKnown } from './collections.js';
 import type { Scope } from './exchange.js';
 import type { FactsOf, FieldsOf } from './facts.js';
 import type { constantFacts, sharedDetail, sharedFacts } from './shared-facts.js';
@@ -39,6 +39,11 @@ export interface TrialSummary extends TrialKey {
 export interface Trial extends TrialSummary {
   detail: TrialDetail;
 }
+
+export const isMade = ({ state }: TrialSummary): boolean => state !== 'pending' && state !== 'skipped';
+
+export const perProvider = <T extends { provider: string }>(items: Iterable<T>): Map<string, T[]> =>
+  groupBy(items, ({ provider }) => provider);
 
 /** A trial for which nothing was done. */
 export function blankTrial(key: TrialKey, state: 'pending' | 'skipped'): Trial {

@@ -17,19 +17,17 @@ export interface Finals {
   counts(trial: TrialKey): boolean;
 }
 
-type Raced = Pick<RunData, 'run' | 'scoring'>;
-
-const known = oncePer(({ run: { design }, scoring }: Raced): { finals?: Finals } => {
-  const [from, winner] = [design.tuning?.raced, scoring.race?.winner];
-  if (from === undefined || !winner) return {};
-  const providers = scoring.providers.filter(({ name }) => !isSkipped(scoring, name, from));
-  const [names, raced] = [new Set(providers.map(({ name }) => name)), new Set(design.queryIds.slice(0, from))];
-  const counts = ({ provider, queryId }: TrialKey): boolean => !names.has(provider) || !raced.has(queryId);
-  return { finals: { winner, providers, from, counts } };
-});
-
 /** Undefined unless a race has ended with a winner. */
-export const finalsOf = (data: Raced): Finals | undefined => known(data).finals;
+export const finalsOf = oncePer(
+  ({ run: { design }, scoring }: Pick<RunData, 'run' | 'scoring'>): Finals | undefined => {
+    const [from, winner] = [design.tuning?.raced, scoring.race?.winner];
+    if (from === undefined || !winner) return undefined;
+    const providers = scoring.providers.filter(({ name }) => !isSkipped(scoring, name, from));
+    const [names, raced] = [new Set(providers.map(({ name }) => name)), new Set(design.queryIds.slice(0, from))];
+    const counts = ({ provider, queryId }: TrialKey): boolean => !names.has(provider) || !raced.has(queryId);
+    return { winner, providers, from, counts };
+  },
+);
 
 /** The rows that the tests and the verdict compare. */
 export function comparedIn(data: RunData): ProviderRecord[] {

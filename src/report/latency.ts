@@ -1,4 +1,4 @@
-import { groupBy } from '../core/collections.js';
+import { perProvider } from '../core/trial.js';
 import { ascending, quantile } from '../stats/describe.js';
 import type { RunData } from './data.js';
 
@@ -11,7 +11,7 @@ export interface LatencySpread {
 }
 
 export function latencySpreads({ trials }: RunData): LatencySpread[] {
-  return [...groupBy(trials, ({ provider }) => provider)].flatMap(([provider, own]) => {
+  return [...perProvider(trials)].flatMap(([provider, own]) => {
     const sorted = ascending(own.flatMap(({ facts }) => facts.latenciesMs));
     const percentiles = Array.from({ length: 101 }, (_, step) => quantile(sorted, step / 100));
     return sorted.length > 0 ? { provider, calls: sorted.length, percentiles } : [];

@@ -1,13 +1,13 @@
 import { byText, groupBy } from '../core/collections.js';
-import type { TrialSummary } from '../core/trial.js';
+import { perProvider, type TrialSummary } from '../core/trial.js';
 import { pricePageOf } from '../providers/price-pages.js';
 import { correctedShare } from '../stats/ppi.js';
 import type { CallTotals } from '../store/exchanges.js';
 import { boundMetrics } from './bounds.js';
 import { isRelative } from './catalog.js';
 import type { RunData } from './data.js';
-import { type Frame, frameOf, sampleOf, unitsOf } from './frame.js';
-import { measuredMetrics, stateCounts, UNKNOWN } from './metrics.js';
+import { frameOf, sampleOf, unitsOf } from './frame.js';
+import { headlineMetrics, stateCounts, UNKNOWN } from './metrics.js';
 import { costMetrics, latencyMetrics, taskCostMetrics } from './spend.js';
 import type { ProviderReport } from './types.js';
 import { type Attempts, retriedCalls, waitMetrics } from './waits.js';
@@ -30,19 +30,18 @@ export function providerReports(
   totals: CallTotals[],
   attempts: Attempts,
 ): ProviderReport[] {
-  const { seed, stopWhenDecided } = data.run.design;
+  const { seed } = data.run.design;
   const [frame, bounds] = [frameOf(data), boundMetrics(data, headline)];
   // The unweighted figure still has its clusters.
   const even =
     sampleOf(data).weighted && new Map([...(frame ?? [])].map(([id, unit]) => [id, { ...unit, weight: 1, ahead: 1 }]));
   const unanswerable = (queryId: string): boolean => data.queries.get(queryId)?.unanswerable === true;
-  const all = groupBy(data.trials, ({ provider }) => provider);
+  const all = perProvider(data.trials);
   return data.providers.map((record) => {
     const { name, band, use, mode, endpoint, configuration, price, caveats, baseline = false } = record;
     const trials = all.get(name) ?? [];
     const counted = headline.get(name) ?? [];
-    const measured = (by?: Frame) => measuredMetrics(counted, data.scoring.headline, seed, stopWhenDecided, by);
-    const quality = measured(frame);
+    const quality = headlineMetrics(data, counted);
     const corrected = data.corrected?.get(name);
     const successes = isRelative(data.scoring.headline) ? null : (quality[data.scoring.headline] ?? UNKNOWN);
     return {
@@ -58,7 +57,10 @@ export function providerReports(
       ),
       metrics: {
         ...quality,
-        ...(even && { [`${data.scoring.headline}_unweighted`]: measured(even)[data.scoring.headline] ?? UNKNOWN }),
+        ...(even && {
+          [`${data.scoring.headline}_unweighted`]:
+            headlineMetrics(data, counted, even)[data.scoring.headline] ?? UNKNOWN,
+        }),
         ...bounds.get(name),
         ...(corrected && {
           [`${data.scoring.headline}_corrected`]: {

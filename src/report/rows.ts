@@ -1,4 +1,4 @@
-import { groupBy } from '../core/collections.js';
+import { chunks, groupBy } from '../core/collections.js';
 import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';
 import { blankTrial, keyOf, type Measure, type Trial, type TrialState, taskUsd } from '../core/trial.js';
@@ -10,16 +10,10 @@ const QUERIES_PER_PAGE = 50;
 
 /** Every trial with its detail, in the order of the queries, a page in memory at a time. */
 export async function* streamTrials({ store, scoring, trials }: RunData): AsyncGenerator<Trial> {
-  const byQuery = [...groupBy(trials, ({ queryId }) => queryId)];
-  for (let start = 0; start < byQuery.length; start += QUERIES_PER_PAGE) {
-    const page = byQuery.slice(start, start + QUERIES_PER_PAGE);
+  for (const page of chunks([...groupBy(trials, ({ queryId }) => queryId)], QUERIES_PER_PAGE)) {
+    const ids = page.map(([id]) => id);
     const stored = new Map(
-      (
-        await store.trials.ofQueries(
-          scoring.id,
-          page.map(([id]) => id),
-        )
-      ).map((trial) => [keyOf(trial), trial.detail]),
+      (await store.trials.ofQueries(scoring.id, ids)).map((trial) => [keyOf(trial), trial.detail]),
     );
     for (const trial of page.flatMap(([, own]) => own))
       yield { ...trial, detail: stored.get(keyOf(trial)) ?? blankTrial(trial, 'pending').detail };

@@ -1,5 +1,5 @@
 import { groupBy, oncePer } from '../core/collections.js';
-import { rangeOf, type TrialSummary } from '../core/trial.js';
+import { perProvider, rangeOf, type TrialSummary } from '../core/trial.js';
 import { weightedMean } from '../stats/clusters.js';
 import { mean } from '../stats/describe.js';
 import type { RunData } from './data.js';
@@ -54,22 +54,14 @@ function bestPass(trials: TrialSummary[], frame: Frame | undefined): number {
 /** Each provider's trials that count under the run's convention for repeats, unanswerable queries included. */
 export function countedTrials(data: RunData): Map<string, TrialSummary[]> {
   const [{ run, trials, queries }, finals] = [data, finalsOf(data)];
-  const byProvider = groupBy(finals ? trials.filter(finals.counts) : trials, ({ provider }) => provider);
+  const byProvider = perProvider(finals ? trials.filter(finals.counts) : trials);
   if (run.design.reportRepeats === 'mean') return byProvider;
-  for (const [name, own] of byProvider) {
-    const pass =
-      run.design.reportRepeats === 'first'
-        ? 0
-        : bestPass(
-            own.filter(({ queryId }) => !queries.get(queryId)?.unanswerable),
-            frameOf({ run, queries }),
-          );
-    byProvider.set(
-      name,
-      own.filter(({ repeat }) => repeat === pass),
-    );
-  }
-  return byProvider;
+  const pass = (own: TrialSummary[]): TrialSummary[] => {
+    const answerable = own.filter(({ queryId }) => !queries.get(queryId)?.unanswerable);
+    const chosen = run.design.reportRepeats === 'first' ? 0 : bestPass(answerable, frameOf(data));
+    return own.filter(({ repeat }) => repeat === chosen);
+  };
+  return new Map([...byProvider].map(([name, own]) => [name, pass(own)]));
 }
 
 /** Whether a trial is one of those. */

@@ -2,33 +2,17 @@ import { byText, memo } from '../core/collections.js';
 import { fieldValues, type Query } from '../core/query.js';
 import type { TrialSummary } from '../core/trial.js';
 import type { RunData } from './data.js';
-import { frameOf } from './frame.js';
-import { measuredMetrics, stateCounts } from './metrics.js';
+import { headlineMetrics, stateCounts } from './metrics.js';
 import type { ProviderFigures, Slice } from './types.js';
 
 /** A field with more values than this shows only its commonest. */
 const MOST_VALUES = 50;
 
 /** Each provider's figures on some of the queries. */
-export function figuresOn(
-  { providers, scoring, run, queries }: RunData,
-  trials: Map<string, TrialSummary[]>,
-  ids: Set<string>,
-): ProviderFigures[] {
-  return providers.map(({ name, band }) => {
+export function figuresOn(data: RunData, trials: Map<string, TrialSummary[]>, ids: Set<string>): ProviderFigures[] {
+  return data.providers.map(({ name, band }) => {
     const own = (trials.get(name) ?? []).filter(({ queryId }) => ids.has(queryId));
-    return {
-      name,
-      band,
-      trials: stateCounts(own),
-      metrics: measuredMetrics(
-        own,
-        scoring.headline,
-        run.design.seed,
-        run.design.stopWhenDecided,
-        frameOf({ run, queries }),
-      ),
-    };
+    return { name, band, trials: stateCounts(own), metrics: headlineMetrics(data, own) };
   });
 }
 

@@ -1,6 +1,6 @@
 import { sumKnown } from '../core/collections.js';
 import type { ProviderRecord } from '../core/run.js';
-import { type TrialSummary, taskUsd } from '../core/trial.js';
+import { isMade, type TrialSummary, taskUsd } from '../core/trial.js';
 import { sum } from '../stats/describe.js';
 import { clusteredMean } from '../stats/intervals.js';
 import { weightedInterval } from '../stats/weighted.js';
@@ -53,8 +53,6 @@ function overHeadline(value: number | null, headline: Metric, n: number): Metric
 // With no price and no bill, calls that all failed were not shown to be free.
 const isPriced = ({ price }: ProviderRecord, trials: readonly TrialSummary[]): boolean =>
   price !== null || trials.some(({ facts }) => facts.spend.searchUsd !== 0);
-
-export const isMade = ({ state }: TrialSummary): boolean => state !== 'pending' && state !== 'skipped';
 
 const fetchUsdOf = ({
   facts: {

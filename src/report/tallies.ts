@@ -1,6 +1,6 @@
 import type { RunData } from './data.js';
 import { isMeasured } from './metrics.js';
-import { isMade } from './spend.js';
+
 import type { AnyTally, Tally } from './tally.js';
 import { retriedCalls, throttledCalls, waitsOf } from './waits.js';
 

@@ -1,5 +1,5 @@
-import { groupBy, oncePer } from '../core/collections.js';
-import type { TrialSummary } from '../core/trial.js';
+import { oncePer } from '../core/collections.js';
+import { perProvider, type TrialSummary } from '../core/trial.js';
 import type { RunData } from './data.js';
 import { headlineTrials } from './scores.js';
 
@@ -36,7 +36,7 @@ declare module './data.js' {
   }
 }
 
-const allTrials = oncePer(({ trials }: RunData) => groupBy(trials, ({ provider }) => provider));
+const allTrials = oncePer(({ trials }: RunData) => perProvider(trials));
 const trialsOfHeadline = oncePer(headlineTrials);
 
 /** A provider's figure, on all queries or on those that `keep` accepts. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../core/collections.js';
 import type { Run } from '../core/run.js';
-import { keyOf, type TrialSummary } from '../core/trial.js';
+import { isMade, keyOf, type TrialSummary } from '../core/trial.js';
 import { sum } from '../stats/describe.js';
 import type { SearchAttempt } from '../store/exchanges.js';
 import type { Store } from '../store/store.js';
@@ -60,9 +60,7 @@ export function waitMetrics(
   attempts: Attempts,
   frame?: Frame,
 ): Record<'wait_p50_ms' | 'wait_p95_ms', Metric> {
-  const waits = valuesByQuery(trials, (trial) =>
-    trial.state === 'pending' || trial.state === 'skipped' ? [] : waitsOf(trial, attempts),
-  );
+  const waits = valuesByQuery(trials, (trial) => (isMade(trial) ? waitsOf(trial, attempts) : []));
   return { wait_p50_ms: quantileMetric(waits, 0.5, frame), wait_p95_ms: quantileMetric(waits, 0.95, frame) };
 }
 

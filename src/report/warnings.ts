@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { groupBy } from '../core/collections.js';
 import { digest } from '../core/json.js';
 import type { RunEvent, Warning } from '../core/run.js';
+import { perProvider } from '../core/trial.js';
 import { count, duration, grouped, listOf, percent } from '../core/words.js';
 import { sum } from '../stats/describe.js';
 import type { RunData } from './data.js';
@@ -109,10 +110,7 @@ async function laterScoring({ store, run, scoring }: RunData): Promise<Warning[]
 }
 
 function dropped({ trials }: RunData): Warning[] {
-  const byProvider = groupBy(
-    trials.filter(({ facts }) => facts.droppedHits),
-    ({ provider }) => provider,
-  );
+  const byProvider = perProvider(trials.filter(({ facts }) => facts.droppedHits));
   return [...byProvider].map(([name, own]) => ({
     code: 'malformed_hits',
     message: `${name} sent malformed results in ${count(own.length, 'trial')}. They were left out, and the others kept.`,

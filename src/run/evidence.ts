@@ -1,7 +1,6 @@
-import { groupBy } from '../core/collections.js';
 import type { Query } from '../core/query.js';
 import type { RunDesign, Scoring } from '../core/run.js';
-import type { TrialSummary } from '../core/trial.js';
+import { perProvider, type TrialSummary } from '../core/trial.js';
 import { contestsOf } from '../report/decision/candidates.js';
 import type { Contest } from '../report/decision/contest.js';
 import type { Frame } from '../report/frame.js';
@@ -18,17 +17,17 @@ export async function contestsSoFar(
   { asked, trials, frame }: { asked: Query[]; trials: TrialSummary[]; frame: Frame | undefined },
 ): Promise<Contest[]> {
   const queries = new Map(asked.map((query) => [query.id, query]));
-  const byProvider = (some: TrialSummary[]): Map<string, TrialSummary[]> => groupBy(some, ({ provider }) => provider);
+
   const counted = trials.filter(
     ({ queryId, repeat }) => !queries.get(queryId)?.unanswerable && (design.reportRepeats !== 'first' || repeat === 0),
   );
-  const onHard = byProvider(counted.filter(({ queryId }) => queries.get(queryId)?.hard === true));
+  const onHard = perProvider(counted.filter(({ queryId }) => queries.get(queryId)?.hard === true));
   const contests = contestsOf({
     // A run that goes on is raced again from its first query, and must not know of stops that lie ahead.
     scoring: { ...scoring, stops: scoring.stops.filter(({ after }) => after <= queries.size) },
     queryIds: [...queries.keys()],
-    trials: byProvider(trials),
-    headline: byProvider(counted),
+    trials: perProvider(trials),
+    headline: perProvider(counted),
     attempts: await attemptsIn(store, { id: scoring.runId, design }),
     hardPairs:
       onHard.size === 0

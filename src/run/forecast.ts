@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { groupBy, memo } from '../core/collections.js';
+import { memo } from '../core/collections.js';
 import { Pending } from '../core/errors.js';
-import type { TrialSummary } from '../core/trial.js';
+import { perProvider, type TrialSummary } from '../core/trial.js';
 import { dollars } from '../core/words.js';
 import { type Controls, holdOf, isApproved } from '../engine/controls.js';
 import type { Forecast, Plan } from '../engine/plan.js';
@@ -31,7 +31,7 @@ function forecastOf(
   done: TrialSummary[],
   seconds: (left: Map<string, number>) => number,
 ): Forecast {
-  const byProvider = groupBy(done, ({ provider }) => provider);
+  const byProvider = perProvider(done);
   const measured = [...totals].map(([name, total]) => {
     // One that has finished nothing yet is taken to cost what the others did.
     const own = byProvider.get(name) ?? done;
@@ -64,10 +64,7 @@ export function withForecast(
   controls: Controls,
 ): Executor {
   const secondsLeft = stages.find((stage) => stage.secondsLeft)?.secondsLeft;
-  const keys = groupBy(
-    work.flatMap(({ planned }) => planned),
-    ({ provider }) => provider,
-  );
+  const keys = perProvider(work.flatMap(({ planned }) => planned));
   const totals = new Map([...keys].map(([name, { length }]) => [name, length]));
   if (!secondsLeft || !session.live || Math.max(0, ...totals.values()) <= FIRST_TRIALS) return executor;
 

@@ -1,7 +1,7 @@
 import type { Exhibit } from '../../features/review/kind.js';
 import type { BlindItem, Rubric } from '../../features/review/types.js';
 import { type Block, formatMoment } from '../../render/document.js';
-import { blockToText, type TextStyle } from '../../render/text.js';
+import { blockToText, headingOf, type TextStyle } from '../../render/text.js';
 
 /** What a grader has set on an item before giving its grade. */
 export interface Draft {
@@ -20,22 +20,17 @@ function lines(text: string, style: TextStyle, quiet = false): string[] {
     .map((line) => `  ${line}`.trimEnd());
 }
 
-function heading(text: string, style: TextStyle): string {
-  const plain = blockToText({ kind: 'text', text }, style);
-  return style.colour ? `\x1b[1m${plain}\x1b[22m` : plain;
-}
-
 export function guidelinesText({ guidelines, choices }: Rubric, style: TextStyle): string {
   const grades = choices.toReversed().map(({ value, meaning }) => `${value}: ${meaning}`);
   const openings = guidelines.split('\n').map((line) => line.split(/[,:]/)[0]);
   const listed = choices.every(({ value }) => openings.includes(value));
   const text = listed ? guidelines : `${guidelines}\n\n${grades.join('\n')}`;
-  return [heading('Guidelines', style), ...lines(text, style, true), ''].join('\n');
+  return [headingOf('Guidelines', style), ...lines(text, style, true), ''].join('\n');
 }
 
 export function fieldsText(fields: Exhibit['fields'], style: TextStyle): string[] {
   return fields.flatMap(({ name, text, url }) => [
-    heading(name, style),
+    headingOf(name, style),
     ...(url && url !== text ? lines(url, style, true) : []),
     ...lines(text, style),
   ]);

@@ -1,5 +1,5 @@
-import { groupBy } from '../../core/collections.js';
 import type { Warning } from '../../core/run.js';
+import { perProvider } from '../../core/trial.js';
 import { count, dollars, listOf } from '../../core/words.js';
 import { OVERFLOW_RULE } from '../../engine/models/overflow.js';
 import { metricCell, noted, providerCell, type Section, section, table } from '../../render/document.js';
@@ -22,10 +22,7 @@ function unsearched({ trials, providers }: RunData): Warning[] {
 }
 
 function overflowed({ trials, run }: RunData): Warning[] {
-  const tasks = groupBy(
-    trials.filter(({ facts }) => 'context_overflow' in facts.measures),
-    ({ provider }) => provider,
-  );
+  const tasks = perProvider(trials.filter(({ facts }) => 'context_overflow' in facts.measures));
   const counts = [...tasks].flatMap(([name, own]) => {
     const applied = own.filter(({ facts }) => facts.measures.context_overflow === 1).length;
     return applied > 0 ? `${applied} of ${count(own.length, 'task')} of ${name}` : [];

@@ -9,7 +9,7 @@ import { type AnswerFields, answerPart } from './report/part.js';
 import { recallSection } from './report/recall-section.js';
 import { answerSections } from './report/sections.js';
 import { leaks } from './report/tallies.js';
-import { answerKinds } from './review.js';
+import { answerKind } from './review.js';
 
 export { answer, answerFindings, faultOf, fenceQuery, instructions, seesDates, sourcesMatter } from './answer.js';
 export { answerByRules, estimateAnswerJudging, judgeAnswer } from './judge.js';
@@ -33,7 +33,7 @@ export const answers: Feature = {
   report: answerPart,
   sections: (report) => [recallSection(report), lengthSection(report), ...answerSections(report)],
   tallies: [leaks, onGold],
-  reviewKinds: answerKinds,
+  reviewKinds: [answerKind],
   exportFields:
     () =>
     ({ detail }) => ({ reason: detail.answerReason ?? null }),

@@ -1,5 +1,5 @@
 import { statesGold } from '../../core/query.js';
-import { keyOf, type TrialSummary, withOutcome } from '../../core/trial.js';
+import { isMade, keyOf, type TrialSummary, withOutcome } from '../../core/trial.js';
 import { cardOf, criteriaOf } from '../../engine/judging/criteria.js';
 import { labelOf } from '../../report/catalog.js';
 import type { ReviewKind } from '../review/index.js';
@@ -11,7 +11,7 @@ const GUIDELINES = `Grade each answer against its criteria, pass or fail.
 - If the query is unanswerable, only declining is correct.
 - Where the criteria describe the answer without stating it, go by the evidence, or look the facts up. A sure tone earns nothing.`;
 
-const answers: ReviewKind = {
+export const answerKind: ReviewKind = {
   name: 'answer',
   plural: 'answers',
   choices: [
@@ -57,10 +57,8 @@ const answers: ReviewKind = {
       // Once people have made a query gradable, giving no answer to it is a failure like any other.
       const unanswered =
         state === 'ungraded' && graded.has(queryId) && !answerOf(trial) && (facts.failure || facts.declined);
-      if (state === 'pending' || state === 'skipped' || (!label && !unanswered)) return trial;
+      if (!isMade(trial) || (!label && !unanswered)) return trial;
       return withOutcome(trial, { score: Number(label === 'CORRECT') }, !facts.foundNothing);
     });
   },
 };
-
-export const answerKinds: ReviewKind[] = [answers];

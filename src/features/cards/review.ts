@@ -1,4 +1,4 @@
-import { type TrialSummary, withOutcome } from '../../core/trial.js';
+import { isMade, type TrialSummary, withOutcome } from '../../core/trial.js';
 import { listOf } from '../../core/words.js';
 import type { Exhibit, HumanLabel, ReviewKind } from '../review/index.js';
 import { LEVELS, weightOf } from './card/card.js';
@@ -16,13 +16,9 @@ const exhibit = (fields: Record<string, string | undefined>): Exhibit => ({
   fields: Object.entries(fields).flatMap(([name, text]) => (text ? { name, text } : [])),
 });
 
-function labelOn(
-  { state, facts }: TrialSummary,
-  kind: string,
-  labels: Map<string, HumanLabel>,
-): HumanLabel | undefined {
-  if (state === 'pending' || state === 'skipped') return undefined;
-  return labels.get(facts.judged?.find((judged) => judged.kind === kind)?.subject ?? '');
+function labelOn(trial: TrialSummary, kind: string, labels: Map<string, HumanLabel>): HumanLabel | undefined {
+  if (!isMade(trial)) return undefined;
+  return labels.get(trial.facts.judged?.find((judged) => judged.kind === kind)?.subject ?? '');
 }
 
 const levels: ReviewKind = {

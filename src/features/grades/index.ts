@@ -6,7 +6,7 @@ import { missesOf } from './report/misses.js';
 import { type GradeFields, gradePart } from './report/part.js';
 import { gradeSections } from './report/sections.js';
 import { misses, results } from './report/tallies.js';
-import { gradeKinds } from './review.js';
+import { passages } from './review.js';
 import { settings } from './settings.js';
 
 export { gradeResults, isGraded, refuseGrades } from './grade.js';
@@ -31,7 +31,7 @@ export const grades: Feature = {
   report: gradePart,
   sections: gradeSections,
   tallies: [results, misses],
-  reviewKinds: gradeKinds,
+  reviewKinds: [passages],
   exportFields(data) {
     const found = missesOf(data);
     return (trial) => {

@@ -21,7 +21,7 @@ function withLabel(hit: GradedHit, { value, flags }: HumanLabel): GradedHit {
   };
 }
 
-const passages: ReviewKind = {
+export const passages: ReviewKind = {
   name: 'passage',
   plural: 'passages',
   choices: [
@@ -55,5 +55,3 @@ const passages: ReviewKind = {
       return { ...grading, hits };
     }),
 };
-
-export const gradeKinds: ReviewKind[] = [passages];

@@ -1,5 +1,5 @@
 import type { Query } from '../../core/query.js';
-import { type Measure, type Outcome, type TrialSummary, withOutcome } from '../../core/trial.js';
+import { isMade, type Measure, type Outcome, type TrialSummary, withOutcome } from '../../core/trial.js';
 import { scoreRanking } from '../../stats/ranking.js';
 import type { GradedHit, Grading } from './facts.js';
 
@@ -71,7 +71,7 @@ export function scoreQuery(
 
   return trials.map((trial) => {
     const { grading } = trial.facts;
-    if (!grading || trial.state === 'pending' || trial.state === 'skipped') return trial;
+    if (!grading || !isMade(trial)) return trial;
     const { hits } = grading;
     const measures = Object.fromEntries(
       Object.entries(trial.facts.measures).filter(([name]) => !GRADE_MEASURE.test(name)),

@@ -54,18 +54,13 @@ export function scoreChanges(
   const changes: (ScoreChange | null)[] = sides.map(() => null);
   for (const [place, { index, rows, units, result }] of tested.entries()) {
     const p_adjusted = adjusted[place] ?? 1;
+    const [before, after] = [rows.map(({ base }) => base), rows.map(({ next }) => next)];
     const flips = rows.filter((row) => isFlip(gapOf(row)));
     flips.sort((a, b) => Math.abs(gapOf(b)) - Math.abs(gapOf(a)));
     changes[index] = {
       n: rows.length,
-      base: weightedMean(
-        rows.map(({ base }) => base),
-        units,
-      ),
-      next: weightedMean(
-        rows.map(({ next }) => next),
-        units,
-      ),
+      base: weightedMean(before, units),
+      next: weightedMean(after, units),
       ...result,
       p_adjusted,
       moved: p_adjusted < ALPHA ? (result.difference.value > 0 ? 'up' : 'down') : null,

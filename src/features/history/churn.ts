@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { isMade, perProvider } from '../../core/trial.js';
 import { pageOf } from '../../engine/judging/copies.js';
 import type { RunData } from '../../report/data.js';
 import { mean } from '../../stats/describe.js';
@@ -18,11 +18,10 @@ export type Pages = Map<string, Set<string>>;
 /** By provider, the pages that its first pass returned for each query. A failed call says nothing about them. */
 export async function pagesOf({ store, scoring, run }: RunData, queryIds: string[]): Promise<Map<string, Pages>> {
   const trials = (await store.trials.ofQueries(scoring.id, queryIds)).filter(
-    ({ repeat, region, state, facts }) =>
-      repeat === 0 && region === run.design.regions[0] && !facts.failure && state !== 'pending' && state !== 'skipped',
+    (trial) => trial.repeat === 0 && trial.region === run.design.regions[0] && !trial.facts.failure && isMade(trial),
   );
   return new Map(
-    [...groupBy(trials, ({ provider }) => provider)].map(([name, own]) => [
+    [...perProvider(trials)].map(([name, own]) => [
       name,
       new Map(
         own.map(({ queryId, detail }) => [

@@ -17,16 +17,7 @@ import { policiesSection } from './policies/sections.js';
 import type { Point } from './series.js';
 import type { TrustLine } from './trust/line.js';
 
-const TOPICS: Record<TrustLine['topic'], string> = {
-  size: 'Size',
-  variety: 'Variety',
-  origin: 'Origin',
-  judge: 'Judge',
-  reading: 'Results read',
-  failures: 'Failures',
-  another_day: 'Another day',
-  imported: 'Imported',
-};
+const topicName = (topic: TrustLine['topic']): string => (topic === 'reading' ? 'Results read' : labelOf(topic));
 
 /** A provider's headline in one run, which leads to that run's trials. */
 function pointCell(headline: string, name: string, point: Point | undefined): RichCell {
@@ -84,7 +75,7 @@ function seriesBlocks({ history, run: { headline } }: Report): Block[] {
 }
 
 function trustBlocks({ trust = [] }: Report): Block[] {
-  return factList(trust.map(({ topic, status, message }) => [`${TOPICS[topic]} (${status})`, message]));
+  return factList(trust.map(({ topic, status, message }) => [`${topicName(topic)} (${status})`, message]));
 }
 
 export function historySections(report: Report): Section[] {

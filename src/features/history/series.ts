@@ -2,8 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import type { Run } from '../../core/run.js';
 import type { RunData } from '../../report/data.js';
 import { amended, readRun } from '../../report/data.js';
-import { frameOf } from '../../report/frame.js';
-import { measuredMetrics, UNKNOWN } from '../../report/metrics.js';
+import { headlineMetrics, UNKNOWN } from '../../report/metrics.js';
 import { differences } from '../../report/pairs.js';
 import { headlineTrials, type Scores, scoresOf } from '../../report/scores.js';
 import type { CoreReport, Metric } from '../../report/types.js';
@@ -67,10 +66,7 @@ async function sightingsIn(seen: RunData, own: RunData, sample: string[]): Promi
   return own.providers.flatMap((record) => {
     const twin = twinOf(record, seen.providers)?.name ?? '';
     const bare = (trials.get(twin) ?? []).map((trial) => ({ ...trial, facts: { ...trial.facts, measures: {} } }));
-    const metric =
-      measuredMetrics(bare, scoring.headline, run.design.seed, run.design.stopWhenDecided, frameOf(seen))[
-        scoring.headline
-      ] ?? UNKNOWN;
+    const metric = headlineMetrics(seen, bare)[scoring.headline] ?? UNKNOWN;
     const stopped_early = bare.some(({ state }) => state === 'skipped');
     const point = {
       run: run.id,

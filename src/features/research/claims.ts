@@ -1,5 +1,5 @@
 import type { Config } from '../../config/config.js';
-import { allDone } from '../../core/collections.js';
+import { allDone, chunks } from '../../core/collections.js';
 import { RUN_SCOPE } from '../../core/exchange.js';
 import { digest, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
@@ -95,8 +95,7 @@ async function screen(session: Session, query: Asked, sentences: Claim[]): Promi
   const { text: system } = await loadPrompt(session.config, 'claim-screen');
   const caller = callerFor(session, { ...RUN_SCOPE, queryId: query.id });
   const dropped = await allDone(
-    Array.from({ length: Math.ceil(uncited.length / SCREENED_AT_ONCE) }, async (_, batch) => {
-      const some = uncited.slice(batch * SCREENED_AT_ONCE, (batch + 1) * SCREENED_AT_ONCE);
+    [...chunks(uncited, SCREENED_AT_ONCE)].map(async (some) => {
       const list = some.map(({ text }, at) => `${at + 1}. ${clip(text, 400)}`).join('\n');
       const messages = [userMessage(fence('sentences', list))];
       const said = await askModel(caller, model, { purpose: 'judge', system, messages });

@@ -1,11 +1,11 @@
 import { groupBy, sumKnown } from '../../core/collections.js';
 import { type Tuning as Layout, sourceOf } from '../../core/run.js';
-import { keyOf } from '../../core/trial.js';
+import { isMade, keyOf, perProvider } from '../../core/trial.js';
 import type { RunData } from '../../report/data.js';
 import { finalsOf } from '../../report/finals.js';
 import { UNKNOWN } from '../../report/metrics.js';
 import type { ReportPart } from '../../report/part.js';
-import { isMade } from '../../report/spend.js';
+
 import type { Metric, Report } from '../../report/types.js';
 import { sum } from '../../stats/describe.js';
 import { byVendor, lineOf } from './settings-of.js';
@@ -55,7 +55,7 @@ function sharedUsd({ trials }: RunData, layout: Layout): number {
 
 function setupsOf(data: RunData, { providers }: Report): RacedSetup[] {
   const finals = finalsOf(data);
-  const made = groupBy(data.trials.filter(isMade), ({ provider }) => provider);
+  const made = perProvider(data.trials.filter(isMade));
   const outcomeOf = (name: string): RacedSetup['outcome'] => {
     if (finals?.providers.some((it) => it.name === name)) return name === finals.winner ? 'winner' : 'finalist';
     const stop = data.scoring.stops.find(({ provider }) => provider === name);

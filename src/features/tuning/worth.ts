@@ -1,10 +1,10 @@
 import { groupBy } from '../../core/collections.js';
 import { canonicalJson } from '../../core/json.js';
-import { type TrialSummary, taskUsd } from '../../core/trial.js';
+import { isMade, perProvider, type TrialSummary, taskUsd } from '../../core/trial.js';
 import type { RunData } from '../../report/data.js';
 import { frameOf, unitsOf } from '../../report/frame.js';
 import { scoresOf } from '../../report/scores.js';
-import { isMade } from '../../report/spend.js';
+
 import type { ProviderReport, Report } from '../../report/types.js';
 import { mean } from '../../stats/describe.js';
 import { criticalValue, pairedGap } from '../../stats/gap.js';
@@ -60,7 +60,7 @@ export function worthOf(data: RunData, report: Report): Worth[] {
       !data.queries.get(trial.queryId)?.unanswerable &&
       (data.run.design.reportRepeats !== 'first' || trial.repeat === 0),
   );
-  const trials = groupBy(counted, ({ provider }) => provider);
+  const trials = perProvider(counted);
   const scores = new Map([...trials].map(([name, own]) => [name, scoresOf(own).byQuery]));
   const measure = (steps: Step[]): Pick<Worth, 'value' | 'low' | 'high' | 'n' | 'usd_per_task'> => {
     const ids = [...data.queries.keys()].filter((id) => steps.flat().every(({ name }) => scores.get(name)?.has(id)));

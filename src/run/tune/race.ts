@@ -1,8 +1,7 @@
-import { groupBy } from '../../core/collections.js';
 import { Pending } from '../../core/errors.js';
 import type { Query } from '../../core/query.js';
 import { type EarlyStop, sourceOf, type Tuning, trialKeys } from '../../core/run.js';
-import { blankTrial, keyOf, type TrialSummary, taskUsd } from '../../core/trial.js';
+import { blankTrial, isMade, keyOf, perProvider, type TrialSummary, taskUsd } from '../../core/trial.js';
 import { count, dollars, listOf } from '../../core/words.js';
 import type { Session } from '../../engine/session.js';
 import { asReported } from '../../report/data.js';
@@ -10,7 +9,7 @@ import { decisionOn } from '../../report/decision/bands.js';
 import { gradedOf } from '../../report/decision/contest.js';
 import { type Heat, heatOf, rivalsIn } from '../../report/decision/heats.js';
 import { frameFor } from '../../report/frame.js';
-import { isMade } from '../../report/spend.js';
+
 import { mean, sum } from '../../stats/describe.js';
 import { contestsSoFar } from '../evidence.js';
 import type { Referee } from '../lockstep.js';
@@ -45,7 +44,7 @@ export function tuningRace(session: Session, { run: { design }, scoring }: Job, 
     const totals = await store.exchanges.totals(runId);
     const judging = sum(totals.map(({ purpose, usd }) => (purpose === 'judge' ? (usd ?? 0) : 0))) / made.length;
     const passes = design.repeats * design.regions.length;
-    return [...groupBy(made, ({ provider }) => provider)].map(([name, own]) => {
+    return [...perProvider(made)].map(([name, own]) => {
       const searchUsd = passes * mean(own.map(({ facts }) => facts.spend.searchUsd ?? 0));
       const usd = passes * (judging + mean(own.map((trial) => taskUsd(trial) ?? 0)));
       return { name, source: sourceOf(tuning, name), searchUsd, otherUsd: usd - searchUsd };
@@ -75,7 +74,7 @@ export function tuningRace(session: Session, { run: { design }, scoring }: Job, 
     const trials = asked.flatMap((query) =>
       trialKeys(design, providers, query).map((key) => byKey.get(keyOf(key)) ?? blankTrial(key, 'pending')),
     );
-    const late = [...groupBy(trials, ({ provider }) => provider)].flatMap(([name, own]) =>
+    const late = [...perProvider(trials)].flatMap(([name, own]) =>
       own.filter(({ state }) => state === 'pending').length > MOST_PENDING * own.length ? name : [],
     );
     if (late.length > 0) {

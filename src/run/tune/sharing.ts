@@ -12,13 +12,7 @@ export function buyingOnce(executor: Executor, tuning: Tuning): Executor {
       const first = firsts.get(reply);
       if (first) return first.then(() => executor.trial(key, query));
       const running = executor.trial(key, query);
-      firsts.set(
-        reply,
-        running.then(
-          () => {},
-          () => {},
-        ),
-      );
+      firsts.set(reply, Promise.allSettled([running]));
       return running;
     },
   };

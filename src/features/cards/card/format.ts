@@ -1,3 +1,4 @@
+import { oncePer } from '../../../core/collections.js';
 import { datesIn, normalise } from '../../../core/dates/written.js';
 import { digest } from '../../../core/json.js';
 import type { Query } from '../../../core/query.js';
@@ -46,17 +47,10 @@ export function cardFrom(sections: Sections): Card {
   };
 }
 
-const read = new WeakMap<Query, Card>();
-
 export const readCard = (card: string | Record<string, unknown>): Card => cardFrom(sectionsOf(card));
 
 /** The row's card, if it has one. */
-export function cardOfRow(query: Query): Card | undefined {
-  if (!query.scoring_card) return undefined;
-  const card = read.get(query) ?? readCard(query.scoring_card);
-  read.set(query, card);
-  return card;
-}
+export const cardOfRow = oncePer(({ scoring_card }: Query) => (scoring_card ? readCard(scoring_card) : undefined));
 
 /** The card's questions, numbered C1, P1, I1 and so on. */
 export function questionsOf({ completeness, partialness, irrelevance }: Card): [id: string, question: string][] {

@@ -1,6 +1,5 @@
-import { groupBy } from '../../../core/collections.js';
 import type { Warning } from '../../../core/run.js';
-import { keyOf } from '../../../core/trial.js';
+import { keyOf, perProvider } from '../../../core/trial.js';
 import { count, listOf, shorten } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
@@ -73,10 +72,7 @@ function doubtWarnings(doubted: DoubtedGold[]): Warning[] {
 }
 
 function ownIdWarnings({ trials }: RunData): Warning[] {
-  const byProvider = groupBy(
-    trials.filter(({ facts }) => facts.grading?.ownId),
-    ({ provider }) => provider,
-  );
+  const byProvider = perProvider(trials.filter(({ facts }) => facts.grading?.ownId));
   const counts = [...byProvider].map(
     ([name, own]) => `${name} on ${count(new Set(own.map(({ queryId }) => queryId)).size, 'query', 'queries')}`,
   );

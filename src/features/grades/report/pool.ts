@@ -1,6 +1,7 @@
 import { groupBy } from '../../../core/collections.js';
 import { digest } from '../../../core/json.js';
 import type { Warning } from '../../../core/run.js';
+import { perProvider } from '../../../core/trial.js';
 import { count, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import { totalOf } from '../../../report/tally.js';
@@ -49,7 +50,7 @@ export function gradesOf(data: RunData): Grades | undefined {
     }
   }
   const found = foundPages(data).map(({ queryId, url, grade }) => `${queryId} ${url} ${grade}`);
-  const byProvider = groupBy(graded, ({ provider }) => provider);
+  const byProvider = perProvider(graded);
   return {
     relevant_grade: relevantGrade,
     pool: {
@@ -77,7 +78,7 @@ export function gradesOf(data: RunData): Grades | undefined {
 /** Hits that count as 0 only because the qrels never saw them, and hits that nobody has graded yet. */
 export function unjudgedWarnings({ trials }: RunData): Warning[] {
   const shares = (zeroed: boolean): string[] =>
-    [...groupBy(trials, ({ provider }) => provider)].flatMap(([name, own]) => {
+    [...perProvider(trials)].flatMap(([name, own]) => {
       const hits = own.flatMap(({ facts }) => facts.grading?.hits ?? []).length;
       const unjudged = own
         .filter(({ facts: { measures } }) => ('mrr' in measures || 'apparent_answers' in measures) === zeroed)

@@ -1,5 +1,5 @@
 import { memo } from '../../../core/collections.js';
-import type { Trial } from '../../../core/trial.js';
+import { isMade, type Trial } from '../../../core/trial.js';
 import { trecField } from '../../../providers/trec.js';
 import type { RunData } from '../../../report/data.js';
 import { streamTrials } from '../../../report/rows.js';
@@ -65,8 +65,7 @@ function topicOf(data: RunData, queryId: string, trials: Trial[]): TrecTopic {
 export async function* trecTopics(data: RunData): AsyncGenerator<TrecTopic> {
   let own: Trial[] = [];
   for await (const trial of streamTrials(data)) {
-    if (trial.state === 'pending' || trial.state === 'skipped' || data.queries.get(trial.queryId)?.unanswerable)
-      continue;
+    if (!isMade(trial) || data.queries.get(trial.queryId)?.unanswerable) continue;
     if (own[0] && own[0].queryId !== trial.queryId) {
       yield topicOf(data, own[0].queryId, own);
       own = [];

@@ -1,5 +1,5 @@
 import { canonicalJson } from '../../../core/json.js';
-import type { TrialSummary } from '../../../core/trial.js';
+import { isMade, type TrialSummary } from '../../../core/trial.js';
 import { count, percent, points } from '../../../core/words.js';
 import { nameOf } from '../../../report/catalog.js';
 import type { RunData } from '../../../report/data.js';
@@ -74,9 +74,7 @@ export function diffData(base: RunData, next: RunData): RunDiff {
     return scoreChanges(pairs, asked, { stoppedEarly, seed: next.run.design.seed });
   };
   const changes = changesIn(scoreOf);
-  const served = changesIn(({ state, facts }) =>
-    state === 'pending' || state === 'skipped' ? null : Number(!facts.failure),
-  );
+  const served = changesIn((trial) => (isMade(trial) ? Number(!trial.facts.failure) : null));
   const outages = new Set(
     sides.flatMap(([, { record }], at) => {
       const change = served[at];

@@ -55,7 +55,7 @@ function paired(base: Record<string, number | null>, next: Record<string, number
 
 /** Errors, latency and cost, on the queries that both runs asked. Without `scored`, successes cannot be compared. */
 export function operatingChanges(base: Side, next: Side, scored: boolean): Record<string, Change> {
-  const [before, after] = shared(base, next, ({ state }) => state !== 'pending' && state !== 'skipped');
+  const [before, after] = shared(base, next, isMade);
   return paired(operating(before, scored), operating(after, scored));
 }
 

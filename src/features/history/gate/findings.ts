@@ -1,4 +1,4 @@
-import { groupBy } from '../../../core/collections.js';
+import { isMade, perProvider } from '../../../core/trial.js';
 import { count, dollars, duration, percent } from '../../../core/words.js';
 import { nameOf } from '../../../report/catalog.js';
 import type { RunData } from '../../../report/data.js';
@@ -121,18 +121,13 @@ export function findingsOn(next: RunData, names: string[], references: Reference
   const missing = missingGrades(next);
   const allWrong = next.trials.map((trial) => (missing.has(trial) ? { ...trial, score: 0 } : trial));
   const worst = missing.size > 0 ? { ...next, trials: allWrong } : next;
-  const compared = groupBy(
-    references.flatMap((it) => against(it, next, worst, limits)),
-    ({ provider }) => provider,
-  );
+  const compared = perProvider(references.flatMap((it) => against(it, next, worst, limits)));
   return names.flatMap((name) => {
     const found = compared.get(name) ?? [];
     const recent = found.filter(({ message }) => !message.endsWith(SINCE_LEVEL));
     const all = recent.some(({ outcome }) => outcome === 'regressed') ? recent : found;
     const drop = all.filter(({ outcome }) => outcome === 'regressed');
-    const made = next.trials.filter(
-      ({ provider, state }) => provider === name && state !== 'pending' && state !== 'skipped',
-    );
+    const made = next.trials.filter((trial) => trial.provider === name && isMade(trial));
     const failures = made.flatMap(({ facts }) => facts.failure ?? []);
     if (drop.length === 0 && failures.length > 0 && failures.length >= OUTAGE * made.length)
       return regressed(

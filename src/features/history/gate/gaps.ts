@@ -1,7 +1,7 @@
-import { isObject } from '../../../core/json.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { count, grouped } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
+import { holdsIn } from '../../../report/warnings.js';
 
 /** Up to this share of a provider's trials may be ungraded in a run that counts as fully measured. */
 const TOLERATED = 0.05;
@@ -19,8 +19,7 @@ export function missingGrades({ trials, queries, scoring }: RunData): Set<TrialS
 }
 
 function whyPending({ events }: RunData, provider: string): string {
-  const { holds } = events.findLast(({ kind }) => kind === 'stopped')?.data ?? {};
-  const causes = [holds].flat().flatMap((hold) => (isObject(hold) ? String(hold.message) : []));
+  const causes = holdsIn(events).map(({ message }) => message);
   return causes.find((cause) => cause.includes(provider)) ?? causes[0] ?? 'The run has not finished.';
 }
 

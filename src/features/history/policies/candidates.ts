@@ -1,4 +1,5 @@
 import { byText, groupBy } from '../../../core/collections.js';
+import { perProvider } from '../../../core/trial.js';
 import { listOf } from '../../../core/words.js';
 import { PLAIN, weightedMean } from '../../../stats/clusters.js';
 import type { BandCases } from './cases.js';
@@ -41,7 +42,7 @@ function byType({ cases, providers }: BandCases): Candidate[] {
   const routes = [...chosen.byType]
     .map(([type, place]) => ({ type, provider: providers[place]?.name ?? '' }))
     .sort((a, b) => byText(a.type, b.type));
-  const parts = [...groupBy(routes, ({ provider }) => provider)].map(([provider, own]) => {
+  const parts = [...perProvider(routes)].map(([provider, own]) => {
     const named = own.slice(0, TYPES_NAMED).map(({ type }) => type);
     return `${listOf(own.length > TYPES_NAMED ? [...named, `${own.length - TYPES_NAMED} more`] : named)} to ${provider}`;
   });

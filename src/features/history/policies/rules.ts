@@ -1,4 +1,4 @@
-import { groupBy, memo } from '../../../core/collections.js';
+import { groupBy, memo, sumKnown } from '../../../core/collections.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { clusterSums, PLAIN, type Unit, weightedMean } from '../../../stats/clusters.js';
 import { sum } from '../../../stats/describe.js';
@@ -48,8 +48,6 @@ export function scoreOf(tries: readonly Try[] = []): number {
   for (const { score } of tries) total += score;
   return total / tries.length;
 }
-
-const plus = (a: number | null, b: number | null): number | null => (a === null || b === null ? null : a + b);
 
 /** The place of the highest value; the first of equals. */
 export function placeOfMost(values: number[]): number {
@@ -121,8 +119,8 @@ export function followChain([first, second]: Chain, { tries }: Case): Try[] {
       trial: backup.trial,
       before: own.trial,
       score: backup.score,
-      usd: plus(own.usd, backup.usd),
-      ms: plus(own.ms, backup.ms),
+      usd: sumKnown([own.usd, backup.usd]),
+      ms: sumKnown([own.ms, backup.ms]),
       unusable: backup.unusable,
     };
   });
