@@ -58,7 +58,7 @@ export async function importBundle(root: string, location: string): Promise<Impo
       }
       await store.allOrNothing(async (inside) => {
         await load(bundle, inside);
-        await inside.runs.addEvent({ runId, scoringId: null, kind: 'imported', data: {}, at: Date.now() });
+        await inside.runs.note(runId, 'imported');
         await reportOnLoaded(bundle, inside);
       });
       return { ...facts, added: true };

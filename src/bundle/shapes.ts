@@ -4,7 +4,7 @@ import type { Exchange } from '../core/exchange.js';
 import { LIMITS } from '../core/limits.js';
 import type { Query } from '../core/query.js';
 import type { Run } from '../core/run.js';
-import { event, exchange, id, key, moment, run, scoring, whole } from '../core/stored.js';
+import { event, exchange, id, key, moment, run, scoring, sentRequest, transportFault, whole } from '../core/stored.js';
 import { FORMAT } from './layout.js';
 
 // These only check. What passes is used as it was written, with any fields that a later version adds.
@@ -42,11 +42,7 @@ export const queryShape: z.ZodType<Query> = z.looseObject({
   ...z.object({ hard: z.boolean(), tuning: z.boolean() }).partial().shape,
 });
 
-const sent = {
-  request: z.object({ method: z.string(), url: z.string(), headers: strings.optional(), body: z.string().optional() }),
-  startedAt: moment,
-  latencyMs: z.number().min(0),
-};
+const sent = { request: sentRequest, startedAt: moment, latencyMs: z.number().min(0) };
 const reply = z.object({
   status: whole(0, 999),
   headers: strings,
@@ -55,14 +51,12 @@ const reply = z.object({
   /** Only where the body is not UTF-8 text. */
   encoding: z.literal('base64').optional(),
 });
-const fault = z.object({
-  kind: z.enum(['connect', 'refused', 'timeout', 'broken', 'too_large', 'redirects']),
-  message: z.string(),
-  code: z.string().optional(),
-});
 
 export const exchangeShape = exchange.extend({
-  attempt: z.union([z.object({ ...sent, reply, fault: z.null() }), z.object({ ...sent, reply: z.null(), fault })]),
+  attempt: z.union([
+    z.object({ ...sent, reply, fault: z.null() }),
+    z.object({ ...sent, reply: z.null(), fault: transportFault }),
+  ]),
 });
 type WrittenExchange = z.output<typeof exchangeShape>;
 

@@ -1,11 +1,15 @@
-import type { PreparedOptions } from '../run/options.js';
+import type { Command } from 'commander';
+import type { RunOptions } from '../run/options.js';
 import type { AttendFlags } from './attend.js';
+import { decisionOf } from './decision.js';
+import { placeOf } from './options.js';
 
-/** Starts a run as the command line asks: here or on workers, and after any cards that it needs. */
-export async function startAttended(
-  given: PreparedOptions,
-  flags: AttendFlags & { distributed?: boolean },
-): Promise<void> {
+type Flags = AttendFlags & RunOptions & { distributed?: boolean };
+
+/** The action of `run` and `tune`: starts a run here or on workers, after any cards that it needs. */
+export async function startAttended(queries: string | undefined, flags: Flags, command: Command): Promise<void> {
+  const tune = command.name() === 'tune';
+  const given = { ...flags, ...placeOf(command), queries, decision: await decisionOf(command), tune };
   if (!flags.dryRun && !flags.distributed) (await import('../http/client.js')).httpThread();
   const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
     import('./attend.js'),

@@ -59,7 +59,7 @@ async function remoteExecutor(
     providers.filter(({ live }) => live).map(({ record }) => record.configuration),
   );
   const note = (kind: string, data = {}): Promise<void> =>
-    store.runs.addEvent({ runId: run.id, scoringId: scoring.id, kind, data: { dispatchId, ...data }, at: Date.now() });
+    store.runs.note(run.id, kind, { dispatchId, ...data }, scoring.id);
   await note('dispatch', snapshot);
 
   const dispatchers = new Map(

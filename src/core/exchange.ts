@@ -1,12 +1,7 @@
 import type * as z from 'zod';
-import type { exchange, intent, scope } from './stored.js';
+import type { exchange, intent, scope, sentRequest, transportFault } from './stored.js';
 
-export interface SentRequest {
-  method: string;
-  url: string;
-  headers?: Record<string, string>;
-  body?: string;
-}
+export type SentRequest = z.output<typeof sentRequest>;
 
 export interface Reply {
   status: number;
@@ -18,12 +13,7 @@ export interface Reply {
   redirects?: string[];
 }
 
-/** Why no whole reply arrived. `connect` and `refused` (by our own rules) mean that nothing was sent. */
-export interface TransportFault {
-  kind: 'connect' | 'refused' | 'timeout' | 'broken' | 'too_large' | 'redirects';
-  message: string;
-  code?: string;
-}
+export type TransportFault = z.output<typeof transportFault>;
 
 export function mayHaveArrived({ kind }: TransportFault): boolean {
   return kind !== 'connect' && kind !== 'refused';

@@ -149,6 +149,20 @@ export const judgment = z.object({
 /** Whose call it was. Repeats count from 0. A call for a whole query or a whole run leaves the narrower fields empty. */
 export const scope = z.object({ queryId: key, provider: key, repeat: whole(0, 99), region: key });
 
+export const sentRequest = z.object({
+  method: z.string(),
+  url: z.string(),
+  headers: z.record(z.string(), z.string()).optional(),
+  body: z.string().optional(),
+});
+
+/** Why no whole reply arrived. `connect` and `refused` (by our own rules) mean that nothing was sent. */
+export const transportFault = z.object({
+  kind: z.enum(['connect', 'refused', 'timeout', 'broken', 'too_large', 'redirects']),
+  message: z.string(),
+  code: z.string().optional(),
+});
+
 /** A stored attempt, but for what was sent and received. */
 export const exchange = scope.extend({
   id,

@@ -160,13 +160,7 @@ export class Session implements Setup {
   /** Tells the user now, and the report's readers later. */
   async warn(warning: Warning): Promise<void> {
     this.options.onWarning?.(warning);
-    await this.store.runs.addEvent({
-      runId: this.runId,
-      scoringId: this.scoringId,
-      kind: 'warning',
-      data: { ...warning },
-      at: Date.now(),
-    });
+    await this.store.runs.note(this.runId, 'warning', { ...warning }, this.scoringId);
   }
 
   /** Warns of the first stall under each provider's or model's calls, and of any that is much longer. */

@@ -19,6 +19,14 @@ export interface Description {
   warnings?: Warning[];
 }
 
+/** What all of these say, in their order. */
+export function together(...parts: (Description | false | undefined)[]): Required<Description> {
+  const given = parts.flatMap((part) => part || []);
+  const all = (key: 'evidence' | 'method' | 'texts') => Object.assign({}, ...given.map((part) => part[key]));
+  const warnings = given.flatMap((part) => part.warnings ?? []);
+  return { evidence: all('evidence'), method: all('method'), texts: all('texts'), warnings };
+}
+
 export type { Estimate };
 
 /** The estimate for making those calls so many times. */

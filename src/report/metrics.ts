@@ -5,8 +5,7 @@ import { sum } from '../stats/describe.js';
 import { clusteredMean, type Interval, wilson } from '../stats/intervals.js';
 import { weightedInterval, weightedShare } from '../stats/weighted.js';
 import { byMetric, unitOf } from './catalog.js';
-import type { RunData } from './data.js';
-import { type Frame, frameOf, unitsOf } from './frame.js';
+import { type Frame, unitsOf } from './frame.js';
 import type { Metric } from './types.js';
 
 export const UNKNOWN: Metric = { value: null, low: null, high: null, n: 0 };
@@ -105,10 +104,4 @@ export function measuredMetrics(
   }
   const ordered = [...columns.set(headline, scores)].sort(([a], [b]) => byMetric(a, b));
   return Object.fromEntries(ordered.map(([name, column]) => [name, column.metric(name, seed, anytime, frame)]));
-}
-
-/** The same for some of a run's trials, as that run was designed. */
-export function headlineMetrics(data: RunData, trials: TrialSummary[], frame = frameOf(data)): Record<string, Metric> {
-  const { seed, stopWhenDecided } = data.run.design;
-  return measuredMetrics(trials, data.scoring.headline, seed, stopWhenDecided, frame);
 }

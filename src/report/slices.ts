@@ -2,11 +2,18 @@ import { byText, memo } from '../core/collections.js';
 import { fieldValues, type Query } from '../core/query.js';
 import type { TrialSummary } from '../core/trial.js';
 import type { RunData } from './data.js';
-import { headlineMetrics, stateCounts } from './metrics.js';
-import type { ProviderFigures, Slice } from './types.js';
+import { frameOf } from './frame.js';
+import { measuredMetrics, stateCounts } from './metrics.js';
+import type { Metric, ProviderFigures, Slice } from './types.js';
 
 /** A field with more values than this shows only its commonest. */
 const MOST_VALUES = 50;
+
+/** The metrics of some of a run's trials, with the intervals that its design calls for. */
+export function headlineMetrics(data: RunData, trials: TrialSummary[], frame = frameOf(data)): Record<string, Metric> {
+  const { seed, stopWhenDecided } = data.run.design;
+  return measuredMetrics(trials, data.scoring.headline, seed, stopWhenDecided, frame);
+}
 
 /** Each provider's figures on some of the queries. */
 export function figuresOn(data: RunData, trials: Map<string, TrialSummary[]>, ids: Set<string>): ProviderFigures[] {

@@ -1,3 +1,4 @@
+import { isMade } from '../core/trial.js';
 import type { RunData } from './data.js';
 import { isMeasured } from './metrics.js';
 

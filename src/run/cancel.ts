@@ -19,6 +19,6 @@ export async function obeyCancel(session: Session): Promise<void> {
 export async function cancelRun(store: Store, name?: string): Promise<string> {
   const { id } = await store.runs.find(name);
   if ((await store.runs.latestScoring(id)).complete) throw new InputError(`Run ${id} is already complete.`);
-  await store.runs.addEvent({ runId: id, scoringId: null, kind: 'cancel', data: {}, at: Date.now() });
+  await store.runs.note(id, 'cancel');
   return id;
 }

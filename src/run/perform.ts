@@ -1,6 +1,5 @@
 import { requireCurrent } from '../config/decision.js';
 import { Pending } from '../core/errors.js';
-import type { JsonObject } from '../core/json.js';
 import { type Controls, type Hold, holdOf, isApproved, type Progress } from '../engine/controls.js';
 import type { Plan } from '../engine/plan.js';
 import { Session, type SessionOptions } from '../engine/session.js';
@@ -105,13 +104,11 @@ export async function perform(store: Store, job: Job, controls: Controls, venue?
   const { work, plan } = await planWork(store, job);
   if (!(await isApproved(plan, controls))) return { plan, report: null };
 
-  const note = (kind: string, scoringId: string | null, data: JsonObject = {}): Promise<void> =>
-    store.runs.addEvent({ runId: run.id, scoringId, kind, data, at: Date.now() });
   await store.sets.save(set, new Date().toISOString());
   await store.runs.save(run);
   await store.runs.saveScoring(scoring);
-  if (job.retriesErrors) await note('retry_errors', null);
-  if (job.resubmits) await note('resubmit', null);
+  if (job.retriesErrors) await store.runs.note(run.id, 'retry_errors');
+  if (job.resubmits) await store.runs.note(run.id, 'resubmit');
 
   // A research job takes too long to go alone, and its judge is proven by canaries.
   const asksModels =
@@ -121,6 +118,6 @@ export async function perform(store: Store, job: Job, controls: Controls, venue?
   // The report needs the memory.
   work.length = 0;
   if (holds.length === 0) await store.runs.saveScoring({ ...scoring, complete: true });
-  else await note('stopped', scoring.id, { holds: holds.slice(0, 20) });
+  else await store.runs.note(run.id, 'stopped', { holds: holds.slice(0, 20) }, scoring.id);
   return { plan, report: await buildReport(store, run, decision) };
 }

@@ -5,7 +5,7 @@ import { digest } from '../core/json.js';
 import { VERSION } from '../core/package.js';
 import type { ProviderRecord, Recipe, RunDesign, Scoring } from '../core/run.js';
 import type { Setup } from '../engine/session.js';
-import type { Description } from '../engine/stage.js';
+import { type Description, together } from '../engine/stage.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Job } from './plan.js';
 import { readingOf } from './reading.js';
@@ -16,19 +16,8 @@ type Described = Required<Description> & { recipe: Recipe };
 /** What all the protocol's stages say about this setup. */
 export async function describeStages(protocol: Protocol, setup: Setup): Promise<Described> {
   const { config } = setup;
-  const all: Required<Description> = {
-    evidence: changedSettings(config, 'evidence'),
-    method: changedSettings(config, 'scores'),
-    texts: {},
-    warnings: [],
-  };
-  for (const stage of protocol.stages) {
-    const { evidence, method, texts, warnings = [] } = (await stage.describe?.(setup)) ?? {};
-    Object.assign(all.evidence, evidence);
-    Object.assign(all.method, method);
-    Object.assign(all.texts, texts);
-    all.warnings.push(...warnings);
-  }
+  let all = together({ evidence: changedSettings(config, 'evidence'), method: changedSettings(config, 'scores') });
+  for (const stage of protocol.stages) all = together(all, await stage.describe?.(setup));
   return { ...all, recipe: await recipeOf(setup, all) };
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import { digest } from '../core/json.js';
+import { digest, type JsonObject } from '../core/json.js';
 import type { Run, RunEvent, Scoring } from '../core/run.js';
 import { atomically, type Database, type Driver } from './driver.js';
 import type { Health } from './health.js';
@@ -134,6 +134,11 @@ export class Runs {
   async latestScoring(runId: string): Promise<Scoring> {
     const select = this.db.selectFrom('scorings').selectAll().where('run_id', '=', runId);
     return toScoring(this.driver.health, await select.orderBy('number', 'desc').limit(1).executeTakeFirstOrThrow());
+  }
+
+  /** Adds an event that happens now. With no `scoringId`, it holds for every scoring. */
+  async note(runId: string, kind: string, data: JsonObject = {}, scoringId: string | null = null): Promise<void> {
+    await this.addEvent({ runId, scoringId, kind, data, at: Date.now() });
   }
 
   async addEvent(event: RunEvent): Promise<void> {

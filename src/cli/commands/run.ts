@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
-import type { RunOptions } from '../../run/run.js';
-import type { AttendFlags } from '../attend.js';
-import { decisionOf, withDecisionFlags } from '../decision.js';
-import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
+import { withDecisionFlags } from '../decision.js';
+import { mapping, positiveInteger, repeated } from '../options.js';
 import { startAttended } from '../start.js';
 
 export function addRun(program: Command): void {
@@ -25,13 +23,5 @@ export function addRun(program: Command): void {
     .option('--refresh-cards', 'rebuild the time-sensitive scoring cards first')
     .option('--rebuild-cards', 'rebuild every scoring card that was not written today first')
     .option('--distributed', 'hand the trials to worker processes; needs a Postgres store');
-  withDecisionFlags(declared).action(
-    async (
-      queries: string | undefined,
-      flags: AttendFlags & RunOptions & { distributed?: boolean },
-      command: Command,
-    ) => {
-      await startAttended({ ...flags, ...placeOf(command), queries, decision: await decisionOf(command) }, flags);
-    },
-  );
+  withDecisionFlags(declared).action(startAttended);
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { placeOf } from '../options.js';
+import { say, show, showJson } from '../output.js';
 
 interface AddFlags {
   timezone?: string;
@@ -9,7 +10,7 @@ interface AddFlags {
   json?: boolean;
 }
 
-const load = () => Promise.all([import('../../cluster/schedules.js'), import('../output.js')]);
+const load = () => import('../../cluster/schedules.js');
 
 export function addSchedule(program: Command): void {
   const schedule = program
@@ -26,7 +27,7 @@ export function addSchedule(program: Command): void {
     .option('--webhook <variable>', "the workers' variable that holds a Slack-compatible URL for regressions")
     .option('--json', 'print JSON')
     .action(async (cron: string, { timezone, json, ...flags }: AddFlags, command: Command) => {
-      const [[schedules, { showJson }], { showPlan }] = await Promise.all([load(), import('../attend.js')]);
+      const [schedules, { showPlan }] = await Promise.all([load(), import('../attend.js')]);
       const { schedule, plan } = await schedules.addSchedule({
         ...flags,
         ...placeOf(command),
@@ -43,8 +44,7 @@ export function addSchedule(program: Command): void {
     .description('list the schedules, with their next and last run')
     .option('--json', 'print JSON')
     .action(async ({ json }: { json?: boolean }, command: Command) => {
-      const [{ listSchedules }, { say, show, showJson }] = await load();
-      const listings = await listSchedules(placeOf(command));
+      const listings = await (await load()).listSchedules(placeOf(command));
       if (json) return showJson(listings);
       if (listings.length === 0) return say('No schedules. Add one with "searchproof schedule add".');
       const rows = listings.map(({ name, cron, time_zone, next, running, last }) => [
@@ -64,8 +64,7 @@ export function addSchedule(program: Command): void {
     .description('stop a schedule; its runs stay')
     .argument('<name>', "the schedule's name")
     .action(async (name: string, _: unknown, command: Command) => {
-      const [{ removeSchedule }, { say }] = await load();
-      await removeSchedule(placeOf(command), name);
+      await (await load()).removeSchedule(placeOf(command), name);
       say(`Removed schedule ${name}.`);
     });
 }

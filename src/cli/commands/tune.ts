@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
-import type { TuneOptions } from '../../run/options.js';
-import type { AttendFlags } from '../attend.js';
-import { decisionOf, withDecisionFlags } from '../decision.js';
-import { mapping, placeOf, positiveInteger, repeated } from '../options.js';
+import { withDecisionFlags } from '../decision.js';
+import { mapping, positiveInteger, repeated } from '../options.js';
 import { startAttended } from '../start.js';
 
 export function addTune(program: Command): void {
@@ -22,16 +20,5 @@ export function addTune(program: Command): void {
     .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
     .option('--resubmit', 'send again the research jobs whose submit had an unknown outcome')
     .option('--distributed', 'hand the trials to worker processes; needs a Postgres store');
-  withDecisionFlags(declared).action(
-    async (
-      queries: string | undefined,
-      flags: AttendFlags & TuneOptions & { distributed?: boolean },
-      command: Command,
-    ) => {
-      await startAttended(
-        { ...flags, ...placeOf(command), queries, decision: await decisionOf(command), tune: true },
-        flags,
-      );
-    },
-  );
+  withDecisionFlags(declared).action(startAttended);
 }

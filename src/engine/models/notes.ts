@@ -17,7 +17,7 @@ export async function noteOf(session: Session, model: Model, what: Omit<ModelNot
   const notes = await known(session);
   if (notes.has(canonicalJson(data))) return;
   notes.set(canonicalJson(data), data);
-  await session.store.runs.addEvent({ runId: session.runId, scoringId: null, kind: MODEL_NOTE, data, at: Date.now() });
+  await session.store.runs.note(session.runId, MODEL_NOTE, data);
 }
 
 export function concede(session: Session, model: Model, conceded: Concession): Promise<void> {

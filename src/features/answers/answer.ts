@@ -6,7 +6,7 @@ import { askModel, type ModelReply, shortfallOf } from '../../engine/models/call
 import { answerModel, describeModel, estimateModel, typicalHitTokens } from '../../engine/models/models.js';
 import { describePrompts, hasPrompt, loadPrompt } from '../../engine/models/prompts.js';
 import { runDate } from '../../engine/run-date.js';
-import type { Step } from '../../engine/stage.js';
+import { type Step, together } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
 import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
@@ -110,12 +110,9 @@ export const answer: Step<[hits: Hit[], options?: AnswerOptions], Answered> = {
   async describe({ config }) {
     const { read_results, max_hit_characters } = config.settings;
     const answer_model = await describeModel(answerModel(config));
-    const { method, texts } = await describePrompts(config, 'answer', 'answer-cite', 'answer-unaided');
-    const dates = await describeDates(config);
-    return {
-      method: { answer_model, ...(read_results && { read_results }), max_hit_characters, ...method, ...dates.method },
-      texts: { ...texts, ...dates.texts },
-    };
+    const method = { answer_model, ...(read_results && { read_results }), max_hit_characters };
+    const prompts = await describePrompts(config, 'answer', 'answer-cite', 'answer-unaided');
+    return together({ method }, prompts, await describeDates(config));
   },
   estimate({ config }, { record }, query) {
     const { results, read_results = results } = config.settings;

@@ -17,7 +17,7 @@ import { fence, fenceHits, readable } from '../../engine/judging/fence.js';
 import { describeJudging, estimateJudging, judge, judgingCapacity, type Verdict } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
 import type { Session } from '../../engine/session.js';
-import type { Step } from '../../engine/stage.js';
+import { type Step, together } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
 import { allMissing, asksForList, listFindings } from '../lists/index.js';
 import { describeDates } from './answer.js';
@@ -150,12 +150,7 @@ export const scoreAnswer: Step<[], Outcome> = {
         ? await describeJudging(config, 'judge', ...criteria, ...source, ...lists)
         : { method: { judge: 'rules 2' } };
     // An agent's answers to time-sensitive rows rest on this prompt too.
-    const dates = queries.some((query) => query.time_sensitive) ? await describeDates(config) : undefined;
-    return {
-      ...judging,
-      method: { ...judging.method, ...dates?.method },
-      texts: { ...judging.texts, ...dates?.texts },
-    };
+    return together(judging, queries.some((query) => query.time_sensitive) && (await describeDates(config)));
   },
   estimate({ config, providers }, _, query) {
     const pooled = mayNeedEvidence(config, query);

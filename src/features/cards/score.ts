@@ -11,7 +11,7 @@ import { judgeModels } from '../../engine/models/models.js';
 import { describePrompts } from '../../engine/models/prompts.js';
 import { runDate } from '../../engine/run-date.js';
 import type { Session } from '../../engine/session.js';
-import type { Step } from '../../engine/stage.js';
+import { type Step, together } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
 import { DATE_METHOD } from '../dates/index.js';
 import { type Card, LEVELS, type Level, weightOf } from './card/card.js';
@@ -136,11 +136,13 @@ export const scoreLevel: Step<[card: Card, answer: string, read: Hit[]], Outcome
     const prompts = await describePrompts(config, 'card-answer', ...(recent ? ['card-answer-dated'] : []));
     const hashes = queries.flatMap((query) => cardOfRow(query) ?? []).map(cardHash);
     const own = { cards: digest(hashes.sort(), 12), card_weights: weights, card_stale_after_days: stale_after_days };
-    return {
-      method: { ...judging.method, ...prompts.method, ...own, ...(recent && { publication_dates: DATE_METHOD }) },
-      texts: { ...judging.texts, ...prompts.texts },
-      warnings: live ? cardWarnings(queries, new Date().toISOString().slice(0, 10), stale_after_days) : [],
-    };
+    const warnings = live ? cardWarnings(queries, new Date().toISOString().slice(0, 10), stale_after_days) : [];
+    return together(
+      judging,
+      prompts,
+      { method: own, warnings },
+      recent && { method: { publication_dates: DATE_METHOD } },
+    );
   },
   estimate: ({ config }, _, { scoring_card }) =>
     scoring_card

@@ -5,7 +5,7 @@ import { describeJudging, estimateJudging } from '../../engine/judging/judge.js'
 import { describePrompts } from '../../engine/models/prompts.js';
 import { readsPages } from '../../engine/pages/pages.js';
 import type { Setup } from '../../engine/session.js';
-import type { Stage } from '../../engine/stage.js';
+import { type Stage, together } from '../../engine/stage.js';
 import { checkPassageJudge } from './judge.js';
 import { questionFields } from './passage.js';
 import { gradePool, secondGrader } from './pool.js';
@@ -55,11 +55,9 @@ export const gradeResults = ({ isHeadline } = { isHeadline: false }): Stage => (
       return secondGrader(setup, query, covered) ?? (covered ? 'qrels' : 'people');
     });
     const guidelines = await describePrompts(config, 'passage-guidelines');
-    const judging = graders.includes('model') ? await describeJudging(config, 'passage') : {};
-    return {
+    const judging = graders.includes('model') && (await describeJudging(config, 'passage'));
+    return together(judging, guidelines, {
       method: {
-        ...judging.method,
-        ...guidelines.method,
         ...(readsPages(setup) && { stale_after_days: config.settings.stale_after_days }),
         relevant_grade: relevant,
         ...(qrels && { qrels: `version ${qrels.version}` }),
@@ -68,12 +66,11 @@ export const gradeResults = ({ isHeadline } = { isHeadline: false }): Stage => (
           max_hit_characters: config.settings.max_hit_characters,
         }),
       },
-      texts: { ...judging.texts, ...guidelines.texts },
       warnings: [
         ...(qrels ? checkQrels(setup, qrels) : []),
         ...waitingWarning(graders.filter((grader) => grader === 'people').length, qrels),
       ],
-    };
+    });
   },
   estimate(setup, { api }, query) {
     if (!isGraded(setup) || api.baseline || secondGrader(setup, query, false) !== 'model') return [];

@@ -7,6 +7,7 @@ import { pageOf } from '../../engine/judging/copies.js';
 import { cardOf } from '../../engine/judging/criteria.js';
 import { readable } from '../../engine/judging/fence.js';
 import { goldOf } from '../../engine/judging/quantity.js';
+import type { Exhibit } from '../review/index.js';
 import type { PassageLabel } from './facts.js';
 
 /** A hit as a grader sees it. The provider's own date is no part of that. */
@@ -17,11 +18,7 @@ export interface Passage extends Omit<Hit, 'date'> {
   searchedOn?: string;
 }
 
-export interface ShownField {
-  name: string;
-  text: string;
-  url?: string;
-}
+export type ShownField = Exhibit['fields'][number];
 
 export const goesStale = (query: Query): boolean => query.time_sensitive === true || query.recency_aware === true;
 

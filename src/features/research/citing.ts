@@ -1,7 +1,7 @@
 import { describeJudging, judgingCapacity } from '../../engine/judging/judge.js';
 import { describeLookUps, estimateLookUps } from '../../engine/pages/pages.js';
 import type { Setup } from '../../engine/session.js';
-import type { Description, Estimate, Step } from '../../engine/stage.js';
+import { type Description, type Estimate, type Step, together } from '../../engine/stage.js';
 import { GEMINI_TERMS } from '../../providers/research/gemini.js';
 import { estimateClaims } from './claims.js';
 
@@ -9,22 +9,12 @@ const wanted = ({ config }: Setup): boolean => config.settings.check_citations;
 
 export async function describeChecking(setup: Setup): Promise<Description> {
   const { max_claims, follow_gemini_links } = setup.config.settings.research;
-  const [judging, lookUps] = [
-    await describeJudging(setup.config, 'claim', 'claim-screen'),
-    await describeLookUps(setup),
-  ];
+  const judging = await describeJudging(setup.config, 'claim', 'claim-screen');
   const message = `research.follow_gemini_links is on. ${GEMINI_TERMS}`;
-  return {
-    method: {
-      ...judging.method,
-      ...lookUps.method,
-      ...(judging.method && { max_claims }),
-      follow_gemini_links,
-      citation_rules: 'version 2',
-    },
-    texts: judging.texts,
+  return together(judging, await describeLookUps(setup), {
+    method: { ...(judging.method && { max_claims }), follow_gemini_links, citation_rules: 'version 2' },
     warnings: follow_gemini_links ? [{ code: 'gemini_links', message }] : [],
-  };
+  });
 }
 
 /** For a text with so many cited pages and claims. One call in ten is added for telling claims from other sentences. */
@@ -42,11 +32,8 @@ export const checkAnswerCitations: Step = {
     const { checkTrial } = await import('./check.js');
     return checkTrial(trial, { text: answer, numbered: numbered.filter(({ url }) => url) });
   },
-  async describe(setup) {
-    if (!wanted(setup)) return {};
-    const described = await describeChecking(setup);
-    return { ...described, method: { ...described.method, check_citations: true } };
-  },
+  describe: async (setup) =>
+    wanted(setup) ? together(await describeChecking(setup), { method: { check_citations: true } }) : {},
   estimate: (setup) => (wanted(setup) ? estimateChecking(setup, 2, 2) : []),
   capacity: (setup) => (wanted(setup) ? judgingCapacity(setup) : 0),
 };

@@ -111,10 +111,7 @@ export class Job {
 
   async #awaitTurn(attaching: boolean, atOnce: boolean): Promise<void> {
     const { session, key, provider } = this.trial;
-    if (attaching) {
-      const event = { kind: 'job_attached', data: { trial: keyOf(key) }, at: Date.now() };
-      await session.store.runs.addEvent({ runId: session.runId, scoringId: null, ...event });
-    }
+    if (attaching) await session.store.runs.note(session.runId, 'job_attached', { trial: keyOf(key) });
     if (atOnce) return;
     const age = this.lastAt - this.#startedAt;
     const waitMs = Math.max(POLL_MS.least, Math.min(POLL_MS.most, age / 4, Math.abs(this.limitMs - age)));

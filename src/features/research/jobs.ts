@@ -26,8 +26,7 @@ async function holdBack({ session, key, provider }: StageTrial, failure: Failure
   const gate = session.gateOf(provider);
   if (failure.kind === 'throttled' && times <= THROTTLED_AGAIN.times)
     return sleep(THROTTLED_AGAIN.afterMs, gate.halted);
-  const event = { kind: 'search_refused', data: { trial: keyOf(key) }, at: Date.now() };
-  await session.store.runs.addEvent({ runId: session.runId, scoringId: null, ...event });
+  await session.store.runs.note(session.runId, 'search_refused', { trial: keyOf(key) });
   gate.halt(accountHold(gate, failure));
   throw gate.halted.reason;
 }

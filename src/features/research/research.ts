@@ -6,7 +6,7 @@ import { criteriaOf } from '../../engine/judging/criteria.js';
 import { describeJudging } from '../../engine/judging/judge.js';
 import { judgeModels } from '../../engine/models/models.js';
 import type { Setup } from '../../engine/session.js';
-import type { Step } from '../../engine/stage.js';
+import { type Step, together } from '../../engine/stage.js';
 import { estimateAnswerJudging, judgeAnswer, leaksIn } from '../answers/index.js';
 import { allMissing, asksForList, listFindings } from '../lists/index.js';
 import { scoreOf } from './citations/figures.js';
@@ -74,10 +74,7 @@ export const checkReport: Step<[draft: Draft], Outcome> = {
     const checking = await describeChecking(setup);
     const lists = setup.queries.some(asksForList) ? ['judge-list'] : [];
     const graded = setup.queries.some((query) => isGradable(setup, query));
-    const { method, texts } = graded
-      ? await describeJudging(setup.config, 'judge', ...lists)
-      : { method: {}, texts: {} };
-    return { ...checking, method: { ...checking.method, ...method }, texts: { ...checking.texts, ...texts } };
+    return together(checking, graded && (await describeJudging(setup.config, 'judge', ...lists)));
   },
   estimate: (setup, _, query) => [
     ...estimateChecking(setup, TYPICAL.pages, TYPICAL.claims),

@@ -10,7 +10,7 @@ import type { Controls } from '../../../engine/controls.js';
 import { holdOf, isApproved } from '../../../engine/controls.js';
 import { loadPrompt } from '../../../engine/models/prompts.js';
 import { type Plan, totalCalls } from '../../../engine/plan.js';
-import { allOpen, closeProviders, openProvider } from '../../../engine/providers.js';
+import { openProvider, withProviders } from '../../../engine/providers.js';
 import type { Session, Setup } from '../../../engine/session.js';
 import { withToolSession } from '../../../engine/tool-session.js';
 import { loadQuerySet } from '../../../queries/load.js';
@@ -127,10 +127,10 @@ export async function buildCards(loaded: Config, options: CardBuildOptions): Pro
   const prompt = await loadPrompt(config, 'card-build');
   // One of the setups that a row tries stands for them all.
   const rows = groupBy(chosenProviders(config, options.only, chosen), ({ tried, spec }) => tried?.row ?? spec.name);
-  const opened = await allOpen(
-    [...rows.values()].flatMap((setups) => setups.slice(0, 1)).map((entry) => openProvider(config, entry, chosen)),
-  );
-  try {
+  const opening = [...rows.values()]
+    .flatMap((setups) => setups.slice(0, 1))
+    .map((entry) => openProvider(config, entry, chosen));
+  return withProviders(opening, async (opened) => {
     const providers = opened.filter(({ api }) => api.search && !api.baseline);
     if (providers.length === 0)
       throw new InputError('Cards are researched through the providers, and none of them can search.');
@@ -157,20 +157,13 @@ export async function buildCards(loaded: Config, options: CardBuildOptions): Pro
     const built = new Map<string, Built>();
     const asked = providers.map(({ name, record }) => [name, record.identity]).sort();
     const work = ['cards', model.identity, prompt.text, config.settings.results, asked];
-    return await withStore(config.store, { create: true }, async (store) =>
+    return withStore(config.store, { create: true }, async (store) =>
       withToolSession(store, setup, { ...options, identity: await openIdentity(store, work) }, async (session) => {
         const { failed, pending } = await research(session, built, options).finally(() =>
           save(session, options, built),
         );
         const toVerify = [...built.values()].filter(({ scoring_card }) => needsAPerson(readCard(scoring_card))).length;
-        if (pending === 0)
-          await store.runs.addEvent({
-            runId: session.runId,
-            scoringId: null,
-            kind: FINISHED,
-            data: {},
-            at: Date.now(),
-          });
+        if (pending === 0) await store.runs.note(session.runId, FINISHED);
         return {
           ...result,
           approved: true,
@@ -182,7 +175,5 @@ export async function buildCards(loaded: Config, options: CardBuildOptions): Pro
         };
       }),
     );
-  } finally {
-    await closeProviders(opened);
-  }
+  });
 }

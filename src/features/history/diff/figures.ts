@@ -1,5 +1,5 @@
 import type { ProviderRecord } from '../../../core/run.js';
-import type { TrialSummary } from '../../../core/trial.js';
+import { isMade, type TrialSummary } from '../../../core/trial.js';
 import type { Frame } from '../../../report/frame.js';
 import { measuredMetrics, UNKNOWN } from '../../../report/metrics.js';
 import { meanOf, scoresOf } from '../../../report/scores.js';

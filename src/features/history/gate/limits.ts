@@ -22,7 +22,7 @@ export const settings = { gate: limitsSchema.optional().describe('What diff hold
 export const recordLimits: Stage = {
   async before({ store, runId, scoringId, config }) {
     const { gate } = config.settings;
-    if (gate) await store.runs.addEvent({ runId, scoringId, kind: 'gate', data: gate, at: Date.now() });
+    if (gate) await store.runs.note(runId, 'gate', gate, scoringId);
   },
 };
 
