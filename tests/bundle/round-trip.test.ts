@@ -12,7 +12,13 @@ const LABELS = {
   retrieval: ['passage', { value: '3' }],
   lookup: ['answer', { value: 'INCORRECT' }],
   agent: ['answer', { value: 'INCORRECT' }],
-  cards: ['card', { value: 'wrong', text: 'QUERY INTENT: Other.\nCOMPLETENESS CRITERIA: Is it Ingrid Sæther?' }],
+  cards: [
+    'card',
+    {
+      value: 'wrong',
+      text: 'QUERY INTENT: Other.\nCOMPLETENESS CRITERIA: Is it Ingrid Sæther?\nPARTIALNESS CRITERIA: Is it close?\nIRRELEVANCE CRITERIA: Is it a namesake?',
+    },
+  ],
   research: ['claim', { value: 'contradicted' }],
 };
 const figures = ({ providers, pairs, verdicts, slices }) => [
