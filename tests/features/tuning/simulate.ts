@@ -22,7 +22,7 @@ const contestOn = ({ prices }, rows, setups) =>
   );
 
 /** A whole tuning run on these rows, of which the last `kept` confirm. Gives how many each setup was asked. */
-export function tuned(world, rows, kept, decision = DEFAULT_DECISION) {
+function tuned(world, rows, kept, decision = DEFAULT_DECISION) {
   const raced = rows.slice(0, -kept);
   const asked = world.prices.map(() => 0);
   let [running, heat] = [[...world.prices.keys()], undefined];
