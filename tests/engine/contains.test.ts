@@ -95,3 +95,11 @@ describe('finding an answer in a text', () => {
     );
   });
 });
+
+it.each(['\u20115', '5 000', '5\u202f000', "5'000", '5 thousandths', '5 at most', '5 at least', '5-plus'])(
+  'does not take %s for 5',
+  (text) => {
+    expect(answerFinder(['5'])(`It is ${text} now.`)).toBe(false);
+    expect(answerFinder([text])(`It is ${text} now.`)).toBe(true);
+  },
+);

@@ -18,7 +18,7 @@ const after = (pattern: string): RegExp => new RegExp(`^ ?%?(?:${pattern})(?![\\
 
 /** A dash is a sign where it touches the number and joins it to nothing: not in 3-5, 3 -5 or F-5. */
 const MINUS = new RegExp(
-  `(?:(?<![\\p{sc=Latin}\\p{sc=Cyrillic}\\d年月)\\]%°.'"’”–-]|\\d )[-–]|\\b(?:minus|negative) |零下|负)(?:${CURRENCY})?$`,
+  `(?:(?<![\\p{sc=Latin}\\p{sc=Cyrillic}\\d年月)\\]%°.'"’”–‐-]|\\d )[-–‐]|\\b(?:minus|negative) |零下|负)(?:${CURRENCY})?$`,
   'u',
 );
 const BELOW_ZERO = /^(?: ?°[cf]?| degrees)? below zero/;
@@ -26,11 +26,11 @@ const BELOW_ZERO = /^(?: ?°[cf]?| degrees)? below zero/;
 const BOUNDS = Object.entries({
   least: [
     before('\\b(?:at least|(?:no|not) (?:less|fewer) than|mindestens|au moins|al menos)|≥|>=|至少'),
-    after('\\+| (?:or|and) (?:more|over|above|older|higher)'),
+    after('\\+|-plus| at least| (?:or|and) (?:more|over|above|older|higher)'),
   ],
   most: [
     before('\\b(?:at most|up to|(?:no|not) more than|hochstens|bis zu)|≤|<=|最多'),
-    after(' (?:or|and) (?:less|fewer|under|below|younger|lower)'),
+    after(' at most| (?:or|and) (?:less|fewer|under|below|younger|lower)'),
   ],
   more: [
     before(
@@ -43,7 +43,7 @@ const BOUNDS = Object.entries({
 const PART_BEFORE = new RegExp(`(?:\\de|\\^)[-+]?$|\\b${TENS}[ -]$`);
 const NUMERATOR = /(?<![\d/])[1-9][/⁄]$/;
 const SCALED = new RegExp(
-  `^(?:[ -]?(?:${SCALE})(?!\\p{L})| ?[万萬亿億兆千百만억]| ?[x×*] ?10(?:\\^|[-\\d])|\\^| \\d[/⁄]\\d\\b|[/⁄][2-9](?![\\d/])| and a half)`,
+  `^(?:[ -]?(?:${SCALE})(?!\\p{L})| ?[万萬亿億兆千百만억]| ?[x×*] ?10(?:\\^|[-\\d])|\\^| \\d[/⁄]\\d\\b|[/⁄][2-9](?![\\d/])| and a half| (?:hundred|thousand|million)ths\\b| 000\\b|['’]\\d{3}\\b)`,
   'u',
 );
 const UNIT_CHARACTERS = /^ ?(?:千[米克瓦卡]|百分)/;

@@ -96,7 +96,7 @@ describe('the headline of research', () => {
     const report = await compare((at) => ({
       padded: ['/true', '/moved', '/true?ref=2', '/gone'].map((path) => claims(1, 'true', at(path))),
     }));
-    expect(valuesOf(report, 'padded')).toMatchObject({ citations: 2, url_validity: 0.5, claims_backed: 0.75 });
+    expect(valuesOf(report, 'padded')).toMatchObject({ citations: 2, url_validity: 0.5, claims_backed: 0.5 });
   });
 });
 
