@@ -1,4 +1,5 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
+import { useEvent } from './hooks.js';
 
 export type Parameters = Record<string, string | number | boolean | undefined>;
 
@@ -72,22 +73,13 @@ function followLink(event: MouseEvent): void {
 export function usePlace(): Place {
   const here = (): string => location.pathname + location.search;
   const [address, setAddress] = useState(here);
-  useEffect(() => {
-    const moved = (): void => setAddress(here());
-    let settling: number | undefined;
-    const scrolled = (): void => {
-      clearTimeout(settling);
-      settling = window.setTimeout(keepScroll, 200);
-    };
-    addEventListener('scroll', scrolled);
-    addEventListener('popstate', moved);
-    addEventListener('click', followLink);
-    return () => {
-      removeEventListener('scroll', scrolled);
-      removeEventListener('popstate', moved);
-      removeEventListener('click', followLink);
-    };
-  }, []);
+  const settling = useRef<number>();
+  useEvent('scroll', () => {
+    clearTimeout(settling.current);
+    settling.current = window.setTimeout(keepScroll, 200);
+  });
+  useEvent('popstate', () => setAddress(here()));
+  useEvent('click', followLink);
   const { pathname, searchParams } = new URL(address, location.origin);
   const [, , run = '', view = '', item = ''] = pathname.split('/');
   return { run, view, item, parameters: Object.fromEntries(searchParams) };

@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.js';
 import { type Exchange, paidUsd } from '../core/exchange.js';
-import { digest, isObject, mapStrings } from '../core/json.js';
+import { digest, isObject, mapStrings, parseJson } from '../core/json.js';
 import { keyOf } from '../core/trial.js';
 import { count } from '../core/words.js';
 import { LABEL_FIELDS } from '../engine/judging/judge.js';
@@ -20,11 +20,7 @@ const SHORTEST_TEXT = 20;
 /** The strings of a body in any vendor's format, and its parts named `text` as one. */
 function textsIn(body: string): string[] {
   const [all, parts]: [string[], string[]] = [[], []];
-  try {
-    mapStrings(JSON.parse(body), (text, path) => all.push(text) && path.at(-1) === 'text' && parts.push(text));
-  } catch {
-    return [];
-  }
+  mapStrings(parseJson(body), (text, path) => all.push(text) && path.at(-1) === 'text' && parts.push(text));
   return parts.length > 1 ? [...all, parts.join('')] : all;
 }
 

@@ -1,5 +1,5 @@
 import type { Reply } from '../core/exchange.js';
-import { digest } from '../core/json.js';
+import { digest, parseJson } from '../core/json.js';
 import {
   type Conversation,
   type Message,
@@ -31,14 +31,6 @@ export interface Said {
   message: AssistantMessage;
 }
 
-function parsed(input: string): unknown {
-  try {
-    return JSON.parse(input);
-  } catch {
-    return input;
-  }
-}
-
 function turnOf({ content }: SdkResult, body: Buffer): AssistantMessage['content'] {
   return content.flatMap((part, index): AssistantMessage['content'] => {
     const providerOptions = part.providerMetadata;
@@ -61,7 +53,16 @@ function turnOf({ content }: SdkResult, body: Buffer): AssistantMessage['content
     const given = part.toolCallId !== '' && body.includes(part.toolCallId);
     const toolCallId = given ? part.toolCallId : `call_${digest(body, 8)}_${index}`;
     const { toolName, providerExecuted } = part;
-    return [{ type: 'tool-call', toolCallId, toolName, input: parsed(part.input), providerExecuted, providerOptions }];
+    return [
+      {
+        type: 'tool-call',
+        toolCallId,
+        toolName,
+        input: parseJson(part.input, part.input),
+        providerExecuted,
+        providerOptions,
+      },
+    ];
   });
 }
 

@@ -2,7 +2,9 @@ import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { z } from 'zod';
 import { InputError } from '../core/errors.js';
+import { parseJson } from '../core/json.js';
 import type { Run } from '../core/run.js';
+import { paletteOf } from '../render/html/page-data.js';
 import type { Store } from '../store/store.js';
 import type { Snapshots } from './snapshots.js';
 
@@ -61,14 +63,14 @@ export function parametersOf<T>(context: Context, schema: z.ZodType<T>): T {
 export async function bodyOf<T>(context: Context, schema: z.ZodType<T>): Promise<T> {
   if (!/^application\/json\b/i.test(context.req.header('content-type') ?? ''))
     throw new HTTPException(415, { message: 'Send the body as application/json.' });
-  const text = await context.req.text();
-  let body: unknown;
-  try {
-    body = JSON.parse(text);
-  } catch {
-    throw new InputError('The body is not valid JSON.');
-  }
+  const body = parseJson(await context.req.text());
+  if (body === undefined) throw new InputError('The body is not valid JSON.');
   return checked(schema, body);
+}
+
+/** A reply that names providers. The app takes their colours and shapes from the palette that goes with it. */
+export async function withPalette<Reply extends object>(context: Context<Env>, reply: Reply): Promise<Response> {
+  return context.json<object>({ ...reply, palette: await paletteOf(context.var.store) });
 }
 
 export const missing = (message: string): HTTPException => new HTTPException(404, { message });

@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
 import { DEFAULT_DECISION, type Decision } from '../config/decision.js';
 import { memo } from '../core/collections.js';
 import { fieldValues } from '../core/query.js';
@@ -76,8 +78,9 @@ interface Reading {
 
 /** Keeps the runs last looked at in memory, and reads one again when the store has more of it. */
 export class Snapshots {
-  readonly #readings = new Map<string, Reading>();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #readings = new LRUCache<string, Reading>({ max: RUNS_KEPT });
+  /** Requests that arrive together must not each read the same large run. */
+  readonly #inTurn = pLimit(1);
 
   /** `decision` is that of the server's settings. */
   constructor(
@@ -103,13 +106,6 @@ export class Snapshots {
     });
   }
 
-  /** Requests that arrive together must not each read the same large run. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
-    return result;
-  }
-
   async #read(run: Run): Promise<Reading> {
     const began = performance.now();
     const scoring = await this.store.runs.latestScoring(run.id);
@@ -127,9 +123,7 @@ export class Snapshots {
         trustedUntil: scoring.complete || unchanged ? Infinity : now + SETTLED_MS,
       };
     }
-    this.#readings.delete(run.id);
     this.#readings.set(run.id, reading);
-    for (const id of [...this.#readings.keys()].slice(0, -RUNS_KEPT)) this.#readings.delete(id);
     return reading;
   }
 }

@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { deflate, inflateSync } from 'node:zlib';
+import pLimit from 'p-limit';
 import type { Delta } from './delta.js';
 
 /** A text as it is stored: a delta, and the ids of its sources. */
@@ -13,7 +14,7 @@ export interface Packed extends Delta {
 /** On prose this is within a twentieth of the size that zlib's default gives, in about half the time. */
 const LEVEL = 4;
 
-let last: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 /**
  * A line of JSON and then the fresh bytes, in zlib's format. Texts are compressed off the main thread, but one at a
@@ -22,9 +23,7 @@ let last: Promise<unknown> = Promise.resolve();
 export function compress({ fresh, ...rest }: Packed): Promise<Buffer> {
   const whole = Buffer.concat([Buffer.from(`${JSON.stringify(rest)}\n`), fresh]);
   // With room for all of the output, the work takes one trip to that thread.
-  const compressed = last.then(() => promisify(deflate)(whole, { level: LEVEL, chunkSize: whole.length + 1024 }));
-  last = compressed.catch(() => {});
-  return compressed;
+  return inTurn(() => promisify(deflate)(whole, { level: LEVEL, chunkSize: whole.length + 1024 }));
 }
 
 /** Throws if the bytes are not as they were written, which zlib's checksum tells. */

@@ -3,7 +3,7 @@ import { count, shorten } from '../../src/core/words.js';
 import { formatMoment } from '../../src/render/document.js';
 import { Provider } from '../../src/render/html/provider.js';
 import { PartView, plainPart } from '../../src/render/html/report-view.js';
-import { Table } from '../../src/render/html/table.js';
+import { Headings, Table } from '../../src/render/html/table.js';
 import type { ChangesReply } from '../../src/server/routes/changes.js';
 import { apiUrl, go, type Place, pageUrl } from '../address.js';
 import { useLoading } from '../api.js';
@@ -16,15 +16,7 @@ function Flips({ run, base, flips, flipped }: NonNullable<ChangesReply['diff']> 
   return (
     <>
       <Table label="Queries that flipped">
-        <thead>
-          <tr>
-            {['Provider', 'Query', 'Base', 'New'].map((name) => (
-              <th key={name} scope="col">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Headings names={['Provider', 'Query', 'Base', 'New']} />
         <tbody>
           {flips.map(({ provider, query_id: id, query, ...scores }) => (
             <tr key={`${provider} ${id}`}>

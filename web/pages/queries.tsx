@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { count, duration, shorten } from '../../src/core/words.js';
 import { Provider, ProviderColumns } from '../../src/render/html/provider.js';
 import { Table } from '../../src/render/html/table.js';
-import type { QueryRow } from '../../src/server/explore/query-index.js';
-import type { QueriesReply } from '../../src/server/routes/queries.js';
+import type { QueryList, QueryRow } from '../../src/server/explore/query-index.js';
+
 import { apiUrl, type Place, pageUrl } from '../address.js';
 import { useLoading } from '../api.js';
 import { useTitle } from '../hooks.js';
@@ -45,7 +45,7 @@ export function QueriesPage(place: Place): VNode {
   const filtered = Object.keys(parameters).some((name) => name !== 'page' && name !== 'sort');
   useTitle('Queries');
   return (
-    <Loaded from={useLoading<QueriesReply>(apiUrl(run, 'queries', parameters))}>
+    <Loaded from={useLoading<QueryList>(apiUrl(run, 'queries', parameters))}>
       {(list) => {
         const { page, pages, rows, counted } = list;
         const turnTo = (to: number): string | undefined =>

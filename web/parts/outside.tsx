@@ -1,12 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 
-function isWebAddress(url: string): boolean {
-  try {
-    return ['http:', 'https:'].includes(new URL(url).protocol);
-  } catch {
-    return false;
-  }
-}
+const isWebAddress = (url: string): boolean => URL.canParse(url) && /^https?:$/.test(new URL(url).protocol);
 
 /** A retrieved address. Anything but http(s) stays text. */
 export function Outside({ url, children = url }: { url: string; children?: ComponentChildren }): VNode {

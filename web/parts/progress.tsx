@@ -4,7 +4,6 @@ import { Provider } from '../../src/render/html/provider.js';
 import { Behind } from '../../src/render/html/surroundings.js';
 import { tallyLink } from '../../src/render/links.js';
 import type { RunProgress } from '../../src/server/explore/progress.js';
-import type { ProgressReply } from '../../src/server/routes/runs.js';
 import { apiUrl } from '../address.js';
 import { useLoading } from '../api.js';
 import { Loaded } from './states.js';
@@ -94,7 +93,7 @@ function Standing(progress: RunProgress): VNode | null {
 
 /** How far a run has come. One that finished with no trouble needs no word. */
 export function Progress({ run }: { run: string }): VNode {
-  const loading = useLoading<ProgressReply>(apiUrl(run, 'progress'));
+  const loading = useLoading<RunProgress>(apiUrl(run, 'progress'));
   return (
     <Loaded from={loading} run={run} quietly>
       {(progress) => <Standing {...progress} />}

@@ -22,6 +22,12 @@ export function Problem({ message }: { message: string | undefined }): VNode | n
   );
 }
 
+export const Waiting = (): VNode => (
+  <p class="waiting" role="status" aria-busy="true">
+    Reading the store…
+  </p>
+);
+
 function linkUrl(own: string, { run, view, opens: _, ...filter }: Link): string {
   return pageUrl(run === undefined ? own : encodeURIComponent(run), view ?? 'queries', view ? {} : filter);
 }
@@ -52,13 +58,7 @@ export function Loaded<T extends object>({
       </Empty>
     );
   }
-  if (!data) {
-    return (
-      <p class="waiting" role="status" aria-busy="true">
-        Reading the store…
-      </p>
-    );
-  }
+  if (!data) return <Waiting />;
   return (
     <Around.Provider
       value={{

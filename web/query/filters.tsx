@@ -2,13 +2,14 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { TRIAL_STATES } from '../../src/core/trial.js';
 import { labelOf } from '../../src/report/catalog.js';
-import type { QueriesReply } from '../../src/server/routes/queries.js';
+import type { QueryList } from '../../src/server/explore/query-index.js';
+
 import { go, type Parameters, type Place, pageUrl } from '../address.js';
 import { useKeys } from '../hooks.js';
 import { Choice, type Option } from '../parts/controls.js';
 import { causeLabel } from '../parts/result.js';
 
-export function Filters({ run, parameters, list }: Place & { list: QueriesReply }): VNode {
+export function Filters({ run, parameters, list }: Place & { list: QueryList }): VNode {
   const { search = '', field, value, metric, among, region, either } = parameters;
   const counts = new Map(
     [...list.counts, ...(list.counted ? [list.counted] : [])].map(({ count, label }) => [count, label]),

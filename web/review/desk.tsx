@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Pile, ReviewProgress, Rubric, Sitting } from '../../src/features/review/types.js';
 import { go, pageUrl } from '../address.js';
 import { useKeys } from '../hooks.js';
-import { Problem } from '../parts/states.js';
+import { Problem, Waiting } from '../parts/states.js';
 import { FoundPages } from './found-pages.js';
 import { Item } from './item.js';
 import { useTurns } from './sitting.js';
@@ -71,14 +71,7 @@ export function Desk({ run, rubric, sitting, pooled, back }: DeskProps): VNode {
     top.current?.scrollIntoView({ block: 'nearest' });
   }, [turn, error]);
   useKeys({ u: turn?.progress.can_undo ? undo : undefined, '?': () => setGuided(!guided) });
-  if (!turn)
-    return error === undefined ? (
-      <p class="waiting" aria-busy="true">
-        Reading the store…
-      </p>
-    ) : (
-      <Problem message={error} />
-    );
+  if (!turn) return error === undefined ? <Waiting /> : <Problem message={error} />;
 
   const { item, query, progress } = turn;
   return (

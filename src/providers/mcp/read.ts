@@ -1,5 +1,5 @@
 import type { FailureKind, Reply } from '../../core/exchange.js';
-import { isObject } from '../../core/json.js';
+import { isObject, parseJson } from '../../core/json.js';
 import { shorten } from '../../core/words.js';
 import { jsonOf, statusFailure } from '../../http/classify.js';
 import { kindByWording } from '../../http/refusals.js';
@@ -32,14 +32,6 @@ const USUAL = {
 };
 const NOTHING = /^(no (\w+ ){0,2}(results?|matches|hits)\b|nothing (was )?found|found 0 |detailed results:\s*$)/i;
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function rawHit(item: unknown, paths: Paths): RawHit {
   const values = (field: keyof typeof USUAL): unknown[] =>
     (paths[field] === undefined ? USUAL[field] : [paths[field]]).flatMap((path) => [valueAt(item, path) ?? []].flat());
@@ -71,7 +63,7 @@ export function readToolReply(reply: Reply, paths: Paths, query: string, askedAt
   const foundNothing: SearchReading = { ok: true, hits: [] };
   if (isError) return NOTHING.test(text) ? foundNothing : toolFailure(text, query);
 
-  const inTexts = texts.map(parsed);
+  const inTexts = texts.map((text) => parseJson(text));
   const values = [structuredContent, ...inTexts].filter((value) => value !== undefined);
   const toHit = (item: unknown) => cleanHit(rawHit(item, paths), 'markdown', askedAt);
   const lists = values.flatMap((value) =>

@@ -1,4 +1,4 @@
-import { dot, type Markish, type PlotOptions, plot } from '@observablehq/plot';
+import { dot, type Markish, type PlotOptions, plot, type ScaleOptions } from '@observablehq/plot';
 import { h, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Look } from './provider.js';
@@ -44,7 +44,12 @@ export function shapesAt(points: { x: number | Date; y: number }[], { colour, ri
   });
 }
 
-export const asPercent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
+const asPercent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
+
+/** The upright axis of a chart of shares. */
+export function shareAxis(label: string, ticks: number[], domain = [ticks[0], ticks.at(-1)]): ScaleOptions {
+  return { domain, label, ticks, tickFormat: asPercent, tickSize: 0, grid: true };
+}
 
 /** A scale for costs or times: logarithmic where they differ more than thirtyfold and none is 0. */
 export function amountScale(values: number[]): { type: 'log' | 'linear'; domain: [number, number] } {

@@ -4,7 +4,7 @@ import { duration } from '../../core/words.js';
 import type { LatencySpread } from '../../report/latency.js';
 import { tallyLink } from '../links.js';
 import { BlockView } from './blocks.js';
-import { amountScale, amountTicks, asPercent, Chart, shapesAt, shortTime } from './chart.js';
+import { amountScale, amountTicks, Chart, shapesAt, shareAxis, shortTime } from './chart.js';
 import { useLooks } from './provider.js';
 
 const MARKED = [50, 95];
@@ -52,14 +52,7 @@ export function Latencies({ spreads }: { spreads: LatencySpread[] }): VNode {
                 ticks: amountTicks(x),
                 tickFormat: shortTime,
               },
-              y: {
-                domain: [0, 1],
-                label: 'Calls done',
-                ticks: [0, 0.25, 0.5, 0.75, 0.95],
-                tickFormat: asPercent,
-                tickSize: 0,
-                grid: true,
-              },
+              y: shareAxis('Calls done', [0, 0.25, 0.5, 0.75, 0.95], [0, 1]),
               marks,
             }}
           />

@@ -7,6 +7,7 @@ import { type Memo, memoOn, type Topic } from '../memo/memo.js';
 import { Brand } from './brand.js';
 import { MemoChart } from './memo-chart.js';
 import { standalone, stylesheet } from './standalone.js';
+import { Headings } from './table.js';
 
 function TopicView({ id, title, paragraphs }: Topic): VNode {
   return (
@@ -26,15 +27,7 @@ function Examples({ sides: names, examples }: Memo): VNode {
     <section id="examples">
       <h2>Where the pick and its rival differ</h2>
       <table>
-        <thead>
-          <tr>
-            {['Query', ...names].map((name, at) => (
-              <th key={at} scope="col">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Headings names={['Query', ...names]} />
         <tbody>
           {examples.map(({ query, sides }, row) => (
             <tr key={row}>

@@ -11,3 +11,18 @@ export function Table(props: { label: string; class?: string; children: Componen
     </div>
   );
 }
+
+/** The head of a table whose columns have plain names. */
+export function Headings({ names }: { names: string[] }): VNode {
+  return (
+    <thead>
+      <tr>
+        {names.map((name, at) => (
+          <th key={at} scope="col">
+            {name}
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}

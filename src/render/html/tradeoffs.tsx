@@ -5,7 +5,7 @@ import { dollars, listOf } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import { unusableIn } from '../../report/decision/rivals.js';
 import type { ProviderReport, Report } from '../../report/types.js';
-import { amountScale, amountTicks, asPercent, CHART, Chart, shapesAt, shortTime } from './chart.js';
+import { amountScale, amountTicks, CHART, Chart, shapesAt, shareAxis, shortTime } from './chart.js';
 import { frontierOf } from './frontier.js';
 import { ticksAround } from './interval.js';
 import { placeLabels } from './labels.js';
@@ -113,7 +113,7 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
             ticks: amountTicks(x),
             tickFormat: axis.format,
           },
-          y: { ...y, label: labelOf(headline), ticks, tickFormat: asPercent, tickSize: 0, grid: true },
+          y: shareAxis(labelOf(headline), ticks),
           color: { type: 'identity' },
           marks,
         }}

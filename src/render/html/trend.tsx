@@ -2,7 +2,7 @@ import { line, ruleX } from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { labelOf } from '../../report/catalog.js';
 import type { Report } from '../../report/types.js';
-import { asPercent, Chart, shapesAt } from './chart.js';
+import { Chart, shapesAt, shareAxis } from './chart.js';
 import { ticksAround } from './interval.js';
 import { Legend, useLooks } from './provider.js';
 
@@ -42,14 +42,7 @@ export function Trend({ history, headline }: { history: NonNullable<Report['hist
             ticks: dated,
             tickFormat: dateOf,
           },
-          y: {
-            domain: [ticks[0], ticks.at(-1)],
-            label: labelOf(headline),
-            ticks,
-            tickFormat: asPercent,
-            tickSize: 0,
-            grid: true,
-          },
+          y: shareAxis(labelOf(headline), ticks),
           marks,
         }}
       />

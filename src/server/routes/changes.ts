@@ -5,14 +5,12 @@ import { diffSections } from '../../features/history/diff/sections.js';
 import { compare } from '../../features/history/gate/compare.js';
 import { type Gate, gateLines } from '../../features/history/gate/gate.js';
 import type { Section } from '../../render/document.js';
-import { paletteOf } from '../../render/html/page-data.js';
-import { type Env, parametersOf } from '../context.js';
+import { type Env, parametersOf, withPalette } from '../context.js';
 
 /** For each provider, of the lost queries and of the gained. */
 const MOST_FLIPS = 50;
 
 export interface ChangesReply {
-  palette: string[];
   /** The store's other runs, newest first. */
   others: { id: string; createdAt: string }[];
   gate: Gate & { lines: string[] };
@@ -27,12 +25,11 @@ export const changeRoutes = new Hono<Env>().get('/', async (context) => {
   const diff = await compare((await snapshots.of(run)).data, base?.data);
   const others = (await store.runs.list()).flatMap(({ id, createdAt }) => (id === run.id ? [] : { id, createdAt }));
   const reply: ChangesReply = {
-    palette: await paletteOf(store),
     others,
     gate: { ...diff.gate, lines: gateLines(diff.gate) },
     diff: null,
   };
-  if (!diff.base) return context.json(reply);
+  if (!diff.base) return withPalette(context, reply);
 
   const lists = diff.providers.flatMap(({ name, score }) =>
     [score?.lost ?? [], score?.gained ?? []].map((flips) => flips.map((flip) => ({ ...flip, provider: name }))),
@@ -43,5 +40,5 @@ export const changeRoutes = new Hono<Env>().get('/', async (context) => {
     flips: lists.flatMap((flips) => flips.slice(0, MOST_FLIPS)),
     flipped: lists.flat().length,
   };
-  return context.json(reply);
+  return withPalette(context, reply);
 });

@@ -1,12 +1,10 @@
 import { type Context, Hono } from 'hono';
 import type { Attempt, Exchange, Reply, TransportFault } from '../../core/exchange.js';
-import { paletteOf } from '../../render/html/page-data.js';
-import { type Env, missing } from '../context.js';
+import { type Env, missing, withPalette } from '../context.js';
 
 const SHOWN_BYTES = 200_000;
 
 export interface ExchangeReply extends Omit<Exchange, 'attempt'>, Pick<Attempt, 'request' | 'startedAt' | 'latencyMs'> {
-  palette: string[];
   /** `text` is the start of the body, or null if the body is not text. */
   reply: (Omit<Reply, 'body'> & { bytes: number; text: string | null; cut: boolean }) | null;
   fault: TransportFault | null;
@@ -32,8 +30,7 @@ export const exchangeRoutes = new Hono<Env>()
   .get('/:id', async (context) => {
     const { attempt, ...about } = await exchangeAt(context, context.req.param('id'));
     const reply = attempt.reply && readable(attempt.reply);
-    const palette = await paletteOf(context.var.store);
-    return context.json({ ...about, ...attempt, reply, palette } satisfies ExchangeReply);
+    return withPalette<ExchangeReply>(context, { ...about, ...attempt, reply });
   })
   // Whatever the body claimed to be, a browser only ever saves it.
   .get('/:id/body', async (context) => {

@@ -1,17 +1,10 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { TRIAL_STATES } from '../../core/trial.js';
-import { paletteOf } from '../../render/html/page-data.js';
-import { type Env, missing, parametersOf } from '../context.js';
+import { type Env, missing, parametersOf, withPalette } from '../context.js';
 import { evidenceOn, type QueryEvidence } from '../explore/query.js';
-import type { QueryList } from '../explore/query-index.js';
-
-export interface QueriesReply extends QueryList {
-  palette: string[];
-}
 
 export interface QueryReply extends QueryEvidence {
-  palette: string[];
   /** Its neighbours under the same filter. */
   previous?: string;
   next?: string;
@@ -40,24 +33,19 @@ const filtering = z.object({
 export const queryRoutes = new Hono<Env>()
   .get('/queries', async (context) => {
     const { page, ...filter } = parametersOf(context, filtering.extend({ page: place }));
-    const { store, snapshots, run } = context.var;
+    const { snapshots, run } = context.var;
     const { index } = await snapshots.of(run);
-    return context.json({
-      ...(await index.list(filter, page)),
-      palette: await paletteOf(store),
-    } satisfies QueriesReply);
+    return withPalette(context, await index.list(filter, page));
   })
   // An id may hold slashes or be "..", so it cannot be part of a path.
   .get('/query', async (context) => {
     const { id, pass, ...filter } = parametersOf(context, filtering.extend({ id: z.string(), pass: place }));
-    const { store, snapshots, run } = context.var;
+    const { snapshots, run } = context.var;
     const { data, index } = await snapshots.of(run);
     const query = data.queries.get(id);
     if (!query) throw missing(`Run ${run.id} has no query "${id}".`);
-    const reply: QueryReply = {
+    return withPalette<QueryReply>(context, {
       ...(await evidenceOn(data, query, index.trialsOf(id), pass - 1)),
       ...(await index.neighbours(id, filter)),
-      palette: await paletteOf(store),
-    };
-    return context.json<object>(reply);
+    });
   });

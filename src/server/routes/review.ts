@@ -1,5 +1,6 @@
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
+import { oncePer } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import { Review } from '../../features/review/desk.js';
 import { addFoundPage, type FoundPage, hasPool, listFoundPages } from '../../features/review/found-pages.js';
@@ -68,14 +69,9 @@ const found = z.strictObject({
   grade: z.number().optional(),
 });
 
-const reviews = new WeakMap<RunData, Review>();
-
-async function reviewOf({ var: { snapshots, run } }: Context<Env>): Promise<Review> {
-  const data = await snapshots.unlabelled(run);
-  const review = reviews.get(data) ?? new Review(data);
-  reviews.set(data, review);
-  return review;
-}
+const reviewOn = oncePer((data: RunData) => new Review(data));
+const reviewOf = ({ var: { snapshots, run } }: Context<Env>): Promise<Review> =>
+  snapshots.unlabelled(run).then(reviewOn);
 
 async function turn(review: Review, who: Sitting): Promise<TurnReply> {
   const [item = null] = await review.next(who);

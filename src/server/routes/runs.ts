@@ -4,28 +4,22 @@ import { decisionSchema, decisionWith, requireCurrent } from '../../config/decis
 import type { Run } from '../../core/run.js';
 import { sectionsOf } from '../../protocols/composed.js';
 import { renderReport } from '../../protocols/render.js';
-import { paletteOf, type ReportPage, reportPage } from '../../render/html/page-data.js';
+import { type ReportPage, reportPage } from '../../render/html/page-data.js';
 import { listRuns, type RunListing } from '../../report/listing.js';
 import type { Report } from '../../report/types.js';
 import { sum } from '../../stats/describe.js';
-import { type Env, parametersOf } from '../context.js';
+import { type Env, parametersOf, withPalette } from '../context.js';
 import { picksOf } from '../explore/picks.js';
 import { progressOf, type RunProgress } from '../explore/progress.js';
 import type { Snapshot } from '../snapshots.js';
 
 export interface RunsReply {
-  palette: string[];
   runs: (RunListing & Pick<RunProgress, 'status' | 'troubles' | 'revision'> & { failed: number })[];
 }
 
 export interface ReportReply extends ReportPage {
-  palette: string[];
   /** Further fields of the queries that the report could be sliced by. */
   fields: string[];
-}
-
-export interface ProgressReply extends RunProgress {
-  palette: string[];
 }
 
 /** Every page of a run asks for this, the grading page too, so it names no provider. */
@@ -74,14 +68,11 @@ export const listRoutes = new Hono<Env>().get('/', async (context) => {
     const failed = sum(providers.map(({ errors }) => errors));
     runs.push({ ...listing, status, troubles, failed, revision: `${revision} ${labels}` });
   }
-  return context.json({ palette: await paletteOf(store), runs } satisfies RunsReply);
+  return withPalette<RunsReply>(context, { runs });
 });
 
 export const runRoutes = new Hono<Env>()
-  .get('/progress', async (context) => {
-    const { store, run } = context.var;
-    return context.json({ ...(await progressOf(store, run)), palette: await paletteOf(store) } satisfies ProgressReply);
-  })
+  .get('/progress', async (context) => withPalette(context, await progressOf(context.var.store, context.var.run)))
   .get('/picks', async ({ var: { store, run, snapshots }, json }) =>
     json(await picksOf(store, run, snapshots.decision)),
   )
@@ -96,12 +87,10 @@ export const runRoutes = new Hono<Env>()
     } satisfies StateReply);
   })
   .get('/report', async (context) => {
-    const { store, snapshots, run } = context.var;
-    const snapshot = await snapshots.of(run);
+    const snapshot = await context.var.snapshots.of(context.var.run);
     const report = await reportAsked(context, snapshot);
     const page = reportPage(report, sectionsOf(report), snapshot.data);
-    const reply: ReportReply = { ...page, palette: await paletteOf(store), fields: snapshot.fields };
-    return context.json<object>(reply);
+    return withPalette<ReportReply>(context, { ...page, fields: snapshot.fields });
   })
   .get('/report.html', (context) => download(context, 'html'))
   .get('/memo.html', (context) => download(context, 'memo'));

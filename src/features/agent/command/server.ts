@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { messageOf } from '../../../core/errors.js';
-import { isObject } from '../../../core/json.js';
+import { isObject, parseJson } from '../../../core/json.js';
 import { LIMITS } from '../../../core/limits.js';
 import { callWithFields, type Offer, Refusal } from '../offers.js';
 
@@ -17,11 +17,9 @@ async function readJson(request: IncomingMessage): Promise<unknown> {
     if (bytes <= MOST_BODY_BYTES) chunks.push(chunk);
   }
   if (bytes > MOST_BODY_BYTES) throw new Refusal(413, 'The request is too large.');
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    throw new Refusal(400, 'The body must be JSON.');
-  }
+  const json = parseJson(Buffer.concat(chunks).toString());
+  if (json === undefined) throw new Refusal(400, 'The body must be JSON.');
+  return json;
 }
 
 async function answer(
