@@ -33,3 +33,10 @@ export function standingOf({ name, band, baseline }: ProviderReport, verdicts: V
   if (verdict?.left_out.some(({ provider }) => provider === name)) return 'out';
   return verdict?.pick === name ? 'pick' : verdict?.tied.includes(name) ? 'tied' : null;
 }
+
+/** A verdict's reason in two parts: why this pick, and how sure that is. Who was left out is told apart. */
+export function reasonOf({ reason, left_out }: Verdict): { why: string; sure: string } {
+  const rest = left_out.reduce((text, it) => text.replace(` ${it.provider} is left out: it ${it.why}.`, ''), reason);
+  const [why = rest, ...sure] = rest.split(/ (?=This is (?:settled|still open))/);
+  return { why, sure: sure.join(' ') };
+}

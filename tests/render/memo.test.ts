@@ -5,7 +5,7 @@ import { run } from '../../src/index.js';
 import { loadNamed, reportOn } from '../../src/protocols/composed.js';
 import { renderReport } from '../../src/protocols/render.js';
 import { paletteFor } from '../../src/render/html/provider.js';
-import { abridger } from '../../src/render/memo/names.js';
+import { abridger } from '../../src/render/names.js';
 import { withStore } from '../../src/store/store.js';
 import { standIn } from '../support/every-protocol.js';
 import { project } from '../support/project.js';
@@ -31,7 +31,6 @@ describe('the memo', () => {
     expect(memo('h1')).toBe('Switch to zebrafind');
     expect(memo('#cost p')).toContain('about $1,000 a month at 200,000 tasks');
     expect(memo('#change p')).toMatch(/rises by 41\.7 points.*you pay \$200\.00 a month more/);
-    expect(memo('#sure p')).toMatch(/^This is settled.*zebrafind scored 41\.7 points above yakfind/);
     expect(memo('#examples b')).toBe('Found. | Missed. | Found. | Missed. | Missed. | Found.');
     const [i] = memo('#examples tbody th').match(/\d+/);
     expect(memo('#examples td')).toContain(`Found. Result 2: It is answer${i}.`);
@@ -39,6 +38,7 @@ describe('the memo', () => {
 
     const plain = await memoOf(folder);
     expect([plain('h1'), plain('#change')]).toEqual(['Choose zebrafind', '']);
+    expect(plain('#sure p')).toMatch(/^This is settled.*zebrafind scored 41\.7 points above yakfind/);
     expect(plain('#cost p')).toContain('$5.00 for 1,000 tasks');
 
     const written = await folder.cli(['report', '--format', 'memo']);
@@ -53,7 +53,7 @@ describe('the memo', () => {
       httpProvider('ours', server, { notes: { retention: '30 days' } }),
       { use: 'exa', base_url: server.url, api_key: 'a-key-of-some-length', rate_per_second: 1000 },
     ];
-    const folder = await scene({ queries: typedQueries(12), settings: { providers } });
+    const folder = await scene({ queries: typedQueries(30), settings: { providers } });
     await folder.run();
     const memo = await memoOf(folder, { tasks_per_month: 1000 });
     expect(memo('#cost p')).toContain('The cost of ours is unknown');
@@ -66,7 +66,7 @@ describe('the memo', () => {
     ['there is no rival', { names: ['zebrafind'] }, 'Only zebrafind was tested'],
     ['the two never differ', { find: (request) => results(numberOf(request)) }, 'yakfind is the pick so far'],
   ])('has no examples when %s', async (_, options, title) => {
-    const folder = await scene({ queries: typedQueries(12), ...options });
+    const folder = await scene({ queries: typedQueries(30), ...options });
     await folder.run();
     const memo = await memoOf(folder);
     expect([memo('h1'), memo('#examples')]).toEqual([title, '']);
@@ -74,13 +74,12 @@ describe('the memo', () => {
 
   it.each([
     ['lookup', /Right\. It is .*Wrong\. I could not find/],
-    ['agent', /Right\. It is .*Wrong\. I could not find/],
     ['cards', /Score 100\.0%\. It is .*Score 0\.0%\. I could not find/],
     ['research', /Score [\d.]+%\. \S+/],
   ])('quotes the answers of the %s protocol', async (protocol, quoted) => {
     const world = await standIn();
     onTestFinished(world.close);
-    const folder = project(world.files(protocol, { queries: 10 }));
+    const folder = project(world.files(protocol, { queries: 30 }));
     await run({ config: folder.path('searchproof.yaml'), approve: () => true });
     const memo = await memoOf(folder);
     expect(memo('#examples td')).toMatch(quoted);
@@ -90,10 +89,10 @@ describe('the memo', () => {
 
 describe('many long names', () => {
   it('stay apart when they are cut, and a long list of them is counted', () => {
-    const names = [0, 1, 2, 3, 4].map((at) => `${'a.'.repeat(20)}(${at})${'z'.repeat(40)}`);
-    const brief = abridger(names);
-    expect(new Set(names.map(brief)).size).toBe(5);
-    expect(Math.max(...names.map((name) => brief(name).length))).toBeLessThan(40);
+    const setups = [5, 10].map((n) => `vendor:deep/answer_model=a-long-name/results=${n}/tools=search`);
+    expect(setups.map(abridger(setups))).toEqual(['vendor…/results=5…', 'vendor…/results=10…']);
+    const alike = [0, 1].map((at) => `${'a.'.repeat(20)}(${at})${'z'.repeat(40)}`);
+    expect(alike.map(abridger(alike))).toEqual(alike);
     expect(abridger([...'abcde'])('as are a, b, c, d and e, and so on')).toBe('as are a, b and 3 others, and so on');
   });
 

@@ -48,7 +48,7 @@ export function describeInBrowser(name, body) {
       context.setDefaultTimeout(60_000);
       const page = await context.newPage();
       const faults = [];
-      const own = url.startsWith('file:') ? url : `${new URL(url).origin}/`;
+      const own = url.startsWith('file:') ? url.split('#')[0] : `${new URL(url).origin}/`;
       page.on('console', (line) => line.type() === 'error' && faults.push(line.text()));
       page.on('pageerror', (error) => faults.push(error.message));
       page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());

@@ -25,7 +25,7 @@ export async function crowd() {
   }));
   const decision = { tasks_per_month: 2_000_000, current: providers[3].name };
   const folder = project({
-    'queries.jsonl': numberedQueries(12, (i) => ({
+    'queries.jsonl': numberedQueries(30, (i) => ({
       query: `question ${i} ${LONG.slice(0, 300)}`,
       type: i % 2 ? 'news' : 'people',
     })),

@@ -18,6 +18,7 @@ describeInBrowser('a report of 24 setups with long names', (visit) => {
     await page.locator('#method').waitFor();
     expect(await page.locator('#pairs').isVisible()).toBe(false);
     expect(await overflows(page)).toBe(false);
+    expect(await page.$eval('.leaderboard', (table) => table.offsetWidth)).toBeLessThan(360);
     const marks = await page.$$eval('#verdict tbody .provider path', (all) => all.map((it) => it.getAttribute('d')));
     expect(new Set(marks).size).toBe(24);
 

@@ -57,7 +57,7 @@ export function MemoChart({ memo: { rows, caption }, report }: { memo: Memo; rep
               return (
                 <tr key={row.name}>
                   <th scope="row">
-                    <Provider name={row.name} />{' '}
+                    <Provider name={row.name} label={row.label} />{' '}
                     {standing && standing !== 'tied' && <span class={`tag ${standing}`}>{standing}</span>}
                     {row.name === decision.current && <span class="tag">today</span>}
                   </th>

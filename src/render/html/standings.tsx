@@ -7,14 +7,18 @@ import type { TrialFilter } from '../../report/filter.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { formatMetric, formatValue } from '../document.js';
 import { countOf, metricLink } from '../links.js';
+import { abridger } from '../names.js';
 import { sampleNote } from '../sections/sample.js';
-import { adviceBlocks } from '../sections/verdict.js';
-import { meaningOf, ranked, standingOf } from '../standing.js';
+import { adviceBlocks, changeWords } from '../sections/verdict.js';
+import { meaningOf, ranked, reasonOf, standingOf } from '../standing.js';
 import { BlockView, Figure } from './blocks.js';
 import { Interval, IntervalAxis, type Ticks, ticksAround } from './interval.js';
 import { Provider } from './provider.js';
 import { Behind } from './surroundings.js';
 import { Table } from './table.js';
+
+/** In characters. */
+const [LONG_NAME, LONG_REASON] = [40, 700];
 
 const COLUMNS: { metric: string; label: string; sort?: TrialFilter['sort'] }[] = [
   { metric: 'wait_p50_ms', label: 'Median wait', sort: 'slowest' },
@@ -29,6 +33,32 @@ function heading({ pick, status }: Verdict, providers: ProviderReport[]): string
   if (rivals.length === 1) return `Only ${pick} was tested`;
   if (status === 'open') return `${pick} is the pick so far`;
   return rivals[0]?.name === pick ? `${pick} comes out ahead` : `${pick} is the pick`;
+}
+
+/** Among many setups a reason runs long. Then its gist is shown, and the whole is a click away. */
+function Reason({ verdict, report }: { verdict: Verdict; report: Report }): VNode {
+  const { reason, change, pick } = verdict;
+  const advice = adviceBlocks(verdict, report).map((block, at) => <BlockView key={at} block={block} label="Verdict" />);
+  if (reason.length <= LONG_REASON) {
+    return (
+      <>
+        <p class="reason">{reason}</p>
+        {advice}
+      </>
+    );
+  }
+  const [brief, { why, sure }] = [abridger(report.providers.map(({ name }) => name)), reasonOf(verdict)];
+  return (
+    <>
+      <p class="reason">{brief(`${why} ${sure}`)}</p>
+      {change && pick && <p>{brief(changeWords(change, pick, report.run.headline, 0))}</p>}
+      <details class="whole">
+        <summary>The whole verdict{verdict.next && ', and the command to run next'}</summary>
+        <p>{reason}</p>
+        {advice}
+      </details>
+    </>
+  );
 }
 
 interface BandProps {
@@ -135,13 +165,11 @@ export function Standings({ report }: { report: Report }): VNode {
         const verdict = verdicts.find((own) => own.band === band);
         return (
           <div key={band} class="band">
-            <h2>
+            <h2 class={(verdict?.pick?.length ?? 0) > LONG_NAME ? 'long' : undefined}>
               {bands.length > 1 && <span class="quiet">{band}: </span>}
               {verdict ? heading(verdict, providers) : 'For reference'}
             </h2>
-            {verdict && <p class="reason">{verdict.reason}</p>}
-            {verdict &&
-              adviceBlocks(verdict, report).map((block, at) => <BlockView key={at} block={block} label="Verdict" />)}
+            {verdict && <Reason verdict={verdict} report={report} />}
             <Leaderboard providers={providers} report={report} ticks={ticks} />
           </div>
         );

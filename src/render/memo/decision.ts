@@ -1,8 +1,8 @@
 import { count, dollars, duration, listOf, percent, points } from '../../core/words.js';
 import { nameOf } from '../../report/catalog.js';
-import type { Verdict } from '../../report/decision/types.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { breakEvenWords, changeWords } from '../sections/verdict.js';
+import { reasonOf } from '../standing.js';
 import { type Cast, isBetween } from './cast.js';
 
 // The memo's sentences on the decision. Each function gives its paragraphs, the weightiest first.
@@ -11,13 +11,6 @@ const PARTS = ['search', 'fetch', 'model'] as const;
 const PART_NAMES = { search: 'searches', fetch: 'fetched pages', model: 'the model' };
 
 const amountOf = ({ metrics }: ProviderReport, name: string): number | null => metrics[name]?.value ?? null;
-
-/** A verdict's reason in two parts: why this pick, and how sure that is. Who was left out is told apart. */
-export function reasonOf({ reason, left_out }: Verdict): { why: string; sure: string } {
-  const rest = left_out.reduce((text, it) => text.replace(` ${it.provider} is left out: it ${it.why}.`, ''), reason);
-  const [why = rest, ...sure] = rest.split(/ (?=This is (?:settled|still open))/);
-  return { why, sure: sure.join(' ') };
-}
 
 /** What a provider costs in a month or, where no volume is given, for 1,000 tasks. */
 export function billOf(provider: ProviderReport, { decision }: Report): number | null {
@@ -59,9 +52,10 @@ export function todayWords({ verdict, pick, providers }: Cast, report: Report): 
   ];
 }
 
-function gapWords({ pick, rival }: Cast, { pairs }: Report): string[] {
+function gapWords({ verdict, pick, rival }: Cast, { pairs }: Report): string[] {
   const pair = pick && pairs.find((it) => isBetween(it, pick.name, rival?.name));
-  if (!pair) return [];
+  // The change from today has this gap already, and the pairs know nothing of corrected scores.
+  if (!pair || verdict?.corrected || rival?.name === verdict?.change?.current) return [];
   const { value, low, high } = pair.difference;
   const [ahead, behind, least, most] = value < 0 ? [pair.b, pair.a, -high, -low] : [pair.a, pair.b, low, high];
   const standing = value === 0 ? 'level with' : `${points(Math.abs(value))} points above`;

@@ -4,8 +4,10 @@ import { type Memo, MOST_DETAIL } from './memo.js';
 // The page has no script to measure itself, so its height is worked out here. The lengths follow styles/memo.css.
 
 /** In points: what A4 and Letter both leave inside the margins. */
-const SHEET = { width: 520, height: 720 };
+const SHEET = { width: 520, height: 705 };
 const TYPE_SIZES = [10, 9.5, 9, 8.5, 8, 7.5];
+/** Only for a memo that is too long even with the least detail. */
+const SMALL_SIZES = [7, 6.5, 6, 5.5];
 const LINE = 1.35;
 
 /** In ems, in a typeface as wide as Verdana. */
@@ -45,7 +47,7 @@ function heightOf({ title, why, rows, caption, before, after, sides, examples, f
     text(title, width * bold, title.length > 60 ? 1.4 : 2),
     1.5 + text(why, width, 1.1),
     4 + (bands > 1 ? 1.9 * bands : 0),
-    ...rows.map(({ name }) => 0.5 + text(`${name} today pick`, width * 0.38 - 3)),
+    ...rows.map(({ label }) => 0.6 + text(`${label} today pick`, width * 0.4 - 3)),
     1.2 + text(caption, width, 0.88),
     ...[...before, ...after].map(
       ({ title: heading, paragraphs }) =>
@@ -60,7 +62,8 @@ function heightOf({ title, why, rows, caption, before, after, sides, examples, f
 /** The most detail that fits one sheet, in the largest type that holds it. */
 export function fitted(draft: (detail: number) => Memo, detail = MOST_DETAIL): { memo: Memo; points: number } {
   const memo = draft(detail);
-  const points = TYPE_SIZES.find((size) => size * heightOf(memo, SHEET.width / size) <= SHEET.height);
+  const sizes = detail > 1 ? TYPE_SIZES : [...TYPE_SIZES, ...SMALL_SIZES];
+  const points = sizes.find((size) => size * heightOf(memo, SHEET.width / size) <= SHEET.height);
   if (points) return { memo, points };
-  return detail > 1 ? fitted(draft, detail - 1) : { memo, points: 6.5 };
+  return detail > 1 ? fitted(draft, detail - 1) : { memo, points: 5 };
 }

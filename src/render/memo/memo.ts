@@ -2,12 +2,12 @@ import { count, shorten } from '../../core/words.js';
 import type { RunData } from '../../report/data.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { clipped, withScore } from '../brief/brief.js';
-import { meaningOf, ranked } from '../standing.js';
+import { abridger } from '../names.js';
+import { meaningOf, ranked, reasonOf } from '../standing.js';
 import { type Cast, castOf } from './cast.js';
-import { bandWords, costWords, leftOutWords, reasonOf, sureWords, todayWords } from './decision.js';
+import { bandWords, costWords, leftOutWords, sureWords, todayWords } from './decision.js';
 import { type Example, examplesOf } from './examples.js';
 import { termsCaution, termsWords, untestedWords, warningWords } from './limits.js';
-import { abridger } from './names.js';
 
 export interface Topic {
   id: string;
@@ -20,7 +20,7 @@ export interface Memo {
   title: string;
   why: string;
   /** The chart's rows, by band and then best first. */
-  rows: ProviderReport[];
+  rows: (ProviderReport & { label: string })[];
   caption: string;
   /** Those before the examples, and those after. */
   before: Topic[];
@@ -54,7 +54,7 @@ export async function memoOn(report: Report, data?: RunData): Promise<(detail: n
   const place = ({ band }: ProviderReport): number => (bands.includes(band) ? bands.indexOf(band) : bands.length);
 
   return (detail) => {
-    const length = 40 + 24 * detail;
+    const length = 60 + 22 * detail;
     const cut = (text: string, weight: number): string => shorten(text, weight * length);
     // Our own words lose whole sentences, where they can.
     const said = (text: string, weight: number): string => clipped(withScore(brief(text)), weight * length);
@@ -81,8 +81,9 @@ export async function memoOn(report: Report, data?: RunData): Promise<(detail: n
       why: `${run.complete ? '' : 'Provisional, since the run is unfinished. '}${verdict ? said(reasonOf(verdict).why, 4) : ''}`,
       rows: ranked(report)
         .filter((it) => shown.includes(it))
-        .sort((a, b) => place(a) - place(b)),
-      caption: `${meaningOf(run.headline, 'The score')}Each line is where the true score probably lies (95%).${hidden > 0 ? ` The full report has ${count(hidden, 'more provider')}.` : ''}`,
+        .sort((a, b) => place(a) - place(b))
+        .map((row) => ({ ...row, label: brief(row.name) })),
+      caption: `${meaningOf(run.headline, 'The score')}Each line is where the true score probably lies (95%).${verdict?.corrected ? " These scores are the judge's, before people's corrections." : ''}${hidden > 0 ? ` The full report has ${count(hidden, 'more provider')}.` : ''}`,
       before: topics(
         ['cost', report.decision.tasks_per_month ? 'Monthly cost' : 'Cost', main(costWords(cast, report))],
         ['change', 'What changes from today', main(todayWords(cast, report))],
@@ -100,7 +101,7 @@ export async function memoOn(report: Report, data?: RunData): Promise<(detail: n
         ['untested', 'What was not tested', main(untestedWords(report, data))],
         ['terms', 'Terms and compliance', some(terms, 1 + Math.ceil(detail / 2))],
       ),
-      footer: `Made from the run's figures by fixed rules; no model wrote it. ${termsCaution(cast, report)} The full report: searchproof report ${run.id} --format html`,
+      footer: `Made from the run's figures by fixed rules; no model wrote it. ${termsCaution(cast, report)} The full report is that of run ${run.id}.`,
     };
   };
 }
