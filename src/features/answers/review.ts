@@ -14,6 +14,7 @@ const GUIDELINES = `Grade each answer against its criteria, pass or fail.
 export const answerKind: ReviewKind = {
   name: 'answer',
   plural: 'answers',
+  decides: ['accuracy'],
   choices: [
     { value: 'INCORRECT', key: 'n', meaning: 'wrong, partial, hedged or declined' },
     { value: 'CORRECT', key: 'y', meaning: 'meets all the criteria' },

@@ -24,6 +24,7 @@ function labelOn(trial: TrialSummary, kind: string, labels: Map<string, HumanLab
 const levels: ReviewKind = {
   name: 'level',
   plural: 'levels',
+  decides: ['card_score'],
   choices: [
     { value: 'Irrelevant', key: 'i', meaning: 'wrong entity or period, or a false premise accepted' },
     { value: 'Related', key: 'r', meaning: 'on the subject, but meets no partialness criterion' },

@@ -13,6 +13,7 @@ const GUIDELINES = `Say which of the two outputs serves the person who asked bet
 export const comparisons: ReviewKind = {
   name: 'comparison',
   plural: 'comparisons',
+  decides: ['preference'],
   choices: [
     { value: 'B', key: 'b', meaning: 'output B is better' },
     { value: 'TIE', key: 't', meaning: 'they are equally good, or equally bad' },

@@ -24,6 +24,7 @@ function withLabel(hit: GradedHit, { value, flags }: HumanLabel): GradedHit {
 export const passages: ReviewKind = {
   name: 'passage',
   plural: 'passages',
+  decides: ['hit'],
   choices: [
     { value: '0', key: '0', meaning: 'useless: unrelated, out of date or false' },
     { value: '1', key: '1', meaning: 'marginal: only touches on the subject' },

@@ -36,6 +36,7 @@ function retallied(
 const claims: ReviewKind = {
   name: 'claim',
   plural: 'claims',
+  decides: ['claims_backed', 'claims_supported'],
   choices: [
     { value: 'contradicted', key: 'c', meaning: 'a cited page says otherwise' },
     { value: 'not_found', key: 'n', meaning: 'the pages do not say it' },
@@ -76,6 +77,7 @@ const claims: ReviewKind = {
 const pages: ReviewKind = {
   name: 'page',
   plural: 'pages',
+  decides: ['url_validity'],
   choices: [
     { value: 'dead', key: 'd', meaning: 'the page does not exist' },
     { value: 'live', key: 'l', meaning: 'the page exists' },

@@ -8,24 +8,15 @@ declare module '../../report/data.js' {
   }
 }
 
-/** The kind of judged thing that each headline rests on. */
-const DECIDING: Record<string, string> = {
-  accuracy: 'answer',
-  card_score: 'level',
-  claims_supported: 'claim',
-  hit: 'passage',
-  preference: 'pair',
-  url_validity: 'page',
-};
-
 /** Who gave a trial its score: `person`, `model`, `rules` or `qrels`; `failure` where the provider's call failed. */
 export function decidedBy(
-  { scoring: { headline, method }, byPeople }: RunData,
+  { scoring: { headline, method }, registry, byPeople }: RunData,
   { score, facts }: TrialSummary,
 ): string | null {
   if (score === null) return null;
   if (facts.failure) return 'failure';
-  const kind = DECIDING[headline.replace(/@\d+$/, '')];
+  const kinds = registry.features.flatMap(({ reviewKinds = [] }) => reviewKinds);
+  const kind = kinds.find(({ decides }) => decides?.includes(headline.replace(/@\d+$/, '')))?.name;
   if (facts.judged?.some((judged) => judged.kind === kind && byPeople?.has(judged.subject))) return 'person';
   if (kind === 'passage' && facts.grading) return facts.grading.grader.replace('people', 'person');
   return Array.isArray(method.judge) && kind !== 'page' ? 'model' : 'rules';

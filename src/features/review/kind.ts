@@ -15,6 +15,8 @@ export interface ReviewKind {
   name: string;
   /** Plural, as in `review --kind answers`. */
   plural: string;
+  /** The headlines that rest on its labels, without their depth. */
+  decides?: string[];
   /** Worst first. `key` is the one key that gives it. */
   choices: { value: string; key: string; meaning: string }[];
   /** The choices are steps on a scale, so kappa is weighted. */

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { exportBundle } from '../../../src/bundle/export.js';
 import { verifyBundle } from '../../../src/bundle/verify.js';
 import { Review } from '../../../src/features/review/desk.js';
-import { report as reportOf, run } from '../../../src/index.js';
+import { report as reportOf, run, trials } from '../../../src/index.js';
 import { loadRunData } from '../../../src/protocols/composed.js';
 import { renderReport } from '../../../src/protocols/render.js';
+import { talliesOf } from '../../../src/report/tallies.js';
 import { between, grade, serveModel } from '../../support/model.js';
 import { codesOf, fairJudge, valuesOf } from '../../support/model-run.js';
 import { serveJobs } from '../../support/research.js';
@@ -158,6 +159,17 @@ test('people compare the same pairs blind, their word counts, and the bundle ver
   const report = await reportOf({ config: world.path('searchproof.yaml') });
   expect(preferences(report)).toEqual([0.875, 0.125]);
   expect(report.people.kinds[0]).toMatchObject({ kind: 'comparison', judge: { n: 4, agreement: { value: 0.75 } } });
+  const rows = await trials({ config: world.path('searchproof.yaml') });
+  expect(new Set(rows.map(({ decided_by }) => decided_by))).toEqual(new Set(['person']));
+});
+
+test('no other tally takes the name of the comparisons, or its links would open those', async () => {
+  const world = await duelling({ says: ranked });
+  await world.run();
+  await world.inStore(async (store, latest) => {
+    const names = talliesOf(await loadRunData(store, latest)).map(({ name }) => name);
+    expect(names).toEqual([...new Set(names)]);
+  });
 });
 
 test('with no judge, it says what is needed before it searches', async () => {

@@ -5,7 +5,7 @@ export type Ending = 'win' | 'tie' | 'loss' | 'failed' | 'open';
 
 /** The trials whose comparison with one rival ended one way. The key is the ending, a space and the rival. */
 export const endings: Tally<`${Ending} ${string}`> = {
-  name: 'compared',
+  name: 'comparisons',
   title: 'Comparisons',
   headlineOnly: true,
   count({ trials }, key) {
