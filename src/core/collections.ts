@@ -54,3 +54,8 @@ export function oncePer<Owner extends object, T>(create: (owner: Owner) => T): (
     return value;
   };
 }
+
+/** The pair that sets these two against each other, in either order. */
+export function pairOf<T extends { a: string; b: string }>(pairs: T[], one?: string, other?: string): T | undefined {
+  return pairs.find(({ a, b }) => (a === one && b === other) || (b === one && a === other));
+}

@@ -2,6 +2,8 @@ import { labelOf } from '../report/catalog.js';
 import type { Verdict } from '../report/decision/types.js';
 import type { ProviderReport, Report } from '../report/types.js';
 
+export const figureOf = ({ metrics }: ProviderReport, name: string): number | null => metrics[name]?.value ?? null;
+
 /** Best first. */
 export function ranked({ providers, run }: Report): ProviderReport[] {
   const score = ({ metrics }: ProviderReport): number => metrics[run.headline]?.value ?? -1;

@@ -2,7 +2,7 @@ import { chunks, groupBy } from '../core/collections.js';
 import type { Hit } from '../core/hit.js';
 import type { JsonObject } from '../core/json.js';
 import { blankTrial, keyOf, type Measure, type Trial, type TrialState, taskUsd } from '../core/trial.js';
-import { mean } from '../stats/describe.js';
+import { meanKnown } from '../stats/describe.js';
 import type { RunData } from './data.js';
 import { waitsOf } from './waits.js';
 
@@ -43,7 +43,7 @@ function rowOf({ run, queries, attempts }: RunData, trial: Trial): TrialRow {
   const { hits, answer = null, answerRank = null } = detail;
   const { id: _, query = '', answers = null, ...fields } = queries.get(queryId) ?? { id: queryId };
   const { searchUsd, fetchUsd, answerUsd, tokens } = facts.spend;
-  const average = (times: number[]): number | null => (times.length > 0 ? mean(times) : null);
+
   return {
     run_id: run.id,
     query_id: queryId,
@@ -57,8 +57,8 @@ function rowOf({ run, queries, attempts }: RunData, trial: Trial): TrialRow {
     score,
     answer,
     answer_rank: answerRank,
-    latency_ms: average(facts.latenciesMs),
-    wait_ms: average(waitsOf(trial, attempts)),
+    latency_ms: meanKnown(facts.latenciesMs),
+    wait_ms: meanKnown(waitsOf(trial, attempts)),
     input_tokens: tokens?.input ?? null,
     output_tokens: tokens?.output ?? null,
     search_cost_usd: searchUsd,

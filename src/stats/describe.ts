@@ -9,6 +9,12 @@ export function mean(values: readonly number[]): number {
 }
 
 /** The sample variance, with n − 1 below the line. */
+/** The mean of the values that are known; null if none is. */
+export function meanKnown(values: readonly (number | null)[]): number | null {
+  const known = values.filter((value) => value !== null);
+  return known.length > 0 ? mean(known) : null;
+}
+
 export function variance(values: readonly number[]): number {
   const centre = mean(values);
   return sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1);

@@ -1,7 +1,7 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { estimate, PLAIN, type Unit } from './clusters.js';
-import { ALPHA } from './intervals.js';
+import { ALPHA, type Interval } from './intervals.js';
 
 /** A value for each query of a run, in its order. NaN where there is none. */
 export type Column = readonly number[];
@@ -55,6 +55,18 @@ export function pairedGap(
   if (n === 0) return { value: 0, error: Number.POSITIVE_INFINITY, n, size: n };
   if (units) return { ...estimate(gaps, own, { unseen: unseenIn(gaps, own) + doubt }), n };
   return { value: total / n, error: Math.sqrt(Math.max(0, squares - total ** 2 / n) + UNSEEN + doubt) / n, n, size: n };
+}
+
+/** The mean of one column, as its gap from nothing. */
+export function levelOf(column: Column, units?: readonly Unit[]): Gap {
+  const zeros = column.map(() => 0);
+  return pairedGap(column, zeros, { units });
+}
+
+/** The 95% interval of a gap between shares, from two one-sided bounds. */
+export function intervalOf({ value, error, size }: Gap, anytime: boolean): Interval {
+  const half = criticalValue(2, size, anytime) * error;
+  return { value, low: Math.max(-1, value - half), high: Math.min(1, value + half) };
 }
 
 /** With `growth` times the queries, if they are like those seen: the gap's standard error, and that of how far it will move. */

@@ -1,7 +1,7 @@
 import { isMade, perProvider } from '../../core/trial.js';
 import { pageOf } from '../../engine/judging/copies.js';
 import type { RunData } from '../../report/data.js';
-import { mean } from '../../stats/describe.js';
+import { meanKnown } from '../../stats/describe.js';
 
 /** Hits are large, so they are read for a sample of the queries: about this many trials over all runs. */
 const MOST_TRIALS = 4000;
@@ -40,5 +40,5 @@ export function churnBetween(before: Pages, after: Pages, queryIds: string[]): n
     if (!old || !now || old.size + now.size === 0) return [];
     return 1 - [...now].filter((page) => old.has(page)).length / Math.max(old.size, now.size);
   });
-  return shares.length > 0 ? mean(shares) : null;
+  return meanKnown(shares);
 }

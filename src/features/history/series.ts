@@ -7,7 +7,7 @@ import { differences } from '../../report/pairs.js';
 import { headlineTrials, type Scores, scoresOf } from '../../report/scores.js';
 import { headlineMetrics } from '../../report/slices.js';
 import type { CoreReport, Metric } from '../../report/types.js';
-import { mean, variance } from '../../stats/describe.js';
+import { mean, meanKnown, variance } from '../../stats/describe.js';
 import { agreementWith, type DayAgreement } from './agreement.js';
 import { byWorth, dayOf, hasRoom, oldestFirst } from './chosen.js';
 import { churnBetween, churnSample, type Pages, pagesOf } from './churn.js';
@@ -80,11 +80,6 @@ async function sightingsIn(seen: RunData, own: RunData, sample: string[]): Promi
       ? { name: record.name, run, point, scores: scoresOf(bare), pages: pages.get(twin) ?? new Map() }
       : [];
   });
-}
-
-function meanKnown(values: (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length > 0 ? mean(known) : null;
 }
 
 function pooled(name: string, sightings: Sighting[], sample: string[]): ProviderHistory {

@@ -5,6 +5,7 @@ import { digest } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
 import type { Run, RunEvent, Scoring } from '../../core/run.js';
 import { pageOf } from '../../engine/judging/copies.js';
+import type { RunData } from '../../report/data.js';
 import type { Store } from '../../store/store.js';
 import { addEntries, type Entry, notUndone, peoplesEntries } from './labels.js';
 import { graderName } from './marks.js';
@@ -26,11 +27,7 @@ const foundPage = z.object({
 export type FoundPage = z.output<typeof foundPage>;
 
 /** A run, with the queries that it asked by id. */
-interface Asked {
-  store: Store;
-  run: Run;
-  queries: Map<string, Query>;
-}
+type Asked = Pick<RunData, 'store' | 'run' | 'queries'>;
 
 export const hasPool = ({ method }: Scoring): boolean => method.relevant_grade !== undefined;
 

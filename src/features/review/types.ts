@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { Exhibit, ReviewKind } from './kind.js';
 import type { HumanLabel, PastMark } from './labels.js';
 
@@ -7,18 +8,21 @@ import type { HumanLabel, PastMark } from './labels.js';
 export const PILES = ['sample', 'queue', 'disagreements'] as const;
 export type Pile = (typeof PILES)[number];
 
+const name = z.string().max(200);
+
 /** Who grades what. */
-export interface Sitting {
-  grader: string;
+export const sitting = z.object({
+  grader: name,
   /** A kind's name or plural. By default, the run's first. */
-  kind?: string;
+  kind: name.optional(),
   /** By default, `sample`. */
-  pile?: Pile;
+  pile: z.enum(PILES).optional(),
   /** Pass over what others have graded, to share out the work. */
-  ungraded?: boolean;
+  ungraded: z.boolean().optional(),
   /** One item to show in place of the pile's next, even if it has been graded. */
-  subject?: string;
-}
+  subject: name.optional(),
+});
+export type Sitting = z.output<typeof sitting>;
 
 /** How to grade one kind of item. */
 export interface Rubric extends Pick<ReviewKind, 'name' | 'plural' | 'choices' | 'editable'> {
@@ -56,14 +60,15 @@ export interface ReviewProgress {
 }
 
 /** A grader's answer. `value` null passes over the item. Flags that are left out take their default. */
-export interface Mark {
-  subject: string;
-  value: string | null;
-  flags?: Record<string, string>;
-  text?: string;
+export const mark = z.strictObject({
+  subject: name,
+  value: name.nullable(),
+  flags: z.record(name, name).optional(),
+  text: z.string().optional(),
   /** That of the item as it was shown. */
-  version?: string;
-}
+  version: name.optional(),
+});
+export type Mark = z.output<typeof mark>;
 
 /** An act that was taken back, with all that its grader had typed. */
 export type Undone =

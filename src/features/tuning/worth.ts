@@ -7,7 +7,7 @@ import { scoresOf } from '../../report/scores.js';
 
 import type { ProviderReport, Report } from '../../report/types.js';
 import { mean } from '../../stats/describe.js';
-import { criticalValue, pairedGap } from '../../stats/gap.js';
+import { intervalOf, pairedGap } from '../../stats/gap.js';
 import { byVendor, differingIn, settingsOf, settingWords } from './settings-of.js';
 
 /** What changing one setting of one vendor did, over all the setups that differ in nothing else. */
@@ -66,8 +66,7 @@ export function worthOf(data: RunData, report: Report): Worth[] {
     const ids = [...data.queries.keys()].filter((id) => steps.flat().every(({ name }) => scores.get(name)?.has(id)));
     const column = (side: 0 | 1): number[] =>
       ids.map((id) => mean(steps.map((step) => scores.get(step[side].name)?.get(id) ?? 0)));
-    const { value, error, n, size } = pairedGap(column(1), column(0), { units: unitsOf(frameOf(data), ids) });
-    const half = criticalValue(2, size, false) * error;
+    const gap = pairedGap(column(1), column(0), { units: unitsOf(frameOf(data), ids) });
     const shared = new Set(ids);
     const priceOf = ({ name, metrics }: ProviderReport): number =>
       metrics.cost_per_task_usd?.value === null
@@ -76,13 +75,7 @@ export function worthOf(data: RunData, report: Report): Worth[] {
             (trials.get(name) ?? []).flatMap((it: TrialSummary) => (shared.has(it.queryId) ? (taskUsd(it) ?? 0) : [])),
           );
     const usd = mean(steps.map(([from, to]) => priceOf(to) - priceOf(from)));
-    return {
-      value,
-      low: Math.max(-1, value - half),
-      high: Math.min(1, value + half),
-      n,
-      usd_per_task: Number.isNaN(usd) ? null : usd,
-    };
+    return { ...intervalOf(gap, false), n: gap.n, usd_per_task: Number.isNaN(usd) ? null : usd };
   };
   return byVendor(report.providers).flatMap(({ vendor, rows }) => {
     const varied = differingIn(rows);

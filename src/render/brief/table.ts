@@ -3,6 +3,7 @@ import { count, dollars, duration, percent } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { type Block, type Cell, formatMetric, quiet } from '../document.js';
+import { figureOf, ranked } from '../standing.js';
 
 const NAME_LENGTH = 52;
 const SLOWEST = 'Slowest 5%';
@@ -26,8 +27,6 @@ export function headlineWords(headline: string): string {
   return { ar: `The answer is in the ${top}`, hit: `A good result is among the ${top}` }[kind] ?? labelOf(headline);
 }
 
-const figureOf = ({ metrics }: ProviderReport, name: string): number | null => metrics[name]?.value ?? null;
-
 function failedShare({ trials, failures }: ProviderReport): number | null {
   const made = trials.answered + trials.empty + trials.error + trials.ungraded;
   return made === 0 ? null : failures.reduce((total, failure) => total + failure.trials, 0) / made;
@@ -47,10 +46,9 @@ const FIGURES: [
 ];
 
 /** The providers, best first within their band. Where there are many, those that the verdict names are kept. */
-function ranked({ providers, verdicts, run }: Report, most: number): ProviderReport[] {
-  const score = (provider: ProviderReport): number => figureOf(provider, run.headline) ?? -1;
-  const all = providers.toSorted((a, b) => byText(a.band, b.band) || score(b) - score(a));
-  const named = verdicts.flatMap(({ pick, rival, change, tied }) => [
+function shownOf(report: Report, most: number): ProviderReport[] {
+  const all = ranked(report).sort((a, b) => byText(a.band, b.band));
+  const named = report.verdicts.flatMap(({ pick, rival, change, tied }) => [
     pick,
     rival,
     change?.current,
@@ -63,7 +61,7 @@ function ranked({ providers, verdicts, run }: Report, most: number): ProviderRep
 /** The one table of the short report. */
 export function briefTable(report: Report, { rows: most, bars, narrow }: TableSize): Block[] {
   const { providers, verdicts, run } = report;
-  const shown = ranked(report, most);
+  const shown = shownOf(report, most);
   const figures = FIGURES.filter(([label, read]) => shown.some(read) && !(narrow && label === SLOWEST));
   const scored = shown.some(({ metrics }) => metrics[run.headline]?.n);
   const rows = shown.map((provider): Cell[] => {

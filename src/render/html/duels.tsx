@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { chunks } from '../../core/collections.js';
+import { chunks, pairOf } from '../../core/collections.js';
 import { points } from '../../core/words.js';
 import type { Pair, Report } from '../../report/types.js';
 import { pairLink } from '../links.js';
@@ -9,7 +9,7 @@ import { Behind } from './surroundings.js';
 import { Table } from './table.js';
 
 function Duel({ row, column, pairs }: { row: string; column: string; pairs: Pair[] }): VNode {
-  const pair = pairs.find(({ a, b }) => (a === row && b === column) || (a === column && b === row));
+  const pair = pairOf(pairs, row, column);
   if (!pair) return <td class="void">{row === column ? '' : 'no shared query'}</td>;
   const result = pair.winner === null ? 'tied' : pair.winner === row ? 'wins' : 'loses';
   const gap = points(pair.a === row ? pair.difference.value : -pair.difference.value);

@@ -1,3 +1,4 @@
+import { pairOf } from '../../core/collections.js';
 import type { Verdict } from '../../report/decision/types.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { ranked } from '../standing.js';
@@ -28,7 +29,7 @@ export function castOf(report: Report): Cast {
   const pick = named(verdict?.pick);
   // After a race, only the finalists were set against the pick.
   const met = inBand(pick?.band).filter(
-    (it) => it !== pick && !it.baseline && report.pairs.some((pair) => isBetween(pair, it.name, pick?.name)),
+    (it) => it !== pick && !it.baseline && pairOf(report.pairs, it.name, pick?.name),
   );
   const stillIn = met.find(({ name }) => !verdict?.left_out.some(({ provider }) => provider === name));
   const rival = named(verdict?.rival) ?? stillIn ?? met[0];
@@ -42,8 +43,4 @@ export function castOf(report: Report): Cast {
     ...all,
   ];
   return { verdict, otherVerdicts, pick, rival, providers: [...new Set(order.flatMap((it) => it ?? []))] };
-}
-
-export function isBetween({ a, b }: { a: string; b: string }, one: string, other: string | undefined): boolean {
-  return (a === one && b === other) || (b === one && a === other);
 }

@@ -1,20 +1,19 @@
+import { pairOf } from '../../core/collections.js';
 import { count, dollars, duration, listOf, percent, points } from '../../core/words.js';
 import { nameOf } from '../../report/catalog.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { breakEvenWords, changeWords } from '../sections/verdict.js';
-import { reasonOf } from '../standing.js';
-import { type Cast, isBetween } from './cast.js';
+import { figureOf, reasonOf } from '../standing.js';
+import type { Cast } from './cast.js';
 
 // The memo's sentences on the decision. Each function gives its paragraphs, the weightiest first.
 
 const PARTS = ['search', 'fetch', 'model'] as const;
 const PART_NAMES = { search: 'searches', fetch: 'fetched pages', model: 'the model' };
 
-const amountOf = ({ metrics }: ProviderReport, name: string): number | null => metrics[name]?.value ?? null;
-
 /** What a provider costs in a month or, where no volume is given, for 1,000 tasks. */
 export function billOf(provider: ProviderReport, { decision }: Report): number | null {
-  const usd = amountOf(provider, 'cost_per_task_usd');
+  const usd = figureOf(provider, 'cost_per_task_usd');
   return usd && usd * (decision.tasks_per_month ?? 1000);
 }
 
@@ -25,11 +24,11 @@ export function costWords({ verdict, pick }: Cast, report: Report): string[] {
   if (bill === null)
     return [`The cost of ${pick.name} is unknown, since a price is missing. Get a quote before you sign.`];
   const parts = PARTS.flatMap((part) => {
-    const usd = amountOf(pick, `${part}_per_task_usd`);
+    const usd = figureOf(pick, `${part}_per_task_usd`);
     return usd ? `${dollars(usd * (tasks ?? 1000))} for ${PART_NAMES[part]}` : [];
   });
   const split = parts.length > 1 ? `: ${listOf(parts)}` : '';
-  const failures = amountOf(pick, 'monthly_failure_cost_usd');
+  const failures = figureOf(pick, 'monthly_failure_cost_usd');
   const source = pick.price && [pick.price.source, pick.price.date].filter(Boolean).join(', ');
   const sentences = [
     tasks
@@ -44,7 +43,7 @@ export function costWords({ verdict, pick }: Cast, report: Report): string[] {
 export function todayWords({ verdict, pick, providers }: Cast, report: Report): string[] {
   const current = providers.find(({ name }) => name === verdict?.change?.current);
   if (!verdict?.change || !pick || !current) return [];
-  const [from = null, to = null] = [current, pick].map((it) => amountOf(it, 'wait_p50_ms'));
+  const [from = null, to = null] = [current, pick].map((it) => figureOf(it, 'wait_p50_ms'));
   const waits = pick !== current && from !== null && to !== null;
   return [
     changeWords(verdict.change, pick.name, report.run.headline, 0),
@@ -53,7 +52,7 @@ export function todayWords({ verdict, pick, providers }: Cast, report: Report): 
 }
 
 function gapWords({ verdict, pick, rival }: Cast, { pairs }: Report): string[] {
-  const pair = pick && pairs.find((it) => isBetween(it, pick.name, rival?.name));
+  const pair = pairOf(pairs, pick?.name, rival?.name);
   // The change from today has this gap already, and the pairs know nothing of corrected scores.
   if (!pair || verdict?.corrected || rival?.name === verdict?.change?.current) return [];
   const { value, low, high } = pair.difference;
@@ -87,6 +86,6 @@ export function bandWords({ otherVerdicts, providers }: Cast, report: Report): s
       bill === null ? 'cost unknown' : `${dollars(bill)} ${decision.tasks_per_month ? 'a month' : 'for 1,000 tasks'}`;
     const alone = !providers.some((it) => it !== pick && it.band === pick.band && !it.baseline);
     const standing = alone ? 'It had no rival.' : `This is ${verdict.status === 'settled' ? 'settled' : 'still open'}.`;
-    return `For ${verdict.band}: ${pick.name} (${nameOf(run.headline)} ${percent(amountOf(pick, run.headline))}, ${cost}). ${standing}`;
+    return `For ${verdict.band}: ${pick.name} (${nameOf(run.headline)} ${percent(figureOf(pick, run.headline))}, ${cost}). ${standing}`;
   });
 }

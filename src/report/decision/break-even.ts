@@ -1,4 +1,4 @@
-import { pairedGap } from '../../stats/gap.js';
+import { levelOf } from '../../stats/gap.js';
 import type { Candidate } from './contest.js';
 import { entrantOf, shortfalls } from './pick.js';
 import type { Ruling } from './rule.js';
@@ -20,13 +20,7 @@ interface Line {
 const crossing = (cheaper: Line, better: Line): number => (better.usd - cheaper.usd) / (cheaper.behind - better.behind);
 
 export function costPerTask({ costs, units }: Candidate): number | null {
-  const mean =
-    costs &&
-    pairedGap(
-      costs,
-      costs.map(() => 0),
-      { units },
-    );
+  const mean = costs && levelOf(costs, units);
   return mean?.n ? mean.value : null;
 }
 

@@ -1,5 +1,5 @@
 import type { Decision } from '../../config/decision.js';
-import { criticalValue } from '../../stats/gap.js';
+import { intervalOf } from '../../stats/gap.js';
 import { costPerTask } from './break-even.js';
 import type { Candidate, Contest } from './contest.js';
 import { type Entrant, entrantOf, gapOf } from './pick.js';
@@ -23,16 +23,15 @@ export function changeOf(
     corrected && current.corrected
       ? entrantOf(it, undefined, it.corrected?.scores, it.corrected?.doubt)
       : entrantOf(it, undefined);
-  const { value, error, n, size } = gapOf(scored(pick), scored(current));
-  // Two one-sided bounds make the 95% interval.
-  const half = stays ? 0 : criticalValue(2, size, contest.anytime) * error;
+  const gap = gapOf(scored(pick), scored(current));
+  const interval = stays ? { value: gap.value, low: gap.value, high: gap.value } : intervalOf(gap, contest.anytime);
   const [to, from] = [costPerTask(pick), costPerTask(current)];
   const usd = stays ? 0 : to === null || from === null ? null : to - from;
   const gain = (at: number): number => (pick.scores[at] ?? Number.NaN) - (current.scores[at] ?? Number.NaN);
   return {
     current: current.name,
     action: stays ? 'stay' : 'switch',
-    difference: n === 0 ? null : { value, low: Math.max(-1, value - half), high: Math.min(1, value + half) },
+    difference: gap.n === 0 ? null : interval,
     usd_per_task: usd,
     monthly_usd: usd === null || decision.tasks_per_month === undefined ? null : usd * decision.tasks_per_month,
     better: queries.filter((_, at) => gain(at) > 1e-9).length,

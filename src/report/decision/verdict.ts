@@ -1,4 +1,5 @@
 import type { Decision } from '../../config/decision.js';
+import { pairOf } from '../../core/collections.js';
 import { count, dollars, percent } from '../../core/words.js';
 import { isRelative, nameOf } from '../catalog.js';
 import { UNKNOWN } from '../metrics.js';
@@ -122,8 +123,7 @@ export function verdictOn(field: Band, decision: Decision): Verdict {
       .map((it) => doubtWords(it, setting)),
     ...leftOutWords(leftOut),
   ];
-  const isTied = (name: string): boolean =>
-    pairs.some(({ a, b, winner }) => winner === null && [a, b].includes(name) && [a, b].includes(pick.name));
+  const isTied = (name: string): boolean => pairOf(pairs, name, pick.name)?.winner === null;
   return {
     band,
     pick: pick.name,

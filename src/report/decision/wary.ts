@@ -1,7 +1,7 @@
 // A score can be flattered in two ways that more queries do not cure. No pick may rest on either.
 import type { Scoring } from '../../core/run.js';
 import type { TrialSummary } from '../../core/trial.js';
-import { type Column, type Gap, pairedGap } from '../../stats/gap.js';
+import { type Column, levelOf } from '../../stats/gap.js';
 import { wilson } from '../../stats/intervals.js';
 import type { Candidate } from './contest.js';
 
@@ -28,16 +28,10 @@ export function chanceOf({ facts: { measures } }: TrialSummary): number | null {
 
 /** `failed` is its scores with its ungraded trials as wrong, if it has any. Chance is taken out by Abbott's (1925) formula. */
 export function waryOf({ scores, units }: Candidate, failed?: Column, chances: Column = []): Candidate['wary'] {
-  const meanOf = (column: Column): Gap =>
-    pairedGap(
-      column,
-      scores.map(() => 0),
-      { units },
-    );
-  const { value: luck, n } = meanOf(chances);
+  const { value: luck, n } = levelOf(chances, units);
   if (!failed && luck === 0) return undefined;
   const own = failed ?? scores;
-  const share = meanOf(own).value;
+  const share = levelOf(own, units).value;
   const earned = Math.max(0, share - luck) / Math.max(LEAST_ROOM, 1 - luck);
   return {
     scores: own.map((score) => score && (score * earned) / share),

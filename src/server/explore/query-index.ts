@@ -10,7 +10,7 @@ import type { RunData } from '../../report/data.js';
 import type { TrialFilter } from '../../report/filter.js';
 import { countedTrials, scoresOf } from '../../report/scores.js';
 import { slicer } from '../../report/slices.js';
-import { mean, sum } from '../../stats/describe.js';
+import { meanKnown, sum } from '../../stats/describe.js';
 import { behind, type Counted, offeredIn } from './selection.js';
 
 const QUERIES_PER_PAGE = 50;
@@ -198,7 +198,7 @@ export class QueryIndex {
   #row({ query: { id, query, type, hard, unanswerable }, trials, scores }: Entry): QueryRow {
     const standings = [...groupBy(trials, (trial) => trial.provider)].map(([provider, own]) => {
       const level = own[0]?.facts.level;
-      const latencies = own.flatMap(({ facts }) => facts.latenciesMs);
+
       return {
         provider,
         score: scores[this.#facets.providers.indexOf(provider)] ?? null,
@@ -206,7 +206,7 @@ export class QueryIndex {
         level: own.every(({ facts }) => facts.level === level) ? level : undefined,
         compared: isRelative(this.data.scoring.headline),
         causes: [...new Set(own.flatMap((trial) => this.#causesOf(trial)))],
-        latencyMs: latencies.length > 0 ? mean(latencies) : null,
+        latencyMs: meanKnown(own.flatMap(({ facts }) => facts.latenciesMs)),
       };
     });
     return { id, query, type, hard, unanswerable, standings };

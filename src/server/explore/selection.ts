@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import type { TrialSummary } from '../../core/trial.js';
 import type { RunData } from '../../report/data.js';
 import type { TrialFilter } from '../../report/filter.js';
-import { countedTrials } from '../../report/scores.js';
+import { countsIn } from '../../report/scores.js';
 import { talliesOf, tallyBehind } from '../../report/tallies.js';
 import type { AnyTally, Count } from '../../report/tally.js';
 
@@ -22,12 +22,11 @@ export interface Behind {
   tally?: Counted & { unit?: string; of: Count };
 }
 
-const countedIn = oncePer((data: RunData) => new Set([...countedTrials(data).values()].flat()));
 /** A count may replay a policy or read another run, and each page of its list asks for it. */
-const countsIn = oncePer((_: RunData) => new LRUCache<string, Count>({ max: 50 }));
+const knownIn = oncePer((_: RunData) => new LRUCache<string, Count>({ max: 50 }));
 
 async function countOf(data: RunData, tally: AnyTally, key: string): Promise<Count> {
-  const [known, name] = [countsIn(data), `${tally.name}:${key}`];
+  const [known, name] = [knownIn(data), `${tally.name}:${key}`];
   const count = known.get(name) ?? (await tally.count(data, key));
   known.set(name, count);
   return count;
@@ -58,7 +57,7 @@ export async function behind(data: RunData, { count, metric, among }: TrialFilte
   const measures = basis && (await countOf(data, basis, metric ?? ''));
   const scope = among ?? (tally?.headlineOnly || basis?.headlineOnly ? 'answerable' : undefined);
   const inScope = (trial: TrialSummary): boolean =>
-    countedIn(data).has(trial) && Boolean(data.queries.get(trial.queryId)?.unanswerable) === (scope === 'unanswerable');
+    countsIn(data)(trial) && Boolean(data.queries.get(trial.queryId)?.unanswerable) === (scope === 'unanswerable');
   return {
     holds: (trial) => Boolean((of?.(trial) ?? true) && (measures?.(trial) ?? true) && (!scope || inScope(trial))),
     tally: tally && of && { count: count ?? '', label: labelOf(tally, key), unit: tally.unit, of },

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
-import { TRIAL_STATES } from '../../core/trial.js';
+import { trialFilter } from '../../report/filter.js';
 import { type Env, missing, parametersOf, withPalette } from '../context.js';
 import { evidenceOn, type QueryEvidence } from '../explore/query.js';
 
@@ -10,36 +10,18 @@ export interface QueryReply extends QueryEvidence {
   next?: string;
 }
 
-const text = z.string().max(1000).optional();
 const place = z.coerce.number().int().min(1).default(1);
-const filtering = z.object({
-  provider: text,
-  state: z.enum(TRIAL_STATES).optional(),
-  outcome: z.enum(['right', 'partly', 'wrong', 'missed']).optional(),
-  cause: text,
-  region: text,
-  count: text,
-  metric: text,
-  among: z.enum(['answerable', 'unanswerable']).optional(),
-  either: z.stringbool().optional(),
-  field: text,
-  value: text,
-  better: text,
-  worse: text,
-  search: text,
-  sort: z.enum(['slowest', 'split']).optional(),
-});
 
 export const queryRoutes = new Hono<Env>()
   .get('/queries', async (context) => {
-    const { page, ...filter } = parametersOf(context, filtering.extend({ page: place }));
+    const { page, ...filter } = parametersOf(context, trialFilter.extend({ page: place }));
     const { snapshots, run } = context.var;
     const { index } = await snapshots.of(run);
     return withPalette(context, await index.list(filter, page));
   })
   // An id may hold slashes or be "..", so it cannot be part of a path.
   .get('/query', async (context) => {
-    const { id, pass, ...filter } = parametersOf(context, filtering.extend({ id: z.string(), pass: place }));
+    const { id, pass, ...filter } = parametersOf(context, trialFilter.extend({ id: z.string(), pass: place }));
     const { snapshots, run } = context.var;
     const { data, index } = await snapshots.of(run);
     const query = data.queries.get(id);

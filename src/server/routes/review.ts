@@ -6,10 +6,11 @@ import { Review } from '../../features/review/desk.js';
 import { addFoundPage, type FoundPage, hasPool, listFoundPages } from '../../features/review/found-pages.js';
 import {
   type BlindItem,
-  PILES,
+  mark,
   type ReviewProgress,
   type Rubric,
   type Sitting,
+  sitting,
   type Undone,
 } from '../../features/review/types.js';
 import type { RunData } from '../../report/data.js';
@@ -44,20 +45,7 @@ export interface PagesReply {
 const MOST_QUERIES = 1000;
 
 const name = z.string().max(200);
-const sitting = z.object({
-  grader: name,
-  kind: name.optional(),
-  pile: z.enum(PILES).optional(),
-  subject: name.optional(),
-});
-const mark = z.strictObject({
-  subject: name,
-  value: name.nullable(),
-  flags: z.record(name, name).optional(),
-  text: z.string().optional(),
-  version: name.optional(),
-});
-const posted = sitting.extend({ ungraded: z.boolean().optional() }).strict();
+const posted = sitting.strict();
 
 const found = z.strictObject({
   grader: name,

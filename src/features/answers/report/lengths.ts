@@ -1,6 +1,6 @@
 import type { Warning } from '../../../core/run.js';
 import { percent } from '../../../core/words.js';
-import { metricTable, quiet, type Section } from '../../../render/document.js';
+import { metricTable, noted, type Section, section } from '../../../render/document.js';
 import { isLucky } from '../../../report/decision/wary.js';
 import type { CoreReport, Report } from '../../../report/types.js';
 
@@ -21,5 +21,5 @@ export function lengthSection({ providers }: Report): Section {
   );
   const note =
     "Judges and models read a hit up to max_hit_characters. Chance recall is how often what they read holds another query's answer.";
-  return { id: 'lengths', title: 'Length of the text', blocks: table.length > 0 ? [...table, quiet(note)] : [] };
+  return section('lengths', 'Length of the text', noted(table, note));
 }

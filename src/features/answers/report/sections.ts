@@ -1,3 +1,4 @@
+import { pairOf } from '../../../core/collections.js';
 import { count, listOf, percent, points } from '../../../core/words.js';
 import {
   type Block,
@@ -47,8 +48,8 @@ function answersSection({ providers, judged_against: against }: Report): Section
 }
 
 function searchAddsSection({ search_adds = [], pairs, run }: Report): Section {
-  const linkOf = (...names: string[]) => {
-    const pair = pairs.find(({ a, b }) => names.includes(a) && names.includes(b));
+  const linkOf = (...names: [string, string]) => {
+    const pair = pairOf(pairs, ...names);
     return pair && pairLink(pair);
   };
   const rows = search_adds.map(({ provider, baseline, difference: { value, low, high }, clear }) => [

@@ -1,4 +1,4 @@
-import { groupBy, memo } from '../../../core/collections.js';
+import { groupBy, memo, pairOf } from '../../../core/collections.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { listOf } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
@@ -82,8 +82,7 @@ function survival(
     .filter((it) => it.band === band && !it.baseline && it.name !== pick)
     .map(({ name }) => name);
   if (rivals.length === 0) return [];
-  const against = (rival: string, among: CorrectedPair[]): CorrectedPair | undefined =>
-    among.find(({ a, b }) => (a === pick && b === rival) || (a === rival && b === pick));
+  const against = (rival: string, among: CorrectedPair[]): CorrectedPair | undefined => pairOf(among, pick, rival);
   const say = (survives: boolean | null, reason: string): Correction['verdicts'] => [{ band, pick, survives, reason }];
 
   if (corrected) return say(true, `${pick} is the pick on the corrected scores.`);

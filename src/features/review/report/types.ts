@@ -1,3 +1,4 @@
+import type { Pair } from '../../../report/types.js';
 import type { Exhibit } from '../kind.js';
 import type { Agreement } from './agreement.js';
 
@@ -36,13 +37,7 @@ export interface KindReport {
   between_graders: (Comparison & { a: string; b: string })[];
 }
 
-export interface CorrectedPair {
-  a: string;
-  b: string;
-  difference: { value: number; low: number; high: number };
-  /** Null: tied. */
-  winner: string | null;
-}
+export type CorrectedPair = Pick<Pair, 'a' | 'b' | 'difference' | 'winner'>;
 
 /** Accuracy corrected for the judge's errors. The figure itself is each provider's `accuracy_corrected`. */
 export interface Correction {
