@@ -63,8 +63,9 @@ export async function replayQuery(
     else {
       const [hits, found] = [trial.detail.hits, open.detail.hits];
       const cause = found.length > 0 ? describe(differences({ hits }, { hits: found }, leeway)) : '';
-      // An agent's searches follow from its model's replies, so its hits cannot be derived without them.
-      const searched = found.length === hits.length || trial.detail.agent !== undefined;
+      // An agent's searches follow from its model's replies, and a report's pages are listed once its claims are judged.
+      const hitsComeLater = trial.detail.agent !== undefined || protocol.answeredBy === 'provider';
+      const searched = found.length === hits.length || hitsComeLater;
       if (!cause && searched && leeway.corrected.inTrial(trial, query)) asksAnew = true;
       else mismatches.push({ trial, message: `${cause} ${UNANSWERED}`.trim() });
     }

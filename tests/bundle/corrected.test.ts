@@ -104,4 +104,14 @@ describe('a later correction', () => {
     });
     expect(await faultsOf(forged(bundle, without('search')))).toContain('not in the exchanges');
   });
+
+  it("explains that the judge of a report's claims was asked something else", async () => {
+    const bundle = await later('research', { trials: { paths: /^$/, when: () => true, asksAnew: true } });
+    const isClaim = (it) => it.purpose === 'judge' && /<claim>(?!.*Australia)/s.test(JSON.stringify(it));
+    const unjudged = rows((all) => {
+      expect(all.some(isClaim)).toBe(true);
+      all.splice(all.findIndex(isClaim), 1);
+    });
+    expect(await faultsOf(forged(bundle, { 'exchanges.jsonl': unjudged }))).toBe('');
+  });
 });
