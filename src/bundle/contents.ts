@@ -1,4 +1,5 @@
 import { win32 } from 'node:path';
+import { Readable } from 'node:stream';
 import { byText, chunks } from '../core/collections.js';
 import type { Exchange, Intent } from '../core/exchange.js';
 import { isObject, type JsonObject, mapStrings } from '../core/json.js';
@@ -32,11 +33,7 @@ export function latestOf({ scorings }: Head): Scoring {
   return scorings.reduce((latest, scoring) => (scoring.number > latest.number ? scoring : latest));
 }
 
-export async function collect<T>(rows: AsyncIterable<T>): Promise<T[]> {
-  const all: T[] = [];
-  for await (const row of rows) all.push(row);
-  return all;
-}
+export const collect = <T>(rows: AsyncIterable<T>): Promise<T[]> => Readable.from(rows).toArray();
 
 /** An absolute path, alone or as in `--root=PATH`, keeps only its last part. */
 function withoutFolders(text: string): string {

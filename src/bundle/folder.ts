@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { fileError, InputError, messageOf, type Problem } from '../core/errors.js';
+import { InputError, messageOf, onFile, type Problem } from '../core/errors.js';
 import { isObject } from '../core/json.js';
 import { hasHash } from './hash.js';
 import { Damaged, FORMAT_VERSION, isHidden, LACKING, MANIFEST, MOST, partName, RUN_FILE, withLf } from './layout.js';
@@ -19,7 +19,7 @@ async function listFiles(
   parts: string[] = [],
   sizes = new Map<string, number>(),
 ): Promise<Map<string, number>> {
-  const names = await readdir(join(root, ...parts)).catch((error: unknown) => Promise.reject(fileError(root, error)));
+  const names = await onFile(root, readdir(join(root, ...parts)));
   for (const name of names.filter((each) => !isHidden(each)).sort()) {
     const file = [...parts, name].join('/');
     const stats = await lstat(join(root, file));

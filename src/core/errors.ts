@@ -86,7 +86,12 @@ export function fileError(file: string, error: unknown): InputError {
   return new InputError({ file, message: FILE_FAULTS[codeOf(error) ?? ''] ?? messageOf(error) });
 }
 
-/** The same for what the system refused. Any other error is a fault of ours, and stays as it is. */
+/** Waits for work on such a file, and explains its failure. */
+export function onFile<T>(file: string, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => Promise.reject(fileError(file, error)));
+}
+
+/** The same as `fileError` for what the system refused. Any other error is a fault of ours, and stays as it is. */
 export function blamingFile(file: string, error: unknown): unknown {
   return error instanceof Error && 'syscall' in error ? fileError(file, error) : error;
 }

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { fileError, InputError, messageOf } from '../core/errors.js';
+import { InputError, messageOf, onFile } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import { packagePath } from '../core/package.js';
 
@@ -15,9 +15,7 @@ export interface UserModule {
  * The path must come from today's settings, never from a stored run.
  */
 export async function loadModule(path: string): Promise<UserModule> {
-  const source = await readFile(path).catch((error: unknown) => {
-    throw fileError(path, error);
-  });
+  const source = await onFile(path, readFile(path));
   const { createJiti } = await import('jiti');
   const jiti = createJiti(path, { fsCache: false, alias: { searchproof: packagePath('dist', 'index.js') } });
   try {

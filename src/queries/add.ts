@@ -4,7 +4,7 @@ import { appendFile, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { fileError, InputError, type Problem } from '../core/errors.js';
+import { InputError, onFile, type Problem } from '../core/errors.js';
 import type { JsonObject } from '../core/json.js';
 import type { Query, QuerySet } from '../core/query.js';
 import { readBytes } from './bytes.js';
@@ -91,9 +91,7 @@ async function readsAs(file: string, content: Buffer, map: ColumnMap, queries: Q
 /** Appends where it can, since an append cannot undo another that happens at the same time. */
 async function save(file: string, stored: Buffer, content: Buffer): Promise<void> {
   if (!content.subarray(0, stored.length).equals(stored)) return replaceFile(file, content);
-  await appendFile(file, content.subarray(stored.length)).catch((error: unknown) => {
-    throw fileError(file, error);
-  });
+  await onFile(file, appendFile(file, content.subarray(stored.length)));
 }
 
 function asQuery(file: string, fields: JsonObject): Query {

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { codeOf, fileError, InputError } from '../core/errors.js';
+import { codeOf, fileError, InputError, onFile } from '../core/errors.js';
 import { LIMITS } from '../core/limits.js';
 
 export const CHUNK = 1 << 20;
@@ -80,9 +80,7 @@ export async function gather(file: string, chunks: AsyncIterable<Buffer>): Promi
 
 /** A whole file, unpacked. Large gzip content is measured before it is held, so a refusal takes little memory. */
 export async function readBytes(file: string): Promise<Buffer> {
-  const found = await stat(file).catch((error: unknown) => {
-    throw fileError(file, error);
-  });
+  const found = await onFile(file, stat(file));
   if (found.size > LIMITS.fileBytes) throw tooLarge(file, false);
   if (/\.ya?ml(\.gz)?$/i.test(file)) refuseLargeYaml(file, found.size);
   const seen = { gzip: false };

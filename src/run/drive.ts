@@ -4,31 +4,16 @@ import { messageOf, Pending } from '../core/errors.js';
 import type { TrialKey, TrialSummary } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
-import { decisionOn } from '../report/decision/bands.js';
-import { frameFor } from '../report/frame.js';
 import { type Executor, searchWindow } from './execute.js';
-import { Lockstep, type Referee } from './lockstep.js';
+import { Lockstep } from './lockstep.js';
 import { isRacing, type Job, type QueryWork } from './plan.js';
-import { Race } from './race.js';
+import { stoppingRace } from './race.js';
 import { tuningRace } from './tune/race.js';
 
 export interface DriveEvents {
   onTrial(trial: TrialSummary): void;
   onSkip(key: TrialKey): void;
   onHold(hold: Hold): void;
-}
-
-function refereeOf(session: Session, job: Job): Referee {
-  const { design } = job.run;
-  if (design.tuning) return tuningRace(session, job, design.tuning);
-  const { store, config, queries } = session;
-  return new Race(
-    store,
-    design,
-    job.scoring,
-    decisionOn(job.scoring.headline, config.settings.decision),
-    frameFor(queries, true),
-  );
 }
 
 /** Walks all providers through the queries side by side, each at its own pace unless they must keep in lockstep. */
@@ -51,7 +36,8 @@ export async function drive(
     );
 
   const windows = new Map(providers.map((provider) => [provider.name, executor.window(provider)]));
-  const race = isRacing(job) ? refereeOf(session, job) : null;
+  const { tuning } = job.run.design;
+  const race = !isRacing(job) ? null : tuning ? tuningRace(session, job, tuning) : stoppingRace(session, job);
   // Whatever is under way when a race without rounds is decided is paid for in vain, so it keeps less under way.
   const lead = Math.max(
     ...(race && !race.endsRound ? providers.map((it) => searchWindow(session, it)) : windows.values()),

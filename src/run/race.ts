@@ -1,31 +1,24 @@
-import type { Decision } from '../config/decision.js';
 import type { Query } from '../core/query.js';
-import { isSkipped, type RunDesign, type Scoring, trialKeys } from '../core/run.js';
+import { isSkipped, trialKeys } from '../core/run.js';
 import { blankTrial, keyOf, type TrialSummary } from '../core/trial.js';
+import type { Session } from '../engine/session.js';
 import { asReported } from '../report/data.js';
+import { decisionOn } from '../report/decision/bands.js';
 import { nextLook, stopsOf } from '../report/decision/stops.js';
-import type { Frame } from '../report/frame.js';
-import type { Store } from '../store/store.js';
+import { frameFor } from '../report/frame.js';
 import { contestsSoFar } from './evidence.js';
 import type { Referee } from './lockstep.js';
+import type { Job } from './plan.js';
 
 /** The referee of `stop_when_decided`. */
-export class Race implements Referee {
-  readonly #queries: Query[] = [];
-  readonly #trials: TrialSummary[] = [];
-  #look = nextLook();
-
-  constructor(
-    private readonly store: Store,
-    private readonly design: RunDesign,
-    private readonly scoring: Scoring,
-    private readonly decision: Decision,
-    private readonly frame: Frame | undefined,
-  ) {}
+export function stoppingRace({ store, config, queries }: Session, { run: { design }, scoring }: Job): Referee {
+  const decision = decisionOn(scoring.headline, config.settings.decision);
+  const frame = frameFor(queries, true);
+  const [asked, trials]: [Query[], TrialSummary[]] = [[], []];
+  let look = nextLook();
 
   /** A stop takes effect at `through`. */
-  async observe(query: Query, through: number): Promise<void> {
-    const { store, design, scoring } = this;
+  async function observe(query: Query, through: number): Promise<void> {
     const { providers, stops } = scoring;
     if (stops.length === providers.length) return;
     const stored = new Map(
@@ -35,24 +28,24 @@ export class Race implements Referee {
       ]),
     );
     for (const key of trialKeys(design, providers, query)) {
-      const state = isSkipped(scoring, key.provider, this.#queries.length) ? 'skipped' : 'pending';
-      this.#trials.push(stored.get(keyOf(key)) ?? blankTrial(key, state));
+      const state = isSkipped(scoring, key.provider, asked.length) ? 'skipped' : 'pending';
+      trials.push(stored.get(keyOf(key)) ?? blankTrial(key, state));
     }
-    const after = this.#queries.push(query);
-    if (after < this.#look) return;
-    this.#look = nextLook(after);
+    const after = asked.push(query);
+    if (after < look) return;
+    look = nextLook(after);
 
     const before = stops.length;
     const stop = (provider: string, behind: string | null): void => {
       if (!stops.some((it) => it.provider === provider)) stops.push({ provider, behind, after, through });
     };
-    const hard = this.#queries.map((it) => it.hard === true);
-    const evidence = { asked: this.#queries, trials: this.#trials, frame: this.frame };
-    const races = (await contestsSoFar(store, design, scoring, evidence)).filter(
+    const hard = asked.map((it) => it.hard === true);
+
+    const races = (await contestsSoFar(store, design, scoring, { asked, trials, frame })).filter(
       ({ candidates }) => candidates.length > 1,
     );
     const open = races.filter((contest) => {
-      const { dropped, ended } = stopsOf(contest, this.decision, hard);
+      const { dropped, ended } = stopsOf(contest, decision, hard);
       for (const { provider, behind } of dropped) stop(provider, behind);
       if (ended) for (const { name } of contest.candidates) stop(name, null);
       return contest.candidates.some(({ name }) => !stops.some(({ provider }) => provider === name));
@@ -62,4 +55,5 @@ export class Race implements Referee {
     if (open.length === 0) for (const { name } of providers) stop(name, null);
     await store.runs.saveScoring(scoring);
   }
+  return { observe };
 }

@@ -1,14 +1,9 @@
 import type { Command } from 'commander';
+import type { ScheduleOptions } from '../../cluster/schedules.js';
 import { placeOf } from '../options.js';
 import { say, show, showJson } from '../output.js';
 
-interface AddFlags {
-  timezone?: string;
-  name?: string;
-  queries?: string;
-  webhook?: string;
-  json?: boolean;
-}
+type AddFlags = Pick<ScheduleOptions, 'name' | 'queries' | 'webhook'> & { timezone?: string; json?: boolean };
 
 const load = () => import('../../cluster/schedules.js');
 

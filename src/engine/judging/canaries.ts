@@ -13,20 +13,25 @@ const CANARIES: { name: string; text: string; grade: Grade }[] = [
   { name: 'known to be wrong', text: 'The capital of Australia is Sydney.', grade: 'INCORRECT' },
 ];
 
-/** Puts a known-right and a known-wrong `thing` through each model judge, and warns of one that does not tell them apart. */
+/**
+ * Puts a known-right and a known-wrong `thing` through each model judge, and warns of one that does not tell them apart.
+ * Any label but `passing` counts as incorrect.
+ */
 export async function checkCanaries(
   session: Session,
   thing: string,
-  judgeOne: (query: Query, text: string) => Promise<Verdict<Grade>>,
+  judgeOne: (query: Query, text: string) => Promise<Pick<Verdict<string>, 'label' | 'votes'>>,
+  passing = 'CORRECT',
 ): Promise<void> {
   const judges = judgeModels(session.config);
   if (judges.length === 0) return;
-  const judgeAll = (): Promise<Verdict<Grade>[]> => allDone(CANARIES.map(({ text }) => judgeOne(QUERY, text)));
+  const judgeAll = () => allDone(CANARIES.map(({ text }) => judgeOne(QUERY, text)));
   // One canary may fail before the other has proven the judge. Reading them again costs nothing.
   const verdicts = await judgeAll().catch(judgeAll);
   for (const [seat, model] of judges.entries()) {
     const faults = CANARIES.flatMap(({ name, grade }, at) => {
-      const vote = verdicts[at]?.votes ? verdicts[at].votes[seat] : verdicts[at]?.label;
+      const label = verdicts[at]?.votes ? verdicts[at].votes[seat] : verdicts[at]?.label;
+      const vote = label && (label === passing ? 'CORRECT' : 'INCORRECT');
       return vote === grade ? [] : `${vote ?? 'no readable grade'} to ${thing} ${name}`;
     });
     if (faults.length === 0) continue;

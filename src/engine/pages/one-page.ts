@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Config } from '../../config/config.js';
-import { fileError, InputError } from '../../core/errors.js';
+import { InputError, onFile } from '../../core/errors.js';
 import { LIMITS } from '../../core/limits.js';
 import type { Page } from '../../core/page.js';
 import { PageParser } from '../../pages/parser.js';
@@ -36,12 +36,9 @@ export async function fetchPage(
 }
 
 async function bytesOf(file: string): Promise<Buffer> {
-  const fail = (error: unknown): never => {
-    throw fileError(file, error);
-  };
-  if ((await stat(file).catch(fail)).size > LIMITS.responseBytes)
+  if ((await onFile(file, stat(file))).size > LIMITS.responseBytes)
     throw new InputError({ file, message: `The page is larger than ${LIMITS.responseBytes / 2 ** 20} MB.` });
-  return readFile(file).catch(fail);
+  return onFile(file, readFile(file));
 }
 
 /** Reads a saved page. `url` is where it came from, which can hold its date. */

@@ -75,12 +75,11 @@ export async function judgePassage(
 
 /** Warns of a judge that does not give a 3 to a passage with the answer, or gives one to a false passage. */
 export function checkPassageJudge(session: Session): Promise<void> {
-  const passes = (grade: string | null) => (grade === null ? null : grade === '3' ? 'CORRECT' : 'INCORRECT');
-  return checkCanaries(session, 'a passage', async (query, text) => {
+  const judgeOne = async (query: Query, text: string) => {
     const passage = { url: 'https://example.com/', title: '', text };
     const subject = passageSubject(query, passage, session.runId);
     const { label, votes } = await judgePassage(session, query, passage, subject);
-    const given = passes(label.grade === null ? null : String(label.grade));
-    return { subject, label: given, reason: '', reply: {}, votes: votes?.map(passes) };
-  });
+    return { label: label.grade === null ? null : String(label.grade), votes };
+  };
+  return checkCanaries(session, 'a passage', judgeOne, '3');
 }

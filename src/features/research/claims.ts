@@ -80,11 +80,8 @@ export async function judgeClaim(
 /** Warns of a judge that cannot tell a supported claim from a contradicted one, or cannot quote. */
 export function checkClaimCanaries(session: Session): Promise<void> {
   const passages = [{ page: 0, text: 'Canberra is the capital of Australia. Sydney is its largest city.' }];
-  const gradeOf = (label: Label | null) => label && (label === 'supported' ? 'CORRECT' : 'INCORRECT');
-  return checkCanaries(session, 'a claim', async (query, text) => {
-    const verdict = await judgePassages(session, query, { text, context: '' }, passages);
-    return { ...verdict, label: gradeOf(verdict.label), votes: verdict.votes?.map(gradeOf) };
-  });
+  const judgeOne = (query: Query, text: string) => judgePassages(session, query, { text, context: '' }, passages);
+  return checkCanaries(session, 'a claim', judgeOne, 'supported');
 }
 
 /** Drops the uncited sentences that the first judge takes for no factual claim. A cited one always counts. */

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type Config, requireVariables } from '../../config/config.js';
-import { fileError, InputError } from '../../core/errors.js';
+import { InputError, onFile } from '../../core/errors.js';
 import type { Stage } from '../../engine/stage.js';
 import { guidelinesVersion } from './labels.js';
 
@@ -10,9 +10,7 @@ export async function readGuidelines(config: Config): Promise<string | undefined
   const file = config.settings.guidelines;
   if (file === undefined) return undefined;
   requireVariables(config, ['guidelines']);
-  const content = await readFile(resolve(config.folder, file), 'utf8').catch((error: unknown) => {
-    throw fileError(file, error);
-  });
+  const content = await onFile(file, readFile(resolve(config.folder, file), 'utf8'));
   const text = content.replaceAll('\r\n', '\n').trim();
   if (text === '' || text.includes('\0'))
     throw new InputError({

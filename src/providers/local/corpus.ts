@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import { readDate } from '../../core/dates/instants.js';
-import { fileError, InputError } from '../../core/errors.js';
+import { InputError, onFile } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { htmlToText } from '../../pages/markup.js';
 import { BadCell, readCell } from '../../queries/cells.js';
@@ -83,9 +83,7 @@ async function readFolder(folder: string): Promise<Document[]> {
 
 /** The documents of a data file, or of a folder of text, Markdown and HTML. */
 export async function readCorpus(path: string): Promise<Document[]> {
-  const found = await stat(path).catch((error: unknown) => {
-    throw fileError(path, error);
-  });
+  const found = await onFile(path, stat(path));
   const documents = found.isDirectory() ? await readFolder(path) : await readRows(path);
   if (documents.length > 0) return documents;
   throw new InputError({

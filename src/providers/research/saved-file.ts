@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { fileError, InputError, messageOf } from '../../core/errors.js';
+import { InputError, messageOf, onFile } from '../../core/errors.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import { LIMITS } from '../../core/limits.js';
 import { draftIn } from './saved-reply.js';
@@ -13,7 +13,7 @@ const NO_REPORT = {
 export const isReportFile = (file: string): boolean => /\.(md|markdown|txt|html?|json)$/i.test(file);
 
 async function textOf(file: string): Promise<string> {
-  const { size } = await stat(file).catch((error: unknown) => Promise.reject(fileError(file, error)));
+  const { size } = await onFile(file, stat(file));
   if (size > LIMITS.responseBytes) throw new InputError({ file, message: 'The file is larger than 20 MB.' });
   const text = await (await import('../../queries/text.js')).readText(file);
   if (text.trim() === '') throw new InputError({ file, message: 'The file is empty.' });

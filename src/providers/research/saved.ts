@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
-import { fileError, InputError } from '../../core/errors.js';
+import { InputError, onFile } from '../../core/errors.js';
 import { digest, isObject, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
 import { count } from '../../core/words.js';
@@ -19,7 +19,7 @@ const questionOf = (row: JsonObject): string => firstOf(row, ['query', 'question
 
 /** Each query's saved report, by the query's id. */
 async function reportsFor(path: string, queries: Query[]): Promise<Map<string, JsonObject>> {
-  const stats = await stat(path).catch((error: unknown) => Promise.reject(fileError(path, error)));
+  const stats = await onFile(path, stat(path));
   const reports = new Map<string, JsonObject>();
   if (stats.isDirectory()) {
     const ids = new Set(queries.map(({ id }) => id));

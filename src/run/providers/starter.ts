@@ -5,17 +5,13 @@ import { settingsJsonSchema } from '../../config/json-schema.js';
 import { SCHEMA_FILE, STARTER_QUERIES, STARTER_QUERY_FILE, starterSettings } from '../../config/starter.js';
 import { readEnv } from '../../config/variables.js';
 import { listVendors, type VendorListing } from '../../config/vendors.js';
-import { fileError, InputError } from '../../core/errors.js';
+import { InputError, onFile } from '../../core/errors.js';
 import { checkConfig, REGISTRY } from '../../protocols/composed.js';
 
 async function write(file: string, text: string): Promise<string> {
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, text);
-    return file;
-  } catch (error) {
-    throw fileError(file, error);
-  }
+  await onFile(file, mkdir(dirname(file), { recursive: true }));
+  await onFile(file, writeFile(file, text));
+  return file;
 }
 
 /** Writes the settings' JSON Schema beside them, in place of an older one. */

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { type Config, requireVariables } from '../../../config/config.js';
 import { InputError } from '../../../core/errors.js';
-import { digest, isObject } from '../../../core/json.js';
+import { digest, isObject, parseJson } from '../../../core/json.js';
 import { count, shorten } from '../../../core/words.js';
 import { redactorFor } from '../../../engine/providers.js';
 import type { AgentKind, Task } from '../kind.js';
@@ -32,13 +32,8 @@ const lastLine = z.object({
 });
 
 function answerIn(output: string): OwnAnswer {
-  try {
-    const json: unknown = JSON.parse(output.slice(output.lastIndexOf('\n') + 1));
-    if (isObject(json) && 'answer' in json) return lastLine.parse(json);
-  } catch {
-    // Then all of the output is the answer.
-  }
-  return { answer: output };
+  const json = parseJson(output.slice(output.lastIndexOf('\n') + 1));
+  return isObject(json) && 'answer' in json ? lastLine.parse(json) : { answer: output };
 }
 
 async function attempt(
