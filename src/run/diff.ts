@@ -3,7 +3,7 @@ import { checked, laidOver } from '../config/issues.js';
 import type { Place } from '../config/source.js';
 import { InputError } from '../core/errors.js';
 import { type Comparison, compare } from '../features/history/gate/compare.js';
-import { accept } from '../features/history/gate/gate.js';
+import { accept } from '../features/history/gate/accept.js';
 import { type Limits, limitsSchema, recordedLimits } from '../features/history/gate/limits.js';
 import { loadNamed } from '../protocols/composed.js';
 import { withStore } from '../store/store.js';

@@ -3,6 +3,7 @@ import { groupBy } from '../../core/collections.js';
 import { canonicalJson, type JsonObject } from '../../core/json.js';
 import { answerItems, type Query } from '../../core/query.js';
 import type { ProviderRecord } from '../../core/run.js';
+import { isRelative } from '../../report/catalog.js';
 import type { RunData } from '../../report/data.js';
 
 /** A setting that two runs do not share. Null is not set. */
@@ -29,6 +30,8 @@ function settingsOf({ run: { design }, scoring }: RunData): JsonObject {
     best_of_repeats: design.reportRepeats === 'best' && design.repeats > 1 ? design.repeats : null,
     report_repeats: design.reportRepeats,
     region: design.regions.join(', ') || design.region,
+    // A score that is won from the others moves whenever one of them comes or goes.
+    rivals: isRelative(scoring.headline) ? scoring.providers.map(({ name }) => name).sort() : null,
     ...scoring.method,
   };
 }

@@ -4,14 +4,14 @@ import type { Store } from '../../../store/store.js';
 /**
  * The finished runs that lead up to this one, newest first: those of its series that share a provider with it.
  * Where the series begins, the line goes on with the run before that one, and its series.
+ * An `unfinished` one may have measured some of its providers fully.
  */
-export async function* earlierRuns(store: Store, run: Run): AsyncGenerator<Run> {
+export async function* earlierRuns(store: Store, run: Run, { unfinished = false } = {}): AsyncGenerator<Run> {
   let own: Scoring = await store.runs.latestScoring(run.id);
   const candidates: { run: Run; scoring: Scoring }[] = [];
   for (const other of await store.runs.list()) {
-    const scoring = (other.createdAt < run.createdAt ? await store.runs.scorings(other.id) : []).findLast(
-      ({ complete }) => complete,
-    );
+    const scorings = other.createdAt < run.createdAt ? await store.runs.scorings(other.id) : [];
+    const scoring = scorings.findLast(({ complete }) => complete) ?? (unfinished ? scorings.at(-1) : undefined);
     const shares = scoring?.providers.some(({ name, identity }) =>
       own.providers.some((record) => record.name === name || record.identity === identity),
     );
@@ -24,7 +24,7 @@ export async function* earlierRuns(store: Store, run: Run): AsyncGenerator<Run> 
     );
     const found = candidates.splice(0, at + 1).at(-1);
     if (!found) return;
-    own = found.scoring;
+    if (found.scoring.complete) own = found.scoring;
     yield found.run;
   }
 }

@@ -33,6 +33,10 @@ const NOTICED_MS = 20;
 
 const SINCE_LEVEL = 'the accepted level.';
 
+/** A baseline searches nothing, so the floor and the limits, which are meant for vendors, leave it alone. */
+const searches = ({ providers }: RunData, name: string): boolean =>
+  providers.some((it) => it.name === name && !it.baseline);
+
 const regressed = (provider: string, cause: string): Finding => ({
   outcome: 'regressed',
   provider,
@@ -92,9 +96,11 @@ function against(reference: Reference, next: RunData, worst: RunData, limits: Li
   const dropped = drops(diff, reference);
   const mayHave = worst === next ? [] : drops(diffData(data, worst), reference);
   const steady = providers.filter((name) => !dropped.some(({ provider }) => provider === name));
+  // With wholly new queries a series begins, and there is no rise to measure.
+  const limited = role === 'named' || diff.queries.shared > 0 ? providers.filter((name) => searches(next, name)) : [];
   const findings = [
     ...dropped,
-    ...diff.providers.filter(({ name }) => providers.includes(name)).flatMap((row) => overLimits(row, limits)),
+    ...diff.providers.filter(({ name }) => limited.includes(name)).flatMap((row) => overLimits(row, limits)),
     ...steady.flatMap((name) => {
       const hidden =
         mayHave.some(({ provider }) => provider === name) && 'it has dropped if its ungraded trials are wrong.';
@@ -107,7 +113,7 @@ function against(reference: Reference, next: RunData, worst: RunData, limits: Li
 }
 
 function belowFloor(data: RunData, floor: number | undefined, name: string): string | undefined {
-  if (floor === undefined) return undefined;
+  if (floor === undefined || !searches(data, name)) return undefined;
   const { headline } = data.scoring;
   const { value = null } =
     measuredMetrics(headlineTrials(data).get(name) ?? [], headline, 0, false, frameOf(data))[headline] ?? {};

@@ -18,6 +18,11 @@ export type Limits = z.output<typeof limitsSchema>;
 
 export const settings = { gate: limitsSchema.optional().describe('What diff holds a run to.') };
 
+/** The names of the run's providers that the gate looks at. */
+export function watched({ providers }: RunData, { only }: Limits): string[] {
+  return providers.map(({ name }) => name).filter((name) => !only?.length || only.includes(name));
+}
+
 /** Keeps the limits with the run, since the web app has no settings file. */
 export const recordLimits: Stage = {
   async before({ store, runId, scoringId, config }) {
