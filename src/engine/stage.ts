@@ -51,6 +51,8 @@ export interface Stage {
   /** Work that needs every provider's trials of a query. Until it is done, they count as pending. */
   pool?: {
     wanted(setup: Setup, query: Query): boolean;
+    /** For the plan: how many other trials of the query are judged again when one is new. By default, none. */
+    reopens?: number;
     /** Gives the trials as they should now be stored. It may get trials that it has seen, as when a provider is added. */
     run(session: Session, query: Query, trials: Trial[]): Promise<Trial[]>;
   };

@@ -10,6 +10,15 @@ import { readingOf } from './reading.js';
 /** Whether an earlier scoring has already bought the calls that a stage expects to make for a trial. */
 export type Bought = (stage: Stage, estimate: Estimate, key: TrialKey, query: Query) => boolean;
 
+interface Planned {
+  setup: Setup;
+  protocol: { stages: Stage[] };
+  scoring: Scoring;
+  retriesErrors: boolean;
+}
+
+/** The calls that lead up to an answer, which no edit of the gold repeats. */
+const UP_TO_THE_ANSWER = ['search', 'fetch', 'answer'];
 /** Older scorings seldom hold what these do not. */
 const LOOKED_BACK = 3;
 
@@ -29,7 +38,9 @@ function withoutJudges({ recipe }: Scoring): unknown {
   return [settings, isObject(models) && models.answer];
 }
 
-async function boughtBy(store: Store, earlier: Scoring, now: Scoring, stages: Stage[], setup: Setup): Promise<Bought> {
+async function boughtBy(store: Store, earlier: Scoring, job: Planned): Promise<Bought> {
+  const { setup, scoring: now, retriesErrors } = job;
+  const { stages } = job.protocol;
   const unchanged = new Set<Stage>();
   for (const stage of stages) {
     const { method = {}, texts = {} } = (await stage.describe?.(setup)) ?? {};
@@ -43,10 +54,9 @@ async function boughtBy(store: Store, earlier: Scoring, now: Scoring, stages: St
       .filter((it) => earlier.providers.some((was) => readingOf(was) === readingOf(it)))
       .map(({ name }) => name),
   );
-  const [provider, query] = [setup.providers[0], setup.queries[0]];
-  const answering = stages.filter(
-    (stage) =>
-      provider && query && stage.estimate?.(setup, provider, query).some(({ purpose }) => purpose === 'answer'),
+  const [query] = setup.queries;
+  const answering = stages.filter((stage) =>
+    setup.providers.some((row) => query && stage.estimate?.(setup, row, query).some((it) => it.purpose === 'answer')),
   );
   const sameAnswers =
     answering.length === 0 ||
@@ -54,19 +64,21 @@ async function boughtBy(store: Store, earlier: Scoring, now: Scoring, stages: St
 
   return (stage, { purpose }, key, row) => {
     const [trial, was] = [trials.get(keyOf(key)), rows.get(row.id)];
-    // A failed search may be made again, and what follows it is then new.
-    if (!trial || !was || trial.facts.failure || !readAlike.has(key.provider) || !unchanged.has(stage) || !sameAnswers)
-      return false;
-    if (purpose === 'answer')
+    if (!trial || !was || !readAlike.has(key.provider) || !unchanged.has(stage) || !sameAnswers) return false;
+    if (trial.state === 'pending') return false;
+    // Nothing follows a failed search, unless it is made again.
+    if (trial.facts.failure) return !retriesErrors && same(judged(was), judged(row));
+    if (UP_TO_THE_ANSWER.includes(purpose))
       return (trial.score !== null || trial.facts.spend.answerUsd !== 0) && same(answered(was), answered(row));
     return trial.score !== null && trial.facts.pooled !== false && same(judged(was), judged(row));
   };
 }
 
 /** The ledger and the stored judgments will answer these calls, so a plan does not count them. */
-export async function alreadyBought(store: Store, scoring: Scoring, stages: Stage[], setup: Setup): Promise<Bought> {
+export async function alreadyBought(store: Store, job: Planned): Promise<Bought> {
+  const { scoring } = job;
   const earlier = (await store.runs.scorings(scoring.runId)).filter(({ id }) => id !== scoring.id).slice(-LOOKED_BACK);
   const tests: Bought[] = [];
-  for (const one of earlier) tests.push(await boughtBy(store, one, scoring, stages, setup));
+  for (const one of earlier) tests.push(await boughtBy(store, one, job));
   return (...asked) => tests.some((test) => test(...asked));
 }

@@ -43,7 +43,8 @@ export async function cheaperWay(
     const words = adds
       ? ['run', ...file, '--continue', earlier.id, ...flags]
       : ['rescore', earlier.id, ...file.flatMap((name) => ['--queries', name])];
-    const message = `Run ${earlier.id} already holds the searches of ${count(twins.length, 'provider')} for ${grouped(held)} of these ${count(queries.length, 'query', 'queries')}, and a new run buys them again. To ${adds ? 'pay only for the rest' : 'score those instead'}, use: searchproof ${words.map(shellWord).join(' ')}`;
+    const map = Object.entries(options.map ?? {}).flatMap((pair) => ['--map', pair.join('=')]);
+    const message = `Run ${earlier.id} already holds the searches of ${count(twins.length, 'provider')} for ${grouped(held)} of these ${count(queries.length, 'query', 'queries')}, and a new run buys them again. To ${adds ? 'pay only for the rest' : 'score those instead'}, use: searchproof ${[...words, ...map].map(shellWord).join(' ')}`;
     return [{ code: 'already_bought', message }];
   }
   return [];

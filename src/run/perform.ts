@@ -5,6 +5,7 @@ import type { Plan } from '../engine/plan.js';
 import { Session, type SessionOptions } from '../engine/session.js';
 import { buildReport } from '../protocols/composed.js';
 import type { Report } from '../report/types.js';
+import { holdsIn } from '../report/warnings.js';
 import type { Store } from '../store/store.js';
 import { obeyCancel } from './cancel.js';
 import { type DriveEvents, drive } from './drive.js';
@@ -109,6 +110,10 @@ export async function perform(store: Store, job: Job, controls: Controls, venue?
   await store.runs.saveScoring(scoring);
   if (job.retriesErrors) await store.runs.note(run.id, 'retry_errors');
   if (job.resubmits) await store.runs.note(run.id, 'resubmit');
+  // The reasons for an earlier stop no longer hold.
+  const events = job.isNew ? [] : await store.runs.events(run.id);
+  if (holdsIn(events.filter(({ scoringId }) => scoringId === scoring.id)).length > 0)
+    await store.runs.note(run.id, 'stopped', { holds: [] }, scoring.id);
 
   // A research job takes too long to go alone, and its judge is proven by canaries.
   const asksModels =

@@ -5,7 +5,7 @@ import { costsMoney, type Plan, totalCalls } from '../engine/plan.js';
 import { needsPool } from '../engine/pool.js';
 import { estimatesFor } from '../engine/rows.js';
 import type { Setup } from '../engine/session.js';
-import type { Estimate } from '../engine/stage.js';
+import type { Estimate, Stage } from '../engine/stage.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Store } from '../store/store.js';
 import { alreadyBought } from './bought.js';
@@ -60,7 +60,7 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   }
   const providers = new Map(setup.providers.map((provider) => [provider.name, provider]));
 
-  const bought = isNew ? undefined : await alreadyBought(store, scoring, protocol.stages, setup);
+  const bought = isNew ? undefined : await alreadyBought(store, job);
   // What seems to be stored may not be, as after a person has corrected a card. So paying for it still needs approval.
   let mayPay = false;
 
@@ -68,28 +68,38 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   const finalists = tuning && isRacing(job) ? likelyFinalists(setup, protocol, tuning) : undefined;
   const replyOf = (key: TrialKey): string => keyOf({ ...key, provider: sourceOf(tuning, key.provider) });
 
-  /** `shared`: another trial pays for its search. */
-  const estimatesOf = (key: TrialKey, query: Query, shared: boolean): Estimate[] => {
+  const storedAs = (key: TrialKey): TrialSummary | undefined => (stored.size > 0 ? stored.get(keyOf(key)) : undefined);
+  const isDone = (key: TrialKey): boolean => (storedAs(key)?.state ?? 'pending') !== 'pending';
+
+  const callsOf = (stage: Stage, key: TrialKey, query: Query): Estimate[] => {
     const provider = providers.get(key.provider);
-    if (!provider) return [];
-    const searched = !provider.live || (collected.size > 0 && collected.has(replyOf(key)));
-    const estimates: Estimate[] = [];
-    for (const stage of protocol.stages) {
-      for (const estimate of estimatesFor([stage], setup, provider, query)) {
-        if ((searched || shared) && estimate.purpose === 'search') continue;
-        if (searched && bought?.(stage, estimate, key, query)) mayPay ||= costsMoney(estimate);
-        else estimates.push(estimate);
-      }
-    }
-    return estimates;
+    return provider ? estimatesFor([stage], setup, provider, query) : [];
+  };
+
+  /** Those of a stage's calls for a trial that are not stored. `shared`: another trial pays for its search. */
+  const dueOf = (stage: Stage, key: TrialKey, query: Query, shared: boolean): Estimate[] => {
+    if (isDone(key) && !(storedAs(key)?.facts.pooled === false && stage.pool?.wanted(setup, query))) return [];
+    const searched = !providers.get(key.provider)?.live || (collected.size > 0 && collected.has(replyOf(key)));
+    return callsOf(stage, key, query).filter((estimate) => {
+      if ((searched || shared) && estimate.purpose === 'search') return false;
+      if (!bought?.(stage, estimate, key, query)) return true;
+      mayPay ||= costsMoney(estimate);
+      return false;
+    });
   };
 
   const estimatesOfAll = (keys: TrialKey[], query: Query): Estimate[] => {
     const buyers = tuning && new Map(keys.toReversed().map((key) => [replyOf(key), key]));
-    return keys.flatMap((key) => estimatesOf(key, query, buyers !== undefined && buyers.get(replyOf(key)) !== key));
+    const byStage = protocol.stages.map((stage) => {
+      const due = keys.map((key) => dueOf(stage, key, query, !!buyers && buyers.get(replyOf(key)) !== key));
+      const fresh = due.filter(({ length }) => length > 0).length;
+      // A new trial changes what a judge of the whole query sees, so some of the others are paid for again.
+      let reopened = fresh > 0 && stage.pool?.wanted(setup, query) ? fresh * (stage.pool.reopens ?? 0) : 0;
+      return keys.map((key, at) => (due[at]?.length === 0 && reopened-- > 0 ? callsOf(stage, key, query) : due[at]));
+    });
+    return keys.flatMap((_, at) => byStage.flatMap((own) => own[at] ?? []));
   };
 
-  const storedAs = (key: TrialKey): TrialSummary | undefined => (stored.size > 0 ? stored.get(keyOf(key)) : undefined);
   const work: QueryWork[] = [];
   function* estimateAll(): Generator<Estimate> {
     const positions = new Map(run.design.queryIds.map((id, position) => [id, position]));
@@ -101,15 +111,15 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
       const all = trialKeys(run.design, setup.providers, query).filter(
         ({ provider }) => undecided || !isSkipped(scoring, provider, position),
       );
-      const keys = all.filter((key) => (storedAs(key)?.state ?? 'pending') === 'pending');
+      const keys = all.filter((key) => !isDone(key));
       const open = [...keys, ...all.filter((key) => storedAs(key)?.facts.pooled === false)];
       // A race is run again from its first query, so it also walks those that are done.
       if (open.length === 0 && !isRacing(job)) continue;
       const pooled = open.length > 0 && needsPool(setup, protocol.stages, query);
       const worstUsd: QueryWork['worstUsd'] = (wanted) =>
-        estimatesOfAll(open.filter(wanted), query).reduce((total, estimate) => total + (estimate.worstUsd ?? 0), 0);
+        estimatesOfAll(all.filter(wanted), query).reduce((total, estimate) => total + (estimate.worstUsd ?? 0), 0);
       work.push({ query, position, keys, planned: undecided ? keys.filter(isPlanned) : keys, pooled, worstUsd });
-      yield* estimatesOfAll(open.filter(isPlanned), query);
+      yield* estimatesOfAll(all.filter(isPlanned), query);
     }
   }
   const totals = totalCalls(estimateAll(), setup.config.settings.budget_usd);

@@ -1,9 +1,12 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { verifyBundle } from '../../src/bundle/verify.js';
 import { diff, report, rescore, run, trials } from '../../src/index.js';
-import { bench, codesOf, valuesOf } from '../support/model-run.js';
-import { httpProvider, numberedQueries, numberOf, results, serve } from '../support/server.js';
+import { progressOf } from '../../src/server/explore/progress.js';
+import { bench, codesOf, fairJudge, searcher, valuesOf } from '../support/model-run.js';
+import { httpProvider, numberedQueries, numberOf, results, send, serve } from '../support/server.js';
 
 const placeOf = (folder) => ({ config: folder.path('searchproof.yaml') });
 const planOf = async (work, folder, more) => (await work({ ...placeOf(folder), approve: () => false, ...more })).plan;
@@ -63,12 +66,69 @@ describe('a query set that changes', () => {
     expect(plan.spentUsd).toBeGreaterThanOrEqual(0.05);
   });
 
+  it.each([
+    ['agents', { models: { writer: searcher, referee: fairJudge } }, { protocol: 'agent' }],
+    ['a baseline', { providers: ['alpha', 'no-search'] }, {}],
+    ['failed searches', { find: (_, response) => send(response, 400, {}) }, {}],
+  ])('plans only the new rows of a run with %s', async (_, options, settings) => {
+    const folder = await bench({ ...options, settings: (llm) => ({ ...priced(llm), ...settings }) });
+    const fresh = await planOf(run, folder);
+    const { id } = (await folder.run()).run;
+    folder.write('queries.jsonl', numberedQueries(3));
+    expect((await planOf(run, folder, { continue: id })).usd).toBeCloseTo(fresh.usd / 2, 9);
+  });
+
+  it('plans the judging of all results again when a provider joins their pool', async () => {
+    const find = (request) => results(numberOf(request), request.path === '/alpha');
+    const folder = await bench({ providers: ['alpha', 'beta'], models: { referee: fairJudge }, find });
+    const both = callsIn(await planOf(run, folder));
+    const { id } = (await folder.run({ only: ['alpha'] })).run;
+    expect(callsIn(await planOf(run, folder, { continue: id }))).toEqual(both);
+  });
+
+  it('plans no stored answer again, and forgets why a run stopped once it goes on', async () => {
+    const [stop, seen] = [new AbortController(), []];
+    let resumed = false;
+    const folder = await bench({
+      providers: ['alpha', 'beta'],
+      queries: numberedQueries(4),
+      async find(request) {
+        if (resumed) seen.push(codesOf(await report(placeOf(folder))));
+        else if (request.path === '/beta' && folder.search.requests.length > 2) await once(stop.signal, 'abort');
+        return results(numberOf(request));
+      },
+    });
+    const onProgress = ({ providers }) => providers[0].done === 4 && stop.abort();
+    expect(codesOf(await folder.run({ signal: stop.signal, onProgress }))).toContain('interrupted');
+    const plan = await planOf(run, folder);
+    expect([plan.trials, callsIn(plan).answer]).toEqual([3, 3]);
+    resumed = true;
+    await folder.run();
+    expect(seen[0]).toContain('pending');
+    expect(seen[0]).not.toContain('interrupted');
+  });
+
+  it("tells a module that the run has stopped, but not the provider's name", async () => {
+    const agent = `import { writeFileSync } from 'node:fs';
+      export default (query, search, { signal }) => {
+        signal.onabort = () => writeFileSync(SEEN, signal.reason.message);
+        return search(query);
+      };`;
+    const find = (_, response) => send(response, 401, { error: 'Invalid API key' });
+    const folder = await bench({ models: {}, find, settings: () => ({ models: undefined, agent: 'agent.mjs' }) });
+    folder.write('agent.mjs', agent.replace('SEEN', JSON.stringify(folder.path('seen.txt'))));
+    expect(JSON.stringify((await folder.run()).warnings)).toMatch(/alpha/);
+    expect(readFileSync(folder.path('seen.txt'), 'utf8')).not.toMatch(/alpha/);
+  });
+
   it('names the command that pays only for new rows, and that command does', async () => {
     const folder = await bench({ ...byRules, queries: numberedQueries(6) });
     const { id } = (await folder.run()).run;
     folder.write('queries.jsonl', numberedQueries(8));
     const { message } = (await planOf(run, folder)).warnings.find(({ code }) => code === 'already_bought');
     expect(message).toMatch(new RegExp(`6 of these 8 queries.*: searchproof run --continue ${id}$`));
+    const mapped = await planOf(run, folder, { map: { answers: 'answers' } });
+    expect(mapped.warnings.at(-1).message).toMatch(/ --map '?answers=answers'?$/);
     expect((await folder.run({ continue: id })).method.query_set.asked).toBe(8);
     expect(folder.search.requests).toHaveLength(8);
   });
@@ -80,6 +140,7 @@ describe('a query set that changes', () => {
     const shown = await report(placeOf(folder));
     expect(shown.run).toMatchObject({ scoring: 1, complete: true });
     expect(codesOf(shown)).toContain('later_scoring');
+    expect((await folder.inStore(progressOf)).troubles[0]).toMatch(/@1" shows the last finished one/);
   });
 });
 

@@ -38,11 +38,14 @@ const isFunction = (value: unknown): value is Loaded => typeof value === 'functi
 /** Calls the function, and gives up on it when the run stops or its time is up. */
 async function attempt(agent: Loaded, { trial, terms }: Task, offers: Offers): Promise<OwnAnswer> {
   const { signal } = offers;
+  // The reason for the end may name the provider, so the agent gets a signal without it.
+  const blind = new AbortController();
+  signal.addEventListener('abort', () => blind.abort());
   const { search, ...others } = Object.fromEntries(offers.list.map(({ name, call }) => [name, call]));
   const context = {
     maxSearches: terms.max_tool_calls,
     cite: sourcesMatter(trial.session.config, trial.query),
-    signal,
+    signal: blind.signal,
     ...others,
   };
   const timer = setTimeout(

@@ -94,5 +94,5 @@ export const recall: Step<[hits: Hit[]], Outcome> = {
       const grouped = judgesInGroups(session.config) && (await judgeHits(session, query, [[hit]]))(hit);
       return { subject: '', reply: {}, ...(grouped || (await judgeHit(session, query, hit))) };
     }),
-  pool: { wanted: recallsInPool, run: recallPool },
+  pool: { wanted: recallsInPool, reopens: Infinity, run: recallPool },
 };

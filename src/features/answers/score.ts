@@ -162,5 +162,5 @@ export const scoreAnswer: Step<[], Outcome> = {
   },
   capacity: judgingCapacity,
   before: (session) => checkCanaries(session, 'an answer', (query, text) => judgeAnswer(session, query, text)),
-  pool: { wanted: ({ config }, query) => mayNeedEvidence(config, query), run: scorePooled },
+  pool: { wanted: ({ config }, query) => mayNeedEvidence(config, query), reopens: Infinity, run: scorePooled },
 };

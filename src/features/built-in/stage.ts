@@ -114,7 +114,7 @@ export function exceptBuiltIn<S extends Stage>(stage: S): S {
     describe: describe && ((setup) => describe(others(setup))),
     estimate: estimate && ((setup, provider, query) => (provider.api.builtIn ? [] : estimate(setup, provider, query))),
     pool: pool && {
-      wanted: pool.wanted,
+      ...pool,
       async run(session, query, trials) {
         const names = others(session).providers.map(({ name }) => name);
         const done = await pool.run(

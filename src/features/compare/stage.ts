@@ -58,7 +58,8 @@ export const compareOutputs: Stage = {
   },
   capacity: (setup) => (isOn(setup) ? judgingCapacity(setup) : 0),
   before: async (session) => (isOn(session) ? checkJudge(session) : undefined),
-  pool: { wanted: isOn, run: comparePool },
+  // A trial's estimate is half of its two comparisons, and a new one needs both whole.
+  pool: { wanted: isOn, reopens: 1, run: comparePool },
 };
 
 /** A step that judges by a row's criteria. Where no row has any and the comparison decides, it asks and costs nothing. */

@@ -67,8 +67,12 @@ export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
   const work = finishedWork.get(revision) ?? (await workOf(store, run, scoring));
   if (complete) finishedWork.set(revision, work);
   const { lastCallAt, ...shown } = work;
+  const earlier = complete || held ? [] : await store.runs.scorings(run.id);
+  const finished = earlier.findLast((it) => it.complete)?.number;
+  const hint = `These figures are of an unfinished scoring. "searchproof report ${run.id}@${finished}" shows the last finished one.`;
   return {
     ...shown,
+    troubles: finished === undefined ? shown.troubles : [hint, ...shown.troubles],
     complete,
     revision,
     status: complete ? 'complete' : held ? 'running' : 'stopped',

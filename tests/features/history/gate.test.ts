@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { diffSections } from '../../../src/features/history/diff/sections.js';
+import { served } from '../../server/support.js';
 import { fairJudge, reader } from '../../support/model-run.js';
 import { httpProvider, numberedQueries, numberOf, results, send } from '../../support/server.js';
 import { changing, noteCodes } from './support.js';
@@ -101,6 +103,83 @@ describe('the gate', () => {
     expect(await outcomeOf(folder, { gate: { max_wait_rise_percent: 1e7, max_cost_rise_percent: 200 } })).toBe(
       'passed',
     );
+  });
+
+  it('holds a sound provider to its past while another has never worked', async () => {
+    for (const status of [400, 401]) {
+      const world = { alpha: () => true, beta: (_, response) => send(response, status, { error: 'no' }) };
+      const folder = await changing(world, { queries: numberedQueries(12) });
+      await folder.run();
+      world.alpha = () => false;
+      await folder.run({ new: true });
+      expect(await outcomeOf(folder, { gate: { only: ['alpha'] } })).toBe('regressed');
+      await folder.run({ only: ['alpha'] });
+      expect((await folder.gate()).gate.message).toMatch(/^Regression: alpha: .* from 100.0% to 0.0%/);
+    }
+  });
+
+  it('accepts the level of only those that it watches, and misses a provider until that is accepted', async () => {
+    const world = { alpha: () => true, beta: () => true };
+    const folder = await changing(world, { queries: numberedQueries(12) });
+    await folder.run();
+    Object.assign(world, { alpha: () => false, beta: () => false });
+    await folder.run();
+    expect(await outcomeOf(folder, { gate: { only: ['alpha'] }, accept: true })).toBe('passed');
+    await folder.run();
+    expect((await folder.gate()).gate.findings.map(({ provider }) => provider)).toEqual(['beta']);
+
+    const outcomes = [];
+    for (const accept of [false, false, true, false]) {
+      await folder.run({ only: ['alpha'] });
+      outcomes.push(await outcomeOf(folder, { accept }));
+    }
+    expect(outcomes).toEqual(['could_not_tell', 'could_not_tell', 'passed', 'passed']);
+  });
+
+  it('holds neither the baseline nor a wholly new set to limits that they cannot meet', async () => {
+    const options = { queries: numberedQueries(3), providers: ['alpha', 'no-search'] };
+    const folder = await changing({ alpha: () => true }, { ...options, models: { writer: reader, judge: fairJudge } });
+    const gate = { min_score_percent: 90, max_wait_rise_percent: 1e7 };
+    await folder.run();
+    await folder.run();
+    expect((await folder.gate({ gate })).gate.message).toMatch(/^Passed: No regression/);
+    folder.write('queries.jsonl', numberedQueries(6).slice(3));
+    await folder.run();
+    expect((await folder.gate({ gate })).gate.message).toMatch(/^Passed: This is the first/);
+  });
+
+  it('does not blame a provider for the preference that a new rival takes from it', async () => {
+    const models = { writer: reader, judge: ({ user }) => (user.includes('Australia') ? canary(user) : tie) };
+    const tie = JSON.stringify({ winner: 'TIE', reason: 'Alike.' });
+    const canary = (user) =>
+      JSON.stringify({ winner: /Melbourne/.test(user.match(/It is \w+/)[0]) ? 'B' : 'A', reason: 'Known.' });
+    const queries = numberedQueries(3, () => ({ answers: undefined }));
+    const world = { alpha: () => true, beta: () => true, gamma: () => true };
+    const folder = await changing(world, { queries, models, settings: () => ({ compare: true }) });
+    const base = await folder.run({ only: ['alpha', 'beta'] });
+    expect(await folder.diff(base, await folder.run())).toMatchObject({
+      metric: null,
+      differences: [{ setting: 'rivals' }],
+      gate: { outcome: 'could_not_tell' },
+    });
+  });
+
+  it("leads from a change of errors, wait or cost to each run's trials behind it", async () => {
+    const world = { alpha: () => true };
+    const folder = await changing(world, { queries: numberedQueries(6) });
+    const base = await folder.run();
+    folder.write('queries.jsonl', numberedQueries(8));
+    world.alpha = (i, response) => i % 3 !== 0 || send(response, 400, {});
+    const { blocks } = diffSections(await folder.diff(base, await folder.run())).find(
+      ({ id }) => id === 'diff-operating',
+    );
+    const links = blocks[0].rows[0].slice(1, 3).flatMap(({ parts }) => parts.flatMap(({ trials }) => trials ?? []));
+    expect(links.map(({ opens }) => opens)).toEqual(['0 queries', '2 queries', '6 queries', '6 queries']);
+    const { ask } = await served(folder);
+    for (const { opens, run, ...filter } of links) {
+      const { json } = await ask(`/api/runs/${run}/queries?${new URLSearchParams(filter)}`);
+      expect(`${json.queries} queries`).toBe(opens);
+    }
   });
 
   it('does not pass runs that were named in the wrong order', async () => {

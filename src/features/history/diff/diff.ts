@@ -7,7 +7,7 @@ import { gradesOf } from '../../grades/index.js';
 import { scoreChanges } from '../changes.js';
 import { reconfigured } from '../differences.js';
 import { wasImported } from '../imported.js';
-import { measureChanges, operatingChanges } from './figures.js';
+import { measureChanges, operatingChanges, queriesBehind } from './figures.js';
 import { notesOn } from './notes.js';
 import { pairRuns } from './paired.js';
 import type { DiffSide, ProviderDiff, RunDiff } from './types.js';
@@ -94,6 +94,7 @@ export function diffData(base: RunData, next: RunData): RunDiff {
         ...operatingChanges(earlier, later, whole),
         ...Object.fromEntries(measures.filter(([name]) => samePool || !POOL_BOUND.test(name))),
       },
+      queries: queriesBehind(earlier, later),
     };
   });
   const cards_rebuilt = [...matched].filter(

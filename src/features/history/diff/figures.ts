@@ -53,15 +53,35 @@ function paired(base: Record<string, number | null>, next: Record<string, number
   return Object.fromEntries(names.map((name) => [name, { base: base[name] ?? null, next: next[name] ?? null }]));
 }
 
+/** What a figure rests on: the queries that both runs `asked`, those of them that `failed`, or those that both `graded`. */
+export const BASES = ['asked', 'failed', 'graded'] as const;
+export type Basis = (typeof BASES)[number];
+
+export function trialsBehind(basis: Basis, base: Side, next: Side): [Side, Side] {
+  if (basis === 'graded') return shared(base, next, ({ score }) => score !== null);
+  const [before, after] = shared(base, next, isMade);
+  const failed = (side: Side): Side => ({ ...side, trials: side.trials.filter(({ facts }) => facts.failure) });
+  return basis === 'asked' ? [before, after] : [failed(before), failed(after)];
+}
+
+export function queriesBehind(base: Side, next: Side): Record<Basis, Change> {
+  const size = ({ trials }: Side): number => new Set(trials.map(({ queryId }) => queryId)).size;
+  const counted = (basis: Basis): Change => {
+    const [before, after] = trialsBehind(basis, base, next);
+    return { base: size(before), next: size(after) };
+  };
+  return { asked: counted('asked'), failed: counted('failed'), graded: counted('graded') };
+}
+
 /** Errors, latency and cost, on the queries that both runs asked. Without `scored`, successes cannot be compared. */
 export function operatingChanges(base: Side, next: Side, scored: boolean): Record<string, Change> {
-  const [before, after] = shared(base, next, isMade);
+  const [before, after] = trialsBehind('asked', base, next);
   return paired(operating(before, scored), operating(after, scored));
 }
 
 /** The measures that both runs have, on the queries that both graded. */
 export function measureChanges(base: Side, next: Side, headline: string): Record<string, Change> {
-  const [before, after] = shared(base, next, ({ score }) => score !== null);
+  const [before, after] = trialsBehind('graded', base, next);
   const values = ({ trials, frame }: Side): Record<string, number | null> =>
     valuesOf(measuredMetrics(trials, headline, 0, false, frame));
   const { [headline]: _, ...others } = paired(values(before), values(after));

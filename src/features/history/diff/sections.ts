@@ -42,15 +42,27 @@ function settings({ differences }: RunDiff): Block[] {
   return factList(differences.map(({ setting, base, next }) => [setting, `${shown(base)} → ${shown(next)}`]));
 }
 
+type Names = Pick<ProviderDiff, 'name' | 'base_name'>;
+
+/** A count of a provider's queries, which leads to their trials in one of the two runs. */
+function comparedCell(
+  diff: RunDiff,
+  names: Names,
+  which: Compared['which'],
+  n: number,
+  side: Compared['side'],
+): RichCell {
+  const [own, other] = side === 'base' ? [diff.base, diff.next] : [diff.next, diff.base];
+  const key = comparedKey({ side, which, other: other.id, scoring: String(other.scoring) });
+  return tallyCell(comparedTrials, key, n, { run: own.id, provider: side === 'base' ? names.base_name : names.name });
+}
+
 function scores(diff: RunDiff): Block[] {
   const scored = diff.providers.flatMap(({ name, base_name, score }) => (score ? { name, base_name, ...score } : []));
 
   const rows = scored.map(({ name, base_name, n, base, next, difference, lost, gained, p_adjusted, moved }) => {
-    const cell = (which: Compared['which'], queries: number, side: Compared['side'] = 'next'): RichCell => {
-      const [own, other] = side === 'base' ? [diff.base, diff.next] : [diff.next, diff.base];
-      const key = comparedKey({ side, which, other: other.id, scoring: String(other.scoring) });
-      return tallyCell(comparedTrials, key, queries, { run: own.id, provider: side === 'base' ? base_name : name });
-    };
+    const cell = (which: Compared['which'], queries: number, side: Compared['side'] = 'next'): RichCell =>
+      comparedCell(diff, { name, base_name }, which, queries, side);
     return [
       providerCell(name),
       cell('all', n),
@@ -70,13 +82,18 @@ function scores(diff: RunDiff): Block[] {
   return noted(table(columns, rows), text);
 }
 
-function figures(providers: ProviderDiff[], wanted: (metric: string) => boolean): Block[] {
-  const names = [...new Set(providers.flatMap(({ metrics }) => Object.keys(metrics)))].filter(wanted);
-  const rows = providers.map(({ name, metrics }) => [
-    providerCell(name),
+function figures(diff: RunDiff, wanted: (metric: string) => boolean): Block[] {
+  const names = [...new Set(diff.providers.flatMap(({ metrics }) => Object.keys(metrics)))].filter(wanted);
+  const rows = diff.providers.map((row) => [
+    providerCell(row.name),
     ...names.map((metric) => {
-      const [base, next] = [metrics[metric]?.base, metrics[metric]?.next].map((value) => formatValue(metric, value));
-      return base === 'unknown' && next === base ? base : `${base} → ${next}`;
+      const basis = metric === 'error_rate' ? 'failed' : OPERATING.includes(metric) ? 'asked' : 'graded';
+      const cell = (side: Compared['side']): RichCell => ({
+        ...comparedCell(diff, row, basis, row.queries[basis][side] ?? 0, side),
+        text: formatValue(metric, row.metrics[metric]?.[side]),
+      });
+      const [base, next] = [cell('base'), cell('next')];
+      return base.text === 'unknown' && next.text === base.text ? base.text : joined(base, ' → ', next);
     }),
   ]);
   return names.length > 0 ? [{ kind: 'table', columns: ['Provider', ...names.map(labelOf)], rows }] : [];
@@ -100,13 +117,12 @@ function flips({ providers }: RunDiff): Block[] {
 
 /** A diff as sections, for any format to draw. */
 export function diffSections(diff: RunDiff): Section[] {
-  const { providers, metric } = diff;
-  const operating = figures(providers, (name) => OPERATING.includes(name));
-  const others = figures(providers, (name) => !OPERATING.includes(name) && !name.startsWith('latency_'));
+  const operating = figures(diff, (name) => OPERATING.includes(name));
+  const others = figures(diff, (name) => !OPERATING.includes(name) && !name.startsWith('latency_'));
   return nonEmpty([
     section('diff', 'The runs', summary(diff)),
     section('diff-settings', 'Settings that differ', settings(diff)),
-    section('diff-scores', labelOf(metric ?? ''), scores(diff)),
+    section('diff-scores', labelOf(diff.metric ?? ''), scores(diff)),
     section('diff-operating', 'Errors, wait and cost', operating),
     section('diff-measures', 'Other measures', others),
     section('diff-flips', 'Queries that flipped', flips(diff)),

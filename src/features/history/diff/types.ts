@@ -1,7 +1,7 @@
 import type { Warning } from '../../../core/run.js';
 import type { ScoreChange } from '../changes.js';
 import type { Difference } from '../differences.js';
-import type { Change } from './figures.js';
+import type { Basis, Change } from './figures.js';
 
 export interface DiffSide {
   id: string;
@@ -24,6 +24,8 @@ export interface ProviderDiff {
   score: ScoreChange | null;
   /** Errors, latency and cost, then the other measures that can be compared. They are not tested. */
   metrics: Record<string, Change>;
+  /** How many queries those rest on. */
+  queries: Record<Basis, Change>;
 }
 
 /** How two runs differ. */

@@ -8,9 +8,7 @@ const ACCEPTED = 'accepted';
 
 /** Whether a run with these events is this provider's level or, with none named, that of all. */
 export function isAccepted(events: RunEvent[], name?: string): boolean {
-  return events.some(
-    ({ kind, data: { only } }) => kind === ACCEPTED && (!Array.isArray(only) || only.includes(name)),
-  );
+  return events.some(({ kind, data: { only } }) => kind === ACCEPTED && (!Array.isArray(only) || only.includes(name)));
 }
 
 /** Makes a run the level that the watched providers are held to. @throws InputError if it did not measure them fully. */
