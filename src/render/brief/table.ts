@@ -45,6 +45,12 @@ const FIGURES: [
   ['Failed', failedShare, percent],
 ];
 
+/** Whether a provider was dropped before the others ended. Its score then rests on other queries than theirs. */
+function earlyLeavers(providers: ProviderReport[]): (provider: ProviderReport) => boolean {
+  const fewest = Math.min(...providers.map(({ trials }) => trials.skipped));
+  return ({ trials }) => trials.skipped > fewest;
+}
+
 /** The providers, best first within their band. Where there are many, those that the verdict names are kept. */
 function shownOf(report: Report, most: number): ProviderReport[] {
   const all = ranked(report).sort((a, b) => byText(a.band, b.band));
@@ -63,6 +69,7 @@ export function briefTable(report: Report, { rows: most, bars, narrow }: TableSi
   const { providers, verdicts, run } = report;
   const shown = shownOf(report, most);
   const figures = FIGURES.filter(([label, read]) => shown.some(read) && !(narrow && label === SLOWEST));
+  const leftEarly = earlyLeavers(providers);
   const scored = shown.some(({ metrics }) => metrics[run.headline]?.n);
   const rows = shown.map((provider): Cell[] => {
     const { name, band, baseline, metrics } = provider;
@@ -72,12 +79,16 @@ export function briefTable(report: Report, { rows: most, bars, narrow }: TableSi
       bar: bars ? metrics[run.headline] : undefined,
     };
     return [
-      fitted(name) + note,
+      fitted(name) + note + (leftEarly(provider) ? ' *' : ''),
       ...(scored ? [score] : []),
       ...figures.map(([, read, format]) => format(read(provider))),
     ];
   });
   const columns = ['Provider', ...(scored ? ['Score (95% interval)'] : []), ...figures.map(([label]) => label)];
   const more = providers.length - shown.length;
-  return [{ kind: 'table', columns, rows }, ...(more > 0 ? [quiet(`And ${count(more, 'other')}.`)] : [])];
+  const notes = [
+    more > 0 && `And ${count(more, 'other')}.`,
+    shown.some(leftEarly) && '* Dropped early, so scored on other queries than the rest.',
+  ].filter(Boolean);
+  return [{ kind: 'table', columns, rows }, ...(notes.length > 0 ? [quiet(notes.join(' '))] : [])];
 }
