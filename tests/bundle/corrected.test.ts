@@ -112,6 +112,10 @@ describe('a later correction', () => {
       expect(all.some(isClaim)).toBe(true);
       all.splice(all.findIndex(isClaim), 1);
     });
-    expect(await faultsOf(forged(bundle, { 'exchanges.jsonl': unjudged }))).toBe('');
+    // The judgment that is left without its reply is still a fault.
+    expect(await verifyBundle(forged(bundle, { 'exchanges.jsonl': unjudged }))).toMatchObject({
+      faults: [{ file: 'judgments.jsonl' }],
+      corrected: [{ changes: expect.arrayContaining([expect.stringContaining('asked something else')]) }],
+    });
   });
 });
