@@ -62,8 +62,9 @@ describe('try', () => {
   it('gives what the guide shows, with no key', async () => {
     const config = join(ROOT, 'examples/tune/searchproof.yaml');
     const { stdout } = await project().cli(['tune', '--yes', '-c', config, '--store', 'store.db']);
-    const [, shown] = readFileSync(join(ROOT, 'docs/tune.md'), 'utf8').match(/```text\n(.*?)\n```/s);
-    expect(stdout.replace(/\s+/g, ' ')).toContain(shown.replace(/\s+/g, ' '));
+    const [, shown] = readFileSync(join(ROOT, 'docs/jobs/tune.md'), 'utf8').match(/```text\n(.*?)\n```/s);
+    const steady = (text) => text.replace(/run \d+-\w+|[\d.]+ ms|Usual wait|Slowest 5%/g, '').replace(/\s+/g, ' ');
+    expect(steady(stdout)).toContain(steady(shown));
   });
 });
 
