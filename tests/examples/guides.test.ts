@@ -132,7 +132,7 @@ describe('the job pages, typed as written', () => {
     const grade = (screen) => (screen.includes('could not find') === screen.includes('exchange') ? 'y' : 'n');
     const { user, report, outputOf } = await follow('docs/jobs/choose.md', 'agent-bake-off', grade);
     expectShown('docs/jobs/choose.md', outputOf('run'));
-    expect(outputOf('run')).toMatch(/Note: .*Estimated cost: \S+ Budget: \S+ .*Verdict/);
+    expect(outputOf('run')).toMatch(/Note: .*Estimated cost: \S+ to \S+ .*Budget: \S+ .*Verdict/);
     expect(report.run.protocol).toBe('agent');
     const settings = ['-c', 'examples/agent-bake-off/searchproof.yaml'];
     expect(providerIn(report, 'no-search').metrics.accuracy.value).toBe(0);
