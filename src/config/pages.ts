@@ -33,6 +33,11 @@ export const pageSettings = {
           .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(host))
           .default([])
           .describe('Private hosts that may be fetched: names, addresses, or ranges such as 10.0.0.0/8.'),
+        trust_proxy: flag
+          .default(false)
+          .describe(
+            'Where only the proxy can look up public names, leave it to the proxy to refuse private addresses.',
+          ),
         rate_per_second: numeric(z.number().positive()).default(10).describe('Requests to one host.'),
         look_up_with: z
           .union([z.literal(false), z.string(), z.record(z.string(), z.unknown())])

@@ -7,7 +7,7 @@ import { type SendOptions, send } from '../http/send.js';
 import { refusalOf } from './addresses.js';
 import { FAULT, faultAt } from './faults.js';
 import { NetworkWatch } from './network.js';
-import { guardedRoute, type Resolver, refusal } from './route.js';
+import { guardedRoute, type Resolver, type RouteRules, refusal } from './route.js';
 
 const MOST_IN_FLIGHT = 32;
 /** Node resolves two names at once. A longer queue of ours there would be timed as a provider's latency. */
@@ -25,10 +25,10 @@ export class PageClient {
   readonly #robotsSlots = pLimit(MOST_IN_FLIGHT);
 
   constructor(
-    private readonly allowHosts: readonly string[],
+    private readonly rules: RouteRules,
     resolve: Resolver = (host) => LOOKUPS(() => lookup(host, { all: true })),
   ) {
-    this.#route = guardedRoute(resolve, allowHosts, process.env);
+    this.#route = guardedRoute(resolve, rules, process.env);
   }
 
   /** Fetches a page. `checkUrl` runs before each redirect that the address rules let through. */
@@ -45,7 +45,7 @@ export class PageClient {
     const hops: string[] = [];
     const checkUrl = async (hop: URL): Promise<void> => {
       hops.push(hop.href);
-      const reason = refusalOf(hop, this.allowHosts);
+      const reason = refusalOf(hop, this.rules.allow_hosts);
       if (reason) throw refusal(reason);
       if (hops.length > 1) await options.checkUrl?.(hop);
     };

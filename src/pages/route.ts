@@ -9,6 +9,11 @@ import { FAULT } from './faults.js';
 
 export type Resolver = (host: string) => Promise<LookupAddress[]>;
 
+export interface RouteRules {
+  allow_hosts: readonly string[];
+  trust_proxy: boolean;
+}
+
 export const refusal = (message: string): TransferError =>
   new TransferError({ kind: 'refused', code: FAULT.address, message });
 
@@ -19,7 +24,8 @@ const usable = (proxy = ''): string => (/^socks/i.test(proxy) ? '' : proxy);
  * The way to pages: direct, or through the proxy that the environment names. A socket or a tunnel gets only an
  * address that was checked, so a name cannot change its answer in between.
  */
-export function guardedRoute(resolve: Resolver, allowHosts: readonly string[], env: NodeJS.ProcessEnv): Dispatcher {
+export function guardedRoute(resolve: Resolver, rules: RouteRules, env: NodeJS.ProcessEnv): Dispatcher {
+  const { allow_hosts: allowHosts, trust_proxy: trustsProxy } = rules;
   let resolvesPublicNames = false;
   const checked = async (host: string): Promise<[LookupAddress, ...LookupAddress[]]> => {
     const [first, ...others] = (await resolve(host)).filter(({ address }) => mayConnect(host, address, allowHosts));
@@ -34,7 +40,7 @@ export function guardedRoute(resolve: Resolver, allowHosts: readonly string[], e
     );
   };
 
-  /** Where only the proxy can resolve names, it gets those that are public by their ending, and those that are allowed. */
+  /** Where only the proxy can resolve names, it gets those that are allowed and, if it is trusted, those that are public by their ending. */
   const tunnelTo = async (target: string): Promise<string> => {
     const [, host = '', port] = /^\[?(.*?)\]?:(\d+)$/.exec(target) ?? [];
     try {
@@ -43,8 +49,12 @@ export function guardedRoute(resolve: Resolver, allowHosts: readonly string[], e
       return `${family === 6 ? `[${address}]` : address}:${port}`;
     } catch (error) {
       const unresolved = codeOf(error) === FAULT.unresolved || codeOf(error) === 'EAI_AGAIN';
-      if (unresolved && (allowHosts.includes(host) || (!resolvesPublicNames && parse(host).isIcann))) return target;
-      throw error;
+      if (unresolved && allowHosts.includes(host)) return target;
+      if (!unresolved || resolvesPublicNames || !parse(host).isIcann) throw error;
+      if (trustsProxy) return target;
+      throw refusal(
+        `${host} cannot be looked up here, so it may be a private address. If your proxy refuses those, set "pages: { trust_proxy: true }".`,
+      );
     }
   };
   const clientFactory = (_: URL, options: object): Dispatcher => {

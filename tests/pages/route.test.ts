@@ -8,6 +8,12 @@ import { withStore } from '../../src/store/store.js';
 import { project } from '../support/project.js';
 import { article, serveSite } from '../support/site.js';
 
+// Names under `.example` stand for public ones.
+vi.mock('tldts', async (original) => {
+  const tldts = await original();
+  return { ...tldts, parse: (name) => ({ ...tldts.parse(name), isIcann: /\.example\b/.test(name) }) };
+});
+
 const LIVE = article('Second pier', 'The harbour office opened a second pier.');
 const refresh = (to) =>
   `<html><head><meta http-equiv="refresh" content="0; url=${to}"></head><body>Moved.</body></html>`;
@@ -18,8 +24,8 @@ async function resolve(host) {
   throw Object.assign(new Error('Not found.'), { code: 'ENOTFOUND' });
 }
 
-async function readAll(urls, allow_hosts) {
-  const user = project({ 'searchproof.yaml': { retries: 0, pages: { allow_hosts, rate_per_second: 1000 } } });
+async function readAll(urls, allow_hosts, more) {
+  const user = project({ 'searchproof.yaml': { retries: 0, pages: { allow_hosts, rate_per_second: 1000, ...more } } });
   const config = await loadConfig({ config: user.path('searchproof.yaml') });
   const setup = { config: { ...config, env: {} }, queries: [], providers: [], live: true };
   return withStore(config.store, { create: true }, (store) =>
@@ -82,19 +88,27 @@ describe('with a proxy', () => {
     return tunnels;
   }
 
-  it('a page goes through it, to the address that was checked, and no private one does', async () => {
+  it('a name that cannot be checked is kept from it, and the message names the setting', async () => {
+    const site = await serveSite({ '/live': LIVE });
+    const tunnels = await proxyTo(site);
+    const [page] = await readAll([`http://news.example:${new URL(site.url).port}/live`], []);
+    expect([page.status, page.reason, tunnels]).toEqual(['unknown', expect.stringContaining('trust_proxy'), []]);
+  });
+
+  it('a page goes through it, to the address that was checked, and no private one does even if it is trusted', async () => {
     const site = await serveSite({ '/live': LIVE });
     const { port } = new URL(site.url);
     const tunnels = await proxyTo(site);
-    const hosts = ['site.test', 'example.com', 'intranet', 'wiki.internal', '127.0.0.1'];
+    const hosts = ['site.test', 'news.example', 'intranet', 'wiki.internal', '127.0.0.1'];
     const pages = await readAll(
       hosts.map((host) => `http://${host}:${port}/live`),
       ['site.test'],
+      { trust_proxy: true },
     );
     expect(pages.map(({ status }) => status === 'live')).toEqual([true, true, false, false, false]);
-    expect(new Set(tunnels)).toEqual(new Set([`127.0.0.1:${port}`, `example.com:${port}`]));
+    expect(new Set(tunnels)).toEqual(new Set([`127.0.0.1:${port}`, `news.example:${port}`]));
     expect(new Set(site.requests.map(({ headers }) => headers.host))).toEqual(
-      new Set([`site.test:${port}`, `example.com:${port}`]),
+      new Set([`site.test:${port}`, `news.example:${port}`]),
     );
   });
 

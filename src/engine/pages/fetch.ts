@@ -48,7 +48,7 @@ export class PageFetcher {
     private readonly session: Session,
     resolve?: Resolver,
   ) {
-    this.#client = new PageClient(session.config.settings.pages.allow_hosts, resolve);
+    this.#client = new PageClient(session.config.settings.pages, resolve);
     session.onClose(() => this.#client.close());
     session.onClose(() => this.#parser.close());
   }
