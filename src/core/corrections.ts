@@ -124,7 +124,9 @@ export const CORRECTIONS: readonly Correction[] = [
     trials: {
       paths: /^facts\.spend\b/,
       when: ({ facts }) =>
-        /^The job ended as.*(quota|limit|credit|balance|requests)/is.test(facts.failure?.message ?? ''),
+        /^The job ended as.*(quota|limit|credit|balance|requests|exhausted|throttl|payment|key)/is.test(
+          facts.failure?.message ?? '',
+        ),
       asksAnew: true,
     },
   },

@@ -61,6 +61,12 @@ function mayBeBilled({ reply, fault }: Attempt): boolean {
   return fault ? mayHaveArrived(fault) : reply.status < 300;
 }
 
+/** An earlier release stored some failures of the account as errors. Where no later call was built on one, it counts as no call. */
+function wasTheAccount<T>(call: Call<T>, attempt: Attempt): boolean {
+  const reading = call.step === 'search' && !call.once ? readAttempt(call, attempt) : undefined;
+  return reading?.ok === false && ['throttled', 'no_credit'].includes(reading.failure.kind);
+}
+
 /**
  * Makes each call once. Since stages reach the outside only through it, running a trial again
  * replays what was done and does what is missing: that is resuming, rescoring and redelivery alike.
@@ -99,7 +105,9 @@ export class Ledger {
     const replayOnly = closed || (call.replayOnly ?? (!live && call.purpose === 'search'));
     const unseen = fresh && call.purpose === 'search' && call.step === 'search';
     const earlier = unseen ? [] : await store.exchanges.of(runId, scope, call.step);
-    const errors = earlier.filter(({ outcome }) => outcome === 'error');
+    const errors = earlier.filter(
+      ({ outcome, attempt }) => outcome === 'error' && (closed || !wasTheAccount(call, attempt)),
+    );
     const successes = earlier.filter(({ outcome }) => outcome === 'ok');
     // Of two workers' duplicates the first counts; a reply bought by --retry-errors replaces one that could not be read.
     const latest = successes.filter(({ round }) => round === successes.at(-1)?.round);

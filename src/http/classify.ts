@@ -1,7 +1,7 @@
 import type { Failure, FailureKind, Reply, TransportFault } from '../core/exchange.js';
 import { isObject } from '../core/json.js';
 import { shorten } from '../core/words.js';
-import { kindByWording, wordsIn } from './refusals.js';
+import { kindByWording, TUNNEL_REFUSED, wordsIn } from './refusals.js';
 
 const FAULT_KINDS: Record<TransportFault['kind'], FailureKind> = {
   connect: 'unavailable',
@@ -12,7 +12,11 @@ const FAULT_KINDS: Record<TransportFault['kind'], FailureKind> = {
   too_large: 'unreadable',
 };
 
-export function faultFailure({ kind, message }: TransportFault): Failure {
+const PROXY_FIX =
+  'A proxy or firewall on the way sent it, not the API. Check HTTPS_PROXY and NO_PROXY, or have the host allowed.';
+
+export function faultFailure({ kind, message, code }: TransportFault): Failure {
+  if (code === TUNNEL_REFUSED) return { kind: 'bad_key', message, fix: PROXY_FIX };
   return { kind: FAULT_KINDS[kind], message };
 }
 
@@ -64,7 +68,7 @@ function blockedOnTheWay({ status, body }: Reply): Failure | undefined {
   return {
     kind: 'bad_key',
     message: `HTTP ${status} with an HTML page${title ? `, "${shorten(title, 80)}"` : ''}`,
-    fix: 'A proxy or firewall on the way sent it, not the API. Check HTTPS_PROXY and NO_PROXY, or have the host allowed.',
+    fix: PROXY_FIX,
   };
 }
 

@@ -2,6 +2,7 @@ import { parentPort } from 'node:worker_threads';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { memo } from '../core/collections.js';
 import type { Answer, Order, Proxies } from './client.js';
+import { TUNNEL_REFUSED } from './refusals.js';
 import { send } from './send.js';
 
 const dispatchers = new Map<number, Dispatcher>();
@@ -33,6 +34,8 @@ async function obey(order: Order): Promise<void> {
   try {
     const dispatcher = memo(dispatchers, client, () => dispatcherFor(proxies));
     const attempt = await send(dispatcher, request, { timeoutMs, signal: abandon.signal });
+    // Undici gives a proxy's status only in words.
+    if (attempt.fault && /Proxy response \(40[37]\)/.test(attempt.fault.message)) attempt.fault.code = TUNNEL_REFUSED;
     if (attempt.fault) return answer({ id, attempt });
     // A buffer may share its memory with others, so a copy is what is handed over.
     const { body, ...reply } = attempt.reply;

@@ -16,14 +16,37 @@ const WORDINGS: [FailureKind, RegExp][] = [
       'pay as you go limit',
       'billing (hard limit|not active)',
       'balance is too low',
+      'payment required',
+      'credits? limit',
       'credits? (are |is )?(depleted|exhausted)',
     ),
   ],
   // Google words its limit for a minute as OpenAI words an empty account, and only its status tells them apart.
   ['throttled', /RESOURCE_EXHAUSTED/],
   ['no_credit', anyOf('exceeded your current quota')],
-  ['bad_key', anyOf('invalid (api ?)?(key|token)\\b', '(key|token) (is )?invalid', 'unauthori[sz]ed')],
-  ['throttled', anyOf('rate ?limit', '(too many|excessive) requests', 'overloaded_error')],
+  [
+    'bad_key',
+    anyOf(
+      'invalid (api ?)?(key|token)\\b',
+      '(key|token) (is )?invalid',
+      'unauthori[sz]ed',
+      '(incorrect|expired|missing) api ?key',
+      'api ?key (is |has )?(not valid|expired|missing|required)',
+    ),
+  ],
+  // A quota may be for a minute or a month. Waiting tells which.
+  [
+    'throttled',
+    anyOf(
+      'rate ?limit',
+      '(too many|excessive) requests',
+      'overloaded_error',
+      'throttl(ed|ing)',
+      'quota.{0,20}(exceeded|exhausted|reached)',
+      'exceed(s|ed).{0,30}quota',
+      'resource has been exhausted',
+    ),
+  ],
 ];
 
 /** What an error means by its wording. The query is taken out, since errors can quote it. */
@@ -55,3 +78,6 @@ const TOO_LONG = anyOf(
 
 /** Whether a model's error says that the conversation outgrew its context. */
 export const saysTooLong = (words: string): boolean => words.split('\n').some((line) => TOO_LONG.test(line));
+
+/** The code of a fault in which the user's proxy would not open the way to an API. */
+export const TUNNEL_REFUSED = 'TUNNEL_REFUSED';

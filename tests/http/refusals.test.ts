@@ -1,10 +1,12 @@
-import { describe, expect, it } from 'vitest';
+import { createServer } from 'node:http';
+import Sqlite from 'better-sqlite3';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { statusFailure } from '../../src/http/classify.js';
 import { saysTooLong } from '../../src/http/refusals.js';
 import { readToolReply } from '../../src/providers/mcp/read.js';
-import { bench, codesOf } from '../support/model-run.js';
+import { bench, codesOf, valuesOf } from '../support/model-run.js';
 import { providerIn } from '../support/project.js';
-import { numberedQueries, send, serve } from '../support/server.js';
+import { numberedQueries, numberOf, results, send, serve } from '../support/server.js';
 
 const replyOf = (status, body) => ({ status, headers: {}, body: Buffer.from(JSON.stringify(body)) });
 const QUOTA = 'You exceeded your current quota, please check your plan and billing details.';
@@ -31,6 +33,10 @@ describe('an error is classed by its words', () => {
   it.each([
     ['Your request has been blocked due to excessive requests. Please reduce the rate of requests.', 'throttled'],
     ['This request exceeds the pay-as-you-go limit. You can increase your limit on the Tavily dashboard.', 'no_credit'],
+    ['Quota exceeded for this project.', 'throttled'],
+    ['The request was throttled.', 'throttled'],
+    ['You have exceeded your credits limit.', 'no_credit'],
+    ['Incorrect API key provided.', 'bad_key'],
   ])('an MCP tool that says "%s" is %s, whether or not it marks the error', (error, kind) => {
     const content = [{ type: 'text', text: `Tavily API error: ${JSON.stringify({ error })}` }];
     for (const isError of [true, undefined])
@@ -62,6 +68,33 @@ describe('a 403 that is not about the key', () => {
     expect(said(report)).toMatch(cause);
     expect(said(report)).not.toMatch(misleading);
   });
+
+  it('from a proxy that will not open a tunnel leaves the trials pending too', async () => {
+    const proxy = createServer().on('connect', (_, socket) => socket.end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+    await new Promise((listening) => proxy.listen(0, '127.0.0.1', listening));
+    vi.stubEnv('http_proxy', `http://127.0.0.1:${proxy.address().port}`);
+    vi.stubEnv('no_proxy', '');
+    onTestFinished(() => {
+      vi.unstubAllEnvs();
+      proxy.close();
+    });
+    const base_url = (await page(PROXY)).url;
+    const report = await (await against({ use: 'tavily', base_url, api_key: 'key-0123456789' })).run();
+    expect(providerIn(report, 'it').trials.pending).toBe(3);
+    expect(said(report)).toMatch(/403.*HTTPS_PROXY/);
+  });
+});
+
+it("a failure of the account that an earlier release stored as the provider's error is not scored again", async () => {
+  let find = (_, response) => send(response, 400, { error: 'No.' });
+  const user = await bench({ find: (...given) => find(...given) });
+  await user.run();
+  const file = new Sqlite(user.path('.searchproof/store.db'));
+  file.prepare("update exchanges set body = ? where purpose = 'search'").run(Buffer.from('Too many requests.'));
+  file.close();
+  expect(providerIn(await user.rescore(), 'alpha').trials).toMatchObject({ pending: 2, error: 0 });
+  find = (request) => results(numberOf(request));
+  expect(valuesOf(await user.run(), 'alpha').accuracy).toBe(1);
 });
 
 describe('an OpenAI research job', () => {
