@@ -10,7 +10,10 @@ const SUMMARY = [...KEY, 'state', 'score', 'facts'] as const;
 const PAGE = 1000;
 
 type Row = Tables['trials'];
-/** Long hits are a text of their own, so that a scoring which changes only the rest shares them whole. */
+/**
+ * Hits are kept once for all scorings. Long ones are a text of their own, named by `#` and its id. Short ones stay in
+ * the row of the run's first scoring, which later ones name by `@` and its id.
+ */
 type StoredDetail = Omit<TrialDetail, 'hits'> & { hits: TrialDetail['hits'] | string };
 
 /** Takes the long parts of the detail out of its row. */
@@ -24,7 +27,7 @@ export async function packTrial(store: Texts, runId: string, row: Row, detail: S
 
 /** What each scoring made of each trial. A trial with no row is pending. */
 export class Trials {
-  readonly #runIds = new Map<string, string>();
+  readonly #origins = new Map<string, { runId: string; firstScoringId: string }>();
 
   constructor(
     private readonly driver: Driver,
@@ -34,18 +37,18 @@ export class Trials {
 
   async save(scoringId: string, trial: Trial): Promise<void> {
     const { queryId, provider, repeat, region, state, score } = trial;
-    const [facts, detail] = [JSON.stringify(trial.facts), JSON.stringify(trial.detail)];
+    const origin = await this.#originOf(scoringId);
+    const kept =
+      origin && origin.firstScoringId !== scoringId ? await this.#sharing(origin.firstScoringId, trial) : trial.detail;
+    const [facts, detail] = [JSON.stringify(trial.facts), JSON.stringify(kept)];
     const whole = { scoring_id: scoringId, query_id: queryId, provider, repeat, region, state, score, facts, detail };
-    const runId = detail.length < PACKED_FROM.result ? undefined : await this.#runOf(scoringId);
-    const { row, texts } = runId ? await packTrial(this.texts, runId, whole, trial.detail) : { row: whole, texts: [] };
+    const runId = detail.length < PACKED_FROM.result ? undefined : origin?.runId;
+    const { row, texts } = runId ? await packTrial(this.texts, runId, whole, kept) : { row: whole, texts: [] };
     await this.writer.write('trials', row, texts);
   }
 
   async get(scoringId: string, key: TrialKey): Promise<Trial | undefined> {
-    const row = await this.#of(scoringId)
-      .selectAll()
-      .where((row) => row.and(scopeColumns(key)))
-      .executeTakeFirst();
+    const row = await this.#row(scoringId, key);
     return row && this.#toTrial(row);
   }
 
@@ -119,12 +122,41 @@ export class Trials {
     }));
   }
 
-  async #runOf(scoringId: string): Promise<string | undefined> {
-    if (!this.#runIds.has(scoringId)) {
-      const found = await this.driver.db.selectFrom('scorings').select('run_id').where('id', '=', scoringId).execute();
-      for (const { run_id } of found) this.#runIds.set(scoringId, run_id);
+  async #originOf(scoringId: string): Promise<{ runId: string; firstScoringId: string } | undefined> {
+    if (!this.#origins.has(scoringId)) {
+      const scorings = this.driver.db.selectFrom('scorings');
+      const first = await scorings
+        .select(['run_id as runId', 'id as firstScoringId'])
+        .where('run_id', '=', scorings.select('run_id').where('id', '=', scoringId))
+        .orderBy('number')
+        .executeTakeFirst();
+      if (first) this.#origins.set(scoringId, first);
     }
-    return this.#runIds.get(scoringId);
+    return this.#origins.get(scoringId);
+  }
+
+  /** The trial's detail, naming the hits of that earlier scoring where its row holds the same. */
+  async #sharing(scoringId: string, trial: Trial): Promise<StoredDetail> {
+    const { detail } = trial;
+    const row = detail.hits?.length ? await this.#row(scoringId, trial) : undefined;
+    if (!row || row.state === 'pending' || row.detail.startsWith('#')) return detail;
+    const { hits } = this.driver.health.json<StoredDetail>(row.detail);
+    return JSON.stringify(hits) === JSON.stringify(detail.hits) ? { ...detail, hits: `@${scoringId}` } : detail;
+  }
+
+  async #hitsOf(row: Row, hits: StoredDetail['hits']): Promise<TrialDetail['hits']> {
+    if (typeof hits !== 'string') return hits;
+    if (!hits.startsWith('@')) return this.texts.readJson(hits);
+    const first = await this.get(hits.slice(1), scopeOf(row));
+    if (!first) throw this.driver.health.error('damaged', 'a trial is missing');
+    return first.detail.hits;
+  }
+
+  #row(scoringId: string, key: TrialKey): Promise<Row | undefined> {
+    return this.#of(scoringId)
+      .selectAll()
+      .where((row) => row.and(scopeColumns(key)))
+      .executeTakeFirst();
   }
 
   #toSummary(row: Pick<Row, (typeof SUMMARY)[number]>): TrialSummary {
@@ -134,8 +166,7 @@ export class Trials {
 
   async #toTrial(row: Row): Promise<Trial> {
     const detail = await this.texts.readJson<StoredDetail>(row.detail);
-    const hits =
-      typeof detail.hits === 'string' ? await this.texts.readJson<TrialDetail['hits']>(detail.hits) : detail.hits;
+    const hits = await this.#hitsOf(row, detail.hits);
     return { ...this.#toSummary(row), detail: { ...detail, hits } };
   }
 

@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
+import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
 import { exportBundle } from '../../src/bundle/export.js';
 import { importBundle } from '../../src/bundle/import.js';
+import { verifyBundle } from '../../src/bundle/verify.js';
 import { bench, fairJudge, reader } from '../support/model-run.js';
 import { describeWithData } from '../support/needs.js';
 import { numberedQueries, numberOf, send } from '../support/server.js';
@@ -37,11 +39,11 @@ describeWithData('the space that a store takes', () => {
       settings: () => ({ protocol: 'lookup' }),
     });
     await user.run();
-    const [first, hits] = [sizeOf(user), (await user.stored()).map(({ hits }) => hits)];
+    const [first, hits] = [sizeOf(user), (await user.stored()).map(({ detail }) => detail.hits)];
     expect(first).toBeLessThan(replies.bytes());
     await user.rescore();
     expect(sizeOf(user)).toBeLessThan(1.05 * first);
-    expect((await user.stored()).map(({ hits }) => hits)).toEqual(hits);
+    expect((await user.stored()).map(({ detail }) => detail.hits)).toEqual(hits);
 
     await user.inStore(async (store, run) => {
       const searches = (await all(store.exchanges.stream(run.id))).filter(({ purpose }) => purpose === 'search');
@@ -53,6 +55,22 @@ describeWithData('the space that a store takes', () => {
     });
     await importBundle(user.path('bundle'), user.path('other.db'));
     expect(sizeOf(user, 'other.db')).toBeLessThan(1.15 * first);
+  });
+
+  it('holds short hits once, however often they are scored', async () => {
+    const user = await bench({ find: counting(4000).find, models: { writer: reader, referee: fairJudge } });
+    await user.run();
+    const hits = (await user.stored()).map(({ detail }) => detail.hits);
+    await user.rescore();
+    await user.rescore();
+    expect((await user.stored()).map(({ detail }) => detail.hits)).toEqual(hits);
+    const file = new Sqlite(user.path('.searchproof/store.db'));
+    const details = file.prepare('select detail from trials').pluck().all();
+    file.close();
+    expect(details).toHaveLength(6);
+    expect(details.filter((detail) => detail.includes(JSON.stringify(hits[0])))).toHaveLength(1);
+    await user.inStore((store, run) => exportBundle(store, run, user.path('bundle')));
+    expect((await verifyBundle(user.path('bundle'))).faults).toEqual([]);
   });
 
   it('does not grow with the square of a conversation, whose requests all read as they were sent', async () => {
