@@ -30,16 +30,20 @@ function stringsAt(value: unknown, fields: string[]): string[] {
 const SMALLEST_WINDOW = 1024;
 
 /** A number of tokens that any tokenizer exceeds: each short word takes one at least, and English takes a third more. */
-function fewestTokens(body: string): number {
-  const text = stringsAt(JSON.parse(body), ['content', 'text']).join(' ');
+function fewestTokens(text: string): number {
   const words = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}|[\p{L}\p{M}]{1,16}|\p{N}{1,3}/gu);
   return Math.floor(0.9 * Math.min(words?.length ?? 0, text.length / 4.5));
 }
 
 /** Local servers cut a prompt to fit their window, and say so only by the count of what they read. */
 function cutInSilence({ wire }: Model, { inputTokens = 0 }: Cost, body = ''): Failure | undefined {
-  const checked = (wire === 'chat' || wire === 'compatible') && inputTokens >= SMALLEST_WINDOW;
-  if (!checked || inputTokens > body.length / 5 || inputTokens >= fewestTokens(body)) return undefined;
+  // Such servers speak the formats of OpenAI and Anthropic.
+  const checked = wire !== 'google' && wire !== 'bedrock' && inputTokens >= SMALLEST_WINDOW;
+  if (!checked || inputTokens > body.length / 5) return undefined;
+  const text = stringsAt(JSON.parse(body), ['content', 'text', 'output']).join(' ');
+  // A count that fills a usual window exactly needs less of a gap to show a cut.
+  const fillsWindow = [inputTokens, inputTokens + 1].some((tokens) => Number.isInteger(Math.log2(tokens)));
+  if (inputTokens >= (fillsWindow ? text.length / 5 : fewestTokens(text))) return undefined;
   return {
     kind: 'too_long',
     message: `Its server cut the prompt to ${grouped(inputTokens)} tokens, and gave no error.`,

@@ -11,6 +11,8 @@ export interface ModelVendor {
   cloud?: string;
   /** The model that is used when a key is found and no model is named. */
   usual?: string;
+  /** What an earlier release used in its place. The runs that began with it go on with it. */
+  formerly?: string;
   /** Its name in the price list. */
   pricedAs?: string;
 }
@@ -37,6 +39,7 @@ export const VENDORS: Record<VendorName, ModelVendor> = {
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
     usual: 'gemini-3.6-flash',
+    formerly: 'gemini-3.5-flash',
     pricedAs: 'google',
   },
   bedrock: {

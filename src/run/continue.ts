@@ -4,6 +4,7 @@ import { continuedProviders } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson } from '../core/json.js';
 import type { Run, RunDesign, Scoring } from '../core/run.js';
+import { formerDefault, hadModelsOf } from '../engine/models/models.js';
 import { keepingPrompts } from '../engine/models/prompts.js';
 import { openProvider, type RunProvider, storedEntry, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
@@ -56,7 +57,11 @@ export async function continueRun(
   const now = new Date();
   const { run: grown, warnings } = extended(stored, asked, set, options, now);
   const queries = queriesOfRun(grown, set, { createdAt: now.toISOString(), retired });
-  const config = keepingPrompts(withDesign(today, stored.design), latest);
+  const former = formerDefault(today);
+  const config = keepingPrompts(
+    withDesign(former && hadModelsOf(former, latest) ? former : today, stored.design),
+    latest,
+  );
   const protocol = protocolNamed(stored.design.protocol);
   const entries = continuedProviders(config, options.only, queries, latest.providers);
   requireMeaningfulRows(protocol.name, config, entries);

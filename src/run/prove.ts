@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { canonicalJson } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { TrialKey } from '../core/trial.js';
 import type { Hold } from '../engine/controls.js';
 import { PROOF_QUERIES } from '../engine/models/health.js';
+import type { RunProvider } from '../engine/providers.js';
 import type { Session } from '../engine/session.js';
 import { type DriveEvents, drive } from './drive.js';
 import type { Executor } from './execute.js';
@@ -41,6 +43,10 @@ export async function driveProving(
   const held = new Map<Query, TrialKey[]>();
   let [proven, cutShort] = [false, false];
   let unproven: Hold | undefined;
+  // A row may have an answering model of its own.
+  const modelOf = ({ spec }: RunProvider): string => canonicalJson(spec.answer_model ?? null);
+  const searching = new Map(session.providers.filter(({ record }) => !record.baseline).map((it) => [it.name, it]));
+  const untried = new Set([...searching.values()].map(modelOf));
 
   const note = (query: Query, keys: TrialKey[], hold: Hold | undefined, proves: boolean): boolean => {
     const turn = alone.find((it) => it.query === query);
@@ -64,15 +70,19 @@ export async function driveProving(
       cutShort ||= place < 0 && !proven && held.size >= alone.length;
       if (session.stopped.aborted || cutShort) return {};
       const { trial, hold } = await executor.trial(key, query);
-      const searched = !session.providers.find(({ name }) => name === key.provider)?.record.baseline;
+      const searched = searching.get(key.provider);
       // Where only the pool is judged, the trial has asked no model.
       const judged = trial?.facts.pooled !== false || trial.facts.judged !== undefined;
-      return note(query, [key], hold, searched && judged && !trial?.facts.failure) ? {} : { trial, hold };
+      const works = searched !== undefined && !hold && !trial?.facts.failure;
+      if (works) untried.delete(modelOf(searched));
+      return note(query, [key], hold, works && judged && untried.size === 0) ? {} : { trial, hold };
     },
     async pool(query) {
       if (cutShort) return undefined;
       const hold = await executor.pool(query);
-      return note(query, [], hold, alone.some((it) => it.query === query) && !held.has(query)) ? undefined : hold;
+      return note(query, [], hold, untried.size === 0 && alone.some((it) => it.query === query) && !held.has(query))
+        ? undefined
+        : hold;
     },
   };
   await drive(session, job, gated, work, events);

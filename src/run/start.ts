@@ -3,7 +3,8 @@ import { designOf, withDesign } from '../config/design.js';
 import { chosenProviders } from '../config/inputs.js';
 import { InputError } from '../core/errors.js';
 import { newRunId } from '../core/ids.js';
-import type { Run } from '../core/run.js';
+import type { Run, RunDesign } from '../core/run.js';
+import { formerDefault, hadModelsOf } from '../engine/models/models.js';
 import { keepingPrompts } from '../engine/models/prompts.js';
 import { openProvider, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
@@ -20,6 +21,28 @@ import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, runIdentity, scoringFor } from './scoring.js';
 import { queriesOfRun } from './stored.js';
 import { affordRace, orderForRace, tuningOf } from './tune/prepare.js';
+
+interface Draft {
+  setup: Setup;
+  described: Awaited<ReturnType<typeof describeStages>>;
+  design: RunDesign;
+  identity: string;
+}
+
+/** The draft that goes on with a run whose model was the default of an earlier release, if this command began one. */
+async function withFormerDefault(
+  store: Store,
+  config: Config,
+  options: RunOptions,
+  draftWith: (config: Config) => Promise<Draft>,
+): Promise<Draft | undefined> {
+  const former = options.new ? undefined : formerDefault(config);
+  if (!former) return undefined;
+  const draft = await draftWith(former);
+  const [same] = await store.runs.list({ identity: draft.identity });
+  const latest = same && (await store.runs.latestScoring(same.id));
+  return latest && (options.retryErrors || !latest.complete) && hadModelsOf(former, latest) ? draft : undefined;
+}
 
 /** Starts a run, or goes on with the unfinished one that has the same identity. */
 export async function startRun(
@@ -45,16 +68,20 @@ export async function startRun(
   const opening = entries.map((entry) => openProvider(config, entry, queries));
   return withProviders(opening, async (providers) => {
     const tuning = race && tuningOf(providers, protocol, entries, race.raced);
-    const setup: Setup = { config: tuning ? { ...config, tuning } : config, queries, providers, live: true };
-    const described = await describeStages(protocol, setup);
-    const design = designOf(config, {
-      protocol: protocol.name,
-      queryIds: queries.map(({ id }) => id),
-      leftOut,
-      stages: described.evidence,
-      ...(tuning && { tuning }),
-    });
-    const identity = runIdentity(design, setup);
+    const draftWith = async (config: Config): Promise<Draft> => {
+      const setup: Setup = { config: tuning ? { ...config, tuning } : config, queries, providers, live: true };
+      const described = await describeStages(protocol, setup);
+      const design = designOf(config, {
+        protocol: protocol.name,
+        queryIds: queries.map(({ id }) => id),
+        leftOut,
+        stages: described.evidence,
+        ...(tuning && { tuning }),
+      });
+      return { setup, described, design, identity: runIdentity(design, setup) };
+    };
+    const { setup, described, design, identity } =
+      (await withFormerDefault(store, config, options, draftWith)) ?? (await draftWith(config));
     // Rows need no criteria where they are scored by their citations, or against each other.
     const needsNone = protocol.answeredBy === 'provider' || isRelative(protocol.headline(setup));
     const advice = adviseOn(set.queries, queries, today).filter(
@@ -89,7 +116,7 @@ export async function startRun(
       const stored = resumed && queriesOfRun(run, set, { createdAt: now.toISOString(), retired });
       const draft = {
         setup: stored
-          ? { ...setup, config: keepingPrompts(withDesign(config, run.design), latest), queries: stored }
+          ? { ...setup, config: keepingPrompts(withDesign(setup.config, run.design), latest), queries: stored }
           : setup,
         protocol,
         run,

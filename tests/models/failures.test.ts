@@ -1,8 +1,10 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { VENDORS } from '../../src/models/vendors.js';
 import { grade } from '../support/model.js';
 import { bench, codesOf, fairJudge, isCanary, reader, searcher, valuesOf } from '../support/model-run.js';
 import { providerIn } from '../support/project.js';
-import { numberedQueries, numberOf, results, send } from '../support/server.js';
+import { httpProvider, numberedQueries, numberOf, results, send, serve } from '../support/server.js';
+import { lookupOn, WIRES } from './wires.js';
 
 const refusing = (status, message, more) => (_, response) => send(response, status, { error: { message, ...more } });
 const said = (report) => report.warnings.map(({ message }) => message).join('\n');
@@ -80,6 +82,38 @@ describe('a model that cannot work stops the run, which goes on once it is mende
     });
     expect(codesOf(await run())).toContain('model_unproven');
     expect(search.requests).toHaveLength(2);
+  });
+
+  const CUT = { text: 'It is ans', finish: 'length' };
+  const onlyOnce = (works, broken) => {
+    let calls = 0;
+    return (turn) => (isCanary(turn) || calls++ === 0 ? works(turn) : broken);
+  };
+
+  it.each([
+    ['is cut off after its first answer', { writer: onlyOnce(reader, CUT) }],
+    ['is a judge that passes the canaries, and is then cut off', { writer: reader, referee: onlyOnce(fairJudge, CUT) }],
+    ['is a judge that passes the canaries, and then rambles', { writer: reader, referee: onlyOnce(fairJudge, 'Hmm.') }],
+  ])('it %s', async (_, models) => {
+    const { run, search } = await bench({ queries: numberedQueries(40), models, settings: () => ({ concurrency: 1 }) });
+    const report = await run();
+    expect(report.run.complete).toBe(false);
+    expect(said(report)).toMatch(/failed on 8 queries in a row/);
+    expect(search.requests.length).toBeLessThan(20);
+  });
+
+  it("it is one row's own model, while the other rows' works", async () => {
+    const { run, search, change, llm } = await bench({
+      queries: numberedQueries(12),
+      models: { writer: reader, small: () => CUT },
+    });
+    const rows = [{}, { answer_model: llm.model('small') }];
+    change({
+      models: { answer: llm.model('writer') },
+      providers: rows.map((own, at) => httpProvider(`row${at}`, search, own)),
+    });
+    expect(codesOf(await run())).toContain('model_unproven');
+    expect(search.requests).toHaveLength(4);
   });
 
   it('with exit code 3', async () => {
@@ -163,6 +197,21 @@ describe('a server that cuts the prompt in silence', () => {
     expect(valuesOf(await run(), 'wordy').accuracy).toBe(1);
     expect(search.requests).toHaveLength(8);
   });
+
+  it.each([
+    ['OpenAI Responses', 2000, 'stops'],
+    ['Anthropic', 2000, 'stops'],
+    ['Anthropic', 4096, 'stops'],
+    ['Anthropic', 4100, 'is believed'],
+  ])('on %s, a count of %i for 23,000 characters %s', async (wire, input_tokens, outcome) => {
+    const { model, reply } = WIRES[wire];
+    const server = await serve(() => ({ ...reply(false), usage: { input_tokens, output_tokens: 5 } }));
+    const search = await serve(() => ({
+      results: find({ path: '/wordy', params: new Map([['q', '0']]) }).results.slice(-6),
+    }));
+    const report = await (await lookupOn(server, model, { providers: [httpProvider('wordy', search)] })).run();
+    expect(/cut the prompt/.test(said(report))).toBe(outcome === 'stops');
+  });
 });
 
 describe('the report names the model that answered', () => {
@@ -186,4 +235,30 @@ describe('the report names the model that answered', () => {
     name = 'writer-june';
     expect(said(await run())).toMatch(/writer-june.*writer-may/);
   });
+});
+
+it('an unfinished run goes on with the default model that it began with, and a new run takes the new one', async () => {
+  let credit = 2;
+  const server = await serve((_, response) =>
+    credit-- > 0 ? WIRES.Google.reply(false) : send(response, 402, { error: 'No credit.' }),
+  );
+  const google = { ...VENDORS.google };
+  onTestFinished(() => {
+    Object.assign(VENDORS.google, google);
+    vi.unstubAllEnvs();
+  });
+  for (const variable of Object.values(VENDORS).flatMap(({ keyVariables }) => keyVariables)) vi.stubEnv(variable, '');
+  vi.stubEnv('GEMINI_API_KEY', 'key-0123456789');
+  Object.assign(VENDORS.google, { baseUrl: server.url, usual: google.formerly });
+  const { run } = await bench({ settings: () => ({ models: undefined, protocol: 'agent' }) });
+  const begun = await run();
+  expect(begun.run.complete).toBe(false);
+
+  [VENDORS.google.usual, credit] = [google.usual, Infinity];
+  const asked = () => new Set(server.requests.splice(0).map(({ path }) => /gemini[^:]+/.exec(path)[0]));
+  expect((await run()).run).toMatchObject({ id: begun.run.id, complete: true });
+  expect((await run({ continue: begun.run.id })).run.id).toBe(begun.run.id);
+  expect(asked()).toEqual(new Set([google.formerly]));
+  expect((await run()).run.id).not.toBe(begun.run.id);
+  expect(asked()).toEqual(new Set([google.usual]));
 });

@@ -6,7 +6,7 @@ import { digest, isObject, type JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
 import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
-import { askModel, callerFor, shortfallOf, weighReply } from '../models/call.js';
+import { askModel, type Caller, callerFor, shortfallOf, weighReply } from '../models/call.js';
 import { PROOF_QUERIES } from '../models/health.js';
 import { describeModel, estimateModel, judgeModels, type Workload } from '../models/models.js';
 import { describePrompts, loadPrompt } from '../models/prompts.js';
@@ -74,12 +74,12 @@ function replyFormat({ labels, field = 'grade', fields = {} }: Question<string>)
 }
 
 async function askJudge<Label extends string>(
-  session: Session,
+  caller: Caller,
   model: Model,
   system: string,
   { material, labels, field, accepts, query }: Question<Label>,
 ): Promise<Vote<Label>> {
-  const caller = callerFor(session, { ...RUN_SCOPE, queryId: query.id });
+  const { session } = caller;
   for (let asked = 0; asked < ASKINGS; asked++) {
     const messages = [userMessage(asked === 0 ? material : `${material}\n\n${REMINDER}`)];
     // Labels are reused from the judgments. The salt lets a new scoring ask again where none could be read.
@@ -89,13 +89,13 @@ async function askJudge<Label extends string>(
     if (read && (accepts?.(read.reply) ?? true)) return read;
     // Asking again would end the same way.
     if (said.cutOff || said.ending.kind === 'refusal') {
-      await weighReply(session, model, 'judge', shortfallOf(said));
+      await weighReply(caller, model, 'judge', shortfallOf(said));
       return { label: null, reason: `The judge ${model.name} ${shortfallOf(said)}`, reply: {} };
     }
   }
   // A canary that cannot be read is warned of. The first queries then show whether that is the rule, if more are to come.
   if (query.id !== '' && session.queries.length > PROOF_QUERIES)
-    await weighReply(session, model, 'judge', 'was asked twice for a grade, and neither reply could be read.');
+    await weighReply(caller, model, 'judge', 'was asked twice for a grade, and neither reply could be read.');
   return {
     label: null,
     reason: `The judge ${model.name} was asked twice, and neither reply could be read.`,
@@ -127,6 +127,7 @@ async function voteOf<Label extends string>(
   const { kind, query, labels } = question;
   const prompt = await loadPrompt(config, question.prompt);
   const system = [prompt.text, question.guidelines, replyFormat(question)].filter(Boolean).join('\n\n');
+  const caller = callerFor(session, { ...RUN_SCOPE, queryId: query.id });
   const input = digest([model.identity, system, question.material]);
   return inTurn(session, input, async () => {
     const same = (await store.judgments.about([subject], runId)).filter(({ label }) => label.input === input);
@@ -138,14 +139,14 @@ async function voteOf<Label extends string>(
         const copy = { id: newId(), runId, queryId: query.id, label: { ...earlier.label, reusedFrom: earlier.runId } };
         await store.judgments.add({ ...earlier, ...copy });
       }
-      await weighReply(session, model, 'judge');
+      await weighReply(caller, model, 'judge');
       return { label, reason: String(earlier.label.reply.reason ?? ''), reply: earlier.label.reply };
     }
 
     if (question.storedOnly) return { label: null, reason: '', reply: {} };
-    const vote = await askJudge(session, model, system, question);
+    const vote = await askJudge(caller, model, system, question);
     if (vote.label === null) return vote;
-    await weighReply(session, model, 'judge');
+    await weighReply(caller, model, 'judge');
     await store.judgments.add({
       id: newId(),
       kind,

@@ -4,7 +4,7 @@ import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
 import { perSession, type Session } from '../session.js';
 import { type Asking, type Caller, callerFor } from './caller.js';
-import { CONTEXT_FIX, fixFor, requireProof, sharedCheck, stopFor } from './health.js';
+import { CONTEXT_FIX, failedQueries, fixFor, requireProof, sharedCheck, stopFor } from './health.js';
 import { noteOf } from './notes.js';
 import { sendTurn, type Turn } from './send.js';
 
@@ -30,7 +30,8 @@ async function requireAlive(session: Session, model: Model, asking: Asking, caus
 
 const warnedOf = perSession(() => new Set<string>());
 
-async function failed(session: Session, model: Model, asking: Asking, failure: Failure): Promise<ModelReply> {
+async function failed(caller: Caller, model: Model, asking: Asking, failure: Failure): Promise<ModelReply> {
+  const { session } = caller;
   const message = session.redactor.text(`${model.name} failed: ${failure.message}`);
   const tooLong = failure.kind === 'too_long';
   // A loop can shorten its conversation. A single prompt is as long as the settings make it, and a wordy provider must not be excused.
@@ -38,7 +39,7 @@ async function failed(session: Session, model: Model, asking: Asking, failure: F
   if (tooLong && useOf(asking) === 'answer' && !session.config.replay)
     throw stopFor(session, `${model.name} cannot read a prompt of this length (${failure.message}).`, CONTEXT_FIX);
   if (!tooLong) await requireAlive(session, model, asking, failure.message);
-  await requireProof(session, model, useOf(asking), failure.message, tooLong ? CONTEXT_FIX : fixFor(failure.message));
+  await requireProof(caller, model, useOf(asking), failure.message, tooLong ? CONTEXT_FIX : fixFor(failure.message));
   const first = !warnedOf(session).has(model.name);
   warnedOf(session).add(model.name);
   if (first)
@@ -54,11 +55,14 @@ export function shortfallOf({ text, cutOff, ending }: Turn): string | undefined 
   return text === '' ? 'sent an empty reply.' : undefined;
 }
 
-/** Records whether a reply could be used. @throws Pending if it could not, and no other of this use has been. */
-export async function weighReply(session: Session, model: Model, use: string, shortfall?: string): Promise<void> {
-  if (shortfall === undefined) return noteOf(session, model, { proved: use });
+/** Records whether a reply could be used. @throws Pending if it could not, and the model is unproven or keeps failing. */
+export async function weighReply(caller: Caller, model: Model, use: string, shortfall?: string): Promise<void> {
+  if (shortfall === undefined) {
+    failedQueries(caller.session, model, use).clear();
+    return noteOf(caller.session, model, { proved: use });
+  }
   const fix = shortfall.includes('max_output_tokens') ? '' : 'Name another model under "models", or change its prompt.';
-  await requireProof(session, model, use, `It ${shortfall}`, fix);
+  await requireProof(caller, model, use, `It ${shortfall}`, fix);
 }
 
 /**
@@ -66,15 +70,14 @@ export async function weighReply(session: Session, model: Model, use: string, sh
  * @throws Pending when it cannot be made now, and when the model is down or has never worked.
  */
 export async function askModel(caller: Caller, model: Model, asking: Asking): Promise<ModelReply> {
-  const { session } = caller;
   const turn = await sendTurn(caller, model, asking);
-  if (!turn.ok) return failed(session, model, asking, turn.failure);
+  if (!turn.ok) return failed(caller, model, asking, turn.failure);
   const callsTool = asking.tools && (turn.toolCalls.length > 0 || turn.ending.kind === 'unwanted_call');
   // A judge's reply is weighed once its label has been read. A loop has worked only when its last turn has.
   const goesOn = (callsTool && !asking.closed) || turn.ending.kind === 'paused';
   if (asking.purpose !== 'judge' && !goesOn && !asking.storedAs)
     await weighReply(
-      session,
+      caller,
       model,
       useOf(asking),
       callsTool || asking.purpose === 'card' ? undefined : shortfallOf(turn),

@@ -1,6 +1,8 @@
+import { memo } from '../../core/collections.js';
 import { Pending } from '../../core/errors.js';
 import type { Model } from '../../models/model.js';
 import { perSession, type Session } from '../session.js';
+import type { Caller } from './caller.js';
 import { isProven } from './notes.js';
 
 /** The setting that is likely to mend a failure, by the first of these that its message matches. */
@@ -36,15 +38,34 @@ export function stopFor(session: Session, message: string, fix: string): Pending
   return session.stopped.reason;
 }
 
-/** Until a model has given one usable reply in this use, its failure leaves the trial pending and not ungraded. */
+/** A model that worked has stopped working once it fails on so many queries in a row. */
+const MOST_FAILED_QUERIES = 8;
+
+const streaks = perSession(() => new Map<string, Set<string>>());
+
+/** The queries on which a model has failed in this use since its last usable reply. */
+export function failedQueries(session: Session, { identity }: Model, use: string): Set<string> {
+  return memo(streaks(session), `${identity} ${use}`, () => new Set<string>());
+}
+
+/** A failure leaves the trial pending, and not ungraded, until the model has given one usable reply in this use, and when it gives no more. */
 export async function requireProof(
-  session: Session,
+  { session, key }: Caller,
   model: Model,
   use: string,
   fault: string,
   fix: string,
 ): Promise<void> {
-  if (session.scoringId === null || session.config.replay || (await isProven(session, model, use))) return;
+  if (session.scoringId === null || session.config.replay) return;
+  if (await isProven(session, model, use)) {
+    const { size } = failedQueries(session, model, use).add(key.queryId);
+    if (size < MOST_FAILED_QUERIES) return;
+    throw stopFor(
+      session,
+      `${model.name} has failed on ${size} queries in a row, so the run was stopped. ${fault}`,
+      fix,
+    );
+  }
   const message = `${model.name} has given no reply that can be graded. ${fault} ${fix} ${GO_ON}`;
   throw new Pending('model_unproven', session.redactor.text(message));
 }

@@ -4,7 +4,8 @@ import { type ModelEntry, modelEntry } from '../../config/models.js';
 import { memo } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Purpose } from '../../core/exchange.js';
-import { digest } from '../../core/json.js';
+import { canonicalJson, digest } from '../../core/json.js';
+import type { Scoring } from '../../core/run.js';
 import { temperatureSent } from '../../models/conversation.js';
 import { MODEL_VENDORS, type Model } from '../../models/model.js';
 import { priceOf } from '../../models/price.js';
@@ -79,6 +80,20 @@ function entriesOf(config: Config): { answer?: ModelEntry; judge?: ModelEntry[] 
   );
   const found = use && modelEntry.parse({ use, model: VENDORS[use].usual });
   return found ? { answer: found, judge: [found] } : {};
+}
+
+/** The settings with the model that an earlier release took for this key, where none is named and the default has moved. */
+export function formerDefault(config: Config): Config | undefined {
+  const use = config.settings.models ? undefined : entriesOf(config).answer?.use;
+  const model = use && VENDORS[use].formerly;
+  if (!model) return undefined;
+  const entry = modelEntry.parse({ use, model });
+  return { ...config, settings: { ...config.settings, models: { answer: entry, judge: [entry] } } };
+}
+
+/** Whether a scoring was made with the model that these settings name. */
+export function hadModelsOf({ settings }: Config, { recipe }: Scoring): boolean {
+  return canonicalJson(recipe?.settings.models ?? null).includes(`"model":"${settings.models?.answer?.model}"`);
 }
 
 export const hasAnswerModel = (config: Config): boolean => entriesOf(config).answer !== undefined;
