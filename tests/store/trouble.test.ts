@@ -3,6 +3,7 @@ import { chmodSync, closeSync, existsSync, openSync, readdirSync, readFileSync, 
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { costSection } from '../../src/render/sections/results.js';
 import { openStore } from '../../src/store/store.js';
 import { bench, codesOf } from '../support/model-run.js';
 import { describeWith } from '../support/needs.js';
@@ -63,6 +64,7 @@ describe('a troubled SQLite store', () => {
       (60 + lost) * 0.005,
     );
     expect(lost).toBeGreaterThan(0);
+    expect(JSON.stringify(costSection(report))).toContain('could not be stored');
   });
 
   it('writes nothing more once it is found damaged, and says how to save the rest', async () => {

@@ -63,7 +63,7 @@ export function trialsSection({ providers }: Report): Section {
   return section('trials', 'Trials', table(columns, rows), list(failures));
 }
 
-export function costSection({ providers, judging_cost_usd }: Report): Section {
+export function costSection({ providers, judging_cost_usd, unstored_cost_usd }: Report): Section {
   const billsDiffer = providers.some(
     ({ metrics }) => metrics.search_cost_usd?.value !== metrics.search_list_cost_usd?.value,
   );
@@ -91,6 +91,8 @@ export function costSection({ providers, judging_cost_usd }: Report): Section {
     ]),
   ];
   if (judging_cost_usd !== 0) blocks.push(quiet(`Judging cost: ${dollars(judging_cost_usd)}, charged to no provider.`));
+  if (unstored_cost_usd)
+    blocks.push(quiet(`Calls that could not be stored: up to ${dollars(unstored_cost_usd)}, charged to no provider.`));
   return { id: 'cost', title: 'Speed and cost', blocks };
 }
 
