@@ -53,7 +53,8 @@ function earlyLeavers(providers: ProviderReport[]): (provider: ProviderReport) =
 
 /** The providers, best first within their band. Where there are many, those that the verdict names are kept. */
 function shownOf(report: Report, most: number): ProviderReport[] {
-  const all = ranked(report).sort((a, b) => byText(a.band, b.band));
+  const leftEarly = earlyLeavers(report.providers);
+  const all = ranked(report).sort((a, b) => byText(a.band, b.band) || Number(leftEarly(a)) - Number(leftEarly(b)));
   const named = report.verdicts.flatMap(({ pick, rival, change, tied }) => [
     pick,
     rival,
