@@ -73,7 +73,13 @@ const figuresOf = ({ run, providers, pairs, slices, verdicts }) =>
 function withBillsLost(expected, report) {
   for (const [at, { metrics }] of report.providers.entries()) {
     if (metrics.search_cost_usd.value !== null) continue;
-    for (const name of ['search_cost_usd', 'search_list_cost_usd', 'total_cost_usd', 'cost_per_success_usd'])
+    for (const name of [
+      'search_cost_usd',
+      'search_list_cost_usd',
+      'total_cost_usd',
+      'cost_per_task_usd',
+      'cost_per_success_usd',
+    ])
       Object.assign(expected.providers[at].metrics[name], { value: null, low: null, high: null });
   }
   return expected;
