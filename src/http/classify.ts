@@ -1,5 +1,5 @@
 import type { Failure, FailureKind, Reply, TransportFault } from '../core/exchange.js';
-import { isObject } from '../core/json.js';
+import { isObject, parseJson } from '../core/json.js';
 import { shorten } from '../core/words.js';
 import { kindByWording, TUNNEL_REFUSED, wordsIn } from './refusals.js';
 
@@ -22,11 +22,7 @@ export function faultFailure({ kind, message, code }: TransportFault): Failure {
 
 /** The body as JSON, or undefined if it is none. */
 export function jsonOf(reply: Reply): unknown {
-  try {
-    return JSON.parse(reply.body.toString().replace(/^\uFEFF/, ''));
-  } catch {
-    return undefined;
-  }
+  return parseJson(reply.body.toString().replace(/^\uFEFF/, ''));
 }
 
 function reasonIn(value: unknown): string | undefined {

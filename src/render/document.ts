@@ -28,10 +28,21 @@ export type Block =
   | { kind: 'facts'; rows: [name: string, value: string][] }
   | { kind: 'table'; columns: string[]; rows: Cell[][] };
 
+/** Each provider's figure on a metric, run by run. */
+export interface Trend {
+  metric: string;
+  runs: { id: string; created_at: string }[];
+  providers: { name: string; points: (Metric & { run: string })[] }[];
+}
+
 export interface Section {
   id: string;
   title: string;
   blocks: Block[];
+  /** It stands before the verdict. */
+  leads?: boolean;
+  /** To draw above the blocks, where the format can. */
+  trend?: Trend;
 }
 
 export function cellText(cell: Cell): string {

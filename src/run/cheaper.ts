@@ -1,5 +1,6 @@
 import { evidenceSettings } from '../config/design.js';
 import { canonicalJson } from '../core/json.js';
+import { WITHHELD_SET } from '../core/query.js';
 import type { Run, Warning } from '../core/run.js';
 import { count, grouped, shellWord } from '../core/words.js';
 import type { Setup } from '../engine/session.js';
@@ -20,7 +21,7 @@ export async function cheaperWay(
   const texts = new Map(queries.map(({ id, query }) => [id, query]));
   for (const earlier of await store.runs.list()) {
     if (Date.parse(run.createdAt) - Date.parse(earlier.createdAt) > RECENT_MS) break;
-    if (canonicalJson(evidenceSettings(earlier.design)) !== evidence || earlier.identity.endsWith('-withheld'))
+    if (canonicalJson(evidenceSettings(earlier.design)) !== evidence || earlier.identity.endsWith(WITHHELD_SET))
       continue;
     const scoring = await store.runs.latestScoring(earlier.id);
     const twins = providers.flatMap(({ record }) =>

@@ -1,5 +1,6 @@
 import { answeredBy } from '../../config/config.js';
 import { InputError } from '../../core/errors.js';
+import type { Query } from '../../core/query.js';
 import type { Outcome } from '../../core/trial.js';
 import { checkCanaries } from '../../engine/judging/canaries.js';
 import { fence } from '../../engine/judging/fence.js';
@@ -7,7 +8,6 @@ import { describeJudging, estimateJudging, judgingCapacity } from '../../engine/
 import { judgeModels, typicalHitTokens } from '../../engine/models/models.js';
 import type { Session, Setup } from '../../engine/session.js';
 import type { Stage, Step } from '../../engine/stage.js';
-import type { Winner } from './facts.js';
 import { judgeInOrder } from './judge.js';
 import { comparePool } from './pool.js';
 import { PREFERENCE } from './preference.js';
@@ -27,13 +27,12 @@ function outputTokens({ config }: Setup): number {
 /** Each canary is shown second, against its opposite, so a judge that always names one place fails. */
 function checkJudge(session: Session): Promise<void> {
   const saying = (text: string) => ({ fenced: (tag: string) => fence(tag, text) });
-  const passes = (winner: Winner | null) => winner && (winner === 'B' ? 'CORRECT' : 'INCORRECT');
-  return checkCanaries(session, 'a compared answer', async (query, text) => {
+  const judgeOne = (query: Query, text: string) => {
     const isRight = query.answers?.some((gold) => text.includes(gold));
     const rival = isRight ? 'It is Melbourne.' : `It is ${query.answers?.[0]}.`;
-    const verdict = await judgeInOrder(session, query, saying(rival), saying(text));
-    return { ...verdict, label: passes(verdict.label), votes: verdict.votes?.map(passes) };
-  });
+    return judgeInOrder(session, query, saying(rival), saying(text));
+  };
+  return checkCanaries(session, 'a compared answer', judgeOne, 'B');
 }
 
 /** Has the judge compare the providers' outputs, two at a time. */

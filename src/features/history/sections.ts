@@ -79,9 +79,11 @@ function trustBlocks({ trust = [] }: Report): Block[] {
 }
 
 export function historySections(report: Report): Section[] {
+  const { history, run } = report;
+  const trend = history && { ...history, metric: run.headline };
   return [
     policiesSection(report),
-    { id: 'history', title: `${labelOf(report.run.headline)} over time`, blocks: seriesBlocks(report) },
+    { id: 'history', title: `${labelOf(run.headline)} over time`, blocks: seriesBlocks(report), trend },
     { id: 'trust', title: 'How far to trust this', blocks: trustBlocks(report) },
   ];
 }

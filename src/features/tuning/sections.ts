@@ -44,7 +44,7 @@ export function winnerSection(report: Report): Section[] {
     : [paragraph(`The race has no winner${run.complete ? '' : ' yet'}. ${spendWords(tuning, report)}`)];
   if (settings && pick)
     blocks.push(paragraph("The verdict's pick is another setup:"), { kind: 'command', text: lineOf(pick) });
-  return [{ id: 'winner', title: "The race's winner, to paste under providers", blocks }];
+  return [{ id: 'winner', title: "The race's winner, to paste under providers", blocks, leads: true }];
 }
 
 function curveSection({ run: { headline } }: Report, { curves, setups }: Tuning): Section {

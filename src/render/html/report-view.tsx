@@ -10,11 +10,9 @@ import { paletteFor } from './provider.js';
 import { Standings } from './standings.js';
 import { Around } from './surroundings.js';
 import { hasTradeoffs, Tradeoffs } from './tradeoffs.js';
-import { Trend } from './trend.js';
+import { TrendChart } from './trend.js';
 
-interface Part {
-  id: string;
-  title: string;
+interface Part extends Pick<Section, 'id' | 'title' | 'leads'> {
   body: ComponentChildren;
 }
 
@@ -22,7 +20,7 @@ interface Part {
 const IN_STANDINGS = ['verdict', 'headline'];
 
 /** Parts that belong to the decision. Every other is folded away. */
-const UNFOLDED = ['winner', 'warnings', 'monthly', 'tradeoffs'];
+const UNFOLDED = ['warnings', 'monthly', 'tradeoffs'];
 /** Sections whose tables lose the columns that are zero or unknown for everyone. */
 const SPARSE = ['monthly', 'cost', 'trials'];
 
@@ -38,9 +36,9 @@ function withoutBlanks(section: Section): Section[] {
   return blocks.some(({ kind }) => kind === 'table') ? [{ ...section, blocks }] : [];
 }
 
-export function plainPart({ id, title, blocks }: Section): Part {
+export function plainPart({ id, title, blocks, leads, trend }: Section): Part {
   const body = blocks.map((block, index) => <BlockView key={index} block={block} label={title} />);
-  return { id, title, body };
+  return { id, title, leads, body: [trend && <TrendChart key="trend" {...trend} />, body] };
 }
 
 /** The drawn parts lead, and every other section follows as it is. */
@@ -49,7 +47,7 @@ function partsOf({ report, sections: all, latencies }: ReportPage): Part[] {
   const drawn = (id: string, draw: (section: Section) => Partial<Part> = () => ({})): Part[] =>
     sections.filter((section) => section.id === id).map((section) => ({ ...plainPart(section), ...draw(section) }));
   const leading: Part[] = [
-    ...drawn('winner'),
+    ...sections.filter(({ leads }) => leads).map(plainPart),
     ...drawn('warnings'),
     ...drawn('monthly'),
     ...(hasTradeoffs(report)
@@ -60,18 +58,7 @@ function partsOf({ report, sections: all, latencies }: ReportPage): Part[] {
     ...(latencies.length > 0 ? [{ id: 'latency', title: 'Latency', body: <Latencies spreads={latencies} /> }] : []),
   ];
   const shown = [...IN_STANDINGS, ...leading.map(({ id }) => id)];
-  const { history, run } = report;
-  const withTrend = (part: Part): Part =>
-    part.id === 'history' && history
-      ? { ...part, body: [<Trend key="trend" history={history} headline={run.headline} />, part.body] }
-      : part;
-  return [
-    ...leading,
-    ...sections
-      .filter(({ id }) => !shown.includes(id))
-      .map(plainPart)
-      .map(withTrend),
-  ];
+  return [...leading, ...sections.filter(({ id }) => !shown.includes(id)).map(plainPart)];
 }
 
 export function PartView({ id, title, body }: Part): VNode {
@@ -128,7 +115,11 @@ export function ReportView({ page, tools, children }: ReportViewProps): VNode {
         </div>
         <div>
           {parts.map((part) =>
-            UNFOLDED.includes(part.id) ? <PartView key={part.id} {...part} /> : <Fold key={part.id} {...part} />,
+            part.leads || UNFOLDED.includes(part.id) ? (
+              <PartView key={part.id} {...part} />
+            ) : (
+              <Fold key={part.id} {...part} />
+            ),
           )}
           {children}
         </div>

@@ -1,7 +1,7 @@
 import { line, ruleX } from '@observablehq/plot';
 import type { VNode } from 'preact';
 import { labelOf } from '../../report/catalog.js';
-import type { Report } from '../../report/types.js';
+import type { Trend } from '../document.js';
 import { Chart, shapesAt, shareAxis } from './chart.js';
 import { ticksAround } from './interval.js';
 import { Legend, useLooks } from './provider.js';
@@ -10,10 +10,10 @@ const MOST_DATES = 6;
 /** The share of the space between two runs over which one run's providers are spread, so that their intervals show. */
 const SPREAD = 0.12;
 
-/** Each provider's headline in each run of the series. Runs are evenly spaced, since several may share a day. */
-export function Trend({ history, headline }: { history: NonNullable<Report['history']>; headline: string }): VNode {
+/**  Runs are evenly spaced, since several may share a day. */
+export function TrendChart({ metric, runs, providers }: Trend): VNode {
   const looks = useLooks();
-  const { runs, providers } = history;
+
   const tracks = providers.map(({ name, points }, place) => ({
     look: looks(name),
     points: points.flatMap((point) => {
@@ -33,7 +33,7 @@ export function Trend({ history, headline }: { history: NonNullable<Report['hist
   return (
     <figure class="trend">
       <Chart
-        label={`${labelOf(headline)} in each of ${runs.length} runs. The table below has the figures.`}
+        label={`${labelOf(metric)} in each of ${runs.length} runs. The table below has the figures.`}
         options={{
           width: 560,
           x: {
@@ -42,7 +42,7 @@ export function Trend({ history, headline }: { history: NonNullable<Report['hist
             ticks: dated,
             tickFormat: dateOf,
           },
-          y: shareAxis(labelOf(headline), ticks),
+          y: shareAxis(labelOf(metric), ticks),
           marks,
         }}
       />
