@@ -20,7 +20,7 @@ function shortName(name: string, names: string[]): string {
 }
 
 /** A name stays whole where its short form could be taken for another's. */
-function shortNames(names: string[]): Map<string, string> {
+export function shortNames(names: string[]): Map<string, string> {
   const short = names.map((name) => shortName(name, names));
   return new Map(
     short.map((it, at) => [names[at] ?? it, short.indexOf(it) === short.lastIndexOf(it) ? it : (names[at] ?? it)]),

@@ -30,7 +30,8 @@ describe('the memo', () => {
     const memo = await memoOf(folder, { tasks_per_month: 200_000, current: 'yakfind' });
     expect(memo('h1')).toBe('Switch to zebrafind');
     expect(memo('#cost p')).toContain('about $1,000 a month at 200,000 tasks');
-    expect(memo('#change p')).toMatch(/rises by 41\.7 points.*you pay \$200\.00 a month more/);
+    // One of yakfind's 60 calls failed and cost nothing, so its month comes to $786.67.
+    expect(memo('#change p')).toMatch(/rises by 41\.7 points.*you pay \$213\.33 a month more/);
     expect(memo('#examples b')).toBe('Found. | Missed. | Found. | Missed. | Missed. | Found.');
     const [i] = memo('#examples tbody th').match(/\d+/);
     expect(memo('#examples td')).toContain(`Found. Result 2: It is answer${i}.`);

@@ -30,7 +30,7 @@ describeInBrowser('a report of 24 setups with long names', (visit) => {
     await page.emulateMedia({ media: null });
 
     const download = page.waitForEvent('download');
-    await page.getByRole('link', { name: 'Download memo' }).click();
+    await page.locator('.tools').getByText('Download memo').click();
     await (await download).saveAs(folder.path('memo.html'));
     const memo = await visit(pathToFileURL(folder.path('memo.html')).href, { ...PHONE, offline: true });
     expect(await memo.locator('#examples tbody tr').count()).toBe(3);

@@ -173,7 +173,7 @@ function Facts({ rows }: { rows: [string, string][] }): VNode {
       <dl class="facts">
         {rows.slice(0, MOST_ROWS).map(([name, value]) => (
           <div key={name}>
-            <dt>{palette.includes(name) ? <Provider name={name} /> : <Term name={name} />}</dt>
+            <dt>{palette.includes(name) ? <Provider name={name} whole /> : <Term name={name} />}</dt>
             <dd>{value}</dd>
           </div>
         ))}

@@ -71,13 +71,16 @@ export function Shape({ provider }: { provider: string }): VNode {
   return <path fill={colour} d={paths.join('')} />;
 }
 
-export function Provider({ name, label = name }: { name: string; label?: string }): VNode {
+/** With `whole`, a long name is not cut. */
+export function Provider({ name, label = name, whole }: { name: string; label?: string; whole?: boolean }): VNode {
+  const { short } = useContext(Around);
+  const shown = (!whole && short?.get(label)) || label;
   return (
     <span class="provider">
       <svg viewBox="-7 -7 14 14" width="13" height="13" aria-hidden="true">
         <Shape provider={name} />
       </svg>
-      <bdi>{label}</bdi>
+      <bdi title={shown === name ? undefined : name}>{shown}</bdi>
     </span>
   );
 }

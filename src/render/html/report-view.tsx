@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import { type Block, type Cell, cellText, type Section } from '../document.js';
+import { shortNames } from '../names.js';
 import { BlockView } from './blocks.js';
 import { Duels } from './duels.js';
 import { Heat } from './heat.js';
@@ -95,12 +96,9 @@ interface ReportViewProps {
 export function ReportView({ page, tools, children }: ReportViewProps): VNode {
   const parts = partsOf(page);
   const around = useContext(Around);
-  const palette = paletteFor(
-    page.report.providers.map(({ name }) => name),
-    around.palette,
-  );
+  const names = page.report.providers.map(({ name }) => name);
   return (
-    <Around.Provider value={{ ...around, palette }}>
+    <Around.Provider value={{ ...around, palette: paletteFor(names, around.palette), short: shortNames(names) }}>
       <div class="report">
         <Standings report={page.report} />
         <div class="margin">

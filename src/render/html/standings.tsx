@@ -105,7 +105,7 @@ function Leaderboard({ providers, report: { run, verdicts, decision }, ticks }: 
           return (
             <tr key={provider} class={standing === 'pick' ? 'picked' : undefined}>
               <th scope="row">
-                <Provider name={provider} /> {standing && <span class={`tag ${standing}`}>{standing}</span>}
+                <Provider name={provider} whole /> {standing && <span class={`tag ${standing}`}>{standing}</span>}
                 {provider === decision.current && <span class="tag">today</span>}
               </th>
               <td class="number lead">

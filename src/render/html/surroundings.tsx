@@ -6,6 +6,8 @@ import type { Link } from '../links.js';
 export interface Surroundings {
   /** Providers' names. A name's place gives its colour and shape. */
   palette: string[];
+  /** What stands for each name in a table or a legend. */
+  short?: Map<string, string>;
   /** Where plots are drawn. By default, the browser's. */
   document?: Document;
   /** The address of some trials. A file has none. */

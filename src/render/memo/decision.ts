@@ -64,9 +64,14 @@ function gapWords({ verdict, pick, rival }: Cast, { pairs }: Report): string[] {
 }
 
 export function sureWords(cast: Cast, report: Report): string[] {
-  const sure = cast.verdict ? reasonOf(cast.verdict).sure : '';
+  const { verdict, pick } = cast;
+  if (!verdict || !pick) return [];
+  const unopposed =
+    verdict.left_out.length > 0
+      ? 'This is settled, since every rival is ruled out.'
+      : `With no rival, nothing shows that ${pick.name} is the best choice.`;
   const shaky = (report.trust ?? []).filter(({ topic, status }) => topic === 'another_day' && status === 'weak');
-  return [...(sure ? [sure] : []), ...gapWords(cast, report), ...shaky.map(({ message }) => message)];
+  return [reasonOf(verdict).sure || unopposed, ...gapWords(cast, report), ...shaky.map(({ message }) => message)];
 }
 
 export function leftOutWords({ verdict, providers }: Cast): string[] {
