@@ -5,7 +5,7 @@ import { answer, lacksText, NO_TEXT, recall, scoreAnswer } from '../features/ans
 import { exceptBuiltIn, searchByItself } from '../features/built-in/index.js';
 import { byCriteria } from '../features/compare/index.js';
 import { datePages } from '../features/dates/index.js';
-import { gradeResults, traceAnswer } from '../features/grades/index.js';
+import { gradeResults, traceAnswer, traceRecall } from '../features/grades/index.js';
 import { checkAnswerCitations } from '../features/research/index.js';
 import { defineProtocol, type Protocol } from './protocol.js';
 
@@ -22,6 +22,7 @@ export const lookup: Protocol = defineProtocol({
     checkAnswerCitations,
     datePages: exceptBuiltIn(datePages),
     traceAnswer,
+    traceRecall,
     grades: exceptBuiltIn(gradeResults()),
   },
   headline: () => 'accuracy',

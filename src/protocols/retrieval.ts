@@ -4,14 +4,21 @@ import { search } from '../engine/search.js';
 import { lacksText, NO_TEXT, recall } from '../features/answers/index.js';
 import { byCriteria } from '../features/compare/index.js';
 import { datePages } from '../features/dates/index.js';
-import { gradeResults, isGraded, traceAnswer } from '../features/grades/index.js';
+import { gradeResults, isGraded, traceAnswer, traceRecall } from '../features/grades/index.js';
 import { defineProtocol, type Protocol } from './protocol.js';
 
 /** One search; the hits are judged. Where results are graded, the query's pool then decides the score. */
 export const retrieval: Protocol = defineProtocol({
   name: 'retrieval',
   answeredBy: 'nobody',
-  stages: { search, datePages, recall: byCriteria(recall), traceAnswer, grades: gradeResults({ isHeadline: true }) },
+  stages: {
+    search,
+    datePages,
+    recall: byCriteria(recall),
+    traceAnswer,
+    traceRecall,
+    grades: gradeResults({ isHeadline: true }),
+  },
   headline: (setup) => `${isGraded(setup) ? 'hit' : 'ar'}@${depthIn(setup)}`,
   async trial(step, trial) {
     const hits = await step.search();

@@ -167,7 +167,11 @@ describeInBrowser("a grader's work", (visit) => {
     });
     await folder.run();
     const page = await sitDown((await served(folder)).url, 'Ana');
-    const [shown, judged] = [await page.textContent('.exhibit'), between('evidence', llm.askedOf('judge').at(-1).user)];
+    const judged = llm
+      .askedOf('judge')
+      .map(({ user }) => between('evidence', user))
+      .findLast(Boolean);
+    const shown = await page.textContent('.exhibit');
     for (const words of ['A witness of 10 words.', 'A witness of 8 words.']) {
       expect(judged).toContain(words);
       expect(shown).toContain(words);

@@ -13,7 +13,7 @@ export { gradeResults, isGraded, refuseGrades } from './grade.js';
 export { judgePassage } from './judge.js';
 export { type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passage.js';
 export { gradesOf } from './report/pool.js';
-export { traceAnswer } from './trace.js';
+export { traceAnswer, traceRecall } from './trace.js';
 
 declare module '../feature.js' {
   interface Declared {

@@ -10,7 +10,7 @@ import { readable } from '../../engine/judging/fence.js';
 import { goldOf } from '../../engine/judging/quantity.js';
 import { readPage, readsPages, storedPage } from '../../engine/pages/pages.js';
 import type { Session } from '../../engine/session.js';
-import type { Step } from '../../engine/stage.js';
+import type { Stage, Step } from '../../engine/stage.js';
 import { recallByRules, recallsInPool } from '../answers/index.js';
 import type { Trace } from './facts.js';
 
@@ -67,5 +67,9 @@ export const traceAnswer: Step<[read?: readonly Hit[], options?: { recalled: boo
     }
     return { facts: { trace }, detail: { answerRank } };
   },
+};
+
+/** Follows `recall`, whose ranks a model gives only once the query's trials are pooled. */
+export const traceRecall: Stage = {
   pool: { wanted: recallsInPool, run: async (_, __, trials) => trials.map(withRecalledRank) },
 };
