@@ -1,6 +1,7 @@
 // The judges' prompts through a real model, against people's labels. It needs a server that speaks chat completions:
 //   SEARCHPROOF_TEST_MODEL=SmolLM2-1.7B-Instruct; source .ci/model.sh; npm run bench -- judges
-// BENCH_ROWS sets the size of each seeded sample, and BENCH_PARTS names the parts to run.
+// BENCH_ROWS sets the size of each seeded sample, and BENCH_PARTS names the parts to run, with commas between them.
+// Each reply is shown on stderr as it comes.
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
@@ -9,22 +10,34 @@ import { dataRows, ONE_BY_ONE, plantedHits, seeded, share, shuffled, withProject
 const { SEARCHPROOF_TEST_MODEL_URL: MODEL_URL, BENCH_ROWS = 100, BENCH_PARTS } = process.env;
 const ROWS = Number(BENCH_ROWS);
 
+const cutOff = new WeakSet();
+let calls = 0;
+
 // Unlike fetch, this waits for as long as a slow model takes.
 async function judge(body) {
+  const started = Date.now();
   const [response] = await once(
     request(`${MODEL_URL}/chat/completions`, { method: 'POST' }).end(JSON.stringify(body)),
     'response',
   );
   const reply = await text(response);
-  if (process.env.BENCH_REPLIES) console.error(JSON.stringify(JSON.parse(reply).choices?.[0].message.content));
+  const [choice] = JSON.parse(reply).choices ?? [];
+  if (choice?.finish_reason === 'length') cutOff.add(body);
+  const seconds = Math.round((Date.now() - started) / 1000);
+  console.error(`    call ${++calls}, ${seconds} s: ${JSON.stringify(choice?.message.content ?? reply)}`);
   return reply;
 }
 
 const line = (what, figure) => console.log(`  ${what}: ${figure}`);
 
+/** A reply that runs into the token limit is not asked for again, so it is counted here. The canaries are left out. */
 function unreadable(asked, ungraded) {
-  const again = asked.filter(({ messages }) => messages.at(-1).content.includes('could not be read')).length;
-  line('  first replies that were unreadable', `${share(again, asked.length - again)}; ${ungraded} left ungraded`);
+  const holds = ({ messages }, words) => messages.at(-1).content.includes(words);
+  const own = asked.filter((body) => !holds(body, 'the capital of Australia?'));
+  const first = own.filter((body) => !holds(body, 'Your last reply could not be read'));
+  const cut = first.filter((body) => cutOff.has(body)).length;
+  const faulty = share(own.length - first.length + cut, first.length);
+  line('  first replies that were unreadable or cut off', `${faulty}; ${cut} cut off; ${ungraded} left ungraded`);
 }
 
 /** For each question of the two sets, an answer that people passed and one that they failed, where it has both. */
@@ -108,7 +121,7 @@ const PARTS = {
         await cli('run', '--yes', '--json');
         const trials = await cli('export');
         const right = trials.filter(
-          (it) => it.score !== null && it.answer_rank === truth.get(`${it.query_id} ${it.provider}`),
+          (it) => it.score !== null && (it.answer_rank ?? null) === truth.get(`${it.query_id} ${it.provider}`),
         );
         line(`recall, hits judged ${way}, trials with the right rank`, share(right.length, trials.length));
         unreadable(asked, trials.filter(({ score }) => score === null).length);
@@ -119,5 +132,7 @@ const PARTS = {
 
 export default async function judges() {
   if (!MODEL_URL) return line('skipped', 'set SEARCHPROOF_TEST_MODEL_URL to a model server');
-  for (const name of BENCH_PARTS?.split(',') ?? Object.keys(PARTS)) await PARTS[name]();
+  const names = BENCH_PARTS ? BENCH_PARTS.split(',') : Object.keys(PARTS);
+  if (!names.every((name) => name in PARTS)) throw new Error(`BENCH_PARTS may name ${Object.keys(PARTS).join(', ')}.`);
+  for (const name of names) await PARTS[name]();
 }

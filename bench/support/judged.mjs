@@ -71,7 +71,13 @@ export async function withProject({ rows, hits = {}, settings = {}, judge }, wor
   writeFileSync(join(folder, 'rows.jsonl'), rows.map((row) => JSON.stringify(row)).join('\n'));
   const cli = async (...args) => {
     const options = { cwd: folder, maxBuffer: 2 ** 28 };
-    const { stdout } = await promisify(execFile)(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], options);
+    const running = promisify(execFile)(process.execPath, [join(ROOT, 'dist/cli.js'), ...args], options);
+    const { stdout } = await running.catch((error) => {
+      // A command that leaves work pending, as when the judge keeps failing, still reports on the rest.
+      if (error.code !== 3) throw error;
+      console.log(`  stopped early, so the figures cover only a part: ${error.stderr.trim().split('\n').at(-1)}`);
+      return error;
+    });
     return args.includes('--json') ? JSON.parse(stdout) : parseLines(stdout);
   };
   try {

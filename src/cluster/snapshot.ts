@@ -4,7 +4,7 @@ import type { Config } from '../config/config.js';
 import type { Source } from '../config/source.js';
 import { InputError } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
-import { answerModel, hasAnswerModel } from '../engine/models/models.js';
+import { hasAnswerModel, judgeModels } from '../engine/models/models.js';
 import { indexEntry } from '../engine/pages/look-up.js';
 import { compareSetting } from '../features/compare/index.js';
 
@@ -19,9 +19,9 @@ export type Snapshot = z.output<typeof snapshotSchema>;
 /** What was chosen by the keys found here, spelt out, so that a worker with other keys chooses the same. */
 function choicesOf(config: Config): JsonObject {
   const { storable, settings, file } = config;
-  const found = !settings.models && hasAnswerModel(config) ? answerModel(config).name : undefined;
+  const found = settings.models ? undefined : judgeModels(config)[0]?.name;
   return {
-    ...(file === undefined && { models: {} }),
+    ...((file === undefined || (!settings.models && hasAnswerModel(config))) && { models: {} }),
     ...(found && { models: { answer: found, judge: found } }),
     ...(compareSetting(config) === 'auto' && { compare: 'auto' }),
     pages: { look_up_with: indexEntry(config)?.spec.name ?? false, ...(isObject(storable.pages) && storable.pages) },

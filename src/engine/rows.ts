@@ -11,6 +11,12 @@ export function estimatesFor(stages: readonly Stage[], setup: Setup, provider: R
   return stages.flatMap((stage) => stage.estimate?.(own, provider, query) ?? []);
 }
 
+/** How much of each hit is read for the row of this name. */
+export function hitCharactersOf({ config, providers }: Setup, name: string): number {
+  const row = providers.find((provider) => provider.name === name);
+  return (row ? configOfRow(config, row) : config).settings.max_hit_characters;
+}
+
 /** The rank down to which a run's results are scored. */
 export function depthIn({ config, providers }: Setup): number {
   return depthOf(

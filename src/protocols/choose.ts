@@ -22,6 +22,7 @@ export function chooseProtocol(config: Config, queries: Query[]): Protocol {
   const { providers } = config;
   if (providers.length > 0 && providers.every(({ spec }) => spec.use.endsWith('-research'))) return research;
   if (queries.some((query) => query.scoring_card)) return cards;
+  if (providers.some(({ spec }) => spec.answer_model)) return lookup;
   // To compare, a key in the environment may stand in for `models`, as it does for any protocol that needs one.
   const protocol = wouldCompare(config, queries, providers.length) ? lookup.name : undefined;
   return hasAnswerModel({ ...config, settings: { ...config.settings, protocol } }) ? lookup : retrieval;

@@ -4,16 +4,14 @@ import { ROW_SETTINGS, type RowSetting } from '../config/row-settings.js';
 import { InputError } from '../core/errors.js';
 import { canonicalJson } from '../core/json.js';
 import type { ProtocolName } from '../core/run.js';
-import { judgeModels } from '../engine/models/models.js';
 import { gradesResults } from '../features/grades/settings.js';
 
 const READING: RowSetting[] = ['results', 'read_results', 'max_hit_characters'];
 
 /** The settings of a row that each protocol reads. */
 const READ_BY: Record<ProtocolName, (config: Config) => RowSetting[]> = {
-  // A judge or a grader reads a page once, whoever found it.
-  retrieval: (config) =>
-    gradesResults(config.settings) || judgeModels(config).length > 0 ? ['results'] : ['results', 'max_hit_characters'],
+  // A grader reads a page once, whoever found it.
+  retrieval: ({ settings }) => (gradesResults(settings) ? ['results'] : ['results', 'max_hit_characters']),
   lookup: () => [...READING, 'answer_model'],
   cards: () => [...READING, 'answer_model'],
   agent: ({ settings }) => ROW_SETTINGS.filter((name) => name !== 'answer_model' || settings.agent === undefined),

@@ -17,7 +17,9 @@ describe("a model's settings are read in one pass", () => {
 
   it('with many colons in its description', () => {
     const llama = 'openai-compatible:llama3:8b (temperature 0, setup 1)';
-    const [warning] = sameFamily({ settings: { answer_model: llama, judge: ['a:'.repeat(500_000), llama] } });
+    const [warning] = sameFamily({ settings: { answer_model: llama, judge: ['a:'.repeat(500_000), llama] } }, [
+      { name: 'a', configuration: {} },
+    ]);
     expect(warning.message).toContain('the judge openai-compatible:llama3:8b are of one family');
   });
 });

@@ -1,6 +1,8 @@
 import { answeredBy, type Config, perConfig, requireVariables } from '../../config/config.js';
 import type { Path } from '../../config/issues.js';
 import { type ModelEntry, modelEntry } from '../../config/models.js';
+import type { ProviderEntry } from '../../config/providers.js';
+import { configOfRow } from '../../config/row-config.js';
 import { memo } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Purpose } from '../../core/exchange.js';
@@ -96,13 +98,19 @@ export function hadModelsOf({ settings }: Config, { recipe }: Scoring): boolean 
   return canonicalJson(recipe?.settings.models ?? null).includes(`"model":"${settings.models?.answer?.model}"`);
 }
 
-export const hasAnswerModel = (config: Config): boolean => entriesOf(config).answer !== undefined;
+/** Where every row names its own answering model, the run needs none, and the first row's stands for it. */
+const leadingRow = ({ providers }: Config): ProviderEntry | undefined =>
+  providers.every(({ spec }) => spec.answer_model) ? providers[0] : undefined;
+
+export const hasAnswerModel = (config: Config): boolean => Boolean(entriesOf(config).answer ?? leadingRow(config));
 
 /** @throws InputError if there is none, or it cannot be used as set up. */
-export const answerModel = perConfig((config): Model => {
+export const answerModel: (config: Config) => Model = perConfig((config): Model => {
   if (config.rowModel) return openModel(config, config.rowModel.entry(), config.rowModel.path);
   const { answer } = entriesOf(config);
   if (!answer) {
+    const row = leadingRow(config);
+    if (row) return answerModel(configOfRow(config, row));
     throw new InputError(
       config.locate(
         ['models'],

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
 import { answerFinder } from '../../engine/judging/contains.js';
 import { GRADES, type Grade } from '../../engine/judging/criteria.js';
-import { fence, readable } from '../../engine/judging/fence.js';
+import { fence } from '../../engine/judging/fence.js';
 import { judge, type Verdict } from '../../engine/judging/judge.js';
 import { majority } from '../../engine/judging/panel.js';
 import { goldOf } from '../../engine/judging/quantity.js';
@@ -35,9 +35,9 @@ export function judgesInGroups({ replay, settings: { prompts } }: Config): boole
 
 export const isBlank = ({ title, text }: Hit): boolean => `${title}${text}`.trim() === '';
 
-/** Judges one hit alone. With `storedOnly` it makes no call, and has no label unless the hit was so judged before. */
+/** Judges one `readable` hit alone. With `storedOnly` it makes no call, and has no label unless the hit was so judged before. */
 export async function judgeHit(session: Session, query: Query, hit: Hit, storedOnly = false): Promise<Ruling> {
-  const { title, text } = readable(hit, session.config.settings.max_hit_characters);
+  const { title, text } = hit;
   const material = `${await fenceTask(session, query)}\n${fence('result', { title, text })}`;
   return judge(session, { kind: 'recall', prompt: 'recall', material, labels: GRADES, query, storedOnly });
 }
@@ -81,8 +81,8 @@ async function judgeGroup(session: Session, query: Query, group: Passage[]): Pro
 }
 
 /**
- * Judges all providers' hits for a query, mostly in one call, and gives each hit's ruling. The first round stops, in
- * each list, at the first hit with a gold answer in it. Only where the judge rejects that one is the rest read.
+ * Judges all providers' `readable` hits for a query, mostly in one call, and gives each one's ruling. The first round
+ * stops, in each list, at the first hit with a gold answer in it. Only where the judge rejects that one is the rest read.
  */
 export async function judgeHits(
   session: Session,
@@ -90,10 +90,12 @@ export async function judgeHits(
   lists: Hit[][],
 ): Promise<(hit: Hit) => Ruling | undefined> {
   const holdsGold = answerFinder(goldOf(query));
-  const passageOf = (hit: Hit): Passage => {
-    const { title, text } = readable(hit, session.config.settings.max_hit_characters);
-    return { key: JSON.stringify([title, text]), title, text, likely: holdsGold(text) || holdsGold(title) };
-  };
+  const passageOf = ({ title, text }: Hit): Passage => ({
+    key: JSON.stringify([title, text]),
+    title,
+    text,
+    likely: holdsGold(text) || holdsGold(title),
+  });
   const rulings = new Map<string, Ruling>();
   const written = lists.map((hits) => hits.filter((hit) => !isBlank(hit)));
   // What was judged one hit at a time, as earlier versions did, is not bought again.

@@ -4,7 +4,7 @@ import type { Query } from '../../core/query.js';
 import { type Outcome, type Trial, withOutcome } from '../../core/trial.js';
 import { readable } from '../../engine/judging/fence.js';
 import { judgeModels } from '../../engine/models/models.js';
-import { depthIn } from '../../engine/rows.js';
+import { depthIn, hitCharactersOf } from '../../engine/rows.js';
 import type { Session, Setup } from '../../engine/session.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
 import { asksForList, itemRanksByModel, itemRanksByRules } from '../lists/index.js';
@@ -81,10 +81,14 @@ export function recallsInPool({ config }: Setup, query: Query): boolean {
 }
 
 export async function recallPool(session: Session, query: Query, trials: Trial[]): Promise<Trial[]> {
-  const lists = trials.flatMap(({ facts, detail }) => (facts.recalledInPool ? [detail.hits] : []));
+  const readOf = ({ provider, detail }: Trial): Hit[] => {
+    const characters = hitCharactersOf(session, provider);
+    return detail.hits.map((hit) => readable(hit, characters));
+  };
+  const lists = trials.filter(({ facts }) => facts.recalledInPool).map(readOf);
   const rulingOn = await judgeHits(session, query, lists);
   const recalled = async (trial: Trial): Promise<Trial> => {
-    const { hits } = trial.detail;
+    const hits = readOf(trial);
     const { value, facts, measures, detail } = recallOf(session, await firstHolder(hits, rulingOn));
     const others = Object.entries(trial.facts.measures).filter(([name]) => !name.startsWith('ar@'));
     const next = {

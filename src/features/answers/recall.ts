@@ -48,12 +48,13 @@ export function leaksIn(query: Query, hits: readonly Hit[]): Findings['facts'] {
 export const flagLeaks: Step = { run: async ({ query, detail }) => ({ facts: leaksIn(query, detail.hits) }) };
 
 async function findAnswer(trial: StageTrial, hits: Hit[]): Promise<Findings & { value: Outcome }> {
-  const { session, query } = trial;
+  const { session, config, query } = trial;
+  const read = (hit: Hit): Hit => readable(hit, config.settings.max_hit_characters);
   if (asksForList(query)) return recallOfList(trial, hits);
   if (recallsInPool(session, query))
     return { value: { ungraded: 'It is not judged yet.' }, facts: { recalledInPool: true } };
   if (judgeModels(session.config).length > 0)
-    return recallOf(session, await firstHolder(hits, (hit) => judgeHit(session, query, hit)));
+    return recallOf(session, await firstHolder(hits, (hit) => judgeHit(session, query, read(hit))));
   if (!statesGold(query)) return { value: { ungraded: `The rules judge needs literal answers. ${HOW_TO_GRADE}` } };
   return recallOf(session, { rank: recallByRules(trial, hits) });
 }
@@ -71,7 +72,7 @@ export const recall: Step<[hits: Hit[]], Outcome> = {
     if (judgeModels(config).length > 0) return describeJudging(config, 'recall', ...more.flat());
     const { grade_results, qrels, max_hit_characters } = config.settings;
     const gradable = grade_results || qrels !== undefined || queries.some(statesGold);
-    const message = `Nothing in this run can be graded: no query has literal answers, and there is no model to judge. For a verdict on bare questions, export a model's key, such as OPENAI_API_KEY; a settings file needs "models" and "compare: true". The results are still collected. ${HOW_TO_GRADE}`;
+    const message = `Nothing in this run can be graded: no query has literal answers, and there is no model to judge. For a verdict on bare questions, export a model's key, such as OPENAI_API_KEY. If you have a settings file, also put "compare: true" in it. The results are still collected. ${HOW_TO_GRADE}`;
     return {
       method: { recall_judge: 'rules 2', max_hit_characters },
       warnings: gradable ? [] : [{ code: 'nothing_gradable', message }],

@@ -3,6 +3,7 @@ import { allDone, byText, groupBy } from '../../core/collections.js';
 import { digest } from '../../core/json.js';
 import type { Query } from '../../core/query.js';
 import type { Judged, Trial } from '../../core/trial.js';
+import { hitCharactersOf } from '../../engine/rows.js';
 import type { Session } from '../../engine/session.js';
 import type { Duel } from './facts.js';
 import { judgePair } from './judge.js';
@@ -60,7 +61,7 @@ async function comparePass(session: Session, query: Query, trials: Trial[]): Pro
   const { config } = session;
   const entrants: Entrant[] = [];
   for (const trial of trials) {
-    const output = await outputOf(trial, answeredBy(config) ?? 'nobody', config.settings.max_hit_characters);
+    const output = await outputOf(trial, answeredBy(config) ?? 'nobody', hitCharactersOf(session, trial.provider));
     if (output) entrants.push({ ...trial, output });
   }
   const bouts = (await allDone(ringOf(entrants).map((pair) => compare(session, query, pair)))).flat();

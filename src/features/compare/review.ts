@@ -28,9 +28,11 @@ export const comparisons: ReviewKind = {
     if (!rival) throw new Error(`The trial has no comparison ${subject}.`);
     const { answeredBy } = registry.protocols[run.design.protocol];
     const sides = duel.judged?.side === 'A' ? [trial, rival] : [rival, trial];
-    const [a, b] = await Promise.all(
-      sides.map((side) => outputOf(side, answeredBy, Number(scoring.method.max_hit_characters))),
-    );
+    const charactersOf = ({ provider }: TrialSummary): number => {
+      const own = scoring.providers.find(({ name }) => name === provider)?.configuration.max_hit_characters;
+      return Number(own ?? scoring.method.max_hit_characters);
+    };
+    const [a, b] = await Promise.all(sides.map((side) => outputOf(side, answeredBy, charactersOf(side))));
     return {
       fields: [
         { name: 'Query', text: query.query },

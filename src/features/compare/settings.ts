@@ -14,19 +14,18 @@ export const settings = {
       .union([flag, z.literal('auto')], { error: 'expected true, false or auto' })
       .optional()
       .describe(
-        'Have a model judge the providers two at a time. "auto" does so if no row has criteria, and is the default without models and protocol.',
+        'Have a model judge the providers two at a time. "auto" does so if no row has criteria, and is the default with no settings at all.',
       ),
     { described: true },
   ),
 };
 
-/** The `compare` setting, or what holds in its absence. A key in the environment is then taken for the model. */
+/** The `compare` setting. Settings that leave it out never compare, since a stray key must not change what they measure. */
 export function compareSetting(config: Config): boolean | 'auto' {
-  const { compare, models, grade_results } = config.settings;
+  const { compare } = config.settings;
   if (compare !== undefined) return compare;
   if (config.replay) return 'compare_prompt' in config.replay.texts;
-  const unchosen = !models && config.storable.protocol === undefined && !grade_results;
-  return unchosen && hasAnswerModel({ ...config, settings: { ...config.settings, protocol: 'lookup' } }) && 'auto';
+  return config.file === undefined && !config.settings.models && hasAnswerModel(config) && 'auto';
 }
 
 const areBare = ({ settings }: Config, queries: Query[]): boolean =>

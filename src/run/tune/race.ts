@@ -4,6 +4,7 @@ import { type EarlyStop, sourceOf, type Tuning, trialKeys } from '../../core/run
 import { blankTrial, isMade, keyOf, perProvider, type TrialSummary, taskUsd } from '../../core/trial.js';
 import { count, dollars, listOf } from '../../core/words.js';
 import type { Session } from '../../engine/session.js';
+import { isRelative } from '../../report/catalog.js';
 import { asReported } from '../../report/data.js';
 import { decisionOn } from '../../report/decision/bands.js';
 import { gradedOf } from '../../report/decision/contest.js';
@@ -62,7 +63,9 @@ export function tuningRace(session: Session, { run: { design }, scoring }: Job, 
     const [rates, left] = [await ratesOf(stored), budget - (await store.exchanges.chargedUsd(runId))];
     const [running, current] = [rates.filter(isIn), rates.find(({ name }) => name === decision.current)];
     const final = (): Rate[] => rates.filter(({ name }) => [heat.leader, decision.current, ...rivals].includes(name));
-    while (rivals.length > 0 && SAFETY * kept * usdOf(final()) > left) rivals.pop();
+    // A preference can be confirmed only against a rival.
+    const fewest = Number(isRelative(scoring.headline));
+    while (rivals.length > fewest && SAFETY * kept * usdOf(final()) > left) rivals.pop();
     return { more: more * usdOf(running) + SAFETY * kept * usdOf(dearestFinal(running, current)) <= left, rivals };
   }
 

@@ -186,6 +186,10 @@ test("bare questions and a model's key are enough for a verdict, and without a k
   world.change({ models: undefined, compare: undefined });
   expect((await world.cli(['run', '--dry-run'])).stderr).toContain("export a model's key");
   const env = { OPENAI_API_KEY: 'a-test-key', OPENAI_BASE_URL: `${llm.url}/v1` };
+  // A key that happens to be set changes nothing for settings that ask for no model.
+  const before = await world.json(['run', '--dry-run'], { env });
+  expect([before.protocol, ...new Set(before.calls.map(({ purpose }) => purpose))]).toEqual(['retrieval', 'search']);
+  world.change({ models: undefined });
   const report = await world.json(['run', '--yes'], { env });
   expect([report.run.headline, report.verdicts[0].pick]).toEqual(['preference', 'alpha']);
   await world.cli(['export', '--format', 'bundle', '-o', 'bundle']);

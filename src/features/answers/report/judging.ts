@@ -1,9 +1,11 @@
+import { valueWords } from '../../../config/row-settings.js';
+import { groupBy } from '../../../core/collections.js';
 import type { Warning } from '../../../core/run.js';
 import { listOf } from '../../../core/words.js';
 import { familyOf } from '../../../models/model.js';
 import type { RunData } from '../../../report/data.js';
 import { exact } from '../../../report/metrics.js';
-import type { Method, Metric } from '../../../report/types.js';
+import type { Method, Metric, ProviderReport } from '../../../report/types.js';
 import { sum } from '../../../stats/describe.js';
 import { wilson } from '../../../stats/intervals.js';
 import type { AnswerBasis } from '../facts.js';
@@ -55,10 +57,15 @@ export function panelOf({ trials }: RunData, { settings }: Method): Panel | unde
   };
 }
 
-export function sameFamily({ settings }: Method): Warning[] {
-  const [answerer] = modelsIn(settings.answer_model);
+/** Warns of a judge that is kin to the answering model, or to that of some rows. */
+export function sameFamily({ settings }: Method, rows: Pick<ProviderReport, 'name' | 'configuration'>[]): Warning[] {
+  const [usual = ''] = modelsIn(settings.answer_model);
   const family = (name: string): string => familyOf({ id: name.replace(/^[^:]*:/, '') });
-  const kin = modelsIn(settings.judge).filter((judge) => answerer && family(judge) === family(answerer));
-  const message = `The answering model ${answerer} and the ${kin.length > 1 ? 'judges' : 'judge'} ${listOf(kin)} are of one family, and models tend to favour their own. Accuracy may be flattered for every provider; a judge of another family would show it.`;
-  return kin.length > 0 ? [{ code: 'same_family', message }] : [];
+  const byModel = groupBy(rows, ({ configuration }) => valueWords(configuration.answer_model ?? usual));
+  return [...byModel].flatMap(([answerer, own]) => {
+    const kin = modelsIn(settings.judge).filter((judge) => answerer && family(judge) === family(answerer));
+    const whom = byModel.size === 1 ? 'every provider' : listOf(own.map(({ name }) => name));
+    const message = `The answering model ${answerer} and the ${kin.length > 1 ? 'judges' : 'judge'} ${listOf(kin)} are of one family, and models tend to favour their own. Accuracy may be flattered for ${whom}; a judge of another family would show it.`;
+    return kin.length > 0 ? [{ code: 'same_family', message }] : [];
+  });
 }

@@ -60,6 +60,6 @@ export const answerPart: ReportPart<Partial<AnswerFields>> = async (data, core) 
   return {
     fields,
     metrics: accuracyOnGold(data),
-    warnings: [...sameFamily(core.method), ...leaked, ...chanceWarnings(core)],
+    warnings: [...sameFamily(core.method, core.providers), ...leaked, ...chanceWarnings(core)],
   };
 };

@@ -3,6 +3,7 @@ import type { Warning } from '../../../core/run.js';
 import type { TrialSummary } from '../../../core/trial.js';
 import { count, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
+import { comparedIn } from '../../../report/finals.js';
 import { pairsOn } from '../../../report/pairs.js';
 import type { ReportPart } from '../../../report/part.js';
 import { headlineTrials } from '../../../report/scores.js';
@@ -38,9 +39,11 @@ function meetingsOf({ provider, queryId, facts }: TrialSummary): Meeting[] {
   });
 }
 
+/** After a race, only the finalists' meetings on the confirming queries count. */
 function headToHead(data: RunData): HeadToHead[] {
-  return data.providers.flatMap(({ name: a }, at) =>
-    data.providers.slice(at + 1).map(({ name: b }) => {
+  const providers = comparedIn(data);
+  return providers.flatMap(({ name: a }, at) =>
+    providers.slice(at + 1).map(({ name: b }) => {
       const total = (ending: Ending): number => totalOf(endings, data, a, `${ending} ${b}`);
       const decided = { wins: total('win'), ties: total('tie'), losses: total('loss') };
       return { a, b, ...decided, both_failed: total('failed'), ungraded: total('open') };
