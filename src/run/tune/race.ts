@@ -63,9 +63,7 @@ export function tuningRace(session: Session, { run: { design }, scoring }: Job, 
     const [rates, left] = [await ratesOf(stored), budget - (await store.exchanges.chargedUsd(runId))];
     const [running, current] = [rates.filter(isIn), rates.find(({ name }) => name === decision.current)];
     const final = (): Rate[] => rates.filter(({ name }) => [heat.leader, decision.current, ...rivals].includes(name));
-    // A preference can be confirmed only against a rival.
-    const fewest = Number(isRelative(scoring.headline));
-    while (rivals.length > fewest && SAFETY * kept * usdOf(final()) > left) rivals.pop();
+    while (rivals.length > 0 && SAFETY * kept * usdOf(final()) > left) rivals.pop();
     return { more: more * usdOf(running) + SAFETY * kept * usdOf(dearestFinal(running, current)) <= left, rivals };
   }
 
@@ -109,6 +107,9 @@ export function tuningRace(session: Session, { run: { design }, scoring }: Job, 
         message: `The race ended after ${asked.length} of its ${raced.length} queries with ${count(running.length, 'setup')} still in it, to keep enough of the ${dollars(budget ?? null)} for confirming.`,
       });
     const finalists = heat.leader === undefined ? [] : [heat.leader, decision.current, ...affordable.rivals];
+    // A preference can be confirmed only against a rival, even one that never won.
+    if (isRelative(scoring.headline) && new Set(finalists.filter(Boolean)).size === 1)
+      finalists.push(heat.chasers[0] ?? providers.find(({ name }) => name !== heat.leader)?.name);
     scoring.stops = [...scoring.stops, ...running.map(({ name }) => stop(name, null))].map((it) =>
       finalists.includes(it.provider) ? { ...it, until: tuning.raced } : it,
     );
