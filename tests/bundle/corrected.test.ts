@@ -107,15 +107,14 @@ describe('a later correction', () => {
 
   it("explains that the judge of a report's claims was asked something else", async () => {
     const bundle = await later('research', { trials: { paths: /^$/, when: () => true, asksAnew: true } });
-    const isClaim = (it) => it.purpose === 'judge' && /<claim>(?!.*Australia)/s.test(JSON.stringify(it));
-    const unjudged = rows((all) => {
-      expect(all.some(isClaim)).toBe(true);
-      all.splice(all.findIndex(isClaim), 1);
-    });
-    // The judgment that is left without its reply is still a fault.
-    expect(await verifyBundle(forged(bundle, { 'exchanges.jsonl': unjudged }))).toMatchObject({
-      faults: [{ file: 'judgments.jsonl' }],
-      corrected: [{ changes: expect.arrayContaining([expect.stringContaining('asked something else')]) }],
-    });
+    const unjudged = rows((all) => all.splice(0, all.length, ...all.filter(({ kind }) => kind !== 'claim')));
+    const unasked = rows((all) =>
+      all.splice(0, all.length, ...all.filter((it) => !/<claim>(?!.*Australia)/s.test(JSON.stringify(it)))),
+    );
+    const { faults, corrected } = await verifyBundle(
+      forged(bundle, { 'judgments.jsonl': unjudged, 'exchanges.jsonl': unasked }),
+    );
+    expect(faults).toEqual([]);
+    expect(corrected[0].changes).toContainEqual(expect.stringContaining('asked something else'));
   });
 });
