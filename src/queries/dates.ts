@@ -5,10 +5,11 @@ import { serialDate } from './formats/number-format.js';
 
 export type DateOrder = 'day first' | 'month first';
 
-const TIME = /(?:T|,?(?<! ) +)\d{1,2}:\d\d.*$/is;
+const TIME = /(?:T|,? )\d{1,2}:\d\d.*$/is;
 const YEAR_LAST = /^(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)$/;
 
-const dayPart = (value: unknown): string => String(value).normalize('NFKC').trim().replace(TIME, '');
+const dayPart = (value: unknown): string =>
+  String(value).normalize('NFKC').replace(/\s+/g, ' ').trim().replace(TIME, '');
 
 /** The order of day and month in a column, if its dates show one and only one. */
 export function dateOrderOf(values: unknown[]): DateOrder | undefined {

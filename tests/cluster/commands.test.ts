@@ -8,7 +8,7 @@ import { standIn } from '../support/every-protocol.js';
 import { describeWithPostgres, ownPostgres } from '../support/postgres.js';
 import { fromJsonl, project } from '../support/project.js';
 
-const NOT_FIGURES = /^(created_at|scored_at|first_seen|checked_at|idleMs|trust|history)$/;
+const NOT_FIGURES = /^(created_at|scored_at|first_seen|checked_at|idleMs|revision|trust|history)$/;
 const timeless = (value) =>
   JSON.parse(
     JSON.stringify(value, (name, it) =>

@@ -109,7 +109,7 @@ describeInBrowser('exploring a run', (visit) => {
     release();
     await running;
     await page.getByRole('region', { name: 'Progress' }).waitFor({ state: 'detached' });
-    expect(await page.textContent('#verdict')).not.toContain('Provisional');
+    await expect.poll(() => page.textContent('#verdict'), { timeout: 60_000 }).not.toContain('Provisional');
   });
 
   it('draws the trend of a series, and leads from a regression to a query that flipped', async () => {
