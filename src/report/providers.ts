@@ -1,5 +1,5 @@
 import { byText, groupBy } from '../core/collections.js';
-import { perProvider, type TrialSummary } from '../core/trial.js';
+import { perProvider, type TrialState, type TrialSummary } from '../core/trial.js';
 import { pricePageOf } from '../providers/price-pages.js';
 import { correctedShare } from '../stats/ppi.js';
 import type { CallTotals } from '../store/exchanges.js';
@@ -24,6 +24,11 @@ function failuresOf(trials: TrialSummary[]): ProviderReport['failures'] {
     .sort((a, b) => b.trials - a.trials || byText(a.kind, b.kind));
 }
 
+/** The state under which a trial is counted. A call that failed is an error also where there was no answer to find. */
+export function countedState({ queries }: RunData, { state, facts, queryId }: TrialSummary): TrialState {
+  return state === 'ungraded' && facts.failure && queries.get(queryId)?.unanswerable ? 'error' : state;
+}
+
 /** One row for each provider. Quality comes from the `headline` trials; states, latency and cost from all. */
 export function providerReports(
   data: RunData,
@@ -36,7 +41,6 @@ export function providerReports(
   // The unweighted figure still has its clusters.
   const even =
     sampleOf(data).weighted && new Map([...(frame ?? [])].map(([id, unit]) => [id, { ...unit, weight: 1, ahead: 1 }]));
-  const unanswerable = (queryId: string): boolean => data.queries.get(queryId)?.unanswerable === true;
   const all = perProvider(data.trials);
   return data.providers.map((record) => {
     const { name, band, use, mode, endpoint, configuration, price, caveats, baseline = false } = record;
@@ -48,14 +52,7 @@ export function providerReports(
     return {
       name,
       band,
-      // A call that failed is an error also where there was no answer to find.
-      trials: stateCounts(
-        trials.map((trial) =>
-          trial.state === 'ungraded' && trial.facts.failure && unanswerable(trial.queryId)
-            ? { ...trial, state: 'error' }
-            : trial,
-        ),
-      ),
+      trials: stateCounts(trials.map((trial) => ({ ...trial, state: countedState(data, trial) }))),
       metrics: {
         ...quality,
         ...(even && {

@@ -8,6 +8,7 @@ import { missesIn } from '../../features/grades/report/tallies.js';
 import { isRelative } from '../../report/catalog.js';
 import type { RunData } from '../../report/data.js';
 import type { TrialFilter } from '../../report/filter.js';
+import { countedState } from '../../report/providers.js';
 import { countedTrials, scoresOf } from '../../report/scores.js';
 import { slicer } from '../../report/slices.js';
 import { meanKnown, sum } from '../../stats/describe.js';
@@ -166,7 +167,7 @@ export class QueryIndex {
   #test({ provider, state, region, outcome, cause }: TrialFilter, holds: Test): Test {
     return (trial) =>
       (provider === undefined || trial.provider === provider) &&
-      (state === undefined || trial.state === state) &&
+      (state === undefined || countedState(this.data, trial) === state) &&
       (outcome === undefined || (trial.score !== null && OUTCOMES[outcome](trial.score))) &&
       (region === undefined || trial.region === region) &&
       (cause === undefined || this.#hasCause(trial, cause)) &&
@@ -202,7 +203,7 @@ export class QueryIndex {
       return {
         provider,
         score: scores[this.#facets.providers.indexOf(provider)] ?? null,
-        states: [...new Set(own.map(({ state }) => state))],
+        states: [...new Set(own.map((trial) => countedState(this.data, trial)))],
         level: own.every(({ facts }) => facts.level === level) ? level : undefined,
         compared: isRelative(this.data.scoring.headline),
         causes: [...new Set(own.flatMap((trial) => this.#causesOf(trial)))],
