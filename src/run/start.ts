@@ -8,7 +8,7 @@ import { formerDefault, hadModelsOf } from '../engine/models/models.js';
 import { keepingPrompts } from '../engine/models/prompts.js';
 import { openProvider, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
-import { chooseProtocol } from '../protocols/choose.js';
+import { chooseProtocol, idleAgent } from '../protocols/choose.js';
 import { requireMeaningfulRows } from '../protocols/row-settings.js';
 import { adviseOn } from '../queries/advice.js';
 import type { LoadedSet } from '../queries/load.js';
@@ -88,7 +88,7 @@ export async function startRun(
       ({ code }) =>
         (!needsNone || !['no_criterion', 'no_unanswerable'].includes(code)) && !(race && code === 'detectable_gap'),
     );
-    const warnings = [...loaded.warnings, ...advice, ...described.warnings];
+    const warnings = [...loaded.warnings, ...advice, ...idleAgent(config, protocol), ...described.warnings];
     const { retryErrors: retriesErrors = false, resubmit: resubmits = false } = options;
 
     const work = async (): Promise<RunResult> => {

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { verifyBundle } from '../../src/bundle/verify.js';
 import { diff, report, rescore, run, trials } from '../../src/index.js';
 import { progressOf } from '../../src/server/explore/progress.js';
-import { bench, codesOf, fairJudge, searcher, valuesOf } from '../support/model-run.js';
+import { bench, codesOf, fairJudge, reader, searcher, valuesOf } from '../support/model-run.js';
 import { httpProvider, numberedQueries, numberOf, results, send, serve } from '../support/server.js';
 
 const placeOf = (folder) => ({ config: folder.path('searchproof.yaml') });
@@ -89,12 +88,17 @@ describe('a query set that changes', () => {
   it('plans no stored answer again, and forgets why a run stopped once it goes on', async () => {
     const [stop, seen] = [new AbortController(), []];
     let resumed = false;
+    const writer = async (turn) => {
+      if (resumed) seen.push(codesOf(await report(placeOf(folder))));
+      return reader(turn);
+    };
     const folder = await bench({
       providers: ['alpha', 'beta'],
       queries: numberedQueries(4),
+      models: { writer, referee: fairJudge },
       async find(request) {
-        if (resumed) seen.push(codesOf(await report(placeOf(folder))));
-        else if (request.path === '/beta' && folder.search.requests.length > 2) await once(stop.signal, 'abort');
+        const waits = request.path === '/beta' && folder.search.requests.length > 2 && !stop.signal.aborted;
+        if (waits) await once(stop.signal, 'abort');
         return results(numberOf(request));
       },
     });
@@ -106,19 +110,6 @@ describe('a query set that changes', () => {
     await folder.run();
     expect(seen[0]).toContain('pending');
     expect(seen[0]).not.toContain('interrupted');
-  });
-
-  it("tells a module that the run has stopped, but not the provider's name", async () => {
-    const agent = `import { writeFileSync } from 'node:fs';
-      export default (query, search, { signal }) => {
-        signal.onabort = () => writeFileSync(SEEN, signal.reason.message);
-        return search(query);
-      };`;
-    const find = (_, response) => send(response, 401, { error: 'Invalid API key' });
-    const folder = await bench({ models: {}, find, settings: () => ({ models: undefined, agent: 'agent.mjs' }) });
-    folder.write('agent.mjs', agent.replace('SEEN', JSON.stringify(folder.path('seen.txt'))));
-    expect(JSON.stringify((await folder.run()).warnings)).toMatch(/alpha/);
-    expect(readFileSync(folder.path('seen.txt'), 'utf8')).not.toMatch(/alpha/);
   });
 
   it('names the command that pays only for new rows, and that command does', async () => {

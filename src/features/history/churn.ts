@@ -1,6 +1,7 @@
 import { isMade, perProvider } from '../../core/trial.js';
 import { pageOf } from '../../engine/judging/copies.js';
 import type { RunData } from '../../report/data.js';
+import type { Tally } from '../../report/tally.js';
 import { meanKnown } from '../../stats/describe.js';
 
 /** Hits are large, so they are read for a sample of the queries: about this many trials over all runs. */
@@ -12,6 +13,17 @@ export function churnSample({ queries, trials }: RunData, runs: number): string[
   const affordable = Math.floor((MOST_TRIALS * queries.size) / (trials.length * runs));
   return [...queries.keys()].slice(0, Math.min(SAMPLE.most, Math.max(SAMPLE.fewest, affordable)));
 }
+
+/** The trials of that sample. The key is its size. */
+export const churnTrials: Tally = {
+  name: 'churn',
+  title: 'Pages compared between runs',
+  unit: 'query',
+  count({ queries }, size) {
+    const sample = new Set([...queries.keys()].slice(0, Number(size)));
+    return ({ queryId }) => sample.has(queryId);
+  },
+};
 
 export type Pages = Map<string, Set<string>>;
 

@@ -1,4 +1,5 @@
 import type { Feature } from '../feature.js';
+import { churnTrials } from './churn.js';
 import { comparedTrials } from './diff/tally.js';
 import { recordLimits, settings } from './gate/limits.js';
 import { type HistoryFields, historyPart } from './part.js';
@@ -18,6 +19,6 @@ export const history: Feature = {
   order: 90,
   report: historyPart,
   sections: historySections,
-  tallies: [policyTrials, comparedTrials],
+  tallies: [policyTrials, comparedTrials, churnTrials],
   sectionsAt: 'end',
 };

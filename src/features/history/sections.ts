@@ -10,9 +10,11 @@ import {
   quiet,
   type RichCell,
   type Section,
+  tallyCell,
 } from '../../render/document.js';
 import { labelOf } from '../../report/catalog.js';
 import type { Report } from '../../report/types.js';
+import { churnTrials } from './churn.js';
 import { policiesSection } from './policies/sections.js';
 import type { Point } from './series.js';
 import type { TrustLine } from './trust/line.js';
@@ -39,7 +41,7 @@ function seriesBlocks({ history, run: { headline } }: Report): Block[] {
       percent(mean),
       spread === null ? 'unknown' : points(spread),
       known.length > 0 ? joined(end(known[0]), ' to ', end(known.at(-1))) : 'unknown',
-      percent(churn),
+      { ...tallyCell(churnTrials, String(churn_queries), churn_queries), text: percent(churn) },
       { text: percent(flipped), trials: { view: 'changes' as const, opens: 'the changes since the run before' } },
     ];
   });

@@ -5,7 +5,7 @@ import type { ReviewKind } from './kind.js';
 import { withHumanLabels } from './report/overrides.js';
 import { reviewPart } from './report/part.js';
 import { reviewSections } from './report/sections.js';
-import { comparedLabels } from './report/tally.js';
+import { comparedLabels, randomLabels } from './report/tally.js';
 import type { ReviewFields } from './report/types.js';
 import { settings } from './settings.js';
 
@@ -37,6 +37,6 @@ export const review: Feature = {
   amend: withHumanLabels,
   report: reviewPart,
   sections: reviewSections,
-  tallies: [comparedLabels],
+  tallies: [comparedLabels, randomLabels],
   sectionsAt: 'checks',
 };

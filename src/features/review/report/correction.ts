@@ -28,9 +28,11 @@ function predictionsOf({ kind, opinions, samples }: Survey, name: string, trials
   const drawn = new Set(samples.get(name)?.map(({ subject }) => subject));
   const judged = new Map<string, Prediction>();
   const certain: Prediction[] = [];
+  const labelled: TrialSummary[] = [];
   const scored = trials.filter(({ score }) => score !== null);
   for (const [query, own] of groupBy(scored, ({ queryId }) => queryId)) {
-    for (const { facts, score } of own) {
+    for (const trial of own) {
+      const { facts, score } = trial;
       const answer = facts.judged?.find((it) => it.kind === kind.name);
       if (!answer?.label) {
         certain.push({ query, weight: 1 / own.length, machine: score ?? 0, certain: true });
@@ -38,16 +40,18 @@ function predictionsOf({ kind, opinions, samples }: Survey, name: string, trials
       }
       const { subject, label } = answer;
       const human = drawn.has(subject) ? Number(labelThatCounts(opinions.get(subject))?.value === right) : undefined;
+      if (human !== undefined && !judged.has(`${query}\n${subject}`)) labelled.push(trial);
       const create = (): Prediction => ({ query, weight: 0, machine: Number(label === right), human });
       memo(judged, `${query}\n${subject}`, create).weight += 1 / own.length;
     }
   }
-  const labels = [...judged.values()].filter(({ human }) => human !== undefined).length;
+  const labels = labelled.length;
   const subjects = new Set([...judged.keys()].map((key) => key.slice(key.lastIndexOf('\n') + 1)));
   const needed = Math.max(0, Math.min(FEWEST_LABELS, judged.size) - labels);
   return {
     name,
     predictions: [...judged.values(), ...certain],
+    labelled,
     labels,
     needed,
     wanted: (it: Item) => subjects.has(it.subject) && !drawn.has(it.subject),
@@ -109,7 +113,7 @@ export function isCorrectable({ scoring }: RunData, { kind, items }: Survey): bo
   return scoring.headline === 'accuracy' && kind.name === 'answer' && items.some(({ machine }) => machine !== null);
 }
 
-function rowsOf(data: RunData, survey: Survey): ReturnType<typeof predictionsOf>[] {
+export function rowsOf(data: RunData, survey: Survey): ReturnType<typeof predictionsOf>[] {
   const trials = headlineTrials(data);
   return data.providers.map(({ name }) => predictionsOf(survey, name, trials.get(name) ?? []));
 }

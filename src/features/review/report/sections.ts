@@ -10,11 +10,12 @@ import {
   type Section,
   section,
   table,
+  tallyCell,
 } from '../../../render/document.js';
-import { type Link, tallyLink } from '../../../render/links.js';
+import { type Link, pairLink, tallyLink } from '../../../render/links.js';
 import type { Report } from '../../../report/types.js';
 import { agreementTable, confusionTable } from './agreement-sections.js';
-import { type Compared, comparedKey, comparedLabels } from './tally.js';
+import { type Compared, comparedKey, comparedLabels, randomLabels } from './tally.js';
 import type { Comparison, Correction, Disagreement, KindReport } from './types.js';
 
 const MOST_SHOWN = 10;
@@ -60,7 +61,7 @@ function kindSection(report: KindReport): Section {
   );
 }
 
-function correctionBlocks({ providers }: Report, correction: Correction): Block[] {
+function correctionBlocks({ providers, pairs: judged }: Report, correction: Correction): Block[] {
   const { labels_needed, pairs, verdicts } = correction;
   const text = `Too few random labels to correct every provider's accuracy: ${count(labels_needed, 'more is', 'more are')} needed. Run "searchproof review --ungraded --count ${labels_needed}".`;
   const wanting = labels_needed > 0 ? [paragraph(text)] : [];
@@ -76,13 +77,13 @@ function correctionBlocks({ providers }: Report, correction: Correction): Block[
             text: formatMetric('accuracy_corrected', metric),
             bar: metric,
           };
-    return [providerCell(name), figure, String(labels)];
+    return [providerCell(name), figure, tallyCell(randomLabels, '', labels)];
   });
-  const gaps = pairs.map(({ a, b, difference: { value, low, high }, winner }) => [
-    `${a} − ${b}`,
-    `${points(value)} (${points(low)} to ${points(high)})`,
-    winner ?? 'tied',
-  ]);
+  const gaps = pairs.map(({ a, b, difference: { value, low, high }, winner }) => {
+    const pair = judged.find((it) => [a, b].includes(it.a) && [a, b].includes(it.b));
+    const text = `${points(value)} (${points(low)} to ${points(high)})`;
+    return [`${a} − ${b}`, { text, trials: pair && pairLink(pair) }, winner ?? 'tied'];
+  });
   return [
     ...table(['Provider', 'Accuracy corrected', 'Random labels'], rows),
     ...table(['Pair', 'Corrected gap, points', 'Better'], gaps),

@@ -1,6 +1,7 @@
-import type { TrialSummary } from '../../../core/trial.js';
+import { keyOf, type TrialSummary } from '../../../core/trial.js';
 import type { AnyTally } from '../../../report/tally.js';
 import { kindsIn, loadEntries } from '../items.js';
+import { rowsOf } from './correction.js';
 import { labellersOf, pairsOn, sampleOf, surveyOf } from './survey.js';
 
 /** Which of the compared labels are meant. */
@@ -39,5 +40,18 @@ export const comparedLabels: AnyTally = {
       if (held.length > 0) counts.set(trial, held.length);
     }
     return (trial) => counts.get(trial) ?? 0;
+  },
+};
+
+/** The labels that correct a provider's accuracy. */
+export const randomLabels: AnyTally = {
+  name: 'random-labels',
+  title: 'Random labels',
+  unit: 'label',
+  async count(data) {
+    const kind = kindsIn(data).find(({ name }) => name === 'answer');
+    const rows = kind ? rowsOf(data, surveyOf(data, kind, await loadEntries(data))) : [];
+    const keys = new Set(rows.flatMap(({ labelled }) => labelled.map(keyOf)));
+    return (trial) => keys.has(keyOf(trial));
   },
 };
