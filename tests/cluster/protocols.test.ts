@@ -9,7 +9,7 @@ const figuresOf = ({ run, providers, pairs, slices }) =>
   JSON.parse(
     JSON.stringify(
       [run.series, run.complete, providers.map(({ name, trials, metrics }) => [name, trials, metrics]), pairs, slices],
-      (name, value) => (/latency|seconds/.test(name) ? undefined : value),
+      (name, value) => (/latency|seconds|^wait_/.test(name) ? undefined : value),
     ),
   );
 

@@ -8,7 +8,7 @@ describeInBrowser('comparisons in the app', (visit) => {
     await world.run();
     const page = await visit(`${(await startApp(world)).url}/runs/latest`);
     await page.locator('summary', { hasText: 'Head to head' }).click();
-    await page.locator('a[href*="compared%3Awin"]').click();
+    await page.locator('a[href*="comparisons%3Awin"]').click();
     await page.getByRole('link', { name: 'question 3' }).waitFor();
     expect(await page.getByRole('link', { name: /^question \d$/ }).count()).toBe(2);
     await page.getByRole('link', { name: 'question 3' }).click();

@@ -14,7 +14,7 @@ export { readGuidelines } from './guidelines.js';
 export type { Exhibit, ReviewKind } from './kind.js';
 export { entriesIn, type HumanLabel, labelThatCounts, opinionsOf, standing } from './labels.js';
 export { type Agreement, agreementOf, shareOf } from './report/agreement.js';
-export type { KindReport, ReviewFields } from './report/types.js';
+export type { KindReport } from './report/types.js';
 
 declare module '../../report/data.js' {
   interface DataFeature {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { groupCopies } from '../../../src/engine/judging/copies.js';
-import { gradeKinds } from '../../../src/features/grades/review.js';
+import { passages as kind } from '../../../src/features/grades/review.js';
 import { Review } from '../../../src/features/review/desk.js';
 import { addFoundPage } from '../../../src/features/review/found-pages.js';
 import { loadReportData, loadRunData } from '../../../src/protocols/composed.js';
@@ -17,7 +17,7 @@ const release = (revenue) =>
 /** Grades, as a person, each passage whose text `gradeOf` knows. */
 const gradeByHand = (folder, gradeOf) =>
   folder.inStore(async (store, run) => {
-    const [data, [kind]] = [await loadReportData(store, run), gradeKinds];
+    const data = await loadReportData(store, run);
     const labels = new Map();
     for await (const trial of streamTrials(data)) {
       for (const { subject } of trial.facts.judged) {

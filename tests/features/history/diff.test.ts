@@ -127,7 +127,7 @@ describe('diff', () => {
     expect((await folder.diff(base, await folder.run())).providers[0].metrics).toHaveProperty(['ndcg@10']);
     world.alpha = (i) => i > 0;
     const diff = await folder.diff(base, await folder.run());
-    expect(Object.keys(diff.providers[0].metrics).filter((name) => /ndcg|recall|mrr/.test(name))).toEqual(['mrr']);
+    expect(Object.keys(diff.providers[0].metrics).filter((name) => /^(ndcg|recall|mrr)/.test(name))).toEqual(['mrr']);
     expect(noteCodes(diff)).toEqual(['other_pool']);
   });
 

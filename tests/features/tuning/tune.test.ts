@@ -160,7 +160,7 @@ describe('tune', () => {
 });
 
 describe('a grid that is too large', () => {
-  const grid = { params: { depth: [1, 2, 3, 4, 5, 6] }, results: [3, 5, 8, 10] };
+  const grid = { params: { depth: [1, 2, 3, 4, 5, 6], width: [3, 5, 8, 10] } };
 
   it.each([
     ['budget', { settings: { budget_usd: 4 } }, /24 setups need about \$8\.40, and the budget is \$4\.00/],
