@@ -42,6 +42,8 @@ export interface Stage {
   /** The metric that takes the place of the protocol's headline, if this stage decides the scores. */
   headline?(setup: Setup): string | undefined;
   estimate?(setup: Setup, provider: RunProvider, query: Query): Estimate[];
+  /** For the plan: its calls judge the hits of one search, so another answering model repeats none of them. */
+  judgesHits?: boolean;
   /** A stage whose estimates are only a guess has this. It gives the time that so many more of each provider's trials will take. */
   secondsLeft?(setup: Setup, done: TrialSummary[], left: Map<string, number>): number;
   /** How many trials it can work on at once, beside those that are searching. */

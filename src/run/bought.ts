@@ -33,9 +33,9 @@ const answered = (row: Query): unknown => [
   row.scoring_card,
 ];
 
-function withoutJudges({ recipe }: Scoring): unknown {
+function withoutJudges({ recipe }: Scoring): { settings: unknown; model: unknown } {
   const { models, ...settings } = recipe?.settings ?? {};
-  return [settings, isObject(models) && models.answer];
+  return { settings, model: isObject(models) && models.answer };
 }
 
 async function boughtBy(store: Store, earlier: Scoring, job: Planned): Promise<Bought> {
@@ -61,10 +61,12 @@ async function boughtBy(store: Store, earlier: Scoring, job: Planned): Promise<B
   const sameAnswers =
     answering.length === 0 ||
     (answering.every((stage) => unchanged.has(stage)) && same(withoutJudges(earlier), withoutJudges(now)));
+  const sameHits = same(withoutJudges(earlier).settings, withoutJudges(now).settings);
 
   return (stage, { purpose }, key, row) => {
     const [trial, was] = [trials.get(keyOf(key)), rows.get(row.id)];
-    if (!trial || !was || !readAlike.has(key.provider) || !unchanged.has(stage) || !sameAnswers) return false;
+    if (!trial || !was || !readAlike.has(key.provider) || !unchanged.has(stage)) return false;
+    if (!sameAnswers && !(stage.judgesHits && sameHits)) return false;
     if (trial.state === 'pending') return false;
     // Nothing follows a failed search, unless it is made again.
     if (trial.facts.failure) return !retriesErrors && same(judged(was), judged(row));

@@ -9,6 +9,7 @@ import { amended, type RunData } from '../report/data.js';
 import type { Report } from '../report/types.js';
 import type { Store } from '../store/store.js';
 import { QueryIndex } from './explore/query-index.js';
+import { shownScoring } from './explore/shown.js';
 
 const RUNS_KEPT = 3;
 /** Of one run, each with another slicing or decision. */
@@ -108,7 +109,7 @@ export class Snapshots {
 
   async #read(run: Run): Promise<Reading> {
     const began = performance.now();
-    const scoring = await this.store.runs.latestScoring(run.id);
+    const scoring = await shownScoring(this.store, run);
     const revision = await this.store.explore.revision(run.id, scoring.id);
     let reading = this.#readings.get(run.id);
     const unchanged = reading?.revision === revision;

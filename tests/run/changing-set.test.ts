@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { verifyBundle } from '../../src/bundle/verify.js';
 import { diff, report, rescore, run, trials } from '../../src/index.js';
 import { progressOf } from '../../src/server/explore/progress.js';
+import { Snapshots } from '../../src/server/snapshots.js';
 import { bench, codesOf, fairJudge, reader, searcher, valuesOf } from '../support/model-run.js';
 import { httpProvider, numberedQueries, numberOf, results, send, serve } from '../support/server.js';
 
@@ -63,6 +64,17 @@ describe('a query set that changes', () => {
     expect(Object.keys(callsIn(plan))).toEqual(['judge']);
     expect(callsIn(plan).judge).toBeCloseTo(fresh.judge / 5);
     expect(plan.spentUsd).toBeGreaterThanOrEqual(0.05);
+  });
+
+  it('plans no judgment of hits again for another answering model', async () => {
+    const folder = await bench({ queries: numberedQueries(4), settings: priced });
+    const fresh = callsIn(await planOf(run, folder));
+    await folder.run();
+    const { models } = priced(folder.llm);
+    folder.change({ models: { ...models, answer: { ...models.answer, model: 'another-writer' } } });
+    const again = callsIn(await planOf(rescore, folder));
+    expect(again).toEqual({ answer: 4, judge: 4 });
+    expect(fresh.judge).toBeGreaterThan(4);
   });
 
   it.each([
@@ -131,7 +143,9 @@ describe('a query set that changes', () => {
     const shown = await report(placeOf(folder));
     expect(shown.run).toMatchObject({ scoring: 1, complete: true });
     expect(codesOf(shown)).toContain('later_scoring');
-    expect((await folder.inStore(progressOf)).troubles[0]).toMatch(/@1" shows the last finished one/);
+    expect((await folder.inStore(progressOf)).troubles[0]).toMatch(/the report is of scoring 1, the last finished/);
+    const inApp = await folder.inStore((store, it) => new Snapshots(store).unlabelled(it));
+    expect(inApp.scoring).toMatchObject({ number: 1, complete: true });
   });
 });
 

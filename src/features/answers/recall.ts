@@ -61,6 +61,7 @@ async function findAnswer(trial: StageTrial, hits: Hit[]): Promise<Findings & { 
 
 /** Finds the first hit that holds the whole answer by itself, and measures `ar@k`. The outcome is `ar@K`. */
 export const recall: Step<[hits: Hit[]], Outcome> = {
+  judgesHits: true,
   async run(trial, hits) {
     if (trial.query.unanswerable)
       return { value: { ungraded: 'The query is unanswerable, so there is no answer to find.' } };

@@ -70,6 +70,7 @@ export function byCriteria<Args extends unknown[]>(step: Step<Args, Outcome>): S
     describe: async (setup) => (!isHeadline(setup) && step.describe?.(setup)) || {},
     estimate: (setup, ...rest) => (!isHeadline(setup) && step.estimate?.(setup, ...rest)) || [],
     capacity: step.capacity,
+    judgesHits: step.judgesHits,
     before: async (session) => (isHeadline(session) ? undefined : step.before?.(session)),
     pool: pool && { ...pool, wanted: (setup, query) => !isHeadline(setup) && pool.wanted(setup, query) },
   };

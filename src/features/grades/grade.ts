@@ -42,6 +42,7 @@ function waitingWarning(waiting: number, qrels: QrelsFile | undefined): Warning[
 
 /** The stage behind `grade_results` and `qrels`. With `isHeadline`, the grades decide each trial's score. */
 export const gradeResults = ({ isHeadline } = { isHeadline: false }): Stage => ({
+  judgesHits: true,
   async describe(setup) {
     const { config, queries } = setup;
     // A run can stop before it reaches any query that its qrels judge, and a replay then has none of them.

@@ -5,6 +5,7 @@ import { loadReportData } from '../../protocols/composed.js';
 import { measure } from '../../report/core.js';
 import type { Verdict } from '../../report/decision/types.js';
 import type { Store } from '../../store/store.js';
+import { shownScoring } from './shown.js';
 
 /** A run's verdicts, as short as the list of runs shows them. */
 export interface PicksReply {
@@ -17,7 +18,7 @@ export interface PicksReply {
 const known = new LRUCache<string, PicksReply>({ max: 5000 });
 
 export async function picksOf(store: Store, run: Run, decision: Decision): Promise<PicksReply> {
-  const scoring = await store.runs.latestScoring(run.id);
+  const scoring = await shownScoring(store, run);
   const key = JSON.stringify([
     await store.explore.ownRevision(run.id, scoring.id),
     await store.explore.humanLabels(),

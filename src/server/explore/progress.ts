@@ -69,7 +69,7 @@ export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
   const { lastCallAt, ...shown } = work;
   const earlier = complete || held ? [] : await store.runs.scorings(run.id);
   const finished = earlier.findLast((it) => it.complete)?.number;
-  const hint = `These figures are of an unfinished scoring. "searchproof report ${run.id}@${finished}" shows the last finished one.`;
+  const hint = `Scoring ${scoring.number} was left unfinished, so the report is of scoring ${finished}, the last finished one.`;
   return {
     ...shown,
     troubles: finished === undefined ? shown.troubles : [hint, ...shown.troubles],
