@@ -107,7 +107,9 @@ describeWithPostgres('schedules', () => {
     await user.addOnce('--webhook', 'HOOK');
     await until(() => logged(workers, 'schedule_ended').length > 0);
     const [{ last }] = await user.json(['schedule', 'list']);
-    expect(last.outcome).toMatch(/^Stopped at its budget.*Not posted: .*403/);
+    expect(last.outcome).toMatch(
+      /^Could not tell: a: 15 of 20 trials pending.*Stopped at its budget.*Not posted: .*403/,
+    );
     expect(user.hook.requests[0].json.text).toContain('Stopped at its budget');
     expect(await user.json(['runs'])).toMatchObject([{ id: last.run, complete: false, pending: 15 }]);
     expect(logged(workers, 'schedule_fired')).toHaveLength(1);
