@@ -38,8 +38,9 @@ async function failed(caller: Caller, model: Model, asking: Asking, failure: Fai
   if ((tooLong && asking.tools) || asking.storedAs) return { ok: false, message, tooLong };
   if (tooLong && useOf(asking) === 'answer' && !session.config.replay)
     throw stopFor(session, `${model.name} cannot read a prompt of this length (${failure.message}).`, CONTEXT_FIX);
-  if (!tooLong) await requireAlive(session, model, asking, failure.message);
-  await requireProof(caller, model, useOf(asking), failure.message, tooLong ? CONTEXT_FIX : fixFor(failure.message));
+  const alive = tooLong ? undefined : (): Promise<void> => requireAlive(session, model, asking, failure.message);
+  const fix = tooLong ? CONTEXT_FIX : fixFor(failure.message);
+  await requireProof(caller, model, useOf(asking), failure.message, fix, alive);
   const first = !warnedOf(session).has(model.name);
   warnedOf(session).add(model.name);
   if (first)

@@ -55,10 +55,13 @@ export async function requireProof(
   use: string,
   fault: string,
   fix: string,
+  check?: () => Promise<void>,
 ): Promise<void> {
+  // It is counted before any wait. Failures that wait together would seem to have come in a row.
+  const { size } = failedQueries(session, model, use).add(key.queryId);
+  await check?.();
   if (session.scoringId === null || session.config.replay) return;
   if (await isProven(session, model, use)) {
-    const { size } = failedQueries(session, model, use).add(key.queryId);
     if (size < MOST_FAILED_QUERIES) return;
     throw stopFor(
       session,
