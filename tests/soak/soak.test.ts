@@ -76,6 +76,7 @@ function withBillsLost(expected, report) {
     for (const name of [
       'search_cost_usd',
       'search_list_cost_usd',
+      'search_per_task_usd',
       'total_cost_usd',
       'cost_per_task_usd',
       'cost_per_success_usd',
