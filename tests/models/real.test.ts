@@ -34,14 +34,21 @@ const tutor = () =>
 
 // These check the plumbing. A model this small is not expected to answer or judge well.
 describeWithModel('on a real model behind llama.cpp', () => {
-  it('lookup answers and judges', SLOW, async () => {
-    const { json, trials } = await onFrance({ models: { answer: realModel(priced), judge: realModel(priced) } });
+  it('lookup answers', SLOW, async () => {
+    const { json, trials } = await onFrance({ models: { answer: realModel({ ...priced, max_output_tokens: 512 }) } });
     const report = await json(['run', '--yes']);
     expect(report.run).toMatchObject({ protocol: 'lookup', complete: true });
     expect(codesOf(report)).not.toContain('model_failed');
     expect(valuesOf(report, 'alpha').answer_cost_usd).toBeGreaterThan(0);
-    expect(report.judging_cost_usd).toBeGreaterThan(0);
     expect((await trials())[0].answer).toMatch(/\w/);
+  });
+
+  it('a judge that is cut off leaves the trial pending, and its calls are paid for', SLOW, async () => {
+    const { json } = await onFrance({ protocol: 'retrieval', models: { judge: realModel(priced) } });
+    const report = await json(['run', '--yes'], { code: 3 });
+    expect(report.providers[0].trials).toMatchObject({ pending: 1, ungraded: 0 });
+    expect(JSON.stringify(report.warnings)).toContain('max_output_tokens');
+    expect(report.judging_cost_usd).toBeGreaterThan(0);
   });
 
   it('the agent searches, reads the results and answers', SLOW, async () => {

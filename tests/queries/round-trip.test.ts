@@ -12,7 +12,9 @@ const item = fc
   .filter(Boolean);
 // In a table, a cell that says only null or #N/A is not text.
 const text = item.filter((it) => it !== 'null' && it !== '#N/A');
-const list = fc.uniqueArray(item, { minLength: 1, maxLength: 3 });
+// Dashes alone are a placeholder, and no gold.
+const gold = item.filter((it) => !/^[[{]?-+[\]}]?\.*$/.test(it));
+const list = fc.uniqueArray(gold, { minLength: 1, maxLength: 3 });
 const row = fc.record(
   {
     query: text,

@@ -30,11 +30,12 @@ export function fixFor(message: string): string {
 /** One query may be more than a model can take, so a second is tried before the model is blamed. */
 export const PROOF_QUERIES = 2;
 
-const GO_ON = 'Then run the same command to go on.';
+const advised = (message: string, fix: string): string =>
+  [message, fix, 'Then run the same command to go on.'].filter(Boolean).join(' ');
 
 /** Ends the run's spending, since nothing more could be graded. */
 export function stopFor(session: Session, message: string, fix: string): Pending {
-  session.halt(new Pending('model_failing', session.redactor.text(`${message} ${fix} ${GO_ON}`)));
+  session.halt(new Pending('model_failing', session.redactor.text(advised(message, fix))));
   return session.stopped.reason;
 }
 
@@ -69,7 +70,7 @@ export async function requireProof(
       fix,
     );
   }
-  const message = `${model.name} has given no reply that can be graded. ${fault} ${fix} ${GO_ON}`;
+  const message = advised(`${model.name} has given no reply that can be graded. ${fault}`, fix);
   throw new Pending('model_unproven', session.redactor.text(message));
 }
 
