@@ -37,7 +37,8 @@ export default () =>
     for (const [name, { n, concurrency, urls, most, settings, beside, metric = 'p50' }] of Object.entries(loads)) {
       const { ratio, against } = await pairedRounds(3, async () => {
         setUp(n, urls, { concurrency, ...settings });
-        const base = Number((await bare(concurrency, urls)).stdout);
+        // The script asks the first provider alone, since large replies would slow its own readings too.
+        const base = Number((await bare(concurrency, urls.slice(0, 1))).stdout);
         const [{ stdout }] = await Promise.all([cli('run', '--json'), beside?.(folder)]);
         return { base, ours: JSON.parse(stdout).providers[0].metrics[`latency_${metric}_ms`].value };
       });

@@ -7,7 +7,7 @@ import { httpProvider, serve } from '../../support/server.js';
 import { article, LOOPBACK_PAGES, serveSite } from '../../support/site.js';
 
 describeWithModel('with a real small model', () => {
-  it('builds a card that it flags for a person, and runs the protocol without trusting the judge', {
+  it('builds a card that it flags for a person, and takes no grade from a judge that is cut off', {
     timeout: 900_000,
   }, async () => {
     const text = 'Ada Roe has been the chief executive of Fernwick since March 2021.';
@@ -21,7 +21,7 @@ describeWithModel('with a real small model', () => {
         pages: LOOPBACK_PAGES,
         max_tool_calls: 2,
         providers: [httpProvider('one', search)],
-        models: { answer: model, judge: model },
+        models: { answer: realModel({ max_output_tokens: 512 }), judge: model },
       },
     });
     expect(await user.json(['cards', 'build'])).toMatchObject({ built: 1, to_verify: 1, failed: [] });
@@ -29,9 +29,9 @@ describeWithModel('with a real small model', () => {
     expect(missingSections(readCard(row.scoring_card))).toEqual([]);
     expect(row.scoring_card).toContain('Ada Roe');
 
-    const report = await user.json(['run']);
-    expect(report.run).toMatchObject({ protocol: 'cards', complete: true });
-    expect((await user.trials())[0].answer).toBeTruthy();
-    expect(report.warnings.map(({ code }) => code)).toContain('canary_failed');
+    const report = await user.json(['run'], { code: 3 });
+    expect(report.run).toMatchObject({ protocol: 'cards', complete: false });
+    expect(report.providers[0].trials).toMatchObject({ pending: 1, ungraded: 0 });
+    expect(JSON.stringify(report.warnings)).toContain('has given no reply that can be graded');
   });
 });
