@@ -90,10 +90,7 @@ export async function readRun(
   run: Run,
   chosen?: Scoring,
 ): Promise<RunData> {
-  const scoring =
-    chosen ??
-    (await store.runs.scorings(run.id)).findLast(({ complete }) => complete) ??
-    (await store.runs.latestScoring(run.id));
+  const scoring = chosen ?? (await store.runs.lastFinishedScoring(run.id)) ?? (await store.runs.latestScoring(run.id));
   const set = await store.sets.get(scoring.setVersion);
   const rows = new Map(set.queries.map((query) => [query.id, query]));
   const queries = new Map(

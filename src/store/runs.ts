@@ -136,6 +136,10 @@ export class Runs {
     return toScoring(this.driver.health, await select.orderBy('number', 'desc').limit(1).executeTakeFirstOrThrow());
   }
 
+  async lastFinishedScoring(runId: string): Promise<Scoring | undefined> {
+    return (await this.scorings(runId)).findLast(({ complete }) => complete);
+  }
+
   /** Adds an event that happens now. With no `scoringId`, it holds for every scoring. */
   async note(runId: string, kind: string, data: JsonObject = {}, scoringId: string | null = null): Promise<void> {
     await this.addEvent({ runId, scoringId, kind, data, at: Date.now() });

@@ -67,8 +67,7 @@ export async function progressOf(store: Store, run: Run): Promise<RunProgress> {
   const work = finishedWork.get(revision) ?? (await workOf(store, run, scoring));
   if (complete) finishedWork.set(revision, work);
   const { lastCallAt, ...shown } = work;
-  const earlier = complete || held ? [] : await store.runs.scorings(run.id);
-  const finished = earlier.findLast((it) => it.complete)?.number;
+  const finished = complete || held ? undefined : (await store.runs.lastFinishedScoring(run.id))?.number;
   const hint = `Scoring ${scoring.number} was left unfinished, so the report is of scoring ${finished}, the last finished one.`;
   return {
     ...shown,

@@ -5,5 +5,5 @@ import type { Store } from '../../store/store.js';
 export async function shownScoring(store: Store, { id }: Run): Promise<Scoring> {
   const latest = await store.runs.latestScoring(id);
   if (latest.complete || latest.number === 1 || (await store.isHeld(id))) return latest;
-  return (await store.runs.scorings(id)).findLast(({ complete }) => complete) ?? latest;
+  return (await store.runs.lastFinishedScoring(id)) ?? latest;
 }
