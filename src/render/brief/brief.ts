@@ -3,7 +3,7 @@ import { count, shorten } from '../../core/words.js';
 import type { Verdict } from '../../report/decision/types.js';
 import type { Report } from '../../report/types.js';
 import { type Block, list, paragraph, type Section } from '../document.js';
-import { breakEvenWords, changeWords } from '../sections/verdict.js';
+import { breakEvenWords, changeWords, provisionalWords } from '../sections/verdict.js';
 import { blockToText, headingOf, printable, type TextStyle } from '../text.js';
 import { briefTable, headlineWords, type TableSize } from './table.js';
 
@@ -96,7 +96,7 @@ function verdictBlocks(
   { run, verdicts }: Report,
   fullness: Fullness,
 ): Block[] {
-  const lead = `${run.complete ? '' : 'Provisional, since the run is unfinished. '}${verdicts.length > 1 ? `Band ${band}: ` : ''}`;
+  const lead = `${provisionalWords(run)}${verdicts.length > 1 ? `Band ${band}: ` : ''}`;
   const sentences = [
     lead + clipped(reason, fullness.reason),
     change && pick && changeWords(change, pick, run.headline, fullness.examples ? 1 : 0),

@@ -3,6 +3,7 @@ import type { RunData } from '../../report/data.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { clipped, withScore } from '../brief/brief.js';
 import { abridger } from '../names.js';
+import { provisionalWords } from '../sections/verdict.js';
 import { meaningOf, ranked, reasonOf } from '../standing.js';
 import { type Cast, castOf } from './cast.js';
 import { bandWords, costWords, leftOutWords, sureWords, todayWords } from './decision.js';
@@ -78,7 +79,7 @@ export async function memoOn(report: Report, data?: RunData): Promise<(detail: n
     const hidden = providers.length - shown.length;
     return {
       title: titleOf(cast, report),
-      why: `${run.complete ? '' : 'Provisional, since the run is unfinished. '}${verdict ? said(reasonOf(verdict).why, 4) : ''}`,
+      why: `${provisionalWords(run)}${verdict ? said(reasonOf(verdict).why, 4) : ''}`,
       rows: ranked(report)
         .filter((it) => shown.includes(it))
         .sort((a, b) => place(a) - place(b))

@@ -72,11 +72,15 @@ export function adviceBlocks({ pick, next, change, break_even }: Verdict, { run,
   ];
 }
 
+/** What goes before the verdict of an unfinished run. */
+export function provisionalWords(run: Report['run']): string {
+  return run.complete ? '' : 'Provisional, since the run is unfinished. ';
+}
+
 export function verdictSection(report: Report): Section {
   const { verdicts, run } = report;
-  const provisional = run.complete ? '' : 'Provisional, since the run is unfinished. ';
   const blocks = verdicts.flatMap((verdict) => [
-    paragraph(`${provisional}${verdicts.length > 1 ? `Band ${verdict.band}: ` : ''}${verdict.reason}`),
+    paragraph(`${provisionalWords(run)}${verdicts.length > 1 ? `Band ${verdict.band}: ` : ''}${verdict.reason}`),
     ...adviceBlocks(verdict, report),
   ]);
   return { id: 'verdict', title: 'Verdict', blocks };
