@@ -58,10 +58,9 @@ async function boughtBy(store: Store, earlier: Scoring, job: Planned): Promise<B
   const answering = stages.filter((stage) =>
     setup.providers.some((row) => query && stage.estimate?.(setup, row, query).some((it) => it.purpose === 'answer')),
   );
-  const sameAnswers =
-    answering.length === 0 ||
-    (answering.every((stage) => unchanged.has(stage)) && same(withoutJudges(earlier), withoutJudges(now)));
-  const sameHits = same(withoutJudges(earlier).settings, withoutJudges(now).settings);
+  const [then, today] = [withoutJudges(earlier), withoutJudges(now)];
+  const sameAnswers = answering.length === 0 || (answering.every((stage) => unchanged.has(stage)) && same(then, today));
+  const sameHits = same(then.settings, today.settings);
 
   return (stage, { purpose }, key, row) => {
     const [trial, was] = [trials.get(keyOf(key)), rows.get(row.id)];
