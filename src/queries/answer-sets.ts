@@ -42,7 +42,7 @@ export function mayBeSeveral(answer: string): boolean {
   const items = itemsIn(answer);
   const isList = items.length > 2 || (items.length === 2 && /,.* (and|&) |[;|\n]/.test(answer));
   const areShort = (parts: string[]): boolean => parts.every((part) => part.split(' ').length <= 6);
-  const ways = answer.split(/ \/ | \(?or |(?<=\p{Ll}{3})\/(?=\p{Lu}\p{Ll}{2})/u);
+  const ways = answer.split(/、| \/ | \(?(?:or|aka|a\.k\.a\.|also known as) |(?<=\p{Ll}{3})\/(?=\p{Lu}\p{Ll}{2})/u);
   return (
     (isList && areShort(items)) || (ways.length > 1 && areShort(ways) && !/ or (more|less|so)\b|:\/\//.test(answer))
   );

@@ -84,6 +84,8 @@ describe('sets', () => {
     ['Belgium, Netherlands and Luxembourg', true],
     ['Mark Twain / Samuel Clemens', true],
     ['Bombay or Mumbai', true],
+    ['Mark Twain (aka Samuel Clemens)', true],
+    ['比利时、荷兰和卢森堡', true],
     ['Paris, Texas', false],
     ['March 4, 2020', false],
     ['1,000,000', false],

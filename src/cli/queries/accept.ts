@@ -6,13 +6,15 @@ import { loadQuerySet } from '../../queries/load.js';
 import { formatFor, writeQueries } from '../../queries/write.js';
 import { say } from '../output.js';
 
-const HOW = 'Type y to accept, n to drop the answer, = and a better answer, nothing to skip, or q to stop.';
+const HOW =
+  'Type y to accept, n to drop the answer, = and a better answer (with | between its spellings), nothing to skip, or q to stop.';
 
 /** The row as this reply leaves it; undefined if the reply means nothing. */
 function decided(row: Query, reply: string): Query | undefined {
   const { answers: _, proposed, proposed_from, proposed_quote, ...bare } = row;
-  const edited = reply.match(/^=\s*(\S.*)/)?.[1];
-  if (edited) return { ...row, answers: [edited], proposed: ACCEPTED };
+  const edited = reply.startsWith('=') ? (reply.slice(1).match(/[^|\s]([^|]*[^|\s])?/g) ?? []) : [];
+  // The source is that of the proposal, and may not bear out another answer.
+  if (edited.length > 0) return { ...bare, answers: edited, proposed: ACCEPTED };
   if (/^y(es)?$/i.test(reply)) return { ...row, proposed: ACCEPTED };
   if (/^no?$/i.test(reply)) return bare;
   return reply === '' ? row : undefined;

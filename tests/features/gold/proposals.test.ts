@@ -37,13 +37,17 @@ test('agreed and supported answers are proposed, a person accepts or edits them,
     proposed_quote: 'It opened in 1900.',
   });
 
-  const accepting = await world.cli(['queries', 'accept', 'gold.jsonl'], { input: 'y\nwhat?\n= 1911\nn\n' });
+  const accepting = await world.cli(['queries', 'accept', 'gold.jsonl'], {
+    input: 'y\nwhat?\n= |\n= 1911 | MCMXI\nn\n',
+  });
   expect(accepting.stderr).toContain('1 answer is still model-labelled');
   expect(rows().filter(({ proposed }) => proposed)).toMatchObject([
     { answers: ['1900'], proposed: 'accepted' },
-    { answers: ['1911'], proposed: 'accepted' },
+    { answers: ['1911', 'MCMXI'], proposed: 'accepted' },
     { answers: ['1906'], proposed: 'model-labelled' },
   ]);
+
+  expect(rows()[1].proposed_from).toBeUndefined();
 
   const searches = world.search.requests.length;
   const report = await world.rescore({ queries: world.path('gold.jsonl') });
