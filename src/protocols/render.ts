@@ -1,3 +1,4 @@
+import { reasonSections } from '../features/compare/index.js';
 import { reportToCsv } from '../render/csv.js';
 import { sectionsToMarkdown } from '../render/markdown.js';
 import { sectionsToText, type TextStyle } from '../render/text.js';
@@ -7,7 +8,7 @@ import { sectionsOf } from './composed.js';
 
 export type ReportFormat = 'text' | 'json' | 'md' | 'csv' | 'html' | 'memo';
 
-/** With the run's `data`, HTML also draws the distributions of latency, and the memo has examples. */
+/** With the run's `data`, HTML also draws the distributions of latency and quotes a comparing judge, and the memo has examples. */
 export async function renderReport(
   report: Report,
   format: ReportFormat,
@@ -23,8 +24,11 @@ export async function renderReport(
       return sectionsToMarkdown(`searchproof report ${report.run.id}`, sectionsOf(report));
     case 'csv':
       return reportToCsv(report);
-    case 'html':
-      return (await import('../render/html/file.js')).reportToHtml(report, sectionsOf(report), data);
+    case 'html': {
+      const reasons = data ? await reasonSections(report, data) : [];
+      const sections = sectionsOf(report).flatMap((it) => (it.id === 'comparisons' ? [it, ...reasons] : it));
+      return (await import('../render/html/file.js')).reportToHtml(report, sections, data);
+    }
     case 'memo':
       return (await import('../render/html/memo-file.js')).reportToMemo(report, data);
   }

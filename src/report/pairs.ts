@@ -38,7 +38,7 @@ type Test = (a: Scores, b: Scores) => Pick<Pair, 'test' | 'p' | 'difference'> & 
 function atWorst(own: Scores, other: Scores, side: 0 | 1): Scores {
   const byQuery = new Map(own.byQuery);
   for (const [id, range] of own.ranges ?? [])
-    if (byQuery.has(id) || other.byQuery.has(id)) byQuery.set(id, range[side]);
+    if (own.opposed || byQuery.has(id) || other.byQuery.has(id)) byQuery.set(id, range[side]);
   return { ...own, byQuery, binary: own.binary && [...byQuery.values()].every(Number.isInteger) };
 }
 
@@ -110,7 +110,7 @@ export function pairsOn(
   const scoresFor = (name: string): Scores => {
     const scores = scoresOf((trials.get(name) ?? []).filter(keep), frameOf(data));
     // The mid-p test passes 5% where one's win is always the other's loss.
-    return isRelative(metric) ? { ...scores, binary: false } : scores;
+    return isRelative(metric) ? { ...scores, binary: false, opposed: true } : scores;
   };
   const scores = new Map(comparedIn(data).map(({ name }) => [name, scoresFor(name)]));
   const { stopWhenDecided, seed } = data.run.design;

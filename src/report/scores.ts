@@ -13,6 +13,8 @@ export interface Scores {
   binary: boolean;
   /** For each query with something ungraded: its score with that counted as wrong, and as right. */
   ranges?: Map<string, [low: number, high: number]>;
+  /** A score is won from the others, so a query that is ungraded for both may hide a loss. */
+  opposed?: boolean;
   frame?: Frame;
 }
 

@@ -7,6 +7,7 @@ import { comparisons } from './review.js';
 import { settings } from './settings.js';
 import { compareOutputs } from './stage.js';
 
+export { reasonSections } from './report/reasons.js';
 export { compareSetting, wouldCompare } from './settings.js';
 export { byCriteria } from './stage.js';
 

@@ -1,7 +1,7 @@
 import { allDone } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import { fence } from '../../engine/judging/fence.js';
-import { judge, type Verdict } from '../../engine/judging/judge.js';
+import { judge } from '../../engine/judging/judge.js';
 import { majority } from '../../engine/judging/panel.js';
 import { runDate } from '../../engine/run-date.js';
 import type { Session } from '../../engine/session.js';
@@ -23,13 +23,21 @@ export interface Ruling {
   fault?: string;
 }
 
+type Reading = Awaited<ReturnType<typeof judge<Winner>>>;
+
+/** A split panel has no one reason, so each judge's is given. */
+function reasonOf({ label, reason, votes = [], replies }: Reading): string {
+  const own = votes.flatMap((vote, seat) => (vote && !label ? `For ${vote}: ${replies[seat]?.reason ?? ''}` : []));
+  return [reason, ...own].join(' ');
+}
+
 /** One reading, in this order. */
 export async function judgeInOrder(
   session: Session,
   query: Query,
   first: Pick<Output, 'fenced'>,
   second: Pick<Output, 'fenced'>,
-): Promise<Verdict<Winner>> {
+): Promise<Reading> {
   const day = query.time_sensitive || query.recency_aware ? await runDate(session) : undefined;
   const parts = [fence('query', query.query), first.fenced('output_a'), second.fenced('output_b')];
   const material = [...(day ? [fence('asked_on', day)] : []), ...parts].join('\n');
@@ -53,7 +61,7 @@ export async function judgePair(session: Session, query: Query, a: Output, b: Ou
     winner,
     ...(forth.votes && { votes }),
     positions: [chose('A'), chose('B')],
-    reasons: [forth.reason, back.reason],
+    reasons: [reasonOf(forth), reasonOf(back)],
     ...(winner === null && { fault: unread }),
   };
 }

@@ -41,6 +41,10 @@ export const comparisons: ReviewKind = {
       ],
     };
   },
+  evidence: async ({ run, queries }, { queryId }) => {
+    const { time_sensitive, recency_aware } = queries.get(queryId) ?? {};
+    return time_sensitive || recency_aware ? [{ name: 'Asked on', text: run.createdAt.slice(0, 10) }] : [];
+  },
   relabel: ({ trials, scoring }, labels) =>
     trials.map((trial): TrialSummary => {
       const { state, facts } = trial;

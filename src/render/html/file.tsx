@@ -15,9 +15,9 @@ function LeftOut({ report: { providers, run } }: { report: Report }): VNode {
   return (
     <footer id="left-out" class="part">
       <p class="note">
-        The figures in this file cover all {count(trials, 'trial')}. The trials themselves are left out: the queries,
-        results, answers and raw exchanges. Whoever holds the store can read them with <code>searchproof serve</code>,
-        or write them out with <code>searchproof export {run.id}</code>.
+        The figures in this file cover all {count(trials, 'trial')}. But for examples, the trials themselves are left
+        out: the queries, results, answers and raw exchanges. Whoever holds the store can read them with{' '}
+        <code>searchproof serve</code>, or write them out with <code>searchproof export {run.id}</code>.
       </p>
     </footer>
   );

@@ -7,6 +7,7 @@ import { weightedMean } from '../../stats/clusters.js';
 import { mean } from '../../stats/describe.js';
 import type { Column } from '../../stats/gap.js';
 import type { Rectified } from '../../stats/ppi.js';
+import { isRelative } from '../catalog.js';
 import { type Frame, unitsOf } from '../frame.js';
 import { pricedTasks } from '../spend.js';
 import type { Pair } from '../types.js';
@@ -56,6 +57,7 @@ function candidateOf(record: ProviderRecord, evidence: Evidence): Candidate {
   return {
     name,
     scores: columnOf(queryIds, counted, ({ score }) => score),
+    opposed: isRelative(evidence.scoring.headline),
     units: unitsOf(frame, queryIds),
     costs: costs && columnOf(queryIds, costs, taskUsd),
     price:

@@ -17,6 +17,8 @@ export interface Candidate {
   name: string;
   /** Its score on the headline. */
   scores: Column;
+  /** Its scores are won from the others, so its loss is their win, and no failure. */
+  opposed?: boolean;
   /** What each query counts for. Absent where all count the same, and each by itself. */
   units?: readonly Unit[];
   /** What a task cost, search and model together. Null if a price is unknown. */

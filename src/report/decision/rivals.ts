@@ -10,8 +10,8 @@ export interface LeftOut {
   why: string;
 }
 
-function unfitness({ unfit, scores }: Candidate): string | undefined {
-  const hopeless = scores.includes(0) && !scores.some((score) => score > 0);
+function unfitness({ unfit, scores, opposed }: Candidate): string | undefined {
+  const hopeless = !opposed && scores.includes(0) && !scores.some((score) => score > 0);
   return unfit ?? (hopeless ? 'succeeded on no query' : undefined);
 }
 

@@ -71,8 +71,10 @@ function doubtsOf(
       const bound = entrant.ungraded?.[as];
       if (!bound) return [];
       const changed = entrantOf(entrant, worth, corrected ? asCorrected(entrant, bound) : bound);
+      const other = (it: Entrant): Entrant =>
+        it.opposed && it.ungraded ? entrantOf(it, worth, it.ungraded[as === 'wrong' ? 'right' : 'wrong']) : it;
       const names = otherPick([
-        ...field.map((it) => (it === entrant ? changed : it)),
+        ...field.map((it) => (it === entrant ? changed : other(it))),
         ...(sparse.includes(entrant) ? [changed] : []),
       ]);
       return names.map((instead) => ({ kind: 'ungraded', instead, provider: entrant.name, as }));

@@ -1,9 +1,10 @@
+import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { exportBundle } from '../../../src/bundle/export.js';
 import { verifyBundle } from '../../../src/bundle/verify.js';
 import { Review } from '../../../src/features/review/desk.js';
 import { report as reportOf, run, trials } from '../../../src/index.js';
-import { loadRunData } from '../../../src/protocols/composed.js';
+import { loadRunData, reportOn } from '../../../src/protocols/composed.js';
 import { renderReport } from '../../../src/protocols/render.js';
 import { talliesOf } from '../../../src/report/tallies.js';
 import { between, grade, serveModel } from '../../support/model.js';
@@ -20,7 +21,7 @@ test('bare questions get a verdict on preference, from both orders of each pair,
   const report = await world.run();
   expect(report.run.headline).toBe('preference');
   expect(preferences(report)).toEqual([1, 0]);
-  expect(report.verdicts[0]).toMatchObject({ pick: 'alpha', status: 'settled' });
+  expect(report.verdicts[0]).toMatchObject({ pick: 'alpha', status: 'settled', left_out: [] });
   expect(report.pairs[0]).toMatchObject({ winner: 'alpha', test: 'permutation' });
   expect(report.comparisons.head_to_head).toMatchObject([{ a: 'alpha', b: 'beta', wins: 30, ties: 0, losses: 0 }]);
   expect(report.comparisons.first_position).toMatchObject({ value: 0.5, n: 60 });
@@ -92,9 +93,48 @@ test('a win that length alone would explain is warned of, and one that holds at 
 test('a panel goes by its majority, and a comparison that cannot be read is left for a person', async () => {
   const garbled = (turn) => (turn.user.includes('question 1') ? 'Hm.' : byQuality(turn));
   const models = { referee: byQuality, second: garbled, biased: () => winner('A') };
-  const report = await (await duelling({ says: ranked, models })).run();
+  const world = await duelling({ says: ranked, models });
+  const report = await world.run();
+  const split = (await world.stored()).find(({ queryId }) => queryId === 'q1');
+  expect(split.detail.duelReasons[0].join()).toMatch(/could be read. For B: It is 2 against 3. For A: Scripted./);
   expect(report.comparisons.head_to_head).toMatchObject([{ wins: 3, ties: 0, ungraded: 1 }]);
   expect(report.providers[1].trials).toMatchObject({ answered: 3, ungraded: 1 });
+});
+
+test.each([
+  ['as the headline', {}],
+  ['beside accuracy', { answers: ['quality'] }],
+])('nobody wins %s by comparisons that could not be read', async (_, gold) => {
+  // The judge cannot be read wherever beta would lose, which is on most of the traffic.
+  const says = (provider, n) => `Of quality ${provider === 'alpha' ? 3 : n < 32 ? 5 : 1}, on ${n}.`;
+  const judge = (turn) => {
+    if (!turn.user.includes('<output_a>')) return fairJudge(turn);
+    return turn.user.includes('quality 1') ? 'Hm.' : byQuality(turn);
+  };
+  const queries = bare(35).map((row, n) => ({ ...row, ...gold, weight: n < 32 ? 1 : 20 }));
+  const report = await (await duelling({ says, judge, queries })).run();
+  expect(report.comparisons.pairs[0]).toMatchObject({ n: 32, winner: null });
+  expect(report.verdicts[0].status).toBe('open');
+});
+
+test("the HTML report quotes a few of the judge's reasons as text, unless texts are withheld", async () => {
+  const says = (provider, n) => `Of quality ${provider === 'beta' ? 1 : n > 0 ? 2 : 0}, on ${n}.`;
+  const judge = (turn) => winner(JSON.parse(byQuality(turn)).winner, `<img src=x> ${'Long. '.repeat(500)}`);
+  const world = await duelling({ says, judge, queries: bare(8) });
+  await world.run();
+  const pageOf = (store, latest) =>
+    loadRunData(store, latest).then(async (data) => renderReport(await reportOn(data), 'html', undefined, data));
+  const { document } = parseHTML(await world.inStore(pageOf));
+  const rows = [...document.querySelectorAll('#reasons tbody tr')].map(({ textContent }) => textContent);
+  expect(rows.map((row) => row.match(/^\w+ wins/)[0])).toEqual([...Array(3).fill('alpha wins'), 'beta wins']);
+  expect(rows[3]).toMatch(/question 0With \w+ as A: <img src=x> Long.{1,900}$/);
+  expect(document.querySelectorAll('#reasons img').length).toBe(0);
+
+  await world.inStore((store, latest) => exportBundle(store, latest, world.path('bundle'), { withhold: true }));
+  await world.cli(['import', 'bundle', '--store', 'reader.db']);
+  const { stdout } = await world.cli(['report', '--store', 'reader.db', '--format', 'html']);
+  expect(stdout).toContain('Head to head');
+  expect(stdout).not.toMatch(/Long\.|question 0|id="reasons"/);
 });
 
 test('hit lists are compared with their addresses, less what names the vendor', async () => {
@@ -137,13 +177,14 @@ test('with criteria, preference stands beside accuracy, which is also given on t
 });
 
 test('people compare the same pairs blind, their word counts, and the bundle verifies', async () => {
-  const world = await duelling({ says: ranked });
+  const world = await duelling({ says: ranked, queries: bare(4).map((row) => ({ ...row, time_sensitive: true })) });
   await world.run();
   await world.inStore(async (store, latest) => {
     const review = new Review(await loadRunData(store, latest));
     const sitting = { kind: 'comparisons', grader: 'ada' };
     const items = await review.next(sitting, 10);
     expect(items).toHaveLength(4);
+    expect(items[0].evidence).toMatchObject([{ name: 'Asked on' }]);
     expect(JSON.stringify(items)).not.toMatch(/alpha|beta/);
     const choiceOn = ({ fields: [query, a] }) =>
       query.text === 'question 0' ? 'TIE' : a.text.includes('quality 3') ? 'A' : 'B';

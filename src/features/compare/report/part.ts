@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
 import type { Warning } from '../../../core/run.js';
-import type { TrialSummary } from '../../../core/trial.js';
+import { isMade, type TrialSummary } from '../../../core/trial.js';
 import { count, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import { comparedIn } from '../../../report/finals.js';
@@ -10,7 +10,7 @@ import { headlineTrials } from '../../../report/scores.js';
 import { totalOf } from '../../../report/tally.js';
 import type { CoreReport, Pair } from '../../../report/types.js';
 import { WINNERS } from '../facts.js';
-import { PREFERENCE, resultFor, shareWon } from '../preference.js';
+import { PREFERENCE, resultFor, withPreference } from '../preference.js';
 import { type Leanings, leaningsIn, type Meeting, positionWarnings, winsByLength } from './leanings.js';
 import { type Ending, endings } from './tally.js';
 
@@ -78,16 +78,14 @@ function unreadWarnings(rows: HeadToHead[]): Warning[] {
 export const comparePart: ReportPart<{ comparisons: Comparisons }> = async (data, core) => {
   if (!('compare_prompt' in data.scoring.method)) return {};
   const isHeadline = data.scoring.headline === PREFERENCE;
-  const scored = (trial: TrialSummary): TrialSummary => ({ ...trial, score: shareWon(trial) ?? null });
-  const counted = new Map(
-    [...headlineTrials(data)].map(([name, own]) => [name, own.filter(({ state }) => state !== 'pending').map(scored)]),
-  );
+  const scored = (trial: TrialSummary): TrialSummary => withPreference(trial, true, { ungraded: '', found: true });
+  const counted = new Map([...headlineTrials(data)].map(([name, own]) => [name, own.filter(isMade).map(scored)]));
   const meetings = [...counted.values()].flat().flatMap(meetingsOf);
   const pairs = isHeadline ? core.pairs : pairsOn(data, counted, PREFERENCE);
   const leanings = leaningsIn(meetings.filter(({ judged }) => judged?.side === 'A'));
   const head_to_head = headToHead(data);
   const message =
-    'A preference is not correctness: the judge had no gold answer, and the output that it prefers can be wrong. To move on to gold, run "searchproof queries propose".';
+    'A preference is not correctness: with no gold answer, the judge can prefer a wrong output. To move on to gold, run "searchproof queries propose".';
   return {
     fields: { comparisons: { head_to_head, pairs, ...leanings } },
     warnings: [

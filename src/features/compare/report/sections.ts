@@ -50,7 +50,7 @@ export function compareSection({ comparisons, providers, run }: Report): Section
     ['Judge chose the longer', formatMetric('longer_text', longer)],
   ];
   const note =
-    'Preference is the share of its comparisons that a provider won, a tie counting half. A preference is not correctness. The gap and its test are on preference, over all rivals. A judge with no leaning chooses the first shown half the time. Its reasons are on each query\'s page in "searchproof serve", and in "searchproof export --format jsonl".';
+    'Preference is the share of its comparisons that a provider won, a tie counting half. A preference is not correctness. The gap and its test are on preference, over all rivals. A judge with no leaning chooses the first shown half the time. The HTML report has a sample of its reasons, and each query\'s page in "searchproof serve" has them all.';
   const scores = run.headline !== PREFERENCE && metricTable(providers, [PREFERENCE]);
   return section('comparisons', 'Head to head', scores, pairTable(comparisons), factList(leanings), quiet(note));
 }
