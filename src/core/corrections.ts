@@ -11,6 +11,8 @@ export interface ReportTraits {
   providers: { trials: { ungraded: number } }[];
   unanswerable: unknown;
   method: { report_repeats: string };
+  comparisons?: { head_to_head: Record<'wins' | 'losses' | 'ungraded', number>[] };
+  people?: { kinds: { labelled: number }[] };
 }
 
 const hasUngraded = ({ providers }: ReportTraits): boolean => providers.some(({ trials }) => trials.ungraded > 0);
@@ -171,6 +173,36 @@ export const CORRECTIONS: readonly Correction[] = [
       paths: /^facts\.measures\.(domain_diversity|cited_domains|effective_domains)$/,
       when: ({ facts: { measures } }) =>
         Array.isArray(measures.url_validity) && measures.url_validity[0] < measures.url_validity[1],
+    },
+  },
+  {
+    now: 'A preference must hold with the undecided comparisons counted against it, and losing them all is no failure.',
+    report: /^(verdicts|policies)\b|\.(p|p_adjusted|winner|more_queries|clear)$/,
+    inReports: (report) =>
+      report.comparisons?.head_to_head.some((it) => it.ungraded > 0 || !it.wins || !it.losses || hasUngraded(report)) ??
+      false,
+  },
+  {
+    now: "A panel that is split on a comparison gives each judge's reason.",
+    trials: { paths: /^detail\.duelReasons\b/, when: ({ facts }) => facts.judged?.some(({ votes }) => votes) ?? false },
+  },
+  {
+    now: 'An answer that the rules pass without checking answer_must_contain may be wrong, and says so.',
+    trials: {
+      paths: /^(facts\.range|detail\.answerReason)\b/,
+      when: ({ facts }) => facts.judged?.some(({ queued, label }) => queued && label === 'CORRECT') ?? false,
+    },
+  },
+  {
+    now: "A person's label on a list counts in its precision, recall and F1.",
+    report: /\.set_(precision|recall|f1)\b|^lists\b/,
+    inReports: ({ people }) => people?.kinds.some(({ labelled }) => labelled > 0) ?? false,
+  },
+  {
+    now: 'The rules part a list at more marks, and give nothing for items after "None of" or "Neither".',
+    trials: {
+      paths: new RegExp(`${JUDGING.source}|^facts\\.listMistakes\\b`),
+      when: ({ facts, detail }) => 'listMistakes' in facts && /[•·+/]|None of|Neither/.test(detail.answer ?? ''),
     },
   },
 ];

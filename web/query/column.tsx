@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Trial } from '../../src/core/trial.js';
 import { count, dollars, duration } from '../../src/core/words.js';
-import { describeMistakes } from '../../src/features/lists/score.js';
+import { describeMistakes, isFlawless } from '../../src/features/lists/score.js';
 import { Provider } from '../../src/render/html/provider.js';
 import type { QueryEvidence } from '../../src/server/explore/query.js';
 import type { ExchangeSummary } from '../../src/store/explore.js';
@@ -59,7 +59,9 @@ export function Column({ run, pass, trial, labels, exchanges, holds }: ColumnPro
           </>
         )}
         <Judgment trial={trial} labels={labels} />
-        {facts.listMistakes && !facts.failure && <p class="note">{describeMistakes(facts.listMistakes)}</p>}
+        {facts.listMistakes && !isFlawless(facts.listMistakes) && !facts.failure && (
+          <p class="note">{describeMistakes(facts.listMistakes)}</p>
+        )}
         <Compared trial={trial} labels={labels} />
         {facts.failure && (
           <p class="notice bad">

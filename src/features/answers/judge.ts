@@ -15,6 +15,7 @@ import {
   type ListMistakes,
   mistakesByRules,
 } from '../lists/index.js';
+import { hasAspects } from './aspects.js';
 import { withoutAddresses } from './cited.js';
 import { holderOf, rulesVerdict } from './rules/rules.js';
 import { declines } from './rules/stance.js';
@@ -67,7 +68,8 @@ export async function judgeAnswer(
   const subject = answerSubject(query, answer, session.runId);
   if (judgeModels(session.config).length === 0) {
     const { label = null, reason = NEEDS_A_JUDGE, mistakes } = answerByRules(query, answer) ?? {};
-    return { subject, label, reason, reply: {}, mistakes };
+    const unchecked = label === 'CORRECT' && hasAspects(query) ? ' The rules cannot check answer_must_contain.' : '';
+    return { subject, label, reason: reason + unchecked, reply: {}, mistakes };
   }
   const material = [await fenceTask(session, query), evidence, fence('answer', answer)].filter(Boolean).join('\n');
   if (asksForList(query)) return judgeList(session, query, material, subject);

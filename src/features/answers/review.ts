@@ -2,11 +2,13 @@ import { statesGold } from '../../core/query.js';
 import { isMade, keyOf, type TrialSummary, withOutcome } from '../../core/trial.js';
 import { cardOf, criteriaOf } from '../../engine/judging/criteria.js';
 import { labelOf } from '../../report/catalog.js';
+import { overruleLists } from '../lists/index.js';
 import type { ReviewKind } from '../review/index.js';
 import { poolEvidence } from './evidence.js';
 
 const GUIDELINES = `Grade each answer against its criteria, pass or fail.
 - One of the gold answers is enough, in any wording. Everything under "must cover" is required.
+- A gold list needs every item, in any order, and no wrong one.
 - There is no partial credit. An answer that hedges between candidates, or declines, is incorrect.
 - If the query is unanswerable, only declining is correct.
 - Where the criteria describe the answer without stating it, go by the evidence, or look the facts up. A sure tone earns nothing.`;
@@ -48,7 +50,9 @@ export const answerKind: ReviewKind = {
     const answerOf = ({ facts }: TrialSummary) => facts.judged?.find(({ kind }) => kind === 'answer');
     const labelFor = (trial: TrialSummary) => labels.get(answerOf(trial)?.subject ?? '')?.value;
     const graded = new Set(trials.filter(labelFor).map(({ queryId }) => queryId));
-    return trials.map((trial) => {
+    const overruledAs = (trial: TrialSummary) =>
+      labelFor(trial) === answerOf(trial)?.label ? undefined : labelFor(trial);
+    return overruleLists(trials, overruledAs).map((trial) => {
       const { state, facts, queryId } = trial;
       const label = labelFor(trial);
       if (scoring.headline !== 'accuracy') {

@@ -43,7 +43,10 @@ function findingsOf(
   const queued = new Set(votes?.filter((vote) => vote !== null)).size > 1 || label === null || doubtful;
   const others = (facts.judged ?? []).filter(({ kind }) => kind !== 'answer');
   return {
-    value: label === null ? { ungraded: reason } : { score: Number(label === 'CORRECT') },
+    value:
+      label === null
+        ? { ungraded: reason }
+        : { score: Number(label === 'CORRECT'), range: doubtful ? [0, 1] : undefined },
     facts: {
       judged: [{ kind: 'answer', subject, label, votes, ...(queued && { queued }) }, ...others],
       answerBasis: label === null ? undefined : basis,

@@ -6,7 +6,7 @@ export type { ListMistakes } from './facts.js';
 export { judgeList } from './judge.js';
 export { itemRanksByModel, itemRanksByRules } from './recall.js';
 export { mistakesByRules } from './rules.js';
-export { allMissing, asksForList, describeMistakes, isFlawless, listFindings } from './score.js';
+export { allMissing, asksForList, describeMistakes, isFlawless, listFindings, overruleLists } from './score.js';
 
 declare module '../feature.js' {
   interface Declared {
@@ -22,6 +22,8 @@ export const lists: Feature = {
   sections: listSection,
   exportFields:
     () =>
-    ({ facts: { listMistakes } }) =>
-      listMistakes ? { missing_items: listMistakes.missing, extra_items: listMistakes.extra } : {},
+    ({ facts: { listMistakes, measures } }) =>
+      listMistakes && 'set_f1' in measures
+        ? { missing_items: listMistakes.missing, extra_items: listMistakes.extra }
+        : {},
 };

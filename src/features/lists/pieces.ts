@@ -23,14 +23,14 @@ const BULLET = /^(?:[-*•+]|\d{1,3}[.)]) +|^\|/;
 const SENTENCE_END =
   /(?<=(?<!\b\p{Lu}\p{Ll}?|\b(?:Mrs|Prof|Rev|Gen|Col|Capt|Cdr|Sgt|Sen|Gov))[.!?])\s+(?=\p{Lu})|(?<=[。！？])/u;
 const RULED_OUT =
-  /\b(?:(?:but|and) not|except|excluding|rather than)\b.*|, not .*|(?:^|[,;])[^,;]{0,200}\b(?:is|are|was|were)(?: not|n['’]t)\b.*/;
+  /\b(?:(?:but|and) not|except|excluding|rather than)\b.*|, not .*|^(?:None of|Neither) (?:the )?[A-Z].*|(?:^|[,;])[^,;]{0,200}\b(?:is|are|was|were)(?: not|n['’]t)\b.*/;
 
 /** An aside, 1,000 and May 4, 2020 part nothing. */
 const WHOLE = String.raw`\([^()]*\)|\d,\d{3}(?!\d)|\p{Ll}\.? \d\d?, \d{4}|, (?:Jr|Sr|Inc|Ltd)\b`;
 /** What parts a list from the words before or after it. */
 const CLAUSE_END =
   ': |：| [–—-] |—| (?:is|are|was|were|include[sd]?|including|comprises?|consists? of|namely) |分别是|包括|是';
-const ITEM_END = '[,;|、，；]| (?:and|or|&|/|as well as|plus|und|et|y) |和|以及';
+const ITEM_END = String.raw`[,;|、，；]| (?:and|or|[&/•·+]|as well as|plus|und|et|y) |和|以及|(?<=\p{Ll}{3})/(?=\p{Lu})`;
 const MARKS = new RegExp(`(?<whole>${WHOLE})|(?<clause>${CLAUSE_END})|${ITEM_END}`, 'gu');
 
 /** A statement with more has long lost all precision. */

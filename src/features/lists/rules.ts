@@ -20,7 +20,7 @@ const isName = (text: string): boolean => /[\p{Lu}\p{Lo}\p{N}]/u.test(text.repla
 function claimsOn({ text, pieces }: Statement, longestFirst: string[], read: Reader): string[][] {
   const claims = pieces.map((): string[] => []);
   for (const gold of longestFirst.filter(read(joined(text)))) {
-    const widest = gold.split(/[,;:、，和]| /).length;
+    const widest = gold.split(/[,;:/、，和]| /).length;
     const isIn = (from: number, to: number): boolean =>
       from < to && read(joined(text.slice(pieces[from]?.start, pieces[to - 1]?.end)))(gold);
     for (let from = 0; from < pieces.length; from++) {

@@ -1,4 +1,5 @@
 import { answerItems, type Query } from '../../core/query.js';
+import type { TrialSummary } from '../../core/trial.js';
 import { listOf, shorten } from '../../core/words.js';
 import { wordsOf } from '../../engine/judging/words.js';
 import type { Findings } from '../../engine/trial.js';
@@ -8,6 +9,8 @@ const MOST_KEPT = 100;
 const LONGEST_ITEM = 200;
 
 export const asksForList = (query: Query): boolean => answerItems(query).length > 0;
+
+export const isCounted = ({ facts }: TrialSummary): boolean => 'set_f1' in facts.measures;
 
 export const isFlawless = (mistakes: ListMistakes | undefined): boolean =>
   mistakes?.missing.length === 0 && mistakes.extra.length === 0;
@@ -39,4 +42,23 @@ export function listFindings(query: Query, mistakes: ListMistakes | undefined): 
       set_f1: (2 * found) / (wanted + found + extra.length),
     },
   };
+}
+
+/**
+ * The trials once people have overruled the judge. A list that they pass has every item and no wrong one. Failing one
+ * does not say which items are at fault, so it has no figures.
+ */
+export function overruleLists(
+  trials: TrialSummary[],
+  overruledAs: (trial: TrialSummary) => string | undefined,
+): TrialSummary[] {
+  // A withheld row has no answer_set to go by.
+  const lists = new Set(trials.filter(isCounted).map(({ queryId }) => queryId));
+  return trials.map((trial) => {
+    const label = lists.has(trial.queryId) && overruledAs(trial);
+    if (!label) return trial;
+    const { set_precision, set_recall, set_f1, ...others } = trial.facts.measures;
+    const measures = label === 'CORRECT' ? { ...others, set_precision: 1, set_recall: 1, set_f1: 1 } : others;
+    return { ...trial, facts: { ...trial.facts, measures, listMistakes: { missing: [], extra: [] } } };
+  });
 }

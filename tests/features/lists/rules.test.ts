@@ -21,6 +21,8 @@ test.each([
 test.each([
   ['Belgium and the Netherlands', ['Luxembourg'], []],
   ['Belgium, Holland, Luxembourg, France', [], ['France']],
+  ['Belgium • Holland + Luxembourg/France', [], ['France']],
+  ['None of Belgium, Holland and Luxembourg.', ['Belgium', 'Netherlands', 'Luxembourg'], []],
   ['belgium, holland, luxembourg, france', [], ['france']],
   ['The members are France, Belgium, Holland and Luxembourg.', [], ['France']],
   ['- Belgium\n- France: since 1950\n- Holland\n- Luxembourg', [], ['France']],
@@ -37,6 +39,7 @@ test.each([
   [['Trinidad and Tobago', 'St. Lucia'], 'St. Lucia and Trinidad and Tobago', [], []],
   [['Washington, D.C.', 'Paris'], 'Paris, Washington, D.C., Rome', [], ['Rome']],
   [['Cdr. Jack Peterson', 'Dr. No'], 'Dr. No, Cdr. Jack Peterson', [], []],
+  [['Bolzano/Bozen', 'AC/DC'], 'AC/DC, Bolzano/Bozen', [], []],
   [['Guinea', 'Guinea-Bissau'], 'Guinea-Bissau', ['Guinea'], []],
   [['Sudan', 'Chad'], 'South Sudan and Chad', ['Sudan'], ['South Sudan']],
   [['1,000', '25'], '25, 1000 and 250', [], ['250']],

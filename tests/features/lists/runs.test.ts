@@ -1,4 +1,9 @@
 import { expect, test } from 'vitest';
+import { exportBundle } from '../../../src/bundle/export.js';
+import { verifyBundle } from '../../../src/bundle/verify.js';
+import { Review } from '../../../src/features/review/desk.js';
+import { report as reportOf } from '../../../src/index.js';
+import { loadRunData } from '../../../src/protocols/composed.js';
 import { renderReport } from '../../../src/protocols/render.js';
 import { between, grade } from '../../support/model.js';
 import { bench, codesOf, fairJudge, isCanary, valuesOf } from '../../support/model-run.js';
@@ -16,6 +21,22 @@ function listing(models, more) {
     return { results: texts.map((text) => ({ url: `https://example.com/${text}`, title: 'Page', text })) };
   };
   return bench({ queries, providers: ['full', 'flawed', 'down'], find, models, ...more });
+}
+
+/** Has a person give each answer the grade that `gradeOf` names, and gives the report. */
+async function labelled(world, gradeOf) {
+  await world.run();
+  await world.inStore(async (store, latest) => {
+    const [review, sitting] = [new Review(await loadRunData(store, latest)), { grader: 'ada' }];
+    const items = await review.next(sitting, 100);
+    await review.record(
+      sitting,
+      items.map(({ subject, fields }) => ({ subject, value: gradeOf(fields.at(-1).text) })),
+    );
+    await exportBundle(store, latest, world.path('bundle'), { withhold: true });
+  });
+  expect((await verifyBundle(world.path('bundle'))).faults).toEqual([]);
+  return reportOf({ config: world.path('searchproof.yaml') });
 }
 
 function itemJudge(turn) {
@@ -55,6 +76,21 @@ test('a judge that fails a list without saying which items leaves it ungraded', 
   expect(valuesOf(report, 'flawed').set_f1).toBeUndefined();
 });
 
+test("a list's figures follow a person who overrules the judge, and stand where they agree", async () => {
+  const report = await labelled(await listing({ writer }), (answer) =>
+    answer.includes('France') ? 'CORRECT' : 'INCORRECT',
+  );
+  expect(valuesOf(report, 'flawed')).toMatchObject({ accuracy: 1, set_precision: 1, set_recall: 1, set_f1: 1 });
+  expect([valuesOf(report, 'full').accuracy, valuesOf(report, 'full').set_f1]).toEqual([0, undefined]);
+  expect(report.lists.mistakes).toEqual([]);
+  expect(report.warnings.find(({ code }) => code === 'lists_overruled').message).toContain('1 list of full');
+  const agreed = await labelled(await listing({ writer }), (answer) =>
+    answer.includes('France') ? 'INCORRECT' : 'CORRECT',
+  );
+  expect(valuesOf(agreed, 'flawed').set_f1).toBe(4 / 7);
+  expect(codesOf(agreed)).not.toContain('lists_overruled');
+});
+
 test('with no answering model, the score is the share of items that the hits hold', async () => {
   const report = await (await listing({})).run();
   expect([report.run.headline, valuesOf(report, 'flawed')['ar@10']]).toEqual(['ar@10', 2 / 3]);
@@ -66,6 +102,9 @@ test('the rules say so where they pass an answer without checking answer_must_co
   const report = await world.run();
   expect(report.warnings.find(({ code }) => code === 'aspects_unchecked').message).toMatch(/1 query.*"a"/);
   expect(report.people.kinds[0].queued).toBe(1);
+  expect((await world.stored())[0].detail.answerReason).toContain('cannot check answer_must_contain');
+  expect(valuesOf(report, 'full')).toMatchObject({ accuracy: 1, accuracy_at_least: 0 });
+  expect(valuesOf(await labelled(world, () => 'CORRECT'), 'full').accuracy_at_least).toBeUndefined();
   const judged = await listing({ writer, referee: fairJudge }, { queries: rows, providers: ['full'] });
   expect(codesOf(await judged.run())).not.toContain('aspects_unchecked');
 });
