@@ -1,4 +1,4 @@
-import { readDate } from '../core/dates/instants.js';
+import { readDate } from '../core/dates/read.js';
 import type { Hit } from '../core/hit.js';
 import { textOf } from './hits.js';
 import { joinFragments, type Markup } from './text.js';

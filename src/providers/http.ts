@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { readDate } from '../core/dates/instants.js';
+import { readDate } from '../core/dates/read.js';
 import { InputError } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
 import type { Hit } from '../core/hit.js';

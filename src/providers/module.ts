@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import * as z from 'zod';
-import { readDate } from '../core/dates/instants.js';
+import { readDate } from '../core/dates/read.js';
 import { InputError, messageOf } from '../core/errors.js';
 import type { Reply } from '../core/exchange.js';
 import { isObject, merge } from '../core/json.js';

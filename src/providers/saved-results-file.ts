@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.js';
-import { readDate } from '../core/dates/instants.js';
+import { readDate } from '../core/dates/read.js';
 import { InputError, type Problem } from '../core/errors.js';
 import type { Hit } from '../core/hit.js';
 import { digest, isObject } from '../core/json.js';

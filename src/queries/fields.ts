@@ -1,3 +1,4 @@
+import { daysOfCell } from '../core/dates/read.js';
 import { isObject } from '../core/json.js';
 import { LIMITS } from '../core/limits.js';
 import type { Query } from '../core/query.js';
@@ -5,14 +6,13 @@ import { sourceRules } from '../core/urls.js';
 import { readAnswerSet } from './answer-sets.js';
 import { BadCell, isBlank, quoted, readCell, readFlag, readList, readUrls, separatorIn } from './cells.js';
 import { GROUPED } from './counts.js';
-import { type DateOrder, readDay } from './dates.js';
 import { literal } from './literal.js';
 import type { QueryField } from './names.js';
 import { isWrapped, questionIn } from './wrapped.js';
 
 export interface CellContext {
   column: string;
-  dateOrder: DateOrder | undefined;
+  dayFirst: boolean | undefined;
   /** Reads a number as the column of weights writes them. */
   numberOf(value: unknown): number;
   notes: Set<string>;
@@ -88,6 +88,17 @@ function weight(value: unknown, { column, numberOf, notes }: CellContext): numbe
   return number;
 }
 
+function expires(value: unknown, { dayFirst }: CellContext): string | undefined {
+  if (isBlank(value) || /^never$/i.test(String(value))) return undefined;
+  const [day, other] = daysOfCell(value, dayFirst);
+  if (!day) throw new BadCell(`holds ${quoted(value)}, which is not a date.`, 'Write it as YYYY-MM-DD.');
+  if (!other) return day;
+  throw new BadCell(
+    `holds ${quoted(value)}, in which day and month are ambiguous.`,
+    `Write ${day} (day first) or ${other} (month first).`,
+  );
+}
+
 /** A fact may come as text, as `{label, value}`, or as one entry of an object. */
 function aspects(value: unknown): string[] | undefined {
   const spelled = literal(value);
@@ -130,8 +141,7 @@ export const READERS: { [F in QueryField]: (value: unknown, context: CellContext
   reference_urls: (value) => some(readUrls(value)) ?? some(readList(value)),
   scoring_card: card,
   notes: (value) => (isObject(value) ? JSON.stringify(value) : prose(value)),
-  expires: (value, { dateOrder }) =>
-    isBlank(value) || /^never$/i.test(String(value)) ? undefined : readDay(value, dateOrder),
+  expires,
   recency_aware: flag,
   time_sensitive: flag,
   unanswerable: flag,

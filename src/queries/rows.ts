@@ -1,3 +1,4 @@
+import { isDayFirst } from '../core/dates/read.js';
 import { InputError, type Problem } from '../core/errors.js';
 import { digest, isObject, type JsonObject } from '../core/json.js';
 import type { Query } from '../core/query.js';
@@ -7,7 +8,6 @@ import { applyAssertions, assertionColumns } from './assertions.js';
 import { BadCell, readUrls } from './cells.js';
 import { type Column, columnNames, isPresent, type Mapping, mapColumns, mappedValue } from './columns.js';
 import { countReader } from './counts.js';
-import { dateOrderOf } from './dates.js';
 import { READERS } from './fields.js';
 import { choiceReader, dropPlaceholders } from './gold.js';
 import { literal } from './literal.js';
@@ -86,9 +86,10 @@ export function rowReader(
   if (choiceOf) notes.add('Answers that are positions among the choices were read as those choices.');
   const valuesOf = (field: QueryField): unknown[] =>
     mapping.has(field) ? records.map(({ fields }) => mappedValue(mapping, field, fields)) : [];
-  const dateOrder = dateOrderOf(valuesOf('expires'));
+  const dayFirst = isDayFirst(valuesOf('expires'));
   const numberOf = countReader(valuesOf('weight'), '.');
-  if (dateOrder) notes.add(`Dates were read ${dateOrder}, as some of them can only be.`);
+  if (dayFirst !== undefined)
+    notes.add(`Dates were read ${dayFirst ? 'day' : 'month'} first, as some of them can only be.`);
   const plan = FIELDS.flatMap((field) => (mapping.get(field) ?? []).map((column) => ({ field, column }))).filter(
     ({ column }) => !asserting.includes(column.name),
   );
@@ -110,7 +111,7 @@ export function rowReader(
       const raw = column.read(fields);
       if (!isPresent(raw)) continue;
       attempt(field, column.name, () => {
-        const value = READERS[field](raw, { column: column.name, dateOrder, numberOf, notes });
+        const value = READERS[field](raw, { column: column.name, dayFirst, numberOf, notes });
         const earlier = values[field];
         if (Array.isArray(earlier) && Array.isArray(value)) values[field] = [...new Set([...earlier, ...value])];
         else if (value !== undefined && !earlier) values[field] = value;

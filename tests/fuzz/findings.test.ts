@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readDate } from '../../src/core/dates/instants.js';
+import { readDate } from '../../src/core/dates/read.js';
 import { hedges } from '../../src/features/answers/rules/stance.js';
 import { readCard } from '../../src/features/cards/card/format.js';
 import { findClaims } from '../../src/features/research/citations/claims.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { readDate } from '../../src/core/dates/instants.js';
+import { readDate } from '../../src/core/dates/read.js';
 import { isUnder, pageKey, sourceRules } from '../../src/core/urls.js';
 import { answerFinder } from '../../src/engine/judging/contains.js';
 import { readLabel } from '../../src/engine/judging/reply.js';

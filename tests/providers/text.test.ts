@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { readDate } from '../../src/core/dates/instants.js';
+import { readDate } from '../../src/core/dates/read.js';
 import { joinFragments, plainText } from '../../src/providers/text.js';
 
 describe('an excerpt', () => {

@@ -1,6 +1,6 @@
 import { memo } from '../collections.js';
 import { fold } from '../scripts.js';
-import { calendarOf, dayOf, ERA_NAMES, eraYear, toGregorian } from './calendars.js';
+import { calendarOf, ERA_NAMES, eraYear, toGregorian } from './calendars.js';
 import { monthNamed } from './months.js';
 
 /** What is known of how a page writes its dates. */
@@ -133,13 +133,4 @@ export function datesIn(text: string, habits: Habits): Written[] {
     }
   }
   return found.sort((a, b) => a.start - b.start);
-}
-
-/** The date in a value meant for machines, which may also be a run of digits or a Unix time. */
-export function machineDate(value: string, habits: Habits): string | undefined {
-  const text = normalise(value.slice(0, 200)).trim();
-  if (/^(1\d{9}|1\d{12})$/.test(text)) return dayOf(Number(text.padEnd(13, '0')));
-  const spelled = text.replace(/^((?:19|20)\d\d)(\d\d)(\d\d)(?=$|T|\d{4,6}$| )/, '$1-$2-$3');
-  const [first] = datesIn(spelled, habits);
-  return first?.readings.length === 1 ? first.readings[0] : undefined;
 }

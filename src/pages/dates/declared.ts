@@ -1,4 +1,5 @@
-import { type Habits, machineDate } from '../../core/dates/written.js';
+import { readDay } from '../../core/dates/read.js';
+import type { Habits } from '../../core/dates/written.js';
 import { isObject } from '../../core/json.js';
 import { type Clue, wordsOf } from './clue.js';
 
@@ -90,7 +91,7 @@ export function declaredClues(document: Document, habits: Habits): Clue[] {
     [...found].flatMap(([name, value, worth], place) => {
       // Of equal claims the first wins: later ones tend to be of the stories that a page links to.
       const weight = worth > 1 ? worth + 0.1 / (place + 1) : worth;
-      const date = typeof value === 'string' || typeof value === 'number' ? machineDate(`${value}`, habits) : undefined;
+      const date = typeof value === 'string' || typeof value === 'number' ? readDay(`${value}`, habits) : undefined;
       return date ? { date, source, evidence: `${name} ${value}`, weight } : [];
     });
   return [...cluesOf('structured data', inScripts(document)), ...cluesOf('meta tag', inMetaTags(document))];

@@ -1,4 +1,5 @@
-import { datesIn, type Habits, machineDate, type Written, yearlessIn } from '../../core/dates/written.js';
+import { readDay } from '../../core/dates/read.js';
+import { datesIn, type Habits, type Written, yearlessIn } from '../../core/dates/written.js';
 import { addressMonth } from './address.js';
 import type { Flow } from './flow.js';
 
@@ -34,8 +35,8 @@ function whole(document: Document, flow: Flow, habits: Habits): Sighting[] {
     });
   for (const element of [...document.querySelectorAll(STAMPED)].slice(0, MOST_DATES)) {
     const span = flow.spans.get(element);
-    const stamp = STAMPS.map((key) => element.getAttribute(key) ?? '').find((value) => machineDate(value, habits));
-    const date = stamp && machineDate(stamp, habits);
+    const stamp = STAMPS.map((key) => element.getAttribute(key) ?? '').find((value) => readDay(value, habits));
+    const date = stamp && readDay(stamp, habits);
     if (!span || !date || element.localName === 'meta') continue;
     const written = seen.find(({ start }) => start >= span.start - 1 && start < span.end);
     const end = Math.min(span.end, span.start + 60);

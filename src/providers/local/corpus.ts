@@ -1,12 +1,11 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
-import { readDate } from '../../core/dates/instants.js';
+import { daysOfCell, isDayFirst, readDate } from '../../core/dates/read.js';
 import { InputError, onFile } from '../../core/errors.js';
 import type { Hit } from '../../core/hit.js';
 import { htmlToText } from '../../pages/markup.js';
-import { BadCell, readCell } from '../../queries/cells.js';
+import { readCell } from '../../queries/cells.js';
 import { mapColumns, mappedValue } from '../../queries/columns.js';
-import { type DateOrder, dateOrderOf, readDay } from '../../queries/dates.js';
 import { readRecords } from '../../queries/records.js';
 import { readText } from '../../queries/text.js';
 import { textOf } from '../hits.js';
@@ -26,7 +25,7 @@ async function readRows(file: string): Promise<Document[]> {
   const { records, problems, columns } = await readRecords(file);
   const mapping = mapColumns(records, COLUMNS, { file, header: columns });
   const lines = new Map<string, number>();
-  const dateOrder = dateOrderOf(records.map(({ fields }) => mappedValue(mapping, 'date', fields)));
+  const dayFirst = isDayFirst(records.map(({ fields }) => mappedValue(mapping, 'date', fields)));
   const documents = records.map(({ line, fields }): Document => {
     const cell = (field: keyof typeof COLUMNS): string => textOf(mappedValue(mapping, field, fields));
     const [title, text, url] = [readCell(cell('title')), readCell(cell('text')), cell('url').trim()];
@@ -44,21 +43,17 @@ async function readRows(file: string): Promise<Document[]> {
       });
     else if (own) lines.set(own, line);
     const id = own || url || `row-${line}`;
-    return { id, url: url || `corpus:${id}`, title, text, date: dateOf(cell('date'), dateOrder) };
+    return { id, url: url || `corpus:${id}`, title, text, date: dateOf(cell('date'), dayFirst) };
   });
   if (problems.length > 0) throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   return documents;
 }
 
 /** A date that is unreadable or ambiguous is unknown. */
-function dateOf(text: string, order: DateOrder | undefined): string | null {
+function dateOf(text: string, dayFirst: boolean | undefined): string | null {
   if (text === '' || /^\d{4}(-|$)/.test(text)) return readDate(text);
-  try {
-    return readDay(text, order);
-  } catch (error) {
-    if (error instanceof BadCell) return null;
-    throw error;
-  }
+  const [day = null, other] = daysOfCell(text, dayFirst);
+  return other ? null : day;
 }
 
 function titleAndText(name: string, content: string): { title: string; text: string } {

@@ -1,3 +1,5 @@
+import { serialDate } from '../../core/dates/read.js';
+
 /** Excel's own limit. */
 const LONGEST_FORMAT = 255;
 
@@ -7,12 +9,6 @@ export function builtInFormat(id: number): string {
   if ((id >= 18 && id <= 21) || (id >= 45 && id <= 47)) return 'h:mm';
   const formats: Record<number, string> = { 2: '0.00', 3: '#,##0', 4: '#,##0.00', 9: '0%', 10: '0.00%' };
   return formats[id] ?? 'General';
-}
-
-/** A spreadsheet's day number as an ISO date, with its time unless that is midnight. */
-export function serialDate(serial: number): string {
-  const date = new Date(Math.round((serial - 25_569) * 86_400) * 1000);
-  return Number.isNaN(date.getTime()) ? String(serial) : date.toISOString().replace(/(T00:00:00)?\.000Z$/, '');
 }
 
 /** A number as the sheet shows it: someone who typed 15%, $1,000 or 007 meant that text. No digit is rounded away. */
