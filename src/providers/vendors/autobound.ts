@@ -1,6 +1,6 @@
 import { isObject } from '../../core/json.js';
 import { categoriesOf, domainOf, unknownCompany } from './events.js';
-import type { Vendor } from './vendor.js';
+import { apiKey, post, type Vendor } from './vendor.js';
 
 export const autobound: Vendor = {
   use: 'autobound',
@@ -8,24 +8,20 @@ export const autobound: Vendor = {
   modes: [],
   origin: 'https://signals.autobound.ai',
   keys: ['AUTOBOUND_API_KEY'],
+  headers: apiKey,
   band: 'news',
   byCompany: true,
   caveats: ['It sells 2,000 credits for $19 (OpenBenchmarks, 2026-09-15); how many a call takes is unknown.'],
   ratePerSecond: 5,
   price: { source: 'unknown', per1k: () => undefined },
-  request({ row, count, key }) {
+  request({ row, count }) {
     const subtypes = categoriesOf(row);
-    return {
-      method: 'POST',
-      path: '/v1/companies/enrich',
-      headers: { 'x-api-key': key },
-      fields: {
-        domain: domainOf(row),
-        signal_types: ['news'],
-        ...(subtypes.length > 0 && { signal_subtypes: subtypes }),
-        limit: count,
-      },
-    };
+    return post('/v1/companies/enrich', {
+      domain: domainOf(row),
+      signal_types: ['news'],
+      ...(subtypes.length > 0 && { signal_subtypes: subtypes }),
+      limit: count,
+    });
   },
   meaning: unknownCompany,
   list: 'signals',

@@ -1,6 +1,6 @@
 import { isObject } from '../../core/json.js';
 import { valueAt } from '../hits.js';
-import { hasOnly, type Received, type Vendor } from './vendor.js';
+import { get, hasOnly, type Received, type Vendor } from './vendor.js';
 
 const LISTS: Record<string, string> = { web: 'web.results', news: 'results', context: 'grounding.generic' };
 
@@ -22,22 +22,18 @@ export const brave: Vendor = {
   modes: Object.keys(LISTS),
   origin: 'https://api.search.brave.com',
   keys: ['BRAVE_API_KEY', 'BRAVE_SEARCH_API_KEY'],
+  headers: (key) => ({ 'x-subscription-token': key }),
   terms:
     'Its standard terms forbid storing results, and using them to evaluate or benchmark AI models or services. Storage rights are sold separately.',
   ratePerSecond: 50,
   longestQuery: { characters: 600, words: 75 },
   mostResults: (mode) => (mode === 'web' ? 20 : 50),
   price: { source: "Brave's price page, second-hand", date: '2026-11', per1k: () => 5 },
-  request: ({ query, count, mode, key }) => ({
-    method: 'GET',
-    path: mode === 'context' ? '/res/v1/llm/context' : `/res/v1/${mode}/search`,
-    headers: { 'x-subscription-token': key },
-    // For context, `count` is how many pages it considers: 20 by default.
-    fields:
-      mode === 'context'
-        ? { q: query, count: Math.max(20, count), maximum_number_of_urls: count }
-        : { q: query, count, result_filter: mode === 'web' ? 'web' : undefined },
-  }),
+  request: ({ query, count, mode }) =>
+    mode === 'context'
+      ? // Here `count` is how many pages it considers: 20 by default.
+        get('/res/v1/llm/context', { q: query, count: Math.max(20, count), maximum_number_of_urls: count })
+      : get(`/res/v1/${mode}/search`, { q: query, count, result_filter: mode === 'web' ? 'web' : undefined }),
   meaning(reply) {
     const { status, body, mode } = reply;
     const code = valueAt(body, 'error.code');

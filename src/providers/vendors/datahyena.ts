@@ -2,7 +2,7 @@ import { digest, isObject, type JsonObject } from '../../core/json.js';
 import { grouped } from '../../core/words.js';
 import { textOf } from '../hits.js';
 import { categoriesOf, domainOf, unknownCompany } from './events.js';
-import type { Vendor } from './vendor.js';
+import { apiKey, get, type Vendor } from './vendor.js';
 
 const INCLUDE = new Map([
   ['receives_financing', 'funding'],
@@ -45,6 +45,7 @@ export const datahyena: Vendor = {
   modes: [],
   origin: 'https://api.datahyena.com',
   keys: ['DATAHYENA_API_KEY'],
+  headers: apiKey,
   band: 'news',
   byCompany: true,
   caveats: [
@@ -53,12 +54,8 @@ export const datahyena: Vendor = {
   ],
   ratePerSecond: 5,
   price: { source: 'unknown', per1k: () => undefined },
-  request: ({ row, key }) => ({
-    method: 'GET',
-    path: '/v1/companies/timeline',
-    headers: { 'x-api-key': key },
-    fields: { domain: domainOf(row), include: INCLUDE.get(categoriesOf(row)[0] ?? '') },
-  }),
+  request: ({ row }) =>
+    get('/v1/companies/timeline', { domain: domainOf(row), include: INCLUDE.get(categoriesOf(row)[0] ?? '') }),
   meaning: unknownCompany,
   list: 'data.events',
   needs: 'announcedAt',

@@ -1,5 +1,5 @@
 import { valueAt } from '../hits.js';
-import { pastTen, type Vendor } from './vendor.js';
+import { apiKey, pastTen, post, type Vendor } from './vendor.js';
 
 const PER_1K: Record<string, number> = {
   auto: 7,
@@ -17,6 +17,7 @@ export const exa: Vendor = {
   modes: Object.keys(PER_1K),
   origin: 'https://api.exa.ai',
   keys: ['EXA_API_KEY'],
+  headers: apiKey,
   terms: 'Its terms forbid copying or publishing what the service returns without written permission.',
   ratePerSecond: 10,
   mostResults: 100,
@@ -27,13 +28,9 @@ export const exa: Vendor = {
       Number(PER_1K[String(type)]) + pastTen(numResults) + (valueAt(contents, 'summary') ? Number(numResults) : 0),
     billedAt: 'costDollars.total',
   },
-  request: ({ query, count, mode, key, params }) => ({
-    method: 'POST',
-    path: '/search',
-    headers: { 'x-api-key': key },
+  request: ({ query, count, mode, params }) =>
     // Without `contents`, a result has no text at all.
-    fields: { query, type: mode, numResults: count, contents: params.contents ?? { highlights: true } },
-  }),
+    post('/search', { query, type: mode, numResults: count, contents: params.contents ?? { highlights: true } }),
   meaning({ body: { tag } }) {
     if (tag === 'INVALID_API_KEY' || tag === 'X402_PAYMENT_REQUIRED') return 'bad_key';
     return /^NO_MORE_CREDITS$|BUDGET_EXCEEDED$/.test(String(tag)) ? 'no_credit' : undefined;
@@ -46,12 +43,7 @@ export const exa: Vendor = {
     dates: [publishedDate],
   }),
   extract: {
-    request: (url, key) => ({
-      method: 'POST',
-      path: '/contents',
-      headers: { 'x-api-key': key },
-      fields: { urls: [url], text: true },
-    }),
+    request: (url) => post('/contents', { urls: [url], text: true }),
     price: {
       source: "Exa's price page, second-hand",
       per1k: ({ text, highlights, summary }) => [text, highlights, summary].filter(Boolean).length,

@@ -1,6 +1,6 @@
 import { kindByWording } from '../../http/refusals.js';
 import { valueAt } from '../hits.js';
-import { bearer, hasOnly, type Vendor } from './vendor.js';
+import { bearer, hasOnly, post, type Vendor } from './vendor.js';
 
 const CREDIT_PER_1K = 2.5;
 
@@ -10,6 +10,7 @@ export const firecrawl: Vendor = {
   modes: ['web', 'news'],
   origin: 'https://api.firecrawl.dev',
   keys: ['FIRECRAWL_API_KEY'],
+  headers: bearer,
   ratePerSecond: 5,
   longestQuery: { characters: 500 },
   mostResults: 100,
@@ -23,12 +24,7 @@ export const firecrawl: Vendor = {
     },
     credits: { at: 'creditsUsed', usdEach: CREDIT_PER_1K / 1000 },
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/v2/search',
-    headers: bearer(key),
-    fields: { query, limit: count, sources: [mode] },
-  }),
+  request: ({ query, count, mode }) => post('/v2/search', { query, limit: count, sources: [mode] }),
   list: (mode) => `data.${mode}`,
   // A source with nothing in it is left out of the reply.
   items: (list, { body }) => list ?? (hasOnly(body.data, ['web', 'news', 'images']) ? [] : undefined),
@@ -39,12 +35,7 @@ export const firecrawl: Vendor = {
     dates: [date],
   }),
   extract: {
-    request: (url, key) => ({
-      method: 'POST',
-      path: '/v2/scrape',
-      headers: bearer(key),
-      fields: { url, formats: ['markdown'] },
-    }),
+    request: (url) => post('/v2/scrape', { url, formats: ['markdown'] }),
     price: {
       source: 'one credit a page; a credit costs more or less by plan',
       per1k: () => CREDIT_PER_1K,

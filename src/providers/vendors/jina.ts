@@ -1,6 +1,6 @@
 import { encode } from '../address.js';
 import { valueAt } from '../hits.js';
-import { bearer, type Vendor } from './vendor.js';
+import { bearer, get, type Vendor } from './vendor.js';
 
 const USD_PER_TOKEN = 0.05 / 1e6;
 
@@ -10,6 +10,7 @@ export const jina: Vendor = {
   modes: ['web', 'news'],
   origin: 'https://s.jina.ai',
   keys: ['JINA_API_KEY'],
+  headers: bearer,
   ratePerSecond: 100 / 60,
   mostResults: 20,
   price: {
@@ -18,12 +19,10 @@ export const jina: Vendor = {
     per1k: ({ num, type }) => 0.5 * Math.ceil(Number(num) / 10) * (type === 'news' ? 5 : 1),
     credits: { at: 'meta.usage.tokens', usdEach: USD_PER_TOKEN },
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'GET',
-    path: '/',
+  request: ({ query, count, mode }) => ({
+    ...get('/', { q: query, num: count, type: mode }),
     // Otherwise it fetches every page, which is slow and billed by length.
-    headers: { ...bearer(key), 'x-respond-with': 'no-content' },
-    fields: { q: query, num: count, type: mode },
+    headers: { 'x-respond-with': 'no-content' },
   }),
   meaning({ status, body, reason }) {
     if (status === 422 && /^No search results/i.test(reason)) return 'empty';
@@ -39,12 +38,8 @@ export const jina: Vendor = {
   }),
   extract: {
     origin: 'https://r.jina.ai',
-    request: (url, key) => ({
-      method: 'GET',
-      path: `/${/^https?:/i.test(url) && URL.canParse(url) ? new URL(url).href.replace(/#.*/s, '') : encode(url)}`,
-      headers: bearer(key),
-      fields: {},
-    }),
+    request: (url) =>
+      get(`/${/^https?:/i.test(url) && URL.canParse(url) ? new URL(url).href.replace(/#.*/s, '') : encode(url)}`, {}),
     // A page is billed by its length, so it has no list price. The worst case is one of 100,000 tokens.
     price: {
       source: 'its token price, second-hand',

@@ -1,4 +1,4 @@
-import type { Vendor } from './vendor.js';
+import { apiKey, get, post, type Vendor } from './vendor.js';
 
 export const keenable: Vendor = {
   use: 'keenable',
@@ -6,15 +6,11 @@ export const keenable: Vendor = {
   modes: ['pro', 'realtime'],
   origin: 'https://api.keenable.ai',
   keys: ['KEENABLE_API_KEY'],
+  headers: apiKey,
   ratePerSecond: 10,
   mostResults: 50,
   price: { source: "Keenable's price past its free allowance, second-hand", date: '2026-12', per1k: () => 4 },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/v1/search',
-    headers: { 'x-api-key': key },
-    fields: { query, mode, max_results: count },
-  }),
+  request: ({ query, count, mode }) => post('/v1/search', { query, mode, max_results: count }),
   list: 'results',
   hit: ({ url, title, description, snippet, published_at }) => ({
     url,
@@ -23,7 +19,7 @@ export const keenable: Vendor = {
     dates: [published_at],
   }),
   extract: {
-    request: (url, key) => ({ method: 'GET', path: '/v1/fetch', headers: { 'x-api-key': key }, fields: { url } }),
+    request: (url) => get('/v1/fetch', { url }),
     page: '',
     text: 'content',
   },

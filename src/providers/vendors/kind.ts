@@ -11,6 +11,8 @@ import { readReply } from './read.js';
 import type { Extract, Vendor, VendorRequest } from './vendor.js';
 
 type Credential = Provider['key'];
+/** The headers that carry a row's credentials. */
+type Signed = Record<string, string>;
 
 const SAMPLE = { id: '', query: '', company_domain: 'DOMAIN' };
 
@@ -36,9 +38,10 @@ export function requireCredential(needed: Credential, setting: string, provider:
   );
 }
 
-function toHttp(origin: string, { method, path, headers, fields }: VendorRequest, baseUrl?: string): SentRequest {
+function toHttp(origin: string, request: VendorRequest, signed: Signed, baseUrl?: string): SentRequest {
+  const { method, path, headers, fields } = request;
   const url = rebase(origin + path, baseUrl);
-  const accept = { accept: 'application/json', ...headers };
+  const accept = { accept: 'application/json', ...signed, ...headers };
   return method === 'GET'
     ? { method, url: withParams(url, fields), headers: accept }
     : { method, url, headers: { ...accept, 'content-type': 'application/json' }, body: JSON.stringify(fields) };
@@ -56,11 +59,11 @@ function caveatsOf({ title, caveats = [], byCompany }: Vendor, results: number, 
   ];
 }
 
-function fetcherOf(vendor: Vendor, extract: Extract, { base_url, fetch }: ProviderSpec, key: string): Fetcher {
+function fetcherOf(vendor: Vendor, extract: Extract, { base_url, fetch }: ProviderSpec, signed: Signed): Fetcher {
   const own = fetch === 'direct' ? undefined : fetch;
   const origin = extract.origin ?? vendor.origin ?? '';
   const requestFor = (url: string): VendorRequest => {
-    const request = extract.request(url, key);
+    const request = extract.request(url);
     return { ...request, fields: merge(request.fields, own?.params) };
   };
   const { source = '', per1k, worstPer1k } = extract.price ?? {};
@@ -71,7 +74,7 @@ function fetcherOf(vendor: Vendor, extract: Extract, { base_url, fetch }: Provid
     price: usdPer1k === undefined ? null : { usdPer1k, source },
     worstUsd: worstPer1k && worstPer1k / 1000,
     mayCharge: true,
-    send: (url, outlet) => outlet.http.send(toHttp(origin, requestFor(url), base_url), outlet),
+    send: (url, outlet) => outlet.http.send(toHttp(origin, requestFor(url), signed, base_url), outlet),
     read: (reply, url, attempt) =>
       readExtract(vendor, extract, reply, { url, attempt, ownPrice: own?.usd_per_1k !== undefined }),
   };
@@ -80,12 +83,12 @@ function fetcherOf(vendor: Vendor, extract: Extract, { base_url, fetch }: Provid
 function create(vendor: Vendor, spec: ProviderSpec, { env, results }: ProviderContext): Provider {
   const { name, mode = '', params = {}, base_url } = spec;
   const [key, token] = [credential(spec.api_key, vendor.keys, env), credential(spec.api_token, vendor.tokens, env)];
+  const signed = vendor.headers?.(key?.value ?? '', token?.value ?? '') ?? {};
   const origin = vendor.origin ?? '';
   const most = typeof vendor.mostResults === 'function' ? vendor.mostResults(mode) : (vendor.mostResults ?? Infinity);
   const requestFor = ({ text, results, row }: Search): VendorRequest => {
     const count = Math.min(results, most);
-    const credentials = { key: key?.value ?? '', token: token?.value ?? '' };
-    const request = vendor.request({ query: text, count, mode, params, row, ...credentials });
+    const request = vendor.request({ query: text, count, mode, params, row, key: key?.value ?? '' });
     return { ...request, fields: merge(request.fields, params) };
   };
   // `params` can choose a dearer mode or more results, so the price follows what is really sent.
@@ -119,10 +122,10 @@ function create(vendor: Vendor, spec: ProviderSpec, { env, results }: ProviderCo
     search: {
       ...(worst && { worstUsd: worst.usdPer1k / 1000 }),
       bills: vendor.price.billedAt !== undefined || usdPerCredit !== undefined,
-      send: (search, outlet) => outlet.http.send(toHttp(origin, requestFor(search), base_url), outlet),
+      send: (search, outlet) => outlet.http.send(toHttp(origin, requestFor(search), signed, base_url), outlet),
       read: (reply, { text }, attempt) => readReply(vendor, reply, { mode, query: text, attempt, usdPerCredit }),
     },
-    fetch: vendor.extract && fetcherOf(vendor, vendor.extract, spec, key?.value ?? ''),
+    fetch: vendor.extract && fetcherOf(vendor, vendor.extract, spec, signed),
   };
 }
 

@@ -1,5 +1,5 @@
 import { valueAt } from '../hits.js';
-import { bearer, type Vendor } from './vendor.js';
+import { bearer, post, type Vendor } from './vendor.js';
 
 const PER_1K: Record<string, number> = { standard: 5, fast: 5, flash: 5, deep: 50 };
 
@@ -9,6 +9,7 @@ export const linkup: Vendor = {
   modes: Object.keys(PER_1K),
   origin: 'https://api.linkup.so',
   keys: ['LINKUP_API_KEY'],
+  headers: bearer,
   terms: 'Its terms limit keeping results to text and data mining.',
   ratePerSecond: 10,
   price: {
@@ -17,12 +18,8 @@ export const linkup: Vendor = {
     per1k: ({ depth }) => PER_1K[String(depth)],
     errorsFree: true,
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/v1/search',
-    headers: bearer(key),
-    fields: { q: query, depth: mode, outputType: 'searchResults', maxResults: count },
-  }),
+  request: ({ query, count, mode }) =>
+    post('/v1/search', { q: query, depth: mode, outputType: 'searchResults', maxResults: count }),
   meaning({ body }) {
     const code = valueAt(body, 'error.code');
     if (code === 'SEARCH_QUERY_NO_RESULT') return 'empty';
@@ -32,7 +29,7 @@ export const linkup: Vendor = {
   items: (list) => (Array.isArray(list) ? list.filter((item) => valueAt(item, 'type') !== 'image') : list),
   hit: ({ url, name, content, publishedAt }) => ({ url, title: name, text: content, dates: [publishedAt] }),
   extract: {
-    request: (url, key) => ({ method: 'POST', path: '/v1/fetch', headers: bearer(key), fields: { url } }),
+    request: (url) => post('/v1/fetch', { url }),
     price: {
       source: "Linkup's documentation, second-hand",
       per1k: ({ renderJs, mode }) => (renderJs && mode === 'pro' ? 10 : renderJs || mode === 'pro' ? 5 : 1),

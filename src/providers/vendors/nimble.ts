@@ -1,4 +1,4 @@
-import { bearer, type Vendor } from './vendor.js';
+import { bearer, post, type Vendor } from './vendor.js';
 
 const PER_1K: Record<string, number> = { lite: 1.1, standard: 5 };
 
@@ -8,18 +8,15 @@ export const nimble: Vendor = {
   modes: Object.keys(PER_1K),
   origin: 'https://sdk.nimbleway.com',
   keys: ['NIMBLE_API_KEY'],
+  headers: bearer,
   ratePerSecond: 5,
   price: {
     source: 'OpenBenchmarks',
     date: '2026-09-15',
     per1k: ({ search_depth, full_content }) => (full_content ? undefined : PER_1K[String(search_depth)]),
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/v2/search',
-    headers: bearer(key),
-    fields: { query, search_depth: mode, focus: 'general', max_results: count, full_content: false },
-  }),
+  request: ({ query, count, mode }) =>
+    post('/v2/search', { query, search_depth: mode, focus: 'general', max_results: count, full_content: false }),
   list: 'results',
   hit: ({ url, title, description, content }) => ({ url, title, text: [description, content] }),
 };

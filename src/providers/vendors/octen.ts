@@ -1,5 +1,5 @@
 import { valueAt } from '../hits.js';
-import type { Vendor } from './vendor.js';
+import { apiKey, post, type Vendor } from './vendor.js';
 
 const BY_CODE: Record<number, 'refused' | 'bad_key' | 'no_credit' | 'throttled'> = {
   400: 'refused',
@@ -14,6 +14,7 @@ export const octen: Vendor = {
   modes: [],
   origin: 'https://api.octen.ai',
   keys: ['OCTEN_API_KEY'],
+  headers: apiKey,
   ratePerSecond: 10,
   longestQuery: { characters: 500 },
   mostResults: 100,
@@ -22,12 +23,7 @@ export const octen: Vendor = {
     date: '2026-10',
     per1k: () => 1,
   },
-  request: ({ query, count, key }) => ({
-    method: 'POST',
-    path: '/search',
-    headers: { 'x-api-key': key },
-    fields: { query, count },
-  }),
+  request: ({ query, count }) => post('/search', { query, count }),
   meaning({ status, body: { code } }) {
     if (status === 403) return 'no_credit';
     // Any code but 0 is an error, also inside a 200.
@@ -41,12 +37,7 @@ export const octen: Vendor = {
     dates: [time_published],
   }),
   extract: {
-    request: (url, key) => ({
-      method: 'POST',
-      path: '/extract',
-      headers: { 'x-api-key': key },
-      fields: { urls: [url] },
-    }),
+    request: (url) => post('/extract', { urls: [url] }),
     missed: ({ body }) => valueAt(body, 'data.results.0.error_message'),
     page: 'data.results.0',
     text: 'full_content',

@@ -1,4 +1,4 @@
-import { bearer, type Vendor } from './vendor.js';
+import { bearer, post, type Vendor } from './vendor.js';
 
 export const perplexity: Vendor = {
   use: 'perplexity',
@@ -6,6 +6,7 @@ export const perplexity: Vendor = {
   modes: ['web', 'fast'],
   origin: 'https://api.perplexity.ai',
   keys: ['PERPLEXITY_API_KEY'],
+  headers: bearer,
   ratePerSecond: 50,
   mostResults: 20,
   price: {
@@ -13,12 +14,7 @@ export const perplexity: Vendor = {
     date: '2026-12',
     per1k: ({ search_type }) => (search_type === 'fast' ? 1 : 5),
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/search',
-    headers: bearer(key),
-    fields: { query, max_results: count, search_type: mode },
-  }),
+  request: ({ query, count, mode }) => post('/search', { query, max_results: count, search_type: mode }),
   list: 'results',
   hit: ({ url, title, snippet, date }) => ({ url, title, text: snippet, dates: [date] }),
 };

@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../core/json.js';
 import { encode } from '../address.js';
 import { valueAt } from '../hits.js';
 import { categoriesOf, domainOf, unknownCompany } from './events.js';
-import type { Vendor } from './vendor.js';
+import { get, type Vendor } from './vendor.js';
 
 function attributesOf(resource: unknown): JsonObject {
   return isObject(resource) && isObject(resource.attributes) ? resource.attributes : {};
@@ -24,17 +24,17 @@ export const predictleads: Vendor = {
   origin: 'https://predictleads.com',
   keys: ['PREDICTLEADS_API_KEY', 'PREDICT_LEADS_API_KEY'],
   tokens: ['PREDICTLEADS_API_TOKEN', 'PREDICT_LEADS_API_TOKEN'],
+  headers: (key, token) => ({ 'x-api-key': key, 'x-api-token': token }),
   band: 'news',
   byCompany: true,
   ratePerSecond: 5,
   price: { source: 'OpenBenchmarks', date: '2026-09-15', per1k: () => 40 },
-  request: ({ row, count, key, token }) => ({
-    method: 'GET',
-    path: `/api/v3/companies/${encode(domainOf(row))}/news_events`,
-    headers: { 'x-api-key': key, 'x-api-token': token },
+  request: ({ row, count }) =>
     // The category for mergers is not known to be on its list, and one that is not could be refused.
-    fields: { limit: count, 'categories[]': categoriesOf(row).filter((category) => category !== 'merges_with') },
-  }),
+    get(`/api/v3/companies/${encode(domainOf(row))}/news_events`, {
+      limit: count,
+      'categories[]': categoriesOf(row).filter((category) => category !== 'merges_with'),
+    }),
   meaning: unknownCompany,
   list: 'data',
   needs: 'attributes.summary',

@@ -1,5 +1,5 @@
 import { textOf } from '../hits.js';
-import type { Vendor } from './vendor.js';
+import { get, type Vendor } from './vendor.js';
 
 /** The words of the page that SearXNG itself sends for a format that is off. */
 const OWN_PAGE = /permission to access the requested resource/;
@@ -17,12 +17,7 @@ export const searxng: Vendor = {
   ],
   ratePerSecond: 5,
   price: { source: 'self-hosted', per1k: () => 0 },
-  request: ({ query, mode }) => ({
-    method: 'GET',
-    path: '/search',
-    headers: {},
-    fields: { q: query, format: 'json', categories: mode },
-  }),
+  request: ({ query, mode }) => get('/search', { q: query, format: 'json', categories: mode }),
   meaning({ status, reason, body: { results, unresponsive_engines: down } }) {
     if (status === 403)
       return {

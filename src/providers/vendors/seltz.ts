@@ -1,5 +1,5 @@
 import { textOf } from '../hits.js';
-import type { Vendor } from './vendor.js';
+import { apiKey, post, type Vendor } from './vendor.js';
 
 export const seltz: Vendor = {
   use: 'seltz',
@@ -7,15 +7,11 @@ export const seltz: Vendor = {
   modes: ['news'],
   origin: 'https://api.seltz.ai',
   keys: ['SELTZ_API_KEY'],
+  headers: apiKey,
   band: 'news',
   ratePerSecond: 5,
   price: { source: 'OpenBenchmarks', date: '2026-09-15', per1k: () => 5 },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/v1/search',
-    headers: { 'x-api-key': key },
-    fields: { query, max_results: count, scope: mode },
-  }),
+  request: ({ query, count, mode }) => post('/v1/search', { query, max_results: count, scope: mode }),
   list: 'documents',
   // A document has no title, but opens with a heading.
   hit: ({ url, content, published_date }) => ({

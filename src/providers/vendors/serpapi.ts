@@ -1,5 +1,5 @@
 import { valueAt } from '../hits.js';
-import type { Vendor } from './vendor.js';
+import { get, type Vendor } from './vendor.js';
 
 export const serpapi: Vendor = {
   use: 'serpapi',
@@ -11,13 +11,9 @@ export const serpapi: Vendor = {
   ratePerSecond: 5,
   mostResults: 10,
   price: { source: "SerpApi's smallest plan, second-hand", date: '2026', per1k: () => 25 },
-  request: ({ query, count, mode, key }) => ({
-    method: 'GET',
-    path: '/search',
-    headers: {},
+  request: ({ query, count, mode, key }) =>
     // A cached reply would spoil repeats and latency.
-    fields: { engine: mode, q: query, num: count, no_cache: true, api_key: key },
-  }),
+    get('/search', { engine: mode, q: query, num: count, no_cache: true, api_key: key }),
   meaning({ status, body, reason }) {
     const outcome = valueAt(body, 'search_metadata.status');
     if (status !== 200) return undefined;

@@ -1,4 +1,4 @@
-import type { Vendor } from './vendor.js';
+import { apiKey, post, type Vendor } from './vendor.js';
 
 export const serper: Vendor = {
   use: 'serper',
@@ -6,6 +6,7 @@ export const serper: Vendor = {
   modes: ['web', 'news'],
   origin: 'https://google.serper.dev',
   keys: ['SERPER_API_KEY'],
+  headers: apiKey,
   caveats: ['Only ranked results count; an answer box does not.'],
   ratePerSecond: 5,
   mostResults: 10,
@@ -15,12 +16,7 @@ export const serper: Vendor = {
     per1k: () => 1,
     credits: { at: 'credits', usdEach: 0.001 },
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: mode === 'news' ? '/news' : '/search',
-    headers: { 'x-api-key': key },
-    fields: { q: query, num: count },
-  }),
+  request: ({ query, count, mode }) => post(mode === 'news' ? '/news' : '/search', { q: query, num: count }),
   list: (mode) => (mode === 'news' ? 'news' : 'organic'),
   needs: 'link',
   hit: ({ link, title, snippet, date }) => ({ url: link, title, text: snippet, dates: [date] }),

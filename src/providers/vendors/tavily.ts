@@ -1,5 +1,5 @@
 import { valueAt } from '../hits.js';
-import { bearer, type Vendor } from './vendor.js';
+import { bearer, post, type Vendor } from './vendor.js';
 
 export const tavily: Vendor = {
   use: 'tavily',
@@ -7,6 +7,7 @@ export const tavily: Vendor = {
   modes: ['basic', 'advanced', 'fast', 'ultra-fast'],
   origin: 'https://api.tavily.com',
   keys: ['TAVILY_API_KEY'],
+  headers: bearer,
   caveats: ['Its results have dates only with topic: news or include_published_date: true under params.'],
   ratePerSecond: 16,
   longestQuery: { characters: 400 },
@@ -18,12 +19,8 @@ export const tavily: Vendor = {
     worstPer1k: ({ auto_parameters }) => (auto_parameters ? 16 : undefined),
     credits: { at: 'usage.credits', usdEach: 0.008 },
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/search',
-    headers: bearer(key),
-    fields: { query, search_depth: mode, max_results: count, include_usage: true },
-  }),
+  request: ({ query, count, mode }) =>
+    post('/search', { query, search_depth: mode, max_results: count, include_usage: true }),
   meaning: ({ status }) => (status === 432 || status === 433 ? 'no_credit' : undefined),
   list: 'results',
   hit: ({ url, title, content, raw_content, published_date }) => ({
@@ -33,7 +30,7 @@ export const tavily: Vendor = {
     dates: [published_date],
   }),
   extract: {
-    request: (url, key) => ({ method: 'POST', path: '/extract', headers: bearer(key), fields: { urls: [url] } }),
+    request: (url) => post('/extract', { urls: [url] }),
     // The credits in a reply accrue once in five pages, so they say nothing about this one.
     price: {
       source: "Tavily's credits page",

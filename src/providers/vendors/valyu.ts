@@ -1,5 +1,5 @@
 import { valueAt } from '../hits.js';
-import type { Vendor } from './vendor.js';
+import { apiKey, post, type Vendor } from './vendor.js';
 
 const isOpenWeb = (type: unknown): boolean => type === 'web' || type === 'news';
 
@@ -10,6 +10,7 @@ export const valyu: Vendor = {
   modes: ['web', 'news', 'all', 'proprietary'],
   origin: 'https://api.valyu.ai',
   keys: ['VALYU_API_KEY'],
+  headers: apiKey,
   ratePerSecond: 5,
   mostResults: 100,
   price: {
@@ -19,12 +20,14 @@ export const valyu: Vendor = {
       isOpenWeb(search_type) ? undefined : 50 * Number(max_num_results),
     billedAt: 'total_deduction_dollars',
   },
-  request: ({ query, count, mode, key }) => ({
-    method: 'POST',
-    path: '/v1/search',
-    headers: { 'x-api-key': key },
-    fields: { query, search_type: mode, max_num_results: count, is_tool_call: true, relevance_threshold: 0.5 },
-  }),
+  request: ({ query, count, mode }) =>
+    post('/v1/search', {
+      query,
+      search_type: mode,
+      max_num_results: count,
+      is_tool_call: true,
+      relevance_threshold: 0.5,
+    }),
   meaning: ({ status, reason, body: { results } }) =>
     status < 300 && /^no results/i.test(reason) && Array.isArray(results) && results.length === 0 ? 'empty' : undefined,
   list: 'results',
@@ -35,12 +38,7 @@ export const valyu: Vendor = {
     dates: [publication_date, date],
   }),
   extract: {
-    request: (url, key) => ({
-      method: 'POST',
-      path: '/v1/contents',
-      headers: { 'x-api-key': key },
-      fields: { urls: [url] },
-    }),
+    request: (url) => post('/v1/contents', { urls: [url] }),
     price: {
       source: "Valyu's price page, unconfirmed",
       per1k: () => 1,

@@ -11,9 +11,8 @@ export interface Ask {
   /** K, or the most that the vendor gives. */
   count: number;
   mode: string;
+  /** For a vendor that takes it in no header. */
   key: string;
-  /** The second credential, for a vendor that has one. */
-  token: string;
   /** The user's own fields, which are laid over the request's afterwards. */
   params: JsonObject;
   row: Query;
@@ -22,7 +21,8 @@ export interface Ask {
 export interface VendorRequest {
   method: 'GET' | 'POST';
   path: string;
-  headers: Record<string, string>;
+  /** Beside those that all the vendor's requests have. */
+  headers?: Record<string, string>;
   /** The JSON body of a POST, or the parameters of a GET. */
   fields: JsonObject;
 }
@@ -43,7 +43,7 @@ export interface Received {
 export interface Extract {
   /** Where it is not the vendor's origin for search. */
   origin?: string;
-  request(url: string, key: string): VendorRequest;
+  request(url: string): VendorRequest;
   /** Unknown if absent. */
   price?: {
     source: string;
@@ -77,6 +77,8 @@ export interface Vendor extends VendorFacts {
   keys: readonly string[];
   /** The same for a second credential, which `api_token` also sets. */
   tokens?: readonly string[];
+  /** The headers that carry them, in every request. */
+  headers?(key: string, token: string): Record<string, string>;
   band?: string;
   caveats?: string[];
   ratePerSecond: number;
@@ -113,9 +115,11 @@ export interface Vendor extends VendorFacts {
   extract?: Extract;
 }
 
-export function bearer(key: string): Record<string, string> {
-  return { authorization: `Bearer ${key}` };
-}
+export const get = (path: string, fields: JsonObject): VendorRequest => ({ method: 'GET', path, fields });
+export const post = (path: string, fields: JsonObject): VendorRequest => ({ method: 'POST', path, fields });
+
+export const apiKey = (key: string): Record<string, string> => ({ 'x-api-key': key });
+export const bearer = (key: string): Record<string, string> => ({ authorization: `Bearer ${key}` });
 
 /** How many results a request asks for beyond the ten that a base price covers. */
 export function pastTen(count: unknown): number {

@@ -1,6 +1,6 @@
 import { encode } from '../address.js';
 import { valueAt } from '../hits.js';
-import type { Vendor } from './vendor.js';
+import { get, type Vendor } from './vendor.js';
 
 const ENGLISH = 'https://en.wikipedia.org';
 
@@ -21,12 +21,8 @@ export const wikipedia: Vendor = {
   longestQuery: { characters: 300 },
   mostResults: 500,
   price: { source: 'free of charge', per1k: () => 0 },
-  request: ({ query, count }) => ({
-    method: 'GET',
-    path: '/w/api.php',
-    headers: {},
-    fields: { action: 'query', list: 'search', format: 'json', srsearch: query, srlimit: count },
-  }),
+  request: ({ query, count }) =>
+    get('/w/api.php', { action: 'query', list: 'search', format: 'json', srsearch: query, srlimit: count }),
   meaning({ status, body }) {
     if (status === 403) return 'refused';
     const code = valueAt(body, 'error.code');

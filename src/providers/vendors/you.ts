@@ -1,5 +1,5 @@
 import { valueAt } from '../hits.js';
-import { hasOnly, type Vendor } from './vendor.js';
+import { apiKey, hasOnly, post, type Vendor } from './vendor.js';
 
 export const you: Vendor = {
   use: 'you',
@@ -7,6 +7,7 @@ export const you: Vendor = {
   modes: ['snippets', 'highlights'],
   origin: 'https://ydc-index.io',
   keys: ['YDC_API_KEY', 'YOU_API_KEY'],
+  headers: apiKey,
   terms: 'Its terms restrict building stores of results.',
   caveats: ['It ranks web and news results apart; news counts only after the web results.'],
   ratePerSecond: 10,
@@ -19,11 +20,10 @@ export const you: Vendor = {
     worstPer1k: ({ extraction, count }) =>
       valueAt(extraction, 'extraction_mode') === 'full_page' ? 5 + 2 * Number(count) : undefined,
   },
-  request: ({ query, count, mode, key, params }) => ({
+  request: ({ query, count, mode, params }) => ({
     // Lists and objects can only be sent in a body.
     method: mode === 'highlights' || Object.values(params).some((value) => typeof value === 'object') ? 'POST' : 'GET',
     path: '/v1/search',
-    headers: { 'x-api-key': key },
     fields: { query, count, ...(mode === 'highlights' && { extraction: { extraction_mode: mode } }) },
   }),
   list: 'results.web',
@@ -39,12 +39,7 @@ export const you: Vendor = {
     dates: [page_age],
   }),
   extract: {
-    request: (url, key) => ({
-      method: 'POST',
-      path: '/v1/contents',
-      headers: { 'x-api-key': key },
-      fields: { urls: [url], formats: ['markdown'] },
-    }),
+    request: (url) => post('/v1/contents', { urls: [url], formats: ['markdown'] }),
     price: { source: "You.com's documentation", per1k: () => 1 },
     page: '0',
     text: 'markdown',
