@@ -9,11 +9,15 @@ export function placeOf(command: Command): Place {
   return { config, store };
 }
 
-/** Opens the store that the command line and the settings point to. */
-export async function usingStore<T>(command: Command, work: (store: Store) => Promise<T>): Promise<T> {
+/** Where the store is that the command line and the settings point to. */
+export async function storeOf(command: Command): Promise<string> {
   const { findStore } = await import('../config/config.js');
+  return findStore(placeOf(command));
+}
+
+export async function usingStore<T>(command: Command, work: (store: Store) => Promise<T>): Promise<T> {
   const { withStore } = await import('../store/store.js');
-  return withStore(await findStore(placeOf(command)), { create: false }, work);
+  return withStore(await storeOf(command), { create: false }, work);
 }
 
 export function positiveInteger(text: string): number {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { packagePath } from '../../core/package.js';
-import { placeOf } from '../options.js';
+import { placeOf, storeOf } from '../options.js';
 import { showJson } from '../output.js';
 
 export const DEMO: string = packagePath('examples', 'demo', 'made-up.yaml');
@@ -13,9 +13,8 @@ export function addDemo(program: Command): void {
     .option('--json', 'print the JSON report')
     .action(async ({ json, full }: { json?: boolean; full?: boolean }, command: Command) => {
       const { run } = await import('../../run/run.js');
-      const { findStore } = await import('../../config/config.js');
       const { terminalReport } = await import('../print-report.js');
-      const { report } = await run({ config: DEMO, store: await findStore(placeOf(command)), approve: () => true });
+      const { report } = await run({ config: DEMO, store: await storeOf(command), approve: () => true });
       if (json || !report) return showJson(report);
       const notice = 'This is a demo. Its four providers, their prices and its companies are all made up.';
       process.stdout.write(

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { placeOf } from '../options.js';
+import { storeOf } from '../options.js';
 import { say } from '../output.js';
 
 export function addImport(program: Command): void {
@@ -8,9 +8,8 @@ export function addImport(program: Command): void {
     .description("add a bundle's run to the store")
     .argument('<bundle>', 'a folder that "export --format bundle" wrote')
     .action(async (folder: string, _: unknown, command: Command) => {
-      const { findStore } = await import('../../config/config.js');
       const { importBundle } = await import('../../bundle/import.js');
-      const { runId, added, complete, withheld } = await importBundle(folder, await findStore(placeOf(command)));
+      const { runId, added, complete, withheld } = await importBundle(folder, await storeOf(command));
       if (!added) return console.log(`The store already has run ${runId}. Nothing was changed.`);
       console.log(`Imported run ${runId}.`);
       say(`"searchproof report ${runId}" shows it. If someone else made it, check it with "searchproof verify".`);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { RescoreOptions } from '../../run/rescore.js';
 import type { AttendFlags } from '../attend.js';
 import { mapping, placeOf } from '../options.js';
 
@@ -15,17 +16,11 @@ export function addRescore(program: Command): void {
       'the same queries with new criteria (default: the file in the settings, if the run came from it)',
     )
     .option('--map <field=column>', 'which column holds a field of the queries (repeatable)', mapping)
-    .action(
-      async (
-        run: string | undefined,
-        flags: AttendFlags & { queries?: string; map?: Record<string, string> },
-        command: Command,
-      ) => {
-        const { attendRun } = await import('../attend.js');
-        const { rescore } = await import('../../run/rescore.js');
-        await attendRun({ ...flags, ...placeOf(command) }, (controls) =>
-          rescore({ ...placeOf(command), ...controls, run, queries: flags.queries, map: flags.map }),
-        );
-      },
-    );
+    .action(async (run: string | undefined, flags: AttendFlags & RescoreOptions, command: Command) => {
+      const { attendRun } = await import('../attend.js');
+      const { rescore } = await import('../../run/rescore.js');
+      await attendRun({ ...flags, ...placeOf(command) }, (controls) =>
+        rescore({ ...placeOf(command), ...controls, run, queries: flags.queries, map: flags.map }),
+      );
+    });
 }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { decisionOf } from '../decision.js';
-import { placeOf } from '../options.js';
+import { storeOf } from '../options.js';
 import { say } from '../output.js';
 import { DEMO } from './demo.js';
 
@@ -26,12 +26,11 @@ export function addServe(program: Command): void {
     .option('--demo', "decide by the demo's settings")
     .action(async ({ port, host, log, demo }: Flags, command: Command) => {
       const { serve } = await import('../../server/serve.js');
-      const { findDecision, findStore } = await import('../../config/config.js');
+      const { findDecision } = await import('../../config/config.js');
       const token = process.env.SEARCHPROOF_TOKEN || undefined;
       const logRequests = log === true || token !== undefined;
-      const store = await findStore(placeOf(command));
       const serving = await serve({
-        store,
+        store: await storeOf(command),
         decision: await (demo ? findDecision({ config: DEMO }) : decisionOf(command)),
         host,
         port,
