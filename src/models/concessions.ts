@@ -94,15 +94,7 @@ export async function knownConcessions({ id, wire, temperature, reasoningEffort 
   return known;
 }
 
-const NEARER = {
-  none: 'low',
-  minimal: 'low',
-  low: 'low',
-  medium: 'medium',
-  high: 'high',
-  xhigh: 'high',
-  max: 'high',
-} as const;
+const NEARER: Record<string, 'low' | 'high'> = { none: 'low', minimal: 'low', xhigh: 'high', max: 'high' };
 
 /** The model as it is really asked. Its identity stays that of the settings. */
 export function conceding(model: Model, concessions: readonly Concession[]): Model {
@@ -113,7 +105,7 @@ export function conceding(model: Model, concessions: readonly Concession[]): Mod
     concessions,
     wire: made('responses_api') ? 'responses' : model.wire,
     temperature: made('temperature') ? undefined : model.temperature,
-    reasoningEffort: effort && made('usual_effort') ? NEARER[effort] : effort,
+    reasoningEffort: effort && made('usual_effort') ? (NEARER[effort] ?? effort) : effort,
   };
 }
 
@@ -125,12 +117,11 @@ export function wireOf({ wire }: Model, { url }: SentRequest): Wire {
 
 /** The concessions for which the SDK has no option. */
 export function editBody({ concessions, wire }: Model, body: string): string {
-  const [swaps, ...drops] = (['token_cap', 'store', 'include'] as const).map(
-    (name) => concessions.includes(name) && name,
-  );
-  if (wire === 'bedrock' || !(swaps || drops.some(Boolean))) return body;
+  const swaps = concessions.includes('token_cap');
+  const drops = concessions.filter((name) => name === 'store' || name === 'include');
+  if (wire === 'bedrock' || (!swaps && drops.length === 0)) return body;
   const fields = JSON.parse(body);
   if (swaps) [fields.max_tokens, fields.max_completion_tokens] = [fields.max_completion_tokens, fields.max_tokens];
-  for (const name of drops) if (name) fields[name] = undefined;
+  for (const name of drops) fields[name] = undefined;
   return JSON.stringify(fields);
 }

@@ -49,20 +49,14 @@ const keepsClosedTools = ({ wire, concessions }: Model): boolean =>
   ['responses', 'anthropic', 'google'].includes(wire) && !concessions.includes('tool_choice');
 
 export function sdkCall(model: Model, conversation: Conversation): SdkCall {
-  const { maxSearches } = conversation;
+  const { system, closed, maxSearches } = conversation;
   const searchTool = maxSearches !== undefined && searchToolOf(model)?.declare(maxSearches);
-  const bare = conversation.closed && !keepsClosedTools(model);
-  const { system, messages, tools, closed } = bare
-    ? {
-        system: conversation.system,
-        messages: withoutTools(model, conversation.messages),
-        tools: undefined,
-        closed: false,
-      }
-    : conversation;
+  const bare = closed && !keepsClosedTools(model);
+  const messages = bare ? withoutTools(model, conversation.messages) : conversation.messages;
+  const tools = bare ? undefined : conversation.tools;
   return {
     ...optionsFor(model, [{ role: 'system', content: system }, ...messages], tools !== undefined, maxSearches),
-    toolChoice: closed ? { type: 'none' } : undefined,
+    toolChoice: closed && !bare ? { type: 'none' } : undefined,
     tools: searchTool
       ? [searchTool]
       : tools?.map(({ name, description, parameters }) => ({

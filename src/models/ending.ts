@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../core/json.js';
 import { wordsIn } from '../http/refusals.js';
 import type { Wire } from './model.js';
-import { each, over } from './sparse.js';
+import { objectsOf, over } from './sparse.js';
 
 /**
  * Why a model stopped.
@@ -30,12 +30,11 @@ function stopOf(wire: Wire, body: JsonObject): { reason: unknown; error?: unknow
   switch (wire) {
     case 'chat':
     case 'compatible': {
-      const [{ finish_reason, message, error } = {}] = each(body.choices, (choice) => choice) ?? [];
+      const [{ finish_reason, message, error } = {}] = objectsOf(body.choices);
       return { reason: over({}, message).refusal ? 'refusal' : finish_reason, error };
     }
     case 'responses': {
-      const parts = each(body.output, (item) => item)?.flatMap(({ content }) => each(content, (part) => part) ?? []);
-      const refused = parts?.some(({ type }) => type === 'refusal');
+      const refused = objectsOf(body.output).some(({ content }) => objectsOf(content, 'refusal').length > 0);
       return { reason: refused ? 'refusal' : (over({}, body.incomplete_details).reason ?? body.status) };
     }
     case 'anthropic':
@@ -43,7 +42,7 @@ function stopOf(wire: Wire, body: JsonObject): { reason: unknown; error?: unknow
     case 'bedrock':
       return { reason: body.stopReason };
     case 'google': {
-      const [candidate] = each(body.candidates, (first) => first) ?? [];
+      const [candidate] = objectsOf(body.candidates);
       return { reason: over({}, body.promptFeedback).blockReason ? 'blocked' : candidate?.finishReason };
     }
   }

@@ -9,14 +9,9 @@ import { billedSearches } from './searches.js';
 import { over } from './sparse.js';
 import { VENDORS } from './vendors.js';
 
-let list: typeof Prices | undefined;
-
+const load = createRequire(import.meta.url);
 /** The list is large, so only a command that uses a model loads it. */
-function prices(): typeof Prices {
-  const loaded: typeof Prices = list ?? createRequire(import.meta.url)('@pydantic/genai-prices');
-  list = loaded;
-  return loaded;
-}
+const prices = (): typeof Prices => load('@pydantic/genai-prices');
 
 const USAGE_FORMATS: Record<Wire, [provider: string, flavor: string]> = {
   responses: ['openai', 'responses'],

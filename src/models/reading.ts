@@ -7,7 +7,7 @@ import { wireOf } from './concessions.js';
 import { endingOf } from './ending.js';
 import type { Model, Wire } from './model.js';
 import { costOf } from './price.js';
-import { each, over } from './sparse.js';
+import { objectsOf, over } from './sparse.js';
 
 /** Where a reply holds what the model said. */
 const REPLY_FIELDS: Record<Wire, string[]> = {
@@ -56,10 +56,7 @@ function faultIn({ wire }: Model, reply: Reply, body: JsonObject): Failure | und
   const message = `The reply ended in an error: ${shorten(reason, 300)}`;
   if (kind === 'too_long' || (kind === 'error' && saysTooLong(reason))) return { kind: 'too_long', message };
   if (kind === 'error') return { kind: kindByWording(reason) ?? 'unavailable', message };
-  const results =
-    wire === 'anthropic'
-      ? (each(body.content, (part) => part) ?? []).filter(({ type }) => type === 'web_search_tool_result')
-      : [];
+  const results = wire === 'anthropic' ? objectsOf(body.content, 'web_search_tool_result') : [];
   if (results.length > 0 && results.every(({ content }) => over({}, content).error_code === 'too_many_requests'))
     return { kind: 'throttled', message: 'Its search tool answered too_many_requests.' };
   const parts = REPLY_FIELDS[wire].map((field) => body[field]);

@@ -1,4 +1,5 @@
 import type { LanguageModel } from 'ai';
+import { oncePer } from '../core/collections.js';
 import type { Model } from './model.js';
 
 type SdkModel = Extract<LanguageModel, { specificationVersion: 'v3' }>;
@@ -45,7 +46,7 @@ async function createClient(model: Model, fetch: Fetch): Promise<SdkModel> {
 }
 
 // A client takes longer to build than to use, so a model has one. Each call's signal tells it which fetch is meant.
-const clients = new WeakMap<Model, Promise<SdkModel>>();
+const clientOf = oncePer((model: Model) => createClient(model, fetchOfCall));
 const fetches = new WeakMap<AbortSignal, Fetch>();
 
 const fetchOfCall: Fetch = (url, init) =>
@@ -53,9 +54,7 @@ const fetchOfCall: Fetch = (url, init) =>
 
 /** Has the AI SDK make one call. It reaches nothing but `fetch`. */
 export async function generate(model: Model, call: SdkCall, fetch: Fetch): Promise<SdkResult> {
-  const client = clients.get(model) ?? createClient(model, fetchOfCall);
-  clients.set(model, client);
   const { signal } = new AbortController();
   fetches.set(signal, fetch);
-  return (await client).doGenerate({ ...call, abortSignal: signal });
+  return (await clientOf(model)).doGenerate({ ...call, abortSignal: signal });
 }

@@ -1,21 +1,19 @@
 import type { JsonObject } from '../core/json.js';
 import type { Wire } from './model.js';
-import { each, over } from './sparse.js';
+import { objectsOf, over } from './sparse.js';
 
 const textsOf = (list: unknown): string[] =>
   Array.isArray(list) ? list.filter((item) => typeof item === 'string' && item !== '') : [];
 
 /** What a model searched for with its maker's own tool. */
 function searchesIn(wire: Wire, body: JsonObject): string[] {
-  const items = (list: unknown, type?: string): JsonObject[] =>
-    each(list, (item) => item)?.filter((item) => type === undefined || item.type === type) ?? [];
   if (wire === 'anthropic')
-    return items(body.content, 'server_tool_use').map(({ input }) => String(over({ query: '' }, input).query));
+    return objectsOf(body.content, 'server_tool_use').map(({ input }) => String(over({ query: '' }, input).query));
   if (wire === 'google')
-    return items(body.candidates).flatMap(({ groundingMetadata }) =>
+    return objectsOf(body.candidates).flatMap(({ groundingMetadata }) =>
       textsOf(over({}, groundingMetadata).webSearchQueries),
     );
-  return items(body.output, 'web_search_call').flatMap(({ action }) => {
+  return objectsOf(body.output, 'web_search_call').flatMap(({ action }) => {
     const { type, query, queries } = over({ type: 'search', query: '' }, action);
     if (type !== 'search') return [];
     return textsOf(queries).length > 0 ? textsOf(queries) : [String(query)];

@@ -7,7 +7,12 @@ export function over(defaults: JsonObject, value: unknown): JsonObject {
   return { ...defaults, ...Object.fromEntries(given) };
 }
 
-export const each = (list: unknown, fill: (item: JsonObject, index: number) => JsonObject): JsonObject[] | undefined =>
+/** The objects in a list, or those of them that have this `type`. */
+export function objectsOf(list: unknown, type?: string): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isObject).filter((item) => type === undefined || item.type === type) : [];
+}
+
+const each = (list: unknown, fill: (item: JsonObject, index: number) => JsonObject): JsonObject[] | undefined =>
   Array.isArray(list) ? list.filter(isObject).map(fill) : undefined;
 
 /** Some servers send a call's arguments as an object, not as JSON text. */

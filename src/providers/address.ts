@@ -2,12 +2,17 @@ import { InputError } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import { isCredentialName } from '../http/redact.js';
 
+const ORIGIN = /^\w+:\/\/[^/?#]*/;
+
+/** An address's scheme, host and port, as they are written. */
+export const originOf = (url: unknown): string | undefined => String(url).match(ORIGIN)?.[0];
+
 /** `base_url` replaces an address's scheme, host and port. A path in it goes before the address's own. */
 export function rebase(url: string, baseUrl: string | undefined): string {
   if (baseUrl === undefined) return url;
   const base = baseUrl.replace(/(?<!\/)\/+$/, '');
-  const path = url.replace(/^\w+:\/\/[^/?#]*/, '');
-  const prefix = base.replace(/^\w+:\/\/[^/?#]*/, '');
+  const path = url.replace(ORIGIN, '');
+  const prefix = base.replace(ORIGIN, '');
   return path.startsWith(`${prefix}/`) || path === prefix ? base + path.slice(prefix.length) : base + path;
 }
 
@@ -36,7 +41,7 @@ export function rateGroupOf(
   headers: Record<string, string> = {},
 ): string | undefined {
   const key = apiKey ?? Object.entries(headers).find(([name]) => isCredentialName(name))?.[1];
-  return key && `key ${digest([url.match(/^\w+:\/\/[^/?#]*/)?.[0], key.replace(/^bearer +/i, '')], 12)}`;
+  return key && `key ${digest([originOf(url), key.replace(/^bearer +/i, '')], 12)}`;
 }
 
 /** Percent-encodes text. A lone surrogate, which no URL can hold, becomes U+FFFD. */

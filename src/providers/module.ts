@@ -2,21 +2,19 @@ import { basename, resolve } from 'node:path';
 import * as z from 'zod';
 import { readDate } from '../core/dates/read.js';
 import { InputError, messageOf } from '../core/errors.js';
-import type { Reply } from '../core/exchange.js';
-import { isObject, merge } from '../core/json.js';
+import type { Attempt, Reply } from '../core/exchange.js';
+import { isObject, type JsonObject, merge } from '../core/json.js';
 import { jsonOf, reasonOf, statusFailure } from '../http/classify.js';
 import { kindByWording } from '../http/refusals.js';
-import type { ProviderSearch } from './define-provider.js';
 import { isAboutThePage } from './fetch/endpoint.js';
 import { amountOf, readHits, textOf, unreadable } from './hits.js';
 import { jsonReply, type Outcome, timedAttempt } from './in-process.js';
 import { loadModule } from './load-module.js';
+import type { Outlet } from './outlet.js';
 import { defineKind, type Fetcher, type FetchReading, type SearchReading } from './provider.js';
 
-type SearchFunction = (search: ProviderSearch) => unknown;
-
-function searchOf(exported: unknown, file: string): SearchFunction {
-  if (isObject(exported) && typeof exported.search === 'function') return exported.search.bind(exported);
+function definitionOf(exported: unknown, file: string): JsonObject {
+  if (isObject(exported) && typeof exported.search === 'function') return exported;
   throw new InputError({
     file,
     message: 'This module has no search function.',
@@ -76,21 +74,20 @@ export const userModule = defineKind({
   settings: { path: z.string().describe('A JavaScript or TypeScript file whose default export is defineProvider(…).') },
   create({ params = {}, api_key, fetch }, { path }, { folder }) {
     const endpoint = `module:${basename(path)}`;
-    let search: SearchFunction | undefined;
-    let definition: unknown;
+    let definition: JsonObject | undefined;
+    function call(name: 'search' | 'fetch', given: JsonObject, outlet: Outlet): Promise<Attempt> {
+      const own = definition?.[name];
+      if (typeof own !== 'function') throw new Error('The module is not loaded.');
+      return timedAttempt({ method: 'CALL', url: endpoint, body: JSON.stringify(given) }, outlet, (signal) =>
+        outcomeOf(() => own.call(definition, { ...structuredClone(given), apiKey: api_key, signal })),
+      );
+    }
     const fetcher: Fetcher = {
       endpoint,
       price: null,
       mayCharge: true,
-      send(url, outlet) {
-        const call =
-          isObject(definition) && typeof definition.fetch === 'function' && definition.fetch.bind(definition);
-        if (!call) throw new Error('The module is not loaded.');
-        const given = { url, params: merge(params, fetch === 'direct' ? {} : fetch?.params) };
-        return timedAttempt({ method: 'CALL', url: endpoint, body: JSON.stringify(given) }, outlet, (signal) =>
-          outcomeOf(() => call({ ...structuredClone(given), apiKey: api_key, signal })),
-        );
-      },
+      send: (url, outlet) =>
+        call('fetch', { url, params: merge(params, fetch === 'direct' ? {} : fetch?.params) }, outlet),
       read: readPage,
     };
     return {
@@ -101,27 +98,19 @@ export const userModule = defineKind({
         if (!live) return {};
         const file = resolve(folder, path);
         const { exported, fingerprint } = await loadModule(file);
-        search = searchOf(exported, file);
-        definition = exported;
+        definition = definitionOf(exported, file);
         return { fingerprint };
       },
       async close() {
-        if (isObject(definition) && typeof definition.close === 'function') await definition.close();
+        if (typeof definition?.close === 'function') await definition.close();
       },
       // Until the module is loaded, only the run's record can say whether it reads pages.
       get fetch() {
-        return isObject(definition) && typeof definition.fetch !== 'function' ? undefined : fetcher;
+        return definition && typeof definition.fetch !== 'function' ? undefined : fetcher;
       },
       search: {
         bills: true,
-        send({ text: query, results }, outlet) {
-          const loaded = search;
-          if (!loaded) throw new Error('The module is not loaded.');
-          const request = { method: 'CALL', url: endpoint, body: JSON.stringify({ query, results, params }) };
-          return timedAttempt(request, outlet, (signal) =>
-            outcomeOf(() => loaded({ query, results, params: structuredClone(params), apiKey: api_key, signal })),
-          );
-        },
+        send: ({ text: query, results }, outlet) => call('search', { query, results, params }, outlet),
         read: (reply, { text }, { startedAt }) => read(reply, text, startedAt),
       },
     };

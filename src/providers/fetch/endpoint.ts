@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.js';
 import type { Reply } from '../../core/exchange.js';
 import { isObject } from '../../core/json.js';
 import { jsonOf, reasonOf, statusFailure } from '../../http/classify.js';
-import { endpointOf, isLoopback, rebase, requireHttpUrl } from '../address.js';
+import { endpointOf, isLoopback, originOf, rebase, requireHttpUrl } from '../address.js';
 import { textOf, unreadable, valueAt } from '../hits.js';
 import { buildRequest } from '../http-request.js';
 import type { Fetcher, FetchReading, ProviderSpec } from '../provider.js';
@@ -27,8 +27,6 @@ function read(reply: Reply, fields: FetchFields): FetchReading {
     return unreadable(`The reply has no text at "${paths[0]}". Set "text" under the provider's "fetch".`);
   return { ok: true, url: at('url') || undefined, title: at(fields.title ?? 'title'), text };
 }
-
-const originOf = (url: unknown): string | undefined => String(url).match(/^\w+:\/\/[^/?#]*/)?.[0];
 
 /** The user's own endpoint that reads a page. @throws InputError if it could not work. */
 export function endpointFetcher(spec: ProviderSpec, fields: FetchFields & { url: string }, live: boolean): Fetcher {

@@ -6,7 +6,7 @@ import { kindByWording } from '../../http/refusals.js';
 import { cleanHit, type RawHit } from '../clean.js';
 import { readHits, textOf, unreadable, valueAt } from '../hits.js';
 import type { SearchReading } from '../provider.js';
-import { throttleWaitMs } from '../refusals.js';
+import { withWait } from '../refusals.js';
 import { hitsInText } from './listing.js';
 
 type Paths = Partial<Record<'path' | 'url' | 'title' | 'text' | 'date' | 'id', string>>;
@@ -52,9 +52,7 @@ function toolFailure(text: string, query: string): SearchReading {
 /** Reads a stored `tools/call` result: structured content first, then JSON in its text, then the text itself. */
 export function readToolReply(reply: Reply, paths: Paths, query: string, askedAt: number): SearchReading {
   const failure = statusFailure(reply, query);
-  if (failure?.kind === 'throttled')
-    return { ok: false, failure: { ...failure, waitMs: throttleWaitMs(reply, askedAt) } };
-  if (failure) return { ok: false, failure };
+  if (failure) return { ok: false, failure: withWait(failure, reply, askedAt) };
   const result = jsonOf(reply);
   const { content, structuredContent, isError } = isObject(result) ? result : {};
   const blocks = Array.isArray(content) ? content : [];

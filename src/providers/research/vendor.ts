@@ -1,6 +1,7 @@
 import type { FailureKind } from '../../core/exchange.js';
 import { isObject, type JsonObject } from '../../core/json.js';
 import type { Draft, Source } from '../../core/research.js';
+import { objectsOf } from '../../models/sparse.js';
 import { amountOf, textOf, valueAt } from '../hits.js';
 import type { VendorFacts } from '../provider.js';
 import type { JobState } from './researcher.js';
@@ -67,10 +68,8 @@ export const textAt = (value: unknown, path: string): string => textOf(valueAt(v
 export const numberAt = (value: unknown, path: string): number | undefined => amountOf(valueAt(value, path));
 
 /** The objects in the list at a path, or those of them that have this `type`. */
-export function listAt(value: unknown, path: string, type?: string): JsonObject[] {
-  const list = valueAt(value, path);
-  return Array.isArray(list) ? list.filter(isObject).filter((item) => type === undefined || item.type === type) : [];
-}
+export const listAt = (value: unknown, path: string, type?: string): JsonObject[] =>
+  objectsOf(valueAt(value, path), type);
 
 export function sourcesIn(items: unknown[]): Source[] {
   return items.map((item) => ({ url: textAt(item, 'url'), title: textAt(item, 'title') })).filter(({ url }) => url);

@@ -5,7 +5,7 @@ import { kindByWording } from '../../http/refusals.js';
 import { cleanHit } from '../clean.js';
 import { amountOf, notJson, readHits, unreadable, valueAt } from '../hits.js';
 import type { SearchReading } from '../provider.js';
-import { throttleWaitMs } from '../refusals.js';
+import { withWait } from '../refusals.js';
 import type { Received, Vendor } from './vendor.js';
 
 interface Asked {
@@ -64,7 +64,7 @@ export function failureOf(
     typeof meaning === 'string'
       ? { kind: meaning, message: `HTTP ${reply.status}: ${received.reason || reasonOf(reply) || 'no reason given'}` }
       : (meaning ?? usualFailure(reply, received, hasResults, query));
-  return failure?.kind === 'throttled' ? { ...failure, waitMs: throttleWaitMs(reply, attempt.startedAt) } : failure;
+  return failure && withWait(failure, reply, attempt.startedAt);
 }
 
 /** The half of reading a reply that all vendors share. */
