@@ -6,7 +6,7 @@ export function keyOf(name: string): string {
     .replace(/[^\p{L}\p{N}.]|\.$/gu, '');
 }
 
-const names = (list: string): string[] => list.split(/\s+/);
+export const names = (list: string): string[] => list.split(/\s+/);
 
 /** The usual names of each field's column, best first. */
 export const FIELD_NAMES = {

@@ -87,7 +87,6 @@ export async function eachRecord(
     file,
     wanted: new Set(columns.map(keyOf)),
     notes: new Set(),
-    columns: [],
     row(line, fields) {
       countRow();
       // A workbook or a Parquet file stores a repeated text once, so its rows can far outgrow it.
@@ -109,7 +108,8 @@ export async function eachRecord(
   if (binary === 'Parquet')
     await (await import('./formats/parquet.js')).readParquet(await gather(file, chunks), reading, limited);
   const format = binary ?? (await readTextRows(chunks, reading));
-  return { format, columns: reading.columns, header: reading.header, notes: [...reading.notes] };
+  const { header, notes } = reading;
+  return { format, columns: header?.names.filter(Boolean) ?? [], header, notes: [...notes] };
 }
 
 /** The rows of a data file in any format. The content decides which, not the name. */

@@ -1,8 +1,8 @@
 import { isObject } from '../core/json.js';
 import { valueAt } from './columns.js';
 import { literal } from './literal.js';
+import { names } from './names.js';
 
-const names = (list: string): string[] => list.split(' ');
 const QUERY_KEYS = names('query q search_query queries search_queries question search_term keywords objective');
 const WRAPPERS = names('kwargs inputs input arguments args params input_str');
 const QUESTION_KEYS = names('question query user_input input messages contents prompt message content parts text');

@@ -12,15 +12,8 @@ export interface AddFlags extends MapFlags {
   correctLooksLike?: string;
   mustContain?: string[];
   source?: string[];
-  id?: string;
-  type?: string;
-  notes?: string;
-  origin?: string;
-  expires?: string;
-  hard?: boolean;
-  unanswerable?: boolean;
-  timeSensitive?: boolean;
-  tuning?: boolean;
+  /** Every other flag has its field's name. */
+  [field: string]: unknown;
 }
 
 export async function add(named: string, query: string, flags: AddFlags, place: Place): Promise<void> {

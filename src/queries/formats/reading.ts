@@ -23,8 +23,6 @@ export interface Reading {
   problem(line: number | undefined, message: string, fix: string): void;
   /** Choices that the user should know about. */
   notes: Set<string>;
-  /** A table's header. */
-  columns: string[];
   header?: TableHeader;
 }
 

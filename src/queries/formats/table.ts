@@ -85,7 +85,6 @@ function doubtAbout({ cells }: Row, header: Row, delimiter: string): string | un
 /** Turns the rows under a header into records. `delimiter` is given where a stray one can shift the cells. */
 export function tableRows(reading: Reading, header: Row, delimiter?: string): (row: Row) => void {
   const names = columnNames(header);
-  reading.columns = names.filter(Boolean);
   reading.header = { line: header.line, names, delimiter };
   if (header.line === 0) reading.notes.add('The table has no header, so its first row was read too.');
   let doubts = 0;
