@@ -25,11 +25,6 @@ async function whyStopped(store: Store, { id }: Run): Promise<string | undefined
     : `Stopped with trials pending: ${holds[0]?.message ?? 'no cause was stored.'} ${goOn}`;
 }
 
-async function comparison(store: Store, run: Run): Promise<Outcome> {
-  const { gate } = await compare(await loadReportData(store, run));
-  return { text: gateLines(gate).join(' '), alarming: gate.outcome !== 'passed' };
-}
-
 /** Puts a run through the gate, posts whatever did not pass, and says what came of it. */
 export async function followUp(
   place: Workplace,
@@ -37,9 +32,10 @@ export async function followUp(
   { name, webhook }: Schedule,
   run: Run,
 ): Promise<Outcome> {
-  const [stopped, compared] = [await whyStopped(place.store, run), await comparison(place.store, run)];
-  const text = `${compared.text} ${stopped ?? 'The run is complete.'}`;
-  const alarming = compared.alarming || stopped !== undefined;
+  const stopped = await whyStopped(place.store, run);
+  const { gate } = await compare(await loadReportData(place.store, run));
+  const text = `${gateLines(gate).join(' ')} ${stopped ?? 'The run is complete.'}`;
+  const alarming = gate.outcome !== 'passed' || stopped !== undefined;
   if (!alarming || webhook === null) return { text, alarming };
   const fault = await postToWebhook(place, config, webhook, {
     runId: run.id,

@@ -9,15 +9,7 @@ import { Download } from '../parts/download.js';
 import { Loaded } from '../parts/states.js';
 import { indented } from '../query/indent.js';
 
-function Message({
-  line,
-  headers = {},
-  body,
-}: {
-  line: string;
-  headers?: Record<string, string>;
-  body?: string | null;
-}): VNode {
+function Message({ line, headers = {}, body }: { line: string; headers?: object; body?: string | null }): VNode {
   return (
     <>
       <pre>

@@ -13,6 +13,11 @@ import { Empty, Loaded } from '../parts/states.js';
 
 const REFRESH_MS = 2000;
 const MOST_NAMED = 5;
+const FIRST_STEPS = [
+  ['searchproof demo', 'Try it, with no key and no network.'],
+  ['searchproof init', 'Write starter files for your own test.'],
+  ['searchproof run', 'Run it, in the folder of this server.'],
+];
 
 function RunRow({ run, picks }: { run: RunsReply['runs'][number]; picks: PicksReply | string | undefined }): VNode {
   const { id, created_at, protocol, queries, providers, status, troubles, trials, pending, failed } = run;
@@ -58,24 +63,14 @@ export function RunsPage(): VNode {
               A run sends your queries to each provider and scores what comes back. It shows here as soon as it starts.
             </p>
             <dl class="facts">
-              <div>
-                <dt>
-                  <code>searchproof demo</code>
-                </dt>
-                <dd>Try it, with no key and no network.</dd>
-              </div>
-              <div>
-                <dt>
-                  <code>searchproof init</code>
-                </dt>
-                <dd>Write starter files for your own test.</dd>
-              </div>
-              <div>
-                <dt>
-                  <code>searchproof run</code>
-                </dt>
-                <dd>Run it, in the folder of this server.</dd>
-              </div>
+              {FIRST_STEPS.map(([command, does]) => (
+                <div key={command}>
+                  <dt>
+                    <code>{command}</code>
+                  </dt>
+                  <dd>{does}</dd>
+                </div>
+              ))}
             </dl>
           </Empty>
         ) : (

@@ -43,10 +43,13 @@ export function Step({ href, children }: { href: string | undefined; children: s
   );
 }
 
-/** What a form holds, by the names of its fields. It stops the browser from sending the form. */
+/** What a form holds, by the names of its fields. */
+export function valuesIn(form: HTMLFormElement): Record<string, string> {
+  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
+}
+
+/** The same for a form that is being submitted. It stops the browser from sending it. */
 export function submitted(event: Event & { currentTarget: HTMLFormElement }): Record<string, string> {
   event.preventDefault();
-  return Object.fromEntries(
-    [...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value).trim()]),
-  );
+  return valuesIn(event.currentTarget);
 }

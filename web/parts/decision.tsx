@@ -3,7 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Decision } from '../../src/config/decision.js';
 import type { Report } from '../../src/report/types.js';
 import type { Parameters } from '../address.js';
-import { Choice } from './controls.js';
+import { Choice, valuesIn } from './controls.js';
 
 /** A pause between keys after which the verdict follows. */
 const PAUSE_MS = 120;
@@ -25,15 +25,9 @@ export function DecisionFields({ report: { decision, providers }, values, onChan
   const form = useRef<HTMLFormElement>(null);
   const timer = useRef<number>();
   useEffect(() => () => clearTimeout(timer.current), []);
-  const send = (): void => {
-    if (form.current)
-      onChange(
-        Object.fromEntries([...new FormData(form.current)].map(([name, value]) => [name, String(value).trim()])),
-      );
-  };
   const typed = (): void => {
     clearTimeout(timer.current);
-    timer.current = window.setTimeout(send, PAUSE_MS);
+    timer.current = window.setTimeout(() => form.current && onChange(valuesIn(form.current)), PAUSE_MS);
   };
   return (
     <form

@@ -24,21 +24,17 @@ export const changeRoutes = new Hono<Env>().get('/', async (context) => {
   const base = named === undefined ? undefined : await snapshots.of(await store.runs.find(named));
   const diff = await compare((await snapshots.of(run)).data, base?.data);
   const others = (await store.runs.list()).flatMap(({ id, createdAt }) => (id === run.id ? [] : { id, createdAt }));
-  const reply: ChangesReply = {
-    others,
-    gate: { ...diff.gate, lines: gateLines(diff.gate) },
-    diff: null,
-  };
-  if (!diff.base) return withPalette(context, reply);
+  const gate = { ...diff.gate, lines: gateLines(diff.gate) };
+  if (!diff.base) return withPalette<ChangesReply>(context, { others, gate, diff: null });
 
   const lists = diff.providers.flatMap(({ name, score }) =>
     [score?.lost ?? [], score?.gained ?? []].map((flips) => flips.map((flip) => ({ ...flip, provider: name }))),
   );
-  reply.diff = {
+  const shown = {
     base: diff.base.id,
     sections: diffSections(diff).filter(({ id }) => id !== 'diff-flips'),
     flips: lists.flatMap((flips) => flips.slice(0, MOST_FLIPS)),
     flipped: lists.flat().length,
   };
-  return withPalette(context, reply);
+  return withPalette<ChangesReply>(context, { others, gate, diff: shown });
 });

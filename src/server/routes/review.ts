@@ -58,8 +58,8 @@ const found = z.strictObject({
 });
 
 const reviewOn = oncePer((data: RunData) => new Review(data));
-const reviewOf = ({ var: { snapshots, run } }: Context<Env>): Promise<Review> =>
-  snapshots.unlabelled(run).then(reviewOn);
+const dataOf = ({ var: { snapshots, run } }: Context<Env>): Promise<RunData> => snapshots.unlabelled(run);
+const reviewOf = (context: Context<Env>): Promise<Review> => dataOf(context).then(reviewOn);
 
 async function turn(review: Review, who: Sitting): Promise<TurnReply> {
   const [item = null] = await review.next(who);
@@ -69,11 +69,8 @@ async function turn(review: Review, who: Sitting): Promise<TurnReply> {
 
 export const reviewRoutes = new Hono<Env>()
   .get('/', async (context) => {
-    const { scoring } = await context.var.snapshots.unlabelled(context.var.run);
-    return context.json({
-      rubrics: (await reviewOf(context)).rubrics(),
-      pooled: hasPool(scoring),
-    } satisfies RubricsReply);
+    const data = await dataOf(context);
+    return context.json({ rubrics: reviewOn(data).rubrics(), pooled: hasPool(data.scoring) } satisfies RubricsReply);
   })
   .get('/next', async (context) => {
     const who = parametersOf(context, sitting.extend({ ungraded: z.stringbool().optional() }));
@@ -87,7 +84,7 @@ export const reviewRoutes = new Hono<Env>()
   })
   .get('/pages', async (context) => {
     const { query: only } = parametersOf(context, z.object({ query: z.string().optional() }));
-    const data = await context.var.snapshots.unlabelled(context.var.run);
+    const data = await dataOf(context);
     const pages = (await listFoundPages(data)).filter(({ queryId }) => (only ?? queryId) === queryId);
     const offered = only === undefined ? [...data.queries.values()].slice(0, MOST_QUERIES) : [];
     return context.json({
@@ -97,8 +94,8 @@ export const reviewRoutes = new Hono<Env>()
   })
   .post('/pages', async (context) => {
     const { subject, ...page } = await bodyOf(context, found);
-    const { store, snapshots, run } = context.var;
-    const { trials } = await snapshots.unlabelled(run);
+    const { store, run } = context.var;
+    const { trials } = await dataOf(context);
     const { queryId = trials.find(({ facts }) => facts.judged?.some((it) => it.subject === subject))?.queryId } = page;
     if (queryId === undefined) throw missing(`Run ${run.id} has no such item. It may have been rescored.`);
     await addFoundPage(store, run, { ...page, queryId });

@@ -40,19 +40,19 @@ const reading = z.object({
 });
 
 /** The report that the query string asks for: its slicing, and its values over the server's `decision` settings. */
-async function reportAsked(context: Context<Env>, snapshot: Snapshot): Promise<Report> {
+async function reportAsked(context: Context<Env>): Promise<{ report: Report; snapshot: Snapshot }> {
+  const { snapshots, run } = context.var;
+  const snapshot = await snapshots.of(run);
   const { by, ...given } = parametersOf(context, reading);
-  const decision = decisionWith(context.var.snapshots.decision, given);
+  const decision = decisionWith(snapshots.decision, given);
   // The settings' own `current` need not be in every run of the store.
   if ('current' in given) requireCurrent(decision, snapshot.data.providers);
-  return snapshot.report(by, decision);
+  return { report: await snapshot.report(by, decision), snapshot };
 }
 
 async function download(context: Context<Env>, format: 'html' | 'memo'): Promise<Response> {
-  const { snapshots, run } = context.var;
-  const snapshot = await snapshots.of(run);
-  const report = await reportAsked(context, snapshot);
-  const name = `searchproof-${format === 'memo' ? 'memo-' : ''}${encodeURIComponent(run.id)}.html`;
+  const { report, snapshot } = await reportAsked(context);
+  const name = `searchproof-${format === 'memo' ? 'memo-' : ''}${encodeURIComponent(context.var.run.id)}.html`;
   context.header('content-disposition', `attachment; filename="${name}"`);
   return context.html(await renderReport(report, format, undefined, snapshot.data));
 }
@@ -87,8 +87,7 @@ export const runRoutes = new Hono<Env>()
     } satisfies StateReply);
   })
   .get('/report', async (context) => {
-    const snapshot = await context.var.snapshots.of(context.var.run);
-    const report = await reportAsked(context, snapshot);
+    const { report, snapshot } = await reportAsked(context);
     const page = reportPage(report, sectionsOf(report), snapshot.data);
     return withPalette<ReportReply>(context, { ...page, fields: snapshot.fields });
   })
