@@ -12,6 +12,8 @@ import type { Head, Manifest } from './shapes.js';
 
 const COSTS = /(answerUsd|\.usd|tokens)$/;
 
+const changeOf = (difference: Difference): string => describeDifference(difference, 'the rule now gives');
+
 /** Tells the differences that a corrected rule explains from tampering, and keeps them to be shown. */
 export class Corrected {
   /** Those that came after the report was written. */
@@ -36,12 +38,12 @@ export class Corrected {
     const correction = this.sinceReport.find(
       ({ report, inReports }) => report?.test(difference.path) && (inReports?.(today) ?? true),
     );
-    return this.#note(correction, describeDifference(difference, 'the rule now gives'));
+    return this.#note(correction, changeOf(difference));
   }
 
   inScoring(difference: Difference): boolean {
     const correction = this.sinceScoring.find(({ scoring }) => scoring?.test(difference.path));
-    return this.#note(correction, describeDifference(difference, 'the rule now gives'));
+    return this.#note(correction, changeOf(difference));
   }
 
   /** With no `difference`: whether a correction explains that the trial's call to a model is not the one made today. */
@@ -52,10 +54,10 @@ export class Corrected {
       this.sinceScoring.find(
         ({ trials }) =>
           (difference ? trials?.paths.test(difference.path) : trials?.asksAnew) &&
-          trials?.when(trial, query, this.head.run.design.protocol, latestOf(this.head), today),
+          trials?.when(trial, { query, scoring: latestOf(this.head), today }),
       );
     const change = difference
-      ? describeDifference(difference, 'the rule now gives')
+      ? changeOf(difference)
       : 'A model would now be asked something else, so all but the hits is taken as stated.';
     return this.#note(correction, `Query "${trial.queryId}", ${trial.provider}: ${change}`);
   }
@@ -66,7 +68,7 @@ export class Corrected {
     const since = correctionsSince(this.head.scorings[0]?.corrections);
     const correction = since.find(({ modelCosts }) => isObject(reply) && modelCosts?.(reply));
     if (correction) this.#repriced.set(keyOf(exchange), correction);
-    return this.#note(correction, describeDifference(difference, 'the rule now gives'));
+    return this.#note(correction, changeOf(difference));
   }
 
   get found(): Findings['corrected'] {

@@ -7,7 +7,7 @@ import { needsPool, pooled } from '../engine/pool.js';
 import type { Session } from '../engine/session.js';
 import { OpenTrial } from '../engine/trial.js';
 import { actAnew } from '../features/agent/index.js';
-import { protocolNamed } from '../protocols/choose.js';
+import type { Protocol } from '../protocols/protocol.js';
 import type { Corrected } from './corrected.js';
 import { type Difference, describeDifference, differences, type Leeway } from './differences.js';
 
@@ -46,11 +46,11 @@ function dependsOnOrder({ config: { settings } }: Session, { path }: Difference)
 /** Runs the protocol again on one query's stored exchanges, and gives the trials that do not come out as stated. */
 export async function replayQuery(
   session: Session,
+  protocol: Protocol,
   query: Query,
   stated: Trial[],
   leeway: Allowance,
 ): Promise<Mismatch[]> {
-  const protocol = protocolNamed(session.config.settings.protocol ?? 'retrieval');
   const wantsPool = needsPool(session, protocol.stages, query);
   const mismatches: Mismatch[] = [];
   const derived = new Map<string, Trial>();

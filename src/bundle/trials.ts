@@ -6,6 +6,7 @@ import { hasAnswerModel } from '../engine/models/models.js';
 import { storedEntry } from '../engine/providers.js';
 import type { Session } from '../engine/session.js';
 import { protocolNamed } from '../protocols/choose.js';
+import { FEATURES } from '../protocols/protocol.js';
 import { localExecutor } from '../run/execute.js';
 import { changedSettings } from '../run/recipe.js';
 import { seriesOf } from '../run/scoring.js';
@@ -55,15 +56,12 @@ async function checkCanaries(bundle: Bundle, session: Session, raised: Warning[]
     faults.push({ file: partName('events', 1), message: `This warning was removed: ${message}` });
 }
 
-function noteLimits({ run: { design }, scorings }: Bundle, { method, stops }: Scoring, { unverified }: Findings): void {
-  if (design.stages.agent)
-    unverified.push("What the user's own agent asked, answered and spent: its code is never run.");
-  if (method.qrels) unverified.push('The grades that come from qrels: that file is not in the bundle.');
-  if (design.stopWhenDecided && stops.length > 0)
-    unverified.push('The points at which early stopping dropped providers.');
-  if (design.tuning) unverified.push('Which setups the race dropped and when, and which it sent on to be confirmed.');
-  if (scorings.length > 1)
-    unverified.push(`The trials of ${count(scorings.length - 1, 'earlier scoring')}, which give no figure.`);
+function takenOnTrust({ run: { design }, scorings }: Bundle, scoring: Scoring): string[] {
+  return [
+    ...FEATURES.map(({ unverifiable }) => unverifiable?.(design, scoring)),
+    design.stopWhenDecided && scoring.stops.length > 0 && 'The points at which early stopping dropped providers.',
+    scorings.length > 1 && `The trials of ${count(scorings.length - 1, 'earlier scoring')}, which give no figure.`,
+  ].flatMap((sentence) => sentence || []);
 }
 
 /** Derives the latest scoring's trials again from the exchanges and judgments that `store` has loaded. */
@@ -111,7 +109,7 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Allowanc
     const positions = new Map(run.design.queryIds.map((id, position) => [id, position]));
     for (const query of session.queries) {
       const stated = (await store.trials.ofQueries(latest.id, [query.id])).filter(({ state }) => state !== 'pending');
-      const mismatches = await replayQuery(session, query, stated, leeway);
+      const mismatches = await replayQuery(session, protocolNamed(run.design.protocol), query, stated, leeway);
       for (const trial of runsAgent ? stated : []) mismatches.push(...(await replayAgent(agents, trial, leeway)));
       const done = new Set(stated.filter(({ facts }) => facts.pooled !== false).map(keyOf));
       const left = trialKeys(run.design, latest.providers, query).filter(
@@ -128,7 +126,7 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Allowanc
   findings.recomputed.push(
     `The hits, answers, latency, cost and score of ${count(replayed, 'trial')}, from the raw exchanges and the judgments.`,
   );
-  noteLimits(bundle, latest, findings);
+  findings.unverified.push(...takenOnTrust(bundle, latest));
   if (unfinished > 0) findings.unverified.push(`${count(unfinished, 'pending trial')}, left out of the scores.`);
   if (excused.size > 0)
     findings.unverified.push(

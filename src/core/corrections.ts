@@ -2,7 +2,7 @@ import { citesOnePageTwice, hasCutHit, hasNumberAsGold, JUDGING, repeatsAClaim }
 import { isObject, type JsonObject } from './json.js';
 import { answerItems, type Query } from './query.js';
 import { refusesInTranslation } from './refusals.js';
-import type { ProtocolName, Scoring } from './run.js';
+import type { Scoring } from './run.js';
 import type { Trial } from './trial.js';
 
 /** The little of a report that tells whether a correction bears on it. */
@@ -13,6 +13,13 @@ export interface ReportTraits {
   method: { report_repeats: string };
   comparisons?: { head_to_head: Record<'wins' | 'losses' | 'ungraded', number>[] };
   people?: { kinds: { labelled: number }[] };
+}
+
+interface TrialContext {
+  query: Query;
+  scoring: Scoring;
+  /** What the evidence now gives, if it gives a trial. */
+  today?: Trial;
 }
 
 const hasUngraded = ({ providers }: ReportTraits): boolean => providers.some(({ trials }) => trials.ungraded > 0);
@@ -35,8 +42,8 @@ export interface Correction {
   trials?: {
     /** Paths in a trial, such as `score` or `facts.measures.ar@1`. */
     paths: RegExp;
-    /** Which of the stated trials the rule can change. `today` is what the evidence now gives, if it gives a trial. */
-    when(trial: Trial, query: Query, protocol: ProtocolName, scoring: Scoring, today?: Trial): boolean;
+    /** Which of the stated trials the rule can change. */
+    when(trial: Trial, context: TrialContext): boolean;
     /** A model is now asked something else, so these trials cannot be replayed past their hits. */
     asksAnew?: boolean;
   };
@@ -54,7 +61,10 @@ export const CORRECTIONS: readonly Correction[] = [
   {
     now: 'The rules read a hit only up to max_hit_characters, and take no number with another sign, scale or bound.',
     scoring: /^method\.(judge|recall_judge|passage_rules)$/,
-    trials: { paths: JUDGING, when: (trial, query, _, scoring) => hasCutHit(trial, scoring) || hasNumberAsGold(query) },
+    trials: {
+      paths: JUDGING,
+      when: (trial, { query, scoring }) => hasCutHit(trial, scoring) || hasNumberAsGold(query),
+    },
   },
   {
     now: "A pool that the rules grade changes with what they find in any provider's hits.",
@@ -82,7 +92,7 @@ export const CORRECTIONS: readonly Correction[] = [
     scoring: /^headline$/,
     trials: {
       paths: /^(score|state|facts\.ungraded)$/,
-      when: (_, __, ___, { headline }) => headline === 'claims_supported',
+      when: (_, { scoring }) => scoring.headline === 'claims_supported',
     },
   },
   {
@@ -112,10 +122,7 @@ export const CORRECTIONS: readonly Correction[] = [
   },
   {
     now: "A model's reply that is cut off, declined, in error or made from a cut prompt is not graded.",
-    trials: {
-      paths: /./,
-      when: (_, __, ___, ____, today) => /^The (answering model|judge) /.test(today?.facts.ungraded ?? ''),
-    },
+    trials: { paths: /./, when: (_, { today }) => /^The (answering model|judge) /.test(today?.facts.ungraded ?? '') },
   },
   {
     now: "A failure is classed by its words too, and one of the user's account is not the provider's.",
@@ -136,8 +143,8 @@ export const CORRECTIONS: readonly Correction[] = [
     now: "A research job's searches and cached tokens are priced as its vendor bills them.",
     trials: {
       paths: /^facts\.spend\.search/,
-      when: ({ provider }, _, __, { providers }) =>
-        providers.some(({ name, use }) => name === provider && /^(openai|anthropic)-research$/.test(use)),
+      when: ({ provider }, { scoring }) =>
+        scoring.providers.some(({ name, use }) => name === provider && /^(openai|anthropic)-research$/.test(use)),
     },
   },
   {
@@ -148,14 +155,14 @@ export const CORRECTIONS: readonly Correction[] = [
   },
   {
     now: 'A row with an answer_set is graded by its items.',
-    trials: { paths: JUDGING, when: (_, query) => answerItems(query).length > 0, asksAnew: true },
+    trials: { paths: JUDGING, when: (_, { query }) => answerItems(query).length > 0, asksAnew: true },
   },
   {
     now: "An agent's conversation that outgrows the context is shortened, and its task is graded.",
     trials: {
       paths: /^facts\.ungraded$/,
-      when: ({ state, facts: { ungraded = '' } }, _, protocol) =>
-        protocol === 'agent' && state === 'ungraded' && /context|too (long|large)|tokens/i.test(ungraded),
+      when: ({ state, facts: { ungraded = '' }, detail }) =>
+        'agent' in detail && state === 'ungraded' && /context|too (long|large)|tokens/i.test(ungraded),
       asksAnew: true,
     },
   },

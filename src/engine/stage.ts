@@ -15,6 +15,8 @@ export interface Description {
   method?: JsonObject;
   /** The full text of the prompts and guidelines that `method` names. */
   texts?: Record<string, string>;
+  /** The same for those that `evidence` names. */
+  evidenceTexts?: Record<string, string>;
   /** Shown before the run starts. */
   warnings?: Warning[];
 }
@@ -22,9 +24,15 @@ export interface Description {
 /** What all of these say, in their order. */
 export function together(...parts: (Description | false | undefined)[]): Required<Description> {
   const given = parts.flatMap((part) => part || []);
-  const all = (key: 'evidence' | 'method' | 'texts') => Object.assign({}, ...given.map((part) => part[key]));
+  const all = (key: Exclude<keyof Description, 'warnings'>) => Object.assign({}, ...given.map((part) => part[key]));
   const warnings = given.flatMap((part) => part.warnings ?? []);
-  return { evidence: all('evidence'), method: all('method'), texts: all('texts'), warnings };
+  return {
+    evidence: all('evidence'),
+    method: all('method'),
+    texts: all('texts'),
+    evidenceTexts: all('evidenceTexts'),
+    warnings,
+  };
 }
 
 export type { Estimate };

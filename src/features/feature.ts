@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { ConfigFeature } from '../config/registry.js';
 import type { Fact, FactsOf, FieldsOf } from '../core/facts.js';
+import type { RunDesign, Scoring } from '../core/run.js';
 import type { Stage, Step } from '../engine/stage.js';
 import type { RenderFeature } from '../render/outline.js';
 import type { DataFeature } from '../report/data.js';
@@ -20,6 +21,8 @@ export interface Feature extends ConfigFeature, DataFeature, RenderFeature {
   /** A stage that follows every protocol's own. */
   stage?: Stage | Step;
   report?: ReportPart<object>;
+  /** What `verify` must take on trust in such a run, if anything. */
+  unverifiable?(design: RunDesign, scoring: Scoring): string | false;
 }
 
 /** By feature: the types of its `settings`, `facts`, `detail` and `report` fields. */

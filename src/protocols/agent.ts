@@ -1,5 +1,6 @@
 import { runAgent, traceReading } from '../features/agent/index.js';
-import { flagLeaks, scoreAnswer } from '../features/answers/index.js';
+import { flagLeaks } from '../features/answers/index.js';
+import { scoreAnswerAlone } from '../features/answers/score.js';
 import { exceptBuiltIn, searchByItself } from '../features/built-in/index.js';
 import { byCriteria } from '../features/compare/index.js';
 import { refuseGrades } from '../features/grades/index.js';
@@ -13,7 +14,7 @@ export const agent: Protocol = defineProtocol({
   stages: {
     runAgent: exceptBuiltIn(runAgent),
     searchByItself: searchByItself('agent', ({ settings }) => settings.max_tool_calls),
-    scoreAnswer: byCriteria(scoreAnswer),
+    scoreAnswer: byCriteria(scoreAnswerAlone),
     checkAnswerCitations,
     flagLeaks,
     traceReading,

@@ -6,7 +6,6 @@ import { settingsSchema } from '../config/schema.js';
 import { canonicalJson, type JsonObject } from '../core/json.js';
 import type { Recipe } from '../core/run.js';
 import { answerModel, judgeModels } from '../engine/models/models.js';
-import { describePrompts } from '../engine/models/prompts.js';
 import { indexEntry } from '../engine/pages/look-up.js';
 import { redactorFor } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
@@ -33,10 +32,8 @@ export function changedSettings(config: Config, affects: Effect['affects']): Jso
 }
 
 /** What a replay needs beside the method. It has only the models and prompts that the stages said they use. */
-export async function recipeOf(
-  { config, providers }: Setup,
-  { evidence = {}, method = {} }: Description,
-): Promise<Recipe> {
+export function recipeOf({ config, providers }: Setup, described: Required<Description>): Recipe {
+  const { evidence, method, evidenceTexts } = described;
   const { settings } = config;
   const entryOf = (model: Model): JsonObject => ({
     use: model.vendor,
@@ -55,7 +52,7 @@ export async function recipeOf(
   const rowModels = providers
     .filter(({ spec, live }) => spec.answer_model && answers && (live || 'answer_model' in method))
     .map((row) => [row.name, entryOf(answerModel(configOfRow(config, row)))]);
-  const agentPrompts = 'agent_prompt' in evidence ? ['agent', 'answer-cite', 'answer-unaided'] : [];
+
   return {
     settings: {
       ...byName(declared(config).filter((it) => it.portable !== false && (it.described || it.changed))),
@@ -70,6 +67,6 @@ export async function recipeOf(
         look_up_with: ('blocked_pages_looked_up_with' in method && indexEntry(config)?.storable) || false,
       },
     },
-    texts: (await describePrompts(config, ...agentPrompts)).texts,
+    texts: evidenceTexts,
   };
 }

@@ -18,7 +18,7 @@ export async function describeStages(protocol: Protocol, setup: Setup): Promise<
   const { config } = setup;
   let all = together({ evidence: changedSettings(config, 'evidence'), method: changedSettings(config, 'scores') });
   for (const stage of protocol.stages) all = together(all, await stage.describe?.(setup));
-  return { ...all, recipe: await recipeOf(setup, all) };
+  return { ...all, recipe: recipeOf(setup, all) };
 }
 
 export function runIdentity(design: RunDesign, { queries, providers }: Setup): string {

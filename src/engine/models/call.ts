@@ -77,11 +77,6 @@ export async function askModel(caller: Caller, model: Model, asking: Asking): Pr
   // A judge's reply is weighed once its label has been read. A loop has worked only when its last turn has.
   const goesOn = (callsTool && !asking.closed) || turn.ending.kind === 'paused';
   if (asking.purpose !== 'judge' && !goesOn && !asking.storedAs)
-    await weighReply(
-      caller,
-      model,
-      useOf(asking),
-      callsTool || asking.purpose === 'card' ? undefined : shortfallOf(turn),
-    );
+    await weighReply(caller, model, useOf(asking), callsTool || asking.takesAnyReply ? undefined : shortfallOf(turn));
   return turn;
 }

@@ -21,6 +21,8 @@ export interface Asking extends Conversation {
   salt?: string;
   /** Only read the call that the ledger has under this step. */
   storedAs?: string;
+  /** The caller can work with a reply that is cut off, declined or empty, so that is not held against the model. */
+  takesAnyReply?: boolean;
   /** In place of the run's. */
   retries?: number;
 }

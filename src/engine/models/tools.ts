@@ -1,9 +1,9 @@
 import { allDone } from '../../core/collections.js';
-import type { Purpose } from '../../core/exchange.js';
 import { isObject } from '../../core/json.js';
 import { type Message, type ToolCall, type ToolShape, toolResults, userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
 import { askModel, type Caller, type ModelReply } from './call.js';
+import type { Asking } from './caller.js';
 import { shortened } from './overflow.js';
 
 export interface Tool extends ToolShape {
@@ -11,9 +11,7 @@ export interface Tool extends ToolShape {
   run(input: Record<string, string>, number: number): Promise<string>;
 }
 
-export interface ToolTask {
-  purpose: Purpose;
-  system: string;
+export interface ToolTask extends Pick<Asking, 'purpose' | 'system' | 'takesAnyReply'> {
   user: string;
   tools: Tool[];
   /** Every call counts: parallel, failed and malformed ones too. */
@@ -58,16 +56,16 @@ function messagesOf({ reply, results }: ToolLoop['turns'][number], outputs: stri
  * the context is shortened and sent again. Running it again replays what was done.
  */
 export async function runToolLoop(caller: Caller, model: Model, task: ToolTask): Promise<ToolLoop> {
-  const { purpose, system, tools, maxCalls } = task;
+  const { user, tools, maxCalls, ...asking } = task;
   const turns: ToolLoop['turns'] = [];
   let outputs: string[][] = [];
   let [overflows, seen] = [0, 0];
   for (let used = 0; ; ) {
-    const messages = [userMessage(task.user), ...turns.flatMap((turn, at) => messagesOf(turn, outputs[at]))];
+    const messages = [userMessage(user), ...turns.flatMap((turn, at) => messagesOf(turn, outputs[at]))];
     const open = used < maxCalls && tools.length > 0;
     const closing = used > 0 ? { messages: [...messages, userMessage(NONE_LEFT)], tools, closed: true } : { messages };
     const turn = open ? { messages, tools } : closing;
-    const last = await askModel(caller, model, { purpose, system, ...turn });
+    const last = await askModel(caller, model, { ...asking, ...turn });
     if (!last.ok) {
       if (last.tooLong && used > 0) overflows++;
       const shorter = last.tooLong && shortened(outputs);

@@ -5,9 +5,10 @@ import { Pending } from '../../core/errors.js';
 import { digest } from '../../core/json.js';
 import type { Spend, Trial } from '../../core/trial.js';
 import type { RunProvider } from '../../engine/providers.js';
+import { scoringsOf } from '../../engine/scorings.js';
 import { search } from '../../engine/search.js';
 import { perSession } from '../../engine/session.js';
-import type { Step } from '../../engine/stage.js';
+import { type Step, together } from '../../engine/stage.js';
 import type { Findings, StageTrial } from '../../engine/trial.js';
 import { sum } from '../../stats/describe.js';
 import { answerFindings, sourcesMatter } from '../answers/index.js';
@@ -31,11 +32,9 @@ const limitsOf = perSession((session) =>
   oncePer((provider: RunProvider) => pLimit(tasksAtOnce(agentOf(session.config), session, provider))),
 );
 
-const scoringsOf = perSession(({ store, runId }) => store.runs.scorings(runId));
-
 /** The latest record of this trial's agent, in any scoring of the run. */
 async function storedTrial({ session, key }: StageTrial): Promise<Trial | undefined> {
-  for (const { id } of (await scoringsOf(session)).toSorted((a, b) => b.number - a.number)) {
+  for (const { id } of (await scoringsOf(session)).toReversed()) {
     const trial = await session.store.trials.get(id, key);
     if (trial?.detail.agent) return trial;
   }
@@ -113,8 +112,7 @@ export const runAgent: Step<[], Acted> = {
       ...(read_results && { read_results }),
       ...(citing.length > 0 && { asked_to_cite: `${citing.length} of the queries (${digest(citing.sort(), 8)})` }),
     };
-    const { evidence, warnings } = await agentOf(config).describe(setup);
-    return { evidence: { ...evidence, ...limits }, warnings };
+    return together(await agentOf(config).describe(setup), { evidence: limits });
   },
   estimate: (setup, provider, query) =>
     provider.live ? estimateTask(agentOf(setup.config), setup, provider, query) : [],

@@ -19,6 +19,8 @@ export const agent: Feature = {
   order: 15,
   report: agentPart,
   sections: fetchSection,
+  unverifiable: ({ stages }) =>
+    'agent' in stages && "What the user's own agent asked, answered and spent: its code is never run.",
   exportFields:
     () =>
     ({ detail }) => ({ transcript: detail.agent?.transcript, wall_ms: detail.agent?.wallMs }),

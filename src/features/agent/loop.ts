@@ -82,8 +82,11 @@ export const builtInAgent: AgentKind = {
   replays: true,
   act,
   async describe({ config }) {
-    const { method } = await describePrompts(config, 'agent', 'answer-cite', 'answer-unaided');
-    return { evidence: { answer_model: await describeModel(termsOf(config).model()), ...method } };
+    const { method, texts } = await describePrompts(config, 'agent', 'answer-cite', 'answer-unaided');
+    return {
+      evidence: { answer_model: await describeModel(termsOf(config).model()), ...method },
+      evidenceTexts: texts,
+    };
   },
   estimate: ({ model }, turns) => estimateModel(model(), 'answer', turns),
   capacity: ({ config }) => termsOf(config).model().concurrency,

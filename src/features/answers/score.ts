@@ -152,16 +152,9 @@ export const scoreAnswer: Step<[], Outcome> = {
       judgeModels(config).length > 0
         ? await describeJudging(config, 'judge', ...criteria, ...source, ...lists)
         : { method: { judge: 'rules 2' } };
-    // Where hits are judged too, answer recall gives this warning.
-    const blind = config.settings.protocol === 'agent' && judgeModels(config).length === 0 && !queries.some(hasGold);
-    const message = `Nothing in this run can be graded. For a verdict on bare questions, set models.judge and "compare: true". ${NEEDS_A_JUDGE}`;
-    const warnings = blind ? [{ code: 'nothing_gradable', message }] : [];
+
     // An agent's answers to time-sensitive rows rest on this prompt too.
-    return together(
-      judging,
-      { warnings },
-      queries.some((query) => query.time_sensitive) && (await describeDates(config)),
-    );
+    return together(judging, queries.some((query) => query.time_sensitive) && (await describeDates(config)));
   },
   estimate({ config, providers }, _, query) {
     const pooled = mayNeedEvidence(config, query);
@@ -174,4 +167,17 @@ export const scoreAnswer: Step<[], Outcome> = {
   capacity: judgingCapacity,
   before: (session) => checkCanaries(session, 'an answer', (query, text) => judgeAnswer(session, query, text)),
   pool: { wanted: ({ config }, query) => mayNeedEvidence(config, query), reopens: Infinity, run: scorePooled },
+};
+
+/** The same where nothing but the answer is judged. Where hits are judged too, answer recall gives this warning. */
+export const scoreAnswerAlone: Step<[], Outcome> = {
+  ...scoreAnswer,
+  async describe(setup) {
+    const blind = judgeModels(setup.config).length === 0 && !setup.queries.some(hasGold);
+    const message = `Nothing in this run can be graded. For a verdict on bare questions, set models.judge and "compare: true". ${NEEDS_A_JUDGE}`;
+    return together(
+      await scoreAnswer.describe?.(setup),
+      blind && { warnings: [{ code: 'nothing_gradable', message }] },
+    );
+  },
 };

@@ -2,7 +2,7 @@ import { Pending } from '../../core/errors.js';
 import { isObject } from '../../core/json.js';
 import { askModel, type ModelReply } from '../../engine/models/call.js';
 import { answerModel, recordedModel } from '../../engine/models/models.js';
-import { perSession } from '../../engine/session.js';
+import { scoringsOf } from '../../engine/scorings.js';
 import type { StageTrial } from '../../engine/trial.js';
 import { userMessage } from '../../models/conversation.js';
 import type { Model } from '../../models/model.js';
@@ -10,8 +10,6 @@ import { fenceQuery, instructions } from '../answers/index.js';
 
 /** Anthropic pauses a long turn. Each one that is sent back pays for all the earlier ones again. */
 const MOST_TURNS = 5;
-
-const scoringsOf = perSession(({ store, runId }) => store.runs.scorings(runId));
 
 /** Today's answering model; or, for a row that is only read, the one that it searched with. */
 export async function modelOf({ session, config, provider }: StageTrial): Promise<Model> {

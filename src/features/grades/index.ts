@@ -32,6 +32,8 @@ export const grades: Feature = {
   sections: gradeSections,
   tallies: [results, misses],
   reviewKinds: [passages],
+  unverifiable: (_, { method }) =>
+    'qrels' in method && 'The grades that come from qrels: that file is not in the bundle.',
   exportFields(data) {
     const found = missesOf(data);
     return (trial) => {

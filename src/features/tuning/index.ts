@@ -22,4 +22,6 @@ export const tuning: Feature = {
   lead: winnerSection,
   sections: tuningSections,
   sectionsAt: 'headline',
+  unverifiable: ({ tuning }) =>
+    tuning !== undefined && 'Which setups the race dropped and when, and which it sent on to be confirmed.',
 };

@@ -1,10 +1,10 @@
-import { designOf } from '../../../config/design.js';
-import { newId, newRunId } from '../../../core/ids.js';
+import { newId } from '../../../core/ids.js';
 import { VERSION } from '../../../core/package.js';
 import type { QuerySet } from '../../../core/query.js';
 import type { ProviderRecord, Run, Scoring } from '../../../core/run.js';
 import { blankTrial } from '../../../core/trial.js';
 import type { Session } from '../../../engine/session.js';
+import { toolRun } from '../../../engine/tool-session.js';
 import type { Store } from '../../../store/store.js';
 import { readGuidelines } from '../../review/index.js';
 import { cardOfRow } from '../card/format.js';
@@ -17,20 +17,13 @@ const IDENTITY = 'card queue';
  * in an unlisted run. A label belongs to the card itself, and so holds in every run that uses that card.
  */
 export async function queueCards({ store, config }: Session, set: QuerySet, provider: ProviderRecord): Promise<void> {
-  const now = new Date();
-  const createdAt = now.toISOString();
   const items = set.queries.flatMap((query) => {
     const card = cardOfRow(query);
     return card ? { queryId: query.id, item: cardItem(query, card) } : [];
   });
   const queryIds = items.map(({ queryId }) => queryId);
-  const leftOut = { tuning: 0, expired: 0, filtered: 0, sampled: 0 };
-  const design = {
-    ...designOf(config, { protocol: 'cards', queryIds, leftOut, stages: {} }),
-    repeats: 1,
-    regions: [''],
-  };
-  const run: Run = { id: newRunId(now), kind: 'tool', identity: IDENTITY, createdAt, design };
+  const run = toolRun(config, IDENTITY, { protocol: 'cards', queryIds, repeats: 1, regions: [''] });
+  const { createdAt } = run;
   const guidelines = await readGuidelines(config);
   const scoring: Scoring = {
     id: newId(),
