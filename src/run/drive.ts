@@ -4,11 +4,11 @@ import { messageOf, Pending } from '../core/errors.js';
 import type { TrialKey, TrialSummary } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
 import type { Session } from '../engine/session.js';
+import { tuningRace } from '../features/tuning/race/race.js';
 import { type Executor, searchWindow } from './execute.js';
 import { Lockstep } from './lockstep.js';
 import { isRacing, type Job, type QueryWork } from './plan.js';
 import { stoppingRace } from './race.js';
-import { tuningRace } from './tune/race.js';
 
 export interface DriveEvents {
   onTrial(trial: TrialSummary): void;

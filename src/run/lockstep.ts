@@ -1,18 +1,10 @@
-import type { Query } from '../core/query.js';
 import { isSkipped, type Scoring } from '../core/run.js';
 import type { TrialKey } from '../core/trial.js';
 import { type Hold, holdOf } from '../engine/controls.js';
+import type { Referee } from '../engine/referee.js';
 import type { Session } from '../engine/session.js';
 import { Overcharges } from './overcharges.js';
 import type { QueryWork } from './plan.js';
-
-/** Decides, along the shuffled order, which providers need not be asked any more. It adds them to the scoring's stops. */
-export interface Referee {
-  /** Takes the next query, once it has ended. Those before position `through` may be under way. */
-  observe(query: Query, through: number): Promise<void>;
-  /** Whether no later query may start until this one has been observed. */
-  endsRound?(query: Query): boolean;
-}
 
 /**
  * Keeps the providers together, under a budget or early stopping: a query starts for all of them

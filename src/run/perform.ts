@@ -13,7 +13,7 @@ import { type Executor, localExecutor } from './execute.js';
 import { withForecast } from './forecast.js';
 import { type Job, planWork, type QueryWork } from './plan.js';
 import { driveProving } from './prove.js';
-import { buyingOnce } from './tune/sharing.js';
+import { buyingOnce } from './sharing.js';
 
 export interface RunResult {
   plan: Plan;

@@ -6,10 +6,10 @@ import { needsPool } from '../engine/pool.js';
 import { estimatesFor } from '../engine/rows.js';
 import type { Setup } from '../engine/session.js';
 import type { Estimate, Stage } from '../engine/stage.js';
+import { likelyFinalists } from '../features/tuning/race/costs.js';
 import type { Protocol } from '../protocols/protocol.js';
 import type { Store } from '../store/store.js';
 import { alreadyBought } from './bought.js';
-import { likelyFinalists } from './tune/costs.js';
 
 export interface Job {
   setup: Setup;
@@ -65,7 +65,7 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
   let mayPay = false;
 
   const { tuning } = run.design;
-  const finalists = tuning && isRacing(job) ? likelyFinalists(setup, protocol, tuning) : undefined;
+  const finalists = tuning && isRacing(job) ? likelyFinalists(setup, protocol.stages, tuning) : undefined;
   const replyOf = (key: TrialKey): string => keyOf({ ...key, provider: sourceOf(tuning, key.provider) });
 
   const storedAs = (key: TrialKey): TrialSummary | undefined => (stored.size > 0 ? stored.get(keyOf(key)) : undefined);

@@ -1,13 +1,13 @@
 import type { Query } from '../core/query.js';
 import { isSkipped, trialKeys } from '../core/run.js';
 import { blankTrial, keyOf, type TrialSummary } from '../core/trial.js';
+import type { Referee } from '../engine/referee.js';
 import type { Session } from '../engine/session.js';
 import { asReported } from '../report/data.js';
 import { decisionOn } from '../report/decision/bands.js';
+import { contestsSoFar } from '../report/decision/so-far.js';
 import { nextLook, stopsOf } from '../report/decision/stops.js';
 import { frameFor } from '../report/frame.js';
-import { contestsSoFar } from './evidence.js';
-import type { Referee } from './lockstep.js';
 import type { Job } from './plan.js';
 
 /** The referee of `stop_when_decided`. */

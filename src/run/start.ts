@@ -8,8 +8,9 @@ import { formerDefault, hadModelsOf } from '../engine/models/models.js';
 import { keepingPrompts } from '../engine/models/prompts.js';
 import { openProvider, withProviders } from '../engine/providers.js';
 import type { Setup } from '../engine/session.js';
+import { affordRace, orderForRace, tuningOf } from '../features/tuning/race/prepare.js';
 import { chooseProtocol, idleAgent } from '../protocols/choose.js';
-import { requireMeaningfulRows } from '../protocols/row-settings.js';
+import { requireMeaningfulRows, searchesOnce } from '../protocols/row-settings.js';
 import { adviseOn } from '../queries/advice.js';
 import type { LoadedSet } from '../queries/load.js';
 import { selectQueries } from '../queries/select.js';
@@ -20,7 +21,6 @@ import type { PreparedOptions, RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
 import { describeStages, runIdentity, scoringFor } from './scoring.js';
 import { queriesOfRun } from './stored.js';
-import { affordRace, orderForRace, tuningOf } from './tune/prepare.js';
 
 interface Draft {
   setup: Setup;
@@ -67,7 +67,7 @@ export async function startRun(
 
   const opening = entries.map((entry) => openProvider(config, entry, queries));
   return withProviders(opening, async (providers) => {
-    const tuning = race && tuningOf(providers, protocol, entries, race.raced);
+    const tuning = race && tuningOf(providers, entries, race.raced, searchesOnce(protocol.name));
     const draftWith = async (config: Config): Promise<Draft> => {
       const setup: Setup = { config: tuning ? { ...config, tuning } : config, queries, providers, live: true };
       const described = await describeStages(protocol, setup);
@@ -129,7 +129,7 @@ export async function startRun(
         resumed ? await describeStages(protocol, draft.setup) : described,
         resumed && latest,
       );
-      if (!resumed && tuning) warnings.push(affordRace(setup, protocol, entries, tuning));
+      if (!resumed && tuning) warnings.push(affordRace(setup, protocol.stages, entries, tuning));
       else if (!resumed && !options.new) warnings.push(...(await cheaperWay(store, run, setup, options)));
       return store.exclusively(run.id, () =>
         perform(store, { ...draft, scoring, isNew: !resumed, resubmits, warnings }, options, venue),

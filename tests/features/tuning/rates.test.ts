@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_DECISION } from '../../../src/config/decision.js';
-import { heatOf } from '../../../src/report/decision/heats.js';
+import { heatOf } from '../../../src/features/tuning/race/heats.js';
 import { candidate, contestOf } from '../../report/decision/simulate.js';
 import { describeWithData, sharedData } from '../../support/needs.js';
 import { figuresOf, independent, realSetups } from './simulate.js';

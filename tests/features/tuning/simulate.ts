@@ -1,8 +1,8 @@
 // Seeded simulations of `tune`. The tests run a short form, and `npm run bench -- tune` the long one.
 import { DEFAULT_DECISION } from '../../../src/config/decision.js';
-import { heatOf, rivalsIn } from '../../../src/report/decision/heats.js';
+import { heatOf, rivalsIn } from '../../../src/features/tuning/race/heats.js';
+import { roundsOf } from '../../../src/features/tuning/race/rounds.js';
 import { rule } from '../../../src/report/decision/rule.js';
-import { roundsOf } from '../../../src/run/tune/rounds.js';
 import { mean, sum } from '../../../src/stats/describe.js';
 import { wilson } from '../../../src/stats/intervals.js';
 import { seededRandom } from '../../../src/stats/random.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_DECISION } from '../../../src/config/decision.js';
-import { heatOf } from '../../../src/report/decision/heats.js';
+import { heatOf } from '../../../src/features/tuning/race/heats.js';
 import { stopsOf } from '../../../src/report/decision/stops.js';
 import { verdictOn } from '../../../src/report/decision/verdict.js';
 import { waryOf } from '../../../src/report/decision/wary.js';

@@ -1,5 +1,5 @@
-import type { Query } from '../../core/query.js';
-import { nextRound } from '../../report/decision/heats.js';
+import type { Query } from '../../../core/query.js';
+import { nextRound } from './heats.js';
 
 /** After how many of the race's queries each round ends. Unanswerable ones decide nothing, so they are not counted. */
 export function roundsOf(raced: readonly Query[]): number[] {

@@ -1,6 +1,6 @@
-import { sourceOf, type Tuning } from '../../core/run.js';
-import { keyOf } from '../../core/trial.js';
-import type { Executor } from '../execute.js';
+import { sourceOf, type Tuning } from '../core/run.js';
+import { keyOf } from '../core/trial.js';
+import type { Executor } from './execute.js';
 
 /** Workers cannot see each other's calls in flight, so of the trials that share a reply, one goes ahead and buys it. */
 export function buyingOnce(executor: Executor, tuning: Tuning): Executor {

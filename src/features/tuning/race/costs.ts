@@ -1,11 +1,11 @@
-import type { Query } from '../../core/query.js';
-import { sourceOf, type Tuning } from '../../core/run.js';
-import type { RunProvider } from '../../engine/providers.js';
-import { estimatesFor } from '../../engine/rows.js';
-import type { Setup } from '../../engine/session.js';
-import type { Protocol } from '../../protocols/protocol.js';
-import { MOST_RIVALS } from '../../report/decision/heats.js';
-import { mean, sum } from '../../stats/describe.js';
+import type { Query } from '../../../core/query.js';
+import { sourceOf, type Tuning } from '../../../core/run.js';
+import type { RunProvider } from '../../../engine/providers.js';
+import { estimatesFor } from '../../../engine/rows.js';
+import type { Setup } from '../../../engine/session.js';
+import type { Stage } from '../../../engine/stage.js';
+import { mean, sum } from '../../../stats/describe.js';
+import { MOST_RIVALS } from './heats.js';
 
 /** What one query costs a setup: its search, which others may share, and all the rest. */
 export interface Rate {
@@ -37,13 +37,13 @@ export function dearestFinal(rates: readonly Rate[], current: Rate | undefined):
 }
 
 /** The rates that the plan expects. A price that is unknown counts as none, since no budget can then be set. */
-export function plannedRates(setup: Setup, protocol: Protocol, tuning: Tuning): Rate[] {
+export function plannedRates(setup: Setup, stages: Stage[], tuning: Tuning): Rate[] {
   const { repeats, regions = [''] } = setup.config.settings;
   const passes = repeats * regions.length;
   const queries = setup.queries.slice(0, SAMPLED);
   const usd = (provider: RunProvider, query: Query, searching: boolean): number =>
     sum(
-      estimatesFor(protocol.stages, setup, provider, query).map(({ purpose, usd }) =>
+      estimatesFor(stages, setup, provider, query).map(({ purpose, usd }) =>
         (purpose === 'search') === searching ? (usd ?? 0) : 0,
       ),
     );
@@ -56,8 +56,8 @@ export function plannedRates(setup: Setup, protocol: Protocol, tuning: Tuning): 
 }
 
 /** The setups for whose confirming a plan counts, before the race has chosen any. */
-export function likelyFinalists(setup: Setup, protocol: Protocol, tuning: Tuning): string[] {
-  const rates = plannedRates(setup, protocol, tuning);
+export function likelyFinalists(setup: Setup, stages: Stage[], tuning: Tuning): string[] {
+  const rates = plannedRates(setup, stages, tuning);
   const current = rates.find(({ name }) => name === setup.config.settings.decision.current);
   return dearestFinal(rates, current).map(({ name }) => name);
 }

@@ -1,21 +1,20 @@
-import { Pending } from '../../core/errors.js';
-import type { Query } from '../../core/query.js';
-import { type EarlyStop, sourceOf, type Tuning, trialKeys } from '../../core/run.js';
-import { blankTrial, isMade, keyOf, perProvider, type TrialSummary, taskUsd } from '../../core/trial.js';
-import { count, dollars, listOf } from '../../core/words.js';
-import type { Session } from '../../engine/session.js';
-import { isRelative } from '../../report/catalog.js';
-import { asReported } from '../../report/data.js';
-import { decisionOn } from '../../report/decision/bands.js';
-import { gradedOf } from '../../report/decision/contest.js';
-import { type Heat, heatOf, rivalsIn } from '../../report/decision/heats.js';
-import { frameFor } from '../../report/frame.js';
+import { Pending } from '../../../core/errors.js';
+import type { Query } from '../../../core/query.js';
+import { type EarlyStop, type Run, type Scoring, sourceOf, type Tuning, trialKeys } from '../../../core/run.js';
+import { blankTrial, isMade, keyOf, perProvider, type TrialSummary, taskUsd } from '../../../core/trial.js';
+import { count, dollars, listOf } from '../../../core/words.js';
+import type { Referee } from '../../../engine/referee.js';
+import type { Session } from '../../../engine/session.js';
+import { isRelative } from '../../../report/catalog.js';
+import { asReported } from '../../../report/data.js';
+import { decisionOn } from '../../../report/decision/bands.js';
+import { gradedOf } from '../../../report/decision/contest.js';
+import { contestsSoFar } from '../../../report/decision/so-far.js';
+import { frameFor } from '../../../report/frame.js';
 
-import { mean, sum } from '../../stats/describe.js';
-import { contestsSoFar } from '../evidence.js';
-import type { Referee } from '../lockstep.js';
-import type { Job } from '../plan.js';
+import { mean, sum } from '../../../stats/describe.js';
 import { dearestFinal, type Rate, usdOf } from './costs.js';
+import { type Heat, heatOf, rivalsIn } from './heats.js';
 import { roundsOf } from './rounds.js';
 
 /** A setup with more of its trials pending than this holds the race up. */
@@ -27,7 +26,11 @@ const SAFETY = 1.1;
  * Races the setups in rounds. A round starts only when the one before it has been judged, so that the outcome depends
  * on neither timing nor the number of workers. All that it decides is in the scoring, from which it also goes on.
  */
-export function tuningRace(session: Session, { run: { design }, scoring }: Job, tuning: Tuning): Referee {
+export function tuningRace(
+  session: Session,
+  { run: { design }, scoring }: { run: Run; scoring: Scoring },
+  tuning: Tuning,
+): Referee {
   const { store, runId, config } = session;
   const [decision, budget] = [decisionOn(scoring.headline, config.settings.decision), config.settings.budget_usd];
   const positions = new Map(design.queryIds.map((id, position) => [id, position]));

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
-import type { ProviderEntry } from '../../config/providers.js';
-import { groupBy } from '../../core/collections.js';
-import { canonicalJson } from '../../core/json.js';
-import { count, listOf } from '../../core/words.js';
+import type { ProviderEntry } from '../../../config/providers.js';
+import { groupBy } from '../../../core/collections.js';
+import { canonicalJson } from '../../../core/json.js';
+import { count, listOf } from '../../../core/words.js';
 
 const rowOf = ({ tried, spec }: ProviderEntry): string => tried?.row ?? spec.name;
 

@@ -1,13 +1,13 @@
-import type { Query } from '../core/query.js';
-import type { RunDesign, Scoring } from '../core/run.js';
-import { perProvider, type TrialSummary } from '../core/trial.js';
-import { contestsOf } from '../report/decision/candidates.js';
-import type { Contest } from '../report/decision/contest.js';
-import type { Frame } from '../report/frame.js';
-import { comparePairsAnytime } from '../report/pairs.js';
-import { scoresOf } from '../report/scores.js';
-import { attemptsIn } from '../report/waits.js';
-import type { Store } from '../store/store.js';
+import type { Query } from '../../core/query.js';
+import type { RunDesign, Scoring } from '../../core/run.js';
+import { perProvider, type TrialSummary } from '../../core/trial.js';
+import type { Store } from '../../store/store.js';
+import type { Frame } from '../frame.js';
+import { comparePairsAnytime } from '../pairs.js';
+import { scoresOf } from '../scores.js';
+import { attemptsIn } from '../waits.js';
+import { contestsOf } from './candidates.js';
+import type { Contest } from './contest.js';
 
 /** The trials of a run's first queries, as a report would see them. */
 export async function contestsSoFar(

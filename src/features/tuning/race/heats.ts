@@ -1,8 +1,16 @@
-import type { Decision } from '../../config/decision.js';
-import { type Candidate, type Contest, FEWEST_QUERIES, gradedOf } from './contest.js';
-import { type Entrant, entrantOf, fastestOf, gapOf, isCheaper, pickAmong, shortfalls } from './pick.js';
-import { rivalsOf } from './rivals.js';
-import { warily } from './wary.js';
+import type { Decision } from '../../../config/decision.js';
+import { type Candidate, type Contest, FEWEST_QUERIES, gradedOf } from '../../../report/decision/contest.js';
+import {
+  type Entrant,
+  entrantOf,
+  fastestOf,
+  gapOf,
+  isCheaper,
+  pickAmong,
+  shortfalls,
+} from '../../../report/decision/pick.js';
+import { rivalsOf } from '../../../report/decision/rivals.js';
+import { warily } from '../../../report/decision/wary.js';
 
 // The race of `tune`. It only chooses what to confirm, so it takes no care over how often it looks.
 

@@ -1,7 +1,7 @@
-import { groupBy } from '../../core/collections.js';
-import type { Query } from '../../core/query.js';
-import { clustersOf } from '../../queries/related.js';
-import { FEWEST_QUERIES } from '../../report/decision/contest.js';
+import { groupBy } from '../../../core/collections.js';
+import type { Query } from '../../../core/query.js';
+import { clustersOf } from '../../../queries/related.js';
+import { FEWEST_QUERIES } from '../../../report/decision/contest.js';
 
 /** With more, confirming would cost more than it tells. */
 const MOST_KEPT = 400;

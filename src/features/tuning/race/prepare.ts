@@ -1,19 +1,18 @@
-import type { Config } from '../../config/config.js';
-import type { ProviderEntry } from '../../config/providers.js';
-import { groupBy } from '../../core/collections.js';
-import { InputError } from '../../core/errors.js';
-import { digest } from '../../core/json.js';
-import type { Query } from '../../core/query.js';
-import type { Tuning, Warning } from '../../core/run.js';
-import { count, dollars, grouped, listOf } from '../../core/words.js';
-import type { RunProvider } from '../../engine/providers.js';
-import type { Setup } from '../../engine/session.js';
-import type { Protocol } from '../../protocols/protocol.js';
-import { searchesOnce } from '../../protocols/row-settings.js';
-import { FEWEST_QUERIES } from '../../report/decision/contest.js';
-import { MOST_RIVALS } from '../../report/decision/heats.js';
-import { sum } from '../../stats/describe.js';
+import type { Config } from '../../../config/config.js';
+import type { ProviderEntry } from '../../../config/providers.js';
+import { groupBy } from '../../../core/collections.js';
+import { InputError } from '../../../core/errors.js';
+import { digest } from '../../../core/json.js';
+import type { Query } from '../../../core/query.js';
+import type { Tuning, Warning } from '../../../core/run.js';
+import { count, dollars, grouped, listOf } from '../../../core/words.js';
+import type { RunProvider } from '../../../engine/providers.js';
+import type { Setup } from '../../../engine/session.js';
+import type { Stage } from '../../../engine/stage.js';
+import { FEWEST_QUERIES } from '../../../report/decision/contest.js';
+import { sum } from '../../../stats/describe.js';
 import { dearestFinal, plannedRates, usdOf } from './costs.js';
+import { MOST_RIVALS } from './heats.js';
 import { roundsOf } from './rounds.js';
 import { gridWords, smallerGrid } from './smaller.js';
 import { scoredIn, split } from './split.js';
@@ -62,7 +61,7 @@ function sharesOf(providers: RunProvider[], setups: ProviderEntry[]): Tuning['sh
 }
 
 /** How a tuning run is laid out. @throws InputError if its setups cannot be raced. */
-export function tuningOf(providers: RunProvider[], protocol: Protocol, setups: ProviderEntry[], raced: number): Tuning {
+export function tuningOf(providers: RunProvider[], setups: ProviderEntry[], raced: number, canShare: boolean): Tuning {
   const rivals = providers.filter(({ record }) => !record.baseline);
   const bands = [...groupBy(rivals, ({ record }) => record.band).keys()];
   if (bands.length > 1)
@@ -71,14 +70,14 @@ export function tuningOf(providers: RunProvider[], protocol: Protocol, setups: P
       fix: 'Give them one "band", or choose among them with --only.',
     });
   if (rivals.length < 2) throw new InputError('A baseline is never the pick, so there are not two setups to race.');
-  return { raced, shares: searchesOnce(protocol.name) ? sharesOf(providers, setups) : {} };
+  return { raced, shares: canShare ? sharesOf(providers, setups) : {} };
 }
 
 /** What the plan says of a new race. @throws InputError if the budget cannot pay for its first round and the confirming. */
-export function affordRace(setup: Setup, protocol: Protocol, setups: ProviderEntry[], tuning: Tuning): Warning {
+export function affordRace(setup: Setup, stages: Stage[], setups: ProviderEntry[], tuning: Tuning): Warning {
   const { queries, config } = setup;
   const { budget_usd: budget, decision } = config.settings;
-  const rates = plannedRates(setup, protocol, tuning);
+  const rates = plannedRates(setup, stages, tuning);
   const [[first = 0], kept] = [roundsOf(queries.slice(0, tuning.raced)), queries.length - tuning.raced];
   const costsOf = (some: ProviderEntry[]): [round: number, confirming: number] => {
     const names = new Set(some.map(({ spec }) => spec.name));
