@@ -2,14 +2,14 @@ import type { z } from 'zod';
 import { WITHHELD_SET } from '../core/query.js';
 import type { Scoring } from '../core/run.js';
 import { scoredIds } from '../core/run.js';
-import { intent, judgment } from '../core/stored.js';
+import { intent, judgment, query } from '../core/stored.js';
 import { keyOf, type TrialKey } from '../core/trial.js';
 import { grouped } from '../core/words.js';
 import { versionOf } from '../queries/version.js';
 import { type Contents, collect, isWithheld, latestOf } from './contents.js';
 import type { Folder, Place } from './folder.js';
 import { Damaged, MOST, partName, RUN_FILE } from './layout.js';
-import { eventShape, exchangeAsRead, exchangeShape, type Head, headShape, queryShape } from './shapes.js';
+import { eventShape, exchangeAsRead, exchangeShape, type Head, headShape } from './shapes.js';
 import { trialShape } from './trial-shape.js';
 
 export interface Bundle extends Contents {
@@ -83,7 +83,7 @@ export async function readBundle(folder: Folder): Promise<Bundle> {
     placeOf: (name, id) => places.get(name)?.get(id) ?? { file: partName(name, 1) },
     async *queries(version) {
       const name = `queries/${version}`;
-      const queries = await collect(table(name, queryShape, () => true, byId));
+      const queries = await collect(table(name, query, () => true, byId));
       const due = head.scorings.flatMap((scoring) =>
         scoring.setVersion === version ? scoredIds(design, scoring) : [],
       );

@@ -2,16 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import * as z from 'zod';
 import type { Exchange } from '../core/exchange.js';
 import { LIMITS } from '../core/limits.js';
-import type { Query } from '../core/query.js';
 import type { Run } from '../core/run.js';
 import { event, exchange, id, key, moment, run, scoring, sentRequest, transportFault, whole } from '../core/stored.js';
 import { FORMAT } from './layout.js';
 
 // These only check. What passes is used as it was written, with any fields that a later version adds.
 
-const object = z.record(z.string(), z.unknown());
 const strings = z.record(z.string(), z.string());
-const list = z.array(z.string());
 
 export const manifestShape = z.object({
   format: z.literal(FORMAT),
@@ -30,23 +27,11 @@ export const headShape = z.object({
 });
 export type Head = Omit<z.output<typeof headShape>, 'run'> & { run: Run };
 
-export const queryShape: z.ZodType<Query> = z.looseObject({
-  id: key.min(1),
-  query: z.string().max(LIMITS.queryBytes),
-  acceptable_sources: z.union([list, z.string()]).optional(),
-  scoring_card: z.union([z.string(), object]).optional(),
-  ...z.object({ type: z.string(), notes: z.string(), correct_looks_like: z.string(), expires: z.string() }).partial()
-    .shape,
-  ...z.object({ answers: list, answer_must_contain: list, reference_urls: list }).partial().shape,
-  ...z.object({ recency_aware: z.boolean(), time_sensitive: z.boolean(), unanswerable: z.boolean() }).partial().shape,
-  ...z.object({ hard: z.boolean(), tuning: z.boolean() }).partial().shape,
-});
-
 const sent = { request: sentRequest, startedAt: moment, latencyMs: z.number().min(0) };
 const reply = z.object({
   status: whole(0, 999),
   headers: strings,
-  redirects: list.optional(),
+  redirects: z.array(z.string()).optional(),
   body: z.string().max(2 * LIMITS.responseBytes),
   /** Only where the body is not UTF-8 text. */
   encoding: z.literal('base64').optional(),

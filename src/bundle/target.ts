@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { createWriteStream, existsSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { byText } from '../core/collections.js';
 import { CORRECTIONS } from '../core/corrections.js';
 import { InputError } from '../core/errors.js';
@@ -11,7 +12,6 @@ import { FORMAT, FORMAT_VERSION, isHidden, MANIFEST, PART_BYTES, partName } from
 import type { Manifest } from './shapes.js';
 
 const STAGING = '.searchproof-export';
-const WRITE_CHARACTERS = 256 * 1024;
 
 const shown = async (folder: string): Promise<string[]> => (await readdir(folder)).filter((name) => !isHidden(name));
 
@@ -50,20 +50,14 @@ export class Target {
   async write(file: string, pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
     const path = join(this.staging, file);
     await mkdir(dirname(path), { recursive: true });
-    const [handle, hash] = [await open(path, 'wx'), createHash('sha256')];
-    try {
-      let waiting = '';
+    const hash = createHash('sha256');
+    async function* hashed(): AsyncGenerator<string> {
       for await (const piece of pieces) {
         hash.update(piece);
-        waiting += piece;
-        if (waiting.length < WRITE_CHARACTERS) continue;
-        await handle.appendFile(waiting);
-        waiting = '';
+        yield piece;
       }
-      await handle.appendFile(waiting);
-    } finally {
-      await handle.close();
     }
+    await pipeline(hashed, createWriteStream(path, { flags: 'wx' }));
     this.#hashes.set(file, hash.digest('hex'));
   }
 

@@ -1,5 +1,5 @@
 import { configOfRow } from '../config/row-config.js';
-import { isSkipped, type Scoring, trialKeys, type Warning } from '../core/run.js';
+import { isSkipped, type RunDesign, type Scoring, trialKeys, type Warning } from '../core/run.js';
 import { keyOf, type TrialKey } from '../core/trial.js';
 import { count, listOf } from '../core/words.js';
 import { hasAnswerModel } from '../engine/models/models.js';
@@ -26,7 +26,7 @@ function nameOf({ queryId, provider, repeat, region }: TrialKey): string {
 
 /** The method that readers are shown must be the one that the trials are replayed with. */
 async function checkMethod(
-  { run: { design } }: Bundle,
+  design: RunDesign,
   scoring: Scoring,
   session: Session,
   { corrected }: Allowance,
@@ -104,7 +104,7 @@ export async function checkTrials(bundle: Bundle, store: Store, leeway: Allowanc
       const own = await replaySession(store, run, scoring, config);
       agents.push({ session: own, queries: new Map(own.queries.map((query) => [query.id, query])) });
     }
-    await checkMethod(bundle, latest, session, leeway, findings);
+    await checkMethod(run.design, latest, session, leeway, findings);
     await checkCanaries(bundle, session, raised, findings);
     const positions = new Map(run.design.queryIds.map((id, position) => [id, position]));
     for (const query of session.queries) {

@@ -3,8 +3,7 @@ import { addressFor, WITHHELD } from '../core/facts.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import type { Judgment } from '../core/judgment.js';
 import { type Query, statesGold, WITHHELD_SET } from '../core/query.js';
-import type { RunEvent, Scoring } from '../core/run.js';
-import { scoredIds } from '../core/run.js';
+import { type RunEvent, type Scoring, scoredRows } from '../core/run.js';
 import type { Trial } from '../core/trial.js';
 import { pageHash } from '../engine/judging/copies.js';
 import { canGrade, cardHash, cardOfRow, readCard } from '../features/cards/card/format.js';
@@ -12,13 +11,14 @@ import { cardFor } from '../features/cards/facts.js';
 import { asksYesOrNo } from '../features/grades/report/misses.js';
 import { guidelinesVersion } from '../features/review/labels.js';
 import { clustersOf, trafficOf } from '../queries/related.js';
-import { type Contents, isWithheld, latestOf } from './contents.js';
+import { type Contents, collect, isWithheld, latestOf } from './contents.js';
 import { withheldFacts } from './trial-shape.js';
 
 // Each row is rebuilt from the fields that are known to hold no text, so a field added later is withheld too.
 // Where a figure depends on two texts being the same, both get the same stand-in.
 
-const guidelinesFor = (version: string): string => `[withheld ${version}]`;
+const guidelinesFor = (version: string): Scoring['texts'] =>
+  version === 'none' ? {} : { guidelines: `[withheld ${version}]` };
 
 function query(row: Query, cluster: string | undefined): Query {
   const { id, type, origin, hard, unanswerable, tuning, time_sensitive, recency_aware } = row;
@@ -56,7 +56,7 @@ function exchange({ attempt: { request, startedAt, latencyMs, reply, fault }, ..
 function judgment({ label: given, ...rest }: Judgment): Judgment {
   const { action, value, flags, drawn, of, guidelines, text } = given;
   if (rest.source !== 'person') return { ...rest, label: { value } };
-  const texts: Scoring['texts'] = guidelines === 'none' ? {} : { guidelines: guidelinesFor(String(guidelines)) };
+  const texts = guidelinesFor(String(guidelines));
   const corrected = typeof text === 'string' ? readCard(text) : undefined;
   const card = corrected && (canGrade(corrected) ? cardFor(cardHash(corrected)) : WITHHELD);
   return { ...rest, label: { action, value, flags, drawn, of, guidelines: guidelinesVersion({ texts }), text: card } };
@@ -71,9 +71,7 @@ function eventData({ kind, data }: RunEvent): JsonObject {
 }
 
 function scoring({ recipe: _, ...given }: Scoring): Scoring {
-  const version = guidelinesVersion(given);
-  const texts: Scoring['texts'] = version === 'none' ? {} : { guidelines: guidelinesFor(version) };
-  return { ...given, setVersion: given.setVersion + WITHHELD_SET, texts };
+  return { ...given, setVersion: given.setVersion + WITHHELD_SET, texts: guidelinesFor(guidelinesVersion(given)) };
 }
 
 async function* mapped<T>(rows: AsyncIterable<T>, change: (row: T) => T): AsyncGenerator<T> {
@@ -82,11 +80,10 @@ async function* mapped<T>(rows: AsyncIterable<T>, change: (row: T) => T): AsyncG
 
 /** Clusters follow from texts, so each row of the report is told its own, as a number. */
 async function* queries(all: Contents, version: string): AsyncGenerator<Query> {
-  const rows = new Map<string, Query>();
-  for await (const row of all.queries(version)) rows.set(row.id, row);
-  const asked = scoredIds(all.run.design, latestOf(all)).flatMap((id) => rows.get(id) ?? []);
+  const rows = await collect(all.queries(version));
+  const asked = scoredRows(all.run.design, latestOf(all), rows);
   const clusters = new Map(clustersOf(asked).map((cluster, at) => [asked[at], String(cluster)]));
-  for (const row of rows.values()) yield query(row, clusters.get(row));
+  for (const row of rows) yield query(row, clusters.get(row));
 }
 
 /** The same run and figures, with no gold answer and no text that was asked, retrieved or written. */

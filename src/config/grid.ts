@@ -9,7 +9,8 @@ import { ROW_SETTINGS, valueWords } from './row-settings.js';
 const MOST_VALUES = 50;
 const MOST_SETUPS = 1000;
 const LONGEST_NAME = 100;
-const KEYS = ['mode', 'params', ...ROW_SETTINGS];
+/** The keys of a row that can be tried. */
+export const TRIABLE = ['mode', 'params', ...ROW_SETTINGS];
 
 /** One setting under `try`, with its values. `keys` lead to it from the row. */
 interface Axis {
@@ -28,8 +29,8 @@ function axesOf(tried: unknown, above: string[] = []): Axis[] {
 
 function faultOf({ keys: [key = '', ...rest], values }: Axis): [message: string, fix: string] | undefined {
   const name = `"${[key, ...rest].join('.')}"`;
-  if (!KEYS.includes(key)) {
-    const near = /model/.test(key) ? 'Did you mean "answer_model"?' : suggest(key, KEYS);
+  if (!TRIABLE.includes(key)) {
+    const near = /model/.test(key) ? 'Did you mean "answer_model"?' : suggest(key, TRIABLE);
     return [`${name} cannot be tried.`, `${near} A vendor's own parameter goes under "params".`];
   }
   if (values.length === 0 || values.length > MOST_VALUES)

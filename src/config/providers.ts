@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Problem } from '../core/errors.js';
+import { InputError, type Problem } from '../core/errors.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import { suggest } from '../core/suggest.js';
 import { fetchFields } from '../providers/fetch/fields.js';
@@ -122,4 +122,12 @@ export function readProviderEntry(
     asked: Object.fromEntries(asked),
     path,
   };
+}
+
+/** Reads an entry that stands outside `providers`. @throws InputError that lists its mistakes. */
+export function requireEntry(value: unknown, path: Path, locate: Locate, written = value): ProviderEntry {
+  const problems: Problem[] = [];
+  const entry = readProviderEntry({ value, storable: written, secretless: written }, path, locate, problems);
+  if (!entry) throw new InputError(problems);
+  return entry;
 }

@@ -1,43 +1,7 @@
-/** A question, with what a correct outcome looks like. Unknown fields are kept, and any field can slice the report. */
-export interface Query {
-  id: string;
-  query: string;
-  type?: string;
-  notes?: string;
-  /** Literal gold answers; any one suffices. */
-  answers?: string[];
-  /** The items that a complete answer lists. An item may be a list of its spellings. */
-  answer_set?: (string | string[])[];
-  /** One line saying what a correct outcome is. */
-  correct_looks_like?: string;
-  /** Aspects that must all be covered: descriptions, not strings to match. */
-  answer_must_contain?: string[];
-  /** Domains or URL prefixes, checked by rule; or prose, left to a model or a person. */
-  acceptable_sources?: string[] | string;
-  /** Where the set's authors found the answer. Kept for reference; no judge requires them. */
-  reference_urls?: string[];
-  /** For the `cards` protocol: the card as text, or as an object of its sections. */
-  scoring_card?: string | Record<string, unknown>;
-  recency_aware?: boolean;
-  /** Judged afresh on every run. */
-  time_sensitive?: boolean;
-  /** YYYY-MM-DD. The row retires after this date. */
-  expires?: string;
-  /** Scored apart from the headline: the right outcome is to decline. */
-  unanswerable?: boolean;
-  /** In the slice that decides first. */
-  hard?: boolean;
-  /** Used to build the agent, so left out. */
-  tuning?: boolean;
-  /** How much traffic the row stands for: above 0, and 1 where absent. A set stored by 0.1.0 may hold any value here. */
-  weight?: number;
-  /** Rows with the same value are not independent. */
-  cluster?: string;
-  /** For news indexes that look up events: the company, and the kind of event. */
-  company_domain?: string;
-  pattern?: string;
-  [field: string]: unknown;
-}
+import type * as z from 'zod';
+import type { query } from './stored.js';
+
+export type Query = z.output<typeof query>;
 
 export interface QuerySet {
   /** A hash of the content, whatever the format or row order. */

@@ -62,3 +62,14 @@ export function scoredIds(
     .slice(0, extensions?.find(({ at }) => at > createdAt)?.after)
     .filter((id) => !Object.hasOwn(retired, id));
 }
+
+/** A warning for each code that has a message. */
+export function warningsFrom(messages: Record<string, string | false | undefined>): Warning[] {
+  return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
+}
+
+/** Those of the rows, in that order. */
+export function scoredRows(design: RunDesign, scoring: Pick<Scoring, 'createdAt' | 'retired'>, all: Query[]): Query[] {
+  const rows = new Map(all.map((query) => [query.id, query]));
+  return scoredIds(design, scoring).flatMap((id) => rows.get(id) ?? []);
+}

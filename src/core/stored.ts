@@ -12,6 +12,49 @@ const object = z.record(z.string(), z.unknown());
 const prompts = z.record(id, z.string());
 const list = z.array(z.string());
 
+/** A set stored by 0.1.0 may hold any value in such a field. */
+const unchecked = <T>(): z.ZodOptional<z.ZodCustom<T, T>> => z.custom<T>().optional();
+
+/** A question, with what a correct outcome looks like. Unknown fields are kept, and any field can slice the report. */
+export const query = z.looseObject({
+  id: key.min(1),
+  query: z.string().max(LIMITS.queryBytes),
+  type: z.string().optional(),
+  notes: z.string().optional(),
+  /** Literal gold answers; any one suffices. */
+  answers: list.optional(),
+  /** The items that a complete answer lists. An item may be a list of its spellings. */
+  answer_set: unchecked<(string | string[])[]>(),
+  /** One line saying what a correct outcome is. */
+  correct_looks_like: z.string().optional(),
+  /** Aspects that must all be covered: descriptions, not strings to match. */
+  answer_must_contain: list.optional(),
+  /** Domains or URL prefixes, checked by rule; or prose, left to a model or a person. */
+  acceptable_sources: z.union([list, z.string()]).optional(),
+  /** Where the set's authors found the answer. Kept for reference; no judge requires them. */
+  reference_urls: list.optional(),
+  /** For the `cards` protocol: the card as text, or as an object of its sections. */
+  scoring_card: z.union([z.string(), object]).optional(),
+  recency_aware: z.boolean().optional(),
+  /** Judged afresh on every run. */
+  time_sensitive: z.boolean().optional(),
+  /** YYYY-MM-DD. The row retires after this date. */
+  expires: z.string().optional(),
+  /** Scored apart from the headline: the right outcome is to decline. */
+  unanswerable: z.boolean().optional(),
+  /** In the slice that decides first. */
+  hard: z.boolean().optional(),
+  /** Used to build the agent, so left out. */
+  tuning: z.boolean().optional(),
+  /** How much traffic the row stands for: above 0, and 1 where absent. */
+  weight: unchecked<number>(),
+  /** Rows with the same value are not independent. */
+  cluster: unchecked<string>(),
+  /** For news indexes that look up events: the company, and the kind of event. */
+  company_domain: unchecked<string>(),
+  pattern: unchecked<string>(),
+});
+
 export const protocolName = z.enum(['retrieval', 'lookup', 'agent', 'cards', 'research']);
 
 /** How the evidence is collected. Frozen when the run starts, but that queries can be added. */

@@ -1,7 +1,7 @@
 import { answeredBy, type Config, requireVariables } from '../config/config.js';
-import { type ProviderEntry, readProviderEntry } from '../config/providers.js';
+import { type ProviderEntry, requireEntry } from '../config/providers.js';
 import { configOfRow } from '../config/row-config.js';
-import { InputError, type Problem } from '../core/errors.js';
+import { InputError } from '../core/errors.js';
 import { digest } from '../core/json.js';
 import type { Query } from '../core/query.js';
 import type { ProviderRecord } from '../core/run.js';
@@ -35,16 +35,7 @@ export function redactorFor(config: Config, providers: readonly Provider[]): Red
 
 /** The entry that a stored row was made from. */
 export function storedEntry({ name, configuration }: ProviderRecord): ProviderEntry {
-  const problems: Problem[] = [];
-  const forms = { value: configuration, storable: configuration, secretless: configuration };
-  const entry = readProviderEntry(
-    forms,
-    [],
-    (_, message) => ({ message: `The stored provider "${name}": ${message}` }),
-    problems,
-  );
-  if (!entry) throw new InputError(problems);
-  return entry;
+  return requireEntry(configuration, [], (_, message) => ({ message: `The stored provider "${name}": ${message}` }));
 }
 
 /** Gets a provider ready. Given `stored`, it only reads the evidence that this row collected. */

@@ -8,7 +8,7 @@ import type { Run, Scoring } from '../core/run.js';
 import type { Feature } from '../features/feature.js';
 import type { Section } from '../render/document.js';
 import { outlineOf } from '../render/outline.js';
-import { composeReport } from '../report/build.js';
+
 import { measure } from '../report/core.js';
 import { amended, type RunData, readRun } from '../report/data.js';
 import type { Report } from '../report/types.js';
@@ -51,8 +51,16 @@ export async function loadNamed(store: Store, name = 'latest', { unfinished = fa
 /** Measures a run once, and gives its report under any `decision`. `slices` are fields to slice by, beside `type` and `hard`. */
 export async function reporterOn(data: RunData, slices?: string[]): Promise<(decision: Decision) => Promise<Report>> {
   const under = await measure(data, slices);
-  const parts = FEATURES.flatMap(({ report }) => report ?? []);
-  return (decision) => composeReport(parts, data, under(decision));
+  return async (decision) => {
+    const report: Report = under(decision);
+    for (const part of FEATURES.flatMap((feature) => feature.report ?? [])) {
+      const { fields, metrics, warnings = [] } = await part(data, report);
+      Object.assign(report, fields);
+      for (const provider of report.providers) Object.assign(provider.metrics, metrics?.[provider.name]);
+      report.warnings.push(...warnings);
+    }
+    return report;
+  };
 }
 
 export async function reportOn(data: RunData, slices?: string[], decision = DEFAULT_DECISION): Promise<Report> {

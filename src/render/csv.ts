@@ -11,6 +11,8 @@ export function toCsv(rows: CsvValue[][]): string {
   return stringify(rows, { cast: { string, boolean: String }, quoted_match: /[;\t\r]/ });
 }
 
+const PARTS = ['value', 'low', 'high', 'n'] as const;
+
 /** One row for each provider. */
 export function reportToCsv({ providers, verdicts }: Report): string {
   const names = [...new Set(providers.flatMap(({ metrics }) => Object.keys(metrics)))];
@@ -20,25 +22,15 @@ export function reportToCsv({ providers, verdicts }: Report): string {
       : verdicts.some(({ tied }) => tied.includes(name))
         ? 'tied'
         : '';
+  const heads = names.flatMap((name) => PARTS.map((part) => (part === 'value' ? name : `${name}_${part}`)));
   return toCsv([
-    [
-      'provider',
-      'band',
-      'verdict',
-      ...TRIAL_STATES,
-      ...names.flatMap((name) => [name, `${name}_low`, `${name}_high`, `${name}_n`]),
-    ],
+    ['provider', 'band', 'verdict', ...TRIAL_STATES, ...heads],
     ...providers.map(({ name, band, trials, metrics }) => [
       name,
       band,
       standing(name),
       ...TRIAL_STATES.map((state) => trials[state]),
-      ...names.flatMap((metric) => [
-        metrics[metric]?.value,
-        metrics[metric]?.low,
-        metrics[metric]?.high,
-        metrics[metric]?.n,
-      ]),
+      ...names.flatMap((metric) => PARTS.map((part) => metrics[metric]?.[part])),
     ]),
   ]);
 }

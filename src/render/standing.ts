@@ -1,4 +1,3 @@
-import { labelOf } from '../report/catalog.js';
 import type { Verdict } from '../report/decision/types.js';
 import type { ProviderReport, Report } from '../report/types.js';
 
@@ -8,24 +7,6 @@ export const figureOf = ({ metrics }: ProviderReport, name: string): number | nu
 export function ranked({ providers, run }: Report): ProviderReport[] {
   const score = ({ metrics }: ProviderReport): number => metrics[run.headline]?.value ?? -1;
   return providers.toSorted((a, b) => score(b) - score(a));
-}
-
-/** What each headline measures, for a reader who has not met it. K stands for its depth. */
-const MEANINGS: Record<string, string> = {
-  'ar@K': 'the share of queries where one of the first K results holds the answer',
-  'hit@K': 'the share of queries where one of the first K results is good enough, and from an acceptable source',
-  accuracy: 'the share of queries that were answered correctly',
-  card_score: "how well the answers met each query's scoring card, on average",
-  preference: 'the share of its comparisons that a provider won, with a tie counting half',
-  claims_backed: 'the share of all claims that a cited page bears out',
-  claims_supported: 'the share of checked claims that the cited pages bear out',
-  url_validity: 'the share of cited pages that exist, of those that could be decided',
-};
-
-export function meaningOf(headline: string, subject = labelOf(headline)): string {
-  const [, depth = ''] = headline.split('@');
-  const meaning = MEANINGS[headline.replace(/@\d+$/, '@K')]?.replace('K', depth);
-  return meaning ? `${subject} is ${meaning}. ` : '';
 }
 
 /** The word beside a provider's name. */

@@ -50,8 +50,8 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
   const totals = await store.exchanges.totals(run.id);
   const unstored = await unstoredCost(data);
   const trials = headlineTrials(data);
-  const attempts = data.attempts;
-  const providers = providerReports(data, trials, totals, attempts);
+
+  const providers = providerReports(data, trials, totals);
   const pairs = pairsOn(data, trials, headline);
   const hardPairs = pairsOn(data, trials, headline, ({ queryId }) => queries.get(queryId)?.hard === true);
   const unanswerable = new Set([...queries.values()].filter((query) => query.unanswerable).map(({ id }) => id));
@@ -89,6 +89,6 @@ export async function measure(data: RunData, slices: string[] = []): Promise<(de
       ...unstored.warnings,
     ],
   };
-  const bands = bandsOf(data, measured, trials, attempts);
+  const bands = bandsOf(data, measured, trials);
   return (decision) => decided(measured, bands, decision);
 }

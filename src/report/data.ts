@@ -9,7 +9,7 @@ import {
   type Run,
   type RunEvent,
   type Scoring,
-  scoredIds,
+  scoredRows,
   trialKeys,
 } from '../core/run.js';
 import { blankTrial, keyOf, type Trial, type TrialKey, type TrialSummary } from '../core/trial.js';
@@ -92,12 +92,7 @@ export async function readRun(
 ): Promise<RunData> {
   const scoring = chosen ?? (await store.runs.lastFinishedScoring(run.id)) ?? (await store.runs.latestScoring(run.id));
   const set = await store.sets.get(scoring.setVersion);
-  const rows = new Map(set.queries.map((query) => [query.id, query]));
-  const queries = new Map(
-    scoredIds(run.design, scoring)
-      .flatMap((id) => rows.get(id) ?? [])
-      .map((query) => [query.id, query]),
-  );
+  const queries = new Map(scoredRows(run.design, scoring, set.queries).map((query) => [query.id, query]));
   const providers = scoring.providers.toSorted(
     (a, b) => byText(a.band, b.band) || byText(a.name.toLowerCase(), b.name.toLowerCase()) || byText(a.name, b.name),
   );

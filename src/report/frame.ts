@@ -1,5 +1,5 @@
 import type { Query } from '../core/query.js';
-import type { Run, Warning } from '../core/run.js';
+import { type Run, type Warning, warningsFrom } from '../core/run.js';
 import { count } from '../core/words.js';
 import { clustersOf, trafficOf } from '../queries/related.js';
 import { estimate, PLAIN, type Unit, unevenness } from '../stats/clusters.js';
@@ -50,7 +50,7 @@ export function sampleOf(data: Asked): Sample {
 }
 
 export function sampleWarnings({ queries: n, clusters, weighted, effective_size }: Sample): Warning[] {
-  const messages = {
+  return warningsFrom({
     few_clusters:
       clusters < Math.min(n, FEWEST_CLUSTERS) &&
       `The ${n} queries form only ${count(clusters, 'cluster')}, so they can show little. Add queries on other subjects.`,
@@ -59,6 +59,5 @@ export function sampleWarnings({ queries: n, clusters, weighted, effective_size 
       clusters >= FEWEST_CLUSTERS &&
       effective_size < FEWEST_CLUSTERS &&
       `A few queries hold most of the weight, so the ${n} are worth about ${Math.round(effective_size)} equal ones.`,
-  };
-  return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
+  });
 }

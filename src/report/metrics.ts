@@ -6,7 +6,7 @@ import { clusteredMean, type Interval, wilson } from '../stats/intervals.js';
 import { weightedInterval, weightedShare } from '../stats/weighted.js';
 import { byMetric, unitOf } from './catalog.js';
 import { type Frame, unitsOf } from './frame.js';
-import type { Metric } from './types.js';
+import type { Metric, ProviderFigures, ProviderReport } from './types.js';
 
 export const UNKNOWN: Metric = { value: null, low: null, high: null, n: 0 };
 
@@ -25,6 +25,11 @@ export function stateCounts(trials: readonly TrialSummary[]): Record<TrialState,
   for (const { state } of trials) counts[state]++;
   return counts;
 }
+
+export const madeBy = ({ trials }: ProviderFigures): number =>
+  trials.answered + trials.empty + trials.error + trials.ungraded;
+
+export const failedBy = ({ failures }: ProviderReport): number => sum(failures.map(({ trials }) => trials));
 
 /** Whether a trial adds to a measure; with none named, to the headline. */
 export function isMeasured({ state, score, facts }: TrialSummary, name?: string): boolean {

@@ -1,15 +1,15 @@
 import type { TrialSummary } from '../core/trial.js';
-import { anytimeTest, decisiveWealth } from '../stats/betting.js';
+import { decisiveWealth } from '../stats/betting.js';
 import { estimate, type Unit, weightedMean } from '../stats/clusters.js';
 import { mean } from '../stats/describe.js';
 import { ALPHA } from '../stats/intervals.js';
-import { holm, pairedTest } from '../stats/paired.js';
+import { holm } from '../stats/paired.js';
 import { queriesToDetect } from '../stats/power.js';
-import { weightedTest } from '../stats/weighted.js';
 import { isRelative } from './catalog.js';
 import type { RunData } from './data.js';
 import { comparedIn } from './finals.js';
 import { frameOf, unitsOf } from './frame.js';
+import { type Sampling, sidedTest } from './gap-test.js';
 import type { Scores } from './scores.js';
 import { scoresOf } from './scores.js';
 import type { Pair } from './types.js';
@@ -31,9 +31,6 @@ function moreQueries({ gaps, units }: ReturnType<typeof differences>, comparison
   return Number(more.toPrecision(2));
 }
 
-/** `p` is two-sided. The test finds a ahead if `favoursA`. */
-type Test = (a: Scores, b: Scores) => Pick<Pair, 'test' | 'p' | 'difference'> & { favoursA: boolean };
-
 /** The scores with all that is ungraded counted as wrong (0) or right (1), unless the other is ungraded there too. */
 function atWorst(own: Scores, other: Scores, side: 0 | 1): Scores {
   const byQuery = new Map(own.byQuery);
@@ -45,10 +42,14 @@ function atWorst(own: Scores, other: Scores, side: 0 | 1): Scores {
 /** `adjust` corrects the p-values for the number of pairs. A win must also hold with every gap counted against it. */
 function compare(
   scores: Map<string, Scores>,
-  test: Test,
+  sampling: Pick<Sampling, 'stoppedEarly' | 'seed'>,
   adjust: (p: number[]) => number[],
   comparisons?: number,
 ): Pair[] {
+  const test = (a: Scores, b: Scores): ReturnType<typeof sidedTest> => {
+    const { gaps, units } = differences(a, b);
+    return sidedTest(gaps, { ...sampling, binary: a.binary && b.binary, units });
+  };
   const providers = [...scores];
   const tested = providers.flatMap(([a, first], index) =>
     providers.slice(index + 1).flatMap(([b, second]) => {
@@ -77,27 +78,14 @@ function compare(
 
 /** Tests every two providers that share a query, with Holm's correction across the pairs. */
 export function comparePairs(scores: Map<string, Scores>, seed: number): Pair[] {
-  const test: Test = (a, b) => {
-    const { gaps, units } = differences(a, b);
-    const result = units
-      ? weightedTest(gaps, units, { seed, anytime: false })
-      : pairedTest(gaps, a.binary && b.binary, seed);
-    return { ...result, favoursA: result.difference.value > 0 };
-  };
-  return compare(scores, test, holm);
+  return compare(scores, { stoppedEarly: false, seed }, holm);
 }
 
 /** The same for a run that stops when it is decided, by the test that decides it. The scores must be in the shuffled order. */
 export function comparePairsAnytime(scores: Map<string, Scores>): Pair[] {
-  const test: Test = (a, b) => {
-    const { gaps, units } = differences(a, b);
-    const result = units && weightedTest(gaps, units, { seed: 0, anytime: true });
-    if (result) return { ...result, favoursA: result.difference.value > 0 };
-    const { wealth, favoursA, difference } = anytimeTest(gaps);
-    return { test: 'betting', p: Math.min(1, 2 / wealth), difference, favoursA };
-  };
   const orderedPairs = ALPHA * decisiveWealth(scores.size);
-  return compare(scores, test, (all) => all.map((p) => Math.min(1, (p * orderedPairs) / 2)), orderedPairs);
+  const adjust = (all: number[]): number[] => all.map((p) => Math.min(1, (p * orderedPairs) / 2));
+  return compare(scores, { stoppedEarly: true, seed: 0 }, adjust, orderedPairs);
 }
 
 /** The paired tests on the trials that pass `keep`, whose scores are on this metric. */

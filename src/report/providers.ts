@@ -11,15 +11,11 @@ import { stateCounts, UNKNOWN } from './metrics.js';
 import { headlineMetrics } from './slices.js';
 import { costMetrics, latencyMetrics, taskCostMetrics } from './spend.js';
 import type { ProviderReport } from './types.js';
-import { type Attempts, retriedCalls, waitMetrics } from './waits.js';
+import { retriedCalls, waitMetrics } from './waits.js';
 
 function failuresOf(trials: TrialSummary[]): ProviderReport['failures'] {
-  return [
-    ...groupBy(
-      trials.flatMap(({ facts }) => facts.failure ?? []),
-      ({ kind }) => kind,
-    ),
-  ]
+  const failures = trials.flatMap(({ facts }) => facts.failure ?? []);
+  return [...groupBy(failures, ({ kind }) => kind)]
     .map(([kind, own]) => ({ kind, trials: own.length, example: own[0]?.message ?? '' }))
     .sort((a, b) => b.trials - a.trials || byText(a.kind, b.kind));
 }
@@ -29,15 +25,15 @@ export function countedState({ queries }: RunData, { state, facts, queryId }: Tr
   return state === 'ungraded' && facts.failure && queries.get(queryId)?.unanswerable ? 'error' : state;
 }
 
-/** One row for each provider. Quality comes from the `headline` trials; states, latency and cost from all. */
+/** One row for each provider. Quality comes from the headline's trials; states, latency and cost from all. */
 export function providerReports(
   data: RunData,
-  headline: Map<string, TrialSummary[]>,
+  ofHeadline: Map<string, TrialSummary[]>,
   totals: CallTotals[],
-  attempts: Attempts,
 ): ProviderReport[] {
-  const { seed } = data.run.design;
-  const [frame, bounds] = [frameOf(data), boundMetrics(data, headline)];
+  const { run, scoring, attempts } = data;
+  const [{ seed }, { headline }] = [run.design, scoring];
+  const [frame, bounds] = [frameOf(data), boundMetrics(data, ofHeadline)];
   // The unweighted figure still has its clusters.
   const even =
     sampleOf(data).weighted && new Map([...(frame ?? [])].map(([id, unit]) => [id, { ...unit, weight: 1, ahead: 1 }]));
@@ -45,23 +41,20 @@ export function providerReports(
   return data.providers.map((record) => {
     const { name, band, use, mode, endpoint, configuration, price, caveats, baseline = false } = record;
     const trials = all.get(name) ?? [];
-    const counted = headline.get(name) ?? [];
+    const counted = ofHeadline.get(name) ?? [];
     const quality = headlineMetrics(data, counted);
     const corrected = data.corrected?.get(name);
-    const successes = isRelative(data.scoring.headline) ? null : (quality[data.scoring.headline] ?? UNKNOWN);
+    const successes = isRelative(headline) ? null : (quality[headline] ?? UNKNOWN);
     return {
       name,
       band,
       trials: stateCounts(trials.map((trial) => ({ ...trial, state: countedState(data, trial) }))),
       metrics: {
         ...quality,
-        ...(even && {
-          [`${data.scoring.headline}_unweighted`]:
-            headlineMetrics(data, counted, even)[data.scoring.headline] ?? UNKNOWN,
-        }),
+        ...(even && { [`${headline}_unweighted`]: headlineMetrics(data, counted, even)[headline] ?? UNKNOWN }),
         ...bounds.get(name),
         ...(corrected && {
-          [`${data.scoring.headline}_corrected`]: {
+          [`${headline}_corrected`]: {
             ...correctedShare(corrected, unitsOf(frame, corrected.byQuery.keys())),
             n: corrected.labels,
           },

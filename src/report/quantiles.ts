@@ -1,5 +1,6 @@
 import { memo } from '../core/collections.js';
 import type { TrialSummary } from '../core/trial.js';
+import type { Unit } from '../stats/clusters.js';
 import { quantileInterval } from '../stats/intervals.js';
 import { weightedQuantile } from '../stats/weighted.js';
 import { type Frame, unitsOf } from './frame.js';
@@ -16,8 +17,13 @@ export function valuesByQuery(
   return byQuery;
 }
 
-export function quantileMetric(byQuery: Map<string, number[]>, share: number, frame: Frame | undefined): Metric {
-  const [times, units, n] = [[...byQuery.values()], unitsOf(frame, byQuery.keys()), byQuery.size];
+/** A quantile of all the queries' values, with the query or its cluster as the unit. */
+export function quantileOver(values: number[][], units: readonly Unit[] | undefined, share: number): Metric {
+  const n = values.length;
   if (n === 0) return UNKNOWN;
-  return { ...(units ? weightedQuantile(times, units, share) : quantileInterval(times.flat(), share, n)), n };
+  return { ...(units ? weightedQuantile(values, units, share) : quantileInterval(values.flat(), share, n)), n };
+}
+
+export function quantileMetric(byQuery: Map<string, number[]>, share: number, frame: Frame | undefined): Metric {
+  return quantileOver([...byQuery.values()], unitsOf(frame, byQuery.keys()), share);
 }

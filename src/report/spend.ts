@@ -29,16 +29,12 @@ export function latencyMetrics(trials: readonly TrialSummary[], seed: number, fr
 }
 
 export function latencyByRegion(data: RunData): CoreReport['regions'] {
-  const {
-    run: { design },
-    providers,
-    trials,
-  } = data;
-  return design.regions.filter(Boolean).map((region) => ({
+  const { run, providers, trials } = data;
+  return run.design.regions.filter(Boolean).map((region) => ({
     region,
     providers: providers.map(({ name, band }) => {
       const own = trials.filter((trial) => trial.region === region && trial.provider === name);
-      return { name, band, trials: stateCounts(own), metrics: latencyMetrics(own, design.seed, frameOf(data)) };
+      return { name, band, trials: stateCounts(own), metrics: latencyMetrics(own, run.design.seed, frameOf(data)) };
     }),
   }));
 }
@@ -54,11 +50,8 @@ function overHeadline(value: number | null, headline: Metric, n: number): Metric
 const isPriced = ({ price }: ProviderRecord, trials: readonly TrialSummary[]): boolean =>
   price !== null || trials.some(({ facts }) => facts.spend.searchUsd !== 0);
 
-const fetchUsdOf = ({
-  facts: {
-    spend: { fetchUsd = 0 },
-  },
-}: TrialSummary): number | null => fetchUsd;
+const fetchUsdOf = ({ facts: { spend } }: TrialSummary): number | null =>
+  spend.fetchUsd === undefined ? 0 : spend.fetchUsd;
 const canFetch = (trials: readonly TrialSummary[]): boolean =>
   trials.some(({ facts }) => facts.spend.fetchUsd !== undefined);
 

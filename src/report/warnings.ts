@@ -4,8 +4,8 @@ import { digest } from '../core/json.js';
 import type { RunEvent, Warning } from '../core/run.js';
 import { perProvider } from '../core/trial.js';
 import { count, duration, grouped, listOf, percent } from '../core/words.js';
-import { sum } from '../stats/describe.js';
 import type { RunData } from './data.js';
+import { failedBy, madeBy } from './metrics.js';
 import type { ProviderReport } from './types.js';
 
 /** Retries for more than this share of the queries reach into the p95 wait. */
@@ -52,9 +52,9 @@ export function mostlyFailed(name: string, failed: number, made: number, example
 const MANY_ERRORS = 0.05;
 
 function failing(providers: ProviderReport[]): Warning[] {
-  return providers.flatMap(({ name, trials, failures }) => {
-    const made = trials.answered + trials.empty + trials.error + trials.ungraded;
-    const [failed, example = ''] = [sum(failures.map((failure) => failure.trials)), failures[0]?.example];
+  return providers.flatMap((provider) => {
+    const { name, failures } = provider;
+    const [made, failed, example = ''] = [madeBy(provider), failedBy(provider), failures[0]?.example];
     if (failed > made / 2 || failed < Math.max(2, MANY_ERRORS * made)) return mostlyFailed(name, failed, made, example);
     const message = `${name} failed in ${failed} of ${count(made, 'trial')} (${percent(failed / made)}), which lowers its score, and its latency leaves them out. One said: ${example} If the fault is yours, mend it and run again with --retry-errors.`;
     return { code: 'many_errors', message };

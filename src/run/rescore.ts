@@ -42,13 +42,8 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
     const run = await store.runs.find(options.run);
     return store.exclusively(run.id, async () => {
       const latest = await store.runs.latestScoring(run.id);
-      const { set, retired, warnings } = await setToday(
-        store,
-        run,
-        await store.sets.get(latest.setVersion),
-        today,
-        options,
-      );
+      const stored = await store.sets.get(latest.setVersion);
+      const { set, retired, warnings } = await setToday(store, run, stored, today, options);
       const queries = queriesOfRun(run, set, { createdAt: new Date().toISOString(), retired });
       const config = withDesign(today, run.design);
       const protocol = protocolNamed(run.design.protocol);
@@ -59,12 +54,8 @@ export async function rescore(options: RescoreOptions = {}): Promise<RunResult> 
         const setup: Setup = { config, queries, providers, live: false };
         const described = await describeStages(protocol, setup);
         const draft = { setup, protocol, run, set, retired, retriesErrors: false };
-        const scoring = scoringFor(draft, described, latest);
-        return perform(
-          store,
-          { ...draft, scoring, isNew: false, warnings: [...warnings, ...described.warnings] },
-          options,
-        );
+        const job = { ...draft, scoring: scoringFor(draft, described, latest), isNew: false };
+        return perform(store, { ...job, warnings: [...warnings, ...described.warnings] }, options);
       });
     });
   });

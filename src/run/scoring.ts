@@ -11,7 +11,9 @@ import type { Job } from './plan.js';
 import { readingOf } from './reading.js';
 import { changedSettings, recipeOf } from './recipe.js';
 
-type Described = Required<Description> & { recipe: Recipe };
+export type Described = Required<Description> & { recipe: Recipe };
+
+type Draft = Pick<Job, 'run' | 'setup' | 'protocol' | 'set' | 'retriesErrors'> & Pick<Scoring, 'retired'>;
 
 /** What all the protocol's stages say about this setup. */
 export async function describeStages(protocol: Protocol, setup: Setup): Promise<Described> {
@@ -52,18 +54,8 @@ export function seriesOf(
 }
 
 /** A scoring of the run as set up: `latest` again, if that is unfinished and reads the evidence the same way. */
-export function scoringFor(
-  {
-    run,
-    setup,
-    protocol,
-    set,
-    retriesErrors,
-    retired,
-  }: Pick<Job, 'run' | 'setup' | 'protocol' | 'set' | 'retriesErrors'> & Pick<Scoring, 'retired'>,
-  { method, texts, recipe }: Described,
-  latest?: Scoring,
-): Scoring {
+export function scoringFor(draft: Draft, { method, texts, recipe }: Described, latest?: Scoring): Scoring {
+  const { run, setup, protocol, set, retriesErrors, retired } = draft;
   const series = seriesOf(run.design, { setVersion: set.version, retired }, { method, texts });
   const providers = setup.providers.map(({ record }) => record);
   const readings = (records: ProviderRecord[]): string => digest(records.map(readingOf).sort());

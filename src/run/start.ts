@@ -19,12 +19,12 @@ import type { Store } from '../store/store.js';
 import { cheaperWay } from './cheaper.js';
 import type { PreparedOptions, RunOptions } from './options.js';
 import { perform, type RunResult, type Venue } from './perform.js';
-import { describeStages, runIdentity, scoringFor } from './scoring.js';
+import { type Described, describeStages, runIdentity, scoringFor } from './scoring.js';
 import { queriesOfRun } from './stored.js';
 
 interface Draft {
   setup: Setup;
-  described: Awaited<ReturnType<typeof describeStages>>;
+  described: Described;
   design: RunDesign;
   identity: string;
 }

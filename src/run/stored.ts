@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { type Query, type QuerySet, WITHHELD_SET } from '../core/query.js';
-import { type Retirement, type Run, type Scoring, scoredIds } from '../core/run.js';
+import { type Retirement, type Run, type Scoring, scoredRows } from '../core/run.js';
 import { count, shorten } from '../core/words.js';
 import { isExpired } from '../queries/select.js';
 import type { Store } from '../store/store.js';
@@ -8,8 +8,7 @@ import type { Store } from '../store/store.js';
 /** The queries that a scoring covers, in the run's order, with the criteria that `set` has for them. */
 export function queriesOfRun(run: Run, set: QuerySet, scoring: Pick<Scoring, 'createdAt' | 'retired'>): Query[] {
   if (set.version.endsWith(WITHHELD_SET)) throw onlyReported(run);
-  const rows = new Map(set.queries.map((query) => [query.id, query]));
-  return scoredIds(run.design, scoring).flatMap((id) => rows.get(id) ?? []);
+  return scoredRows(run.design, scoring, set.queries);
 }
 
 function onlyReported({ id }: Run): InputError {

@@ -1,6 +1,6 @@
 import type { Config } from '../../config/config.js';
-import { type ProviderEntry, readProviderEntry } from '../../config/providers.js';
-import { InputError, Pending, type Problem } from '../../core/errors.js';
+import { type ProviderEntry, requireEntry } from '../../config/providers.js';
+import { InputError, Pending } from '../../core/errors.js';
 import { RUN_SCOPE } from '../../core/exchange.js';
 import { digest, isObject } from '../../core/json.js';
 import type { Page } from '../../core/page.js';
@@ -22,11 +22,7 @@ export function indexEntry(config: Config): ProviderEntry | undefined {
   if (listed || (chosen === undefined && !env[DEFAULT.key])) return listed;
   const value = chosen ?? DEFAULT.use;
   const written = (isObject(storable.pages) && storable.pages.look_up_with) || value;
-  const problems: Problem[] = [];
-  const forms = { value, storable: written, secretless: written };
-  const entry = readProviderEntry(forms, ['pages', 'look_up_with'], locate, problems);
-  if (!entry) throw new InputError(problems);
-  return entry;
+  return requireEntry(value, ['pages', 'look_up_with'], locate, written);
 }
 
 /** Gets that provider ready. @throws InputError if it cannot search. */
@@ -59,13 +55,8 @@ export const indexOf = perSession((session) => {
     // A sign-in page that the link led to is not the page that was cited.
     const known = new Set([page.url, ...(page.httpStatus === 200 ? [] : [page.finalUrl])].map(pageKey));
     const text = Object.assign(new URL(page.url), { username: '', password: '', hash: '' }).href;
-    const search = searchCall(
-      session,
-      provider,
-      { id: '', query: text },
-      text,
-      `index ${digest([name, pageKey(text)])}`,
-    );
+    const step = `index ${digest([name, pageKey(text)])}`;
+    const search = searchCall(session, provider, { id: '', query: text }, text, step);
     try {
       const { reading } = await session.ledger.call(RUN_SCOPE, {
         ...search,

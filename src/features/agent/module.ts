@@ -85,11 +85,7 @@ export function moduleAgent({ folder, locate }: Config, path: string): AgentKind
     identify: async () => (await load()).fingerprint,
     async act(task) {
       const { agent } = await load();
-      return actOwn(
-        task,
-        (offers) => attempt(agent, task, offers),
-        (text) => task.trial.session.redactor.text(text),
-      );
+      return actOwn(task, (offers) => attempt(agent, task, offers));
     },
   });
 }

@@ -19,7 +19,7 @@ export interface OwnActed extends Acted {
 export async function actOwn(
   task: Task,
   work: (offers: Offers) => Promise<OwnAnswer>,
-  redact: (text: string) => string,
+  redact = (text: string): string => task.trial.session.redactor.text(text),
 ): Promise<OwnActed> {
   const { session, provider } = task.trial;
   // With its provider out of reach, it would pay for its own model in vain.

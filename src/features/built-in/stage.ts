@@ -59,22 +59,12 @@ export const searchByItself = (prompt: string, mostOf: (config: Config) => numbe
       model_tokens:
         sumKnown(turns.flatMap(({ cost }) => [cost.inputTokens ?? null, cost.outputTokens ?? null])) ?? undefined,
     };
+    const spent = { value: undefined, spend, measures };
     if ('failed' in read)
-      return {
-        value: undefined,
-        spend,
-        measures,
-        facts: { idsOnly: true, failure: { kind: 'unavailable', message: read.failed } },
-      };
+      return { ...spent, facts: { idsOnly: true, failure: { kind: 'unavailable', message: read.failed } } };
     // As for any agent, one that is still searching at the end has failed at the task.
     const { facts, detail } = answerFindings(unfinished ? '' : read.answer, read.hits);
-    return {
-      value: undefined,
-      spend,
-      measures,
-      facts: { ...facts, idsOnly: true },
-      detail: { ...detail, hits: read.hits },
-    };
+    return { ...spent, facts: { ...facts, idsOnly: true }, detail: { ...detail, hits: read.hits } };
   },
   async describe(setup) {
     const row = setup.providers.find(({ api }) => api.builtIn);
@@ -117,11 +107,8 @@ export function exceptBuiltIn<S extends Stage>(stage: S): S {
       ...pool,
       async run(session, query, trials) {
         const names = others(session).providers.map(({ name }) => name);
-        const done = await pool.run(
-          session,
-          query,
-          trials.filter(({ provider }) => names.includes(provider)),
-        );
+        const showing = trials.filter(({ provider }) => names.includes(provider));
+        const done = await pool.run(session, query, showing);
         return trials.map((trial) => done.find((it) => keyOf(it) === keyOf(trial)) ?? trial);
       },
     },

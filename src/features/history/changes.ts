@@ -1,10 +1,10 @@
 import type { Query } from '../../core/query.js';
 import { unitsOf } from '../../report/frame.js';
+import { type GapTest, type Sampling, testGaps } from '../../report/gap-test.js';
 import type { Scores } from '../../report/scores.js';
 import { weightedMean } from '../../stats/clusters.js';
 import { ALPHA } from '../../stats/intervals.js';
 import { holm } from '../../stats/paired.js';
-import { type GapTest, type Sampling, testGaps } from './gaps.js';
 
 /** A query whose score moved. */
 export interface Flip {

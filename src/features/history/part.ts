@@ -20,10 +20,7 @@ export const historyPart: ReportPart<HistoryFields> = async (data, report) => {
   const others = (await store.runs.ofSeries(scoring.series)).filter(({ id }) => id !== run.id);
   const history = others.length > 0 ? await historyOf(data, report, others) : undefined;
   // How two providers did against each other tells nothing of how they would do together.
-  const cases = isRelative(scoring.headline) ? [] : await casesByBand(data, unusableIn(report.verdicts));
-  const policies = policiesOf(cases, {
-    stoppedEarly: run.design.stopWhenDecided,
-    seed: run.design.seed,
-  });
+  const cases = isRelative(scoring.headline) ? [] : casesByBand(data, unusableIn(report.verdicts));
+  const policies = policiesOf(cases, { stoppedEarly: run.design.stopWhenDecided, seed: run.design.seed });
   return { fields: { policies, ...(history && { history }), trust: trustOf(data, report, history) } };
 };

@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { byText, groupBy } from '../../core/collections.js';
 import { isObject, type JsonObject, mapStrings } from '../../core/json.js';
 import { type ModelNote, modelNotesIn } from '../../core/model-notes.js';
 import type { RunEvent, Warning } from '../../core/run.js';
@@ -17,7 +17,7 @@ function notesOn(data: RunData, events: readonly RunEvent[]): ModelNote[] {
 /** By each model of this scoring, the names that it gave in its replies. */
 function namesGiven(data: RunData, events: readonly RunEvent[] = data.events): Map<string, string[]> {
   const named = notesOn(data, events).filter(({ answeredAs }) => answeredAs !== undefined);
-  const byModel = [...groupBy(named, ({ model }) => model)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const byModel = [...groupBy(named, ({ model }) => model)].sort(([a], [b]) => byText(a, b));
   return new Map(byModel.map(([model, own]) => [model, [...new Set(own.flatMap((it) => it.answeredAs ?? []))].sort()]));
 }
 

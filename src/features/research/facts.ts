@@ -9,6 +9,7 @@ const verdict = z.enum(CLAIM_VERDICTS);
 
 /** A page's status, or `unresolved`: a Gemini redirect link that was not followed, or no longer leads anywhere; or `unchecked`: no request was made. */
 const status = z.enum(['live', 'indexed', 'dead', 'blocked', 'suspect', 'unknown', 'unresolved', 'unchecked']);
+export const STATUSES = status.options;
 export type CitationStatus = z.output<typeof status>;
 
 /** One place where a text cites something. */

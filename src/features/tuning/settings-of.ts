@@ -1,13 +1,13 @@
 import { stringify } from 'yaml';
-import { ROW_SETTINGS, valueWords } from '../../config/row-settings.js';
+import { TRIABLE } from '../../config/grid.js';
+import { valueWords } from '../../config/row-settings.js';
 import { groupBy } from '../../core/collections.js';
 import { canonicalJson, isObject, type JsonObject } from '../../core/json.js';
 import type { Method, ProviderReport } from '../../report/types.js';
 
 type Row = Pick<ProviderReport, 'name' | 'use' | 'configuration'>;
 
-/** The keys of a row that can be tried, and those that change no request. */
-const VARIED = ['mode', 'params', ...ROW_SETTINGS];
+/** The keys of a row that change no request. */
 const LABELS = ['name', 'notes', 'band', 'usd_per_1k', 'rate_per_second', 'concurrency', 'api_key'];
 
 function leavesOf(value: unknown, path: string): [string, unknown][] {
@@ -17,7 +17,7 @@ function leavesOf(value: unknown, path: string): [string, unknown][] {
 
 /** What a row sets of all that can be tried. Each parameter is a setting of its own. */
 export function settingsOf({ configuration }: Row): Map<string, unknown> {
-  return new Map(VARIED.flatMap((key) => leavesOf(configuration[key], key)));
+  return new Map(TRIABLE.flatMap((key) => leavesOf(configuration[key], key)));
 }
 
 /** The settings in which these rows are not all alike. */
@@ -37,7 +37,7 @@ export function settingWords(row: Row, key: string, { results, settings }: Metho
 export function byVendor<T extends Row>(rows: T[]): { vendor: string; rows: T[] }[] {
   const service = ({ configuration }: T): string =>
     canonicalJson(
-      Object.fromEntries(Object.entries(configuration).filter(([key]) => ![...VARIED, ...LABELS].includes(key))),
+      Object.fromEntries(Object.entries(configuration).filter(([key]) => ![...TRIABLE, ...LABELS].includes(key))),
     );
   return [...groupBy(rows, service).values()].map((own) => {
     const [stem = '', ...others] = new Set(own.map(({ name }) => name.replace(/[:/].*/s, '')));

@@ -108,18 +108,13 @@ function verdictBlocks(
 function nextBlocks({ run, verdicts, method }: Report, app: string): Block[] {
   const { next } = verdicts.find((verdict) => verdict.next) ?? {};
   const adding = next?.rows_to_add ? `add ${count(next.rows_to_add, 'row')} to ${method.query_set.source}, then ` : '';
-  const steps = [
-    next && [`To settle it, ${adding}pay only for the new calls:`, next.command],
-    !run.complete &&
-      !next && [
-        'To finish the run, mend what stopped it and repeat the command, or use:',
-        `searchproof run --continue ${run.id}`,
-      ],
-    ['To see the results behind each figure, add --full or open the app:', app],
+  const step = (words: string, text: string): Block[] => [paragraph(words), { kind: 'command', text }];
+  const finish = 'To finish the run, mend what stopped it and repeat the command, or use:';
+  return [
+    ...(next ? step(`To settle it, ${adding}pay only for the new calls:`, next.command) : []),
+    ...(next || run.complete ? [] : step(finish, `searchproof run --continue ${run.id}`)),
+    ...step('To see the results behind each figure, add --full or open the app:', app),
   ];
-  return steps.flatMap((step) =>
-    step ? [paragraph(step[0] ?? ''), { kind: 'command', text: step[1] ?? '' } as const] : [],
-  );
 }
 
 export interface BriefOptions {

@@ -1,6 +1,7 @@
 import { byText } from '../../core/collections.js';
 import { count, dollars, duration, percent } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
+import { failedBy, madeBy } from '../../report/metrics.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { type Block, type Cell, formatMetric, quiet } from '../document.js';
 import { figureOf, ranked } from '../standing.js';
@@ -27,11 +28,6 @@ export function headlineWords(headline: string): string {
   return { ar: `The answer is in the ${top}`, hit: `A good result is among the ${top}` }[kind] ?? labelOf(headline);
 }
 
-function failedShare({ trials, failures }: ProviderReport): number | null {
-  const made = trials.answered + trials.empty + trials.error + trials.ungraded;
-  return made === 0 ? null : failures.reduce((total, failure) => total + failure.trials, 0) / made;
-}
-
 /** The columns beside the score. One that is zero or unknown for everyone is left out. */
 const FIGURES: [
   label: string,
@@ -42,7 +38,7 @@ const FIGURES: [
   ['A month', (it) => figureOf(it, 'monthly_cost_usd'), dollars],
   ['Usual wait', (it) => figureOf(it, 'wait_p50_ms'), duration],
   [SLOWEST, (it) => figureOf(it, 'wait_p95_ms'), duration],
-  ['Failed', failedShare, percent],
+  ['Failed', (it) => (madeBy(it) === 0 ? null : failedBy(it) / madeBy(it)), percent],
 ];
 
 /** Whether a provider was dropped before the others ended. Its score then rests on other queries than theirs. */

@@ -51,22 +51,22 @@ export function shareAxis(label: string, ticks: number[], domain = [ticks[0], ti
   return { domain, label, ticks, tickFormat: asPercent, tickSize: 0, grid: true };
 }
 
-/** A scale for costs or times: logarithmic where they differ more than thirtyfold and none is 0. */
-export function amountScale(values: number[]): { type: 'log' | 'linear'; domain: [number, number] } {
+/** An axis for costs or times, with round ticks: logarithmic where they differ more than thirtyfold and none is 0. */
+export function amountAxis(
+  label: string,
+  values: number[],
+  tickFormat: (amount: number) => string,
+): ScaleOptions & { domain: [number, number] } {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  return least > 0 && most / least > 30
-    ? { type: 'log', domain: [least / 1.5, most * 1.5] }
-    : { type: 'linear', domain: [0, most * 1.2 || 1] };
-}
-
-/** Round values for the axis of an `amountScale`. */
-export function amountTicks({ type, domain: [from, to] }: ReturnType<typeof amountScale>): number[] | number {
-  if (type === 'linear') return 4;
+  if (!(least > 0 && most / least > 30))
+    return { type: 'linear', domain: [0, most * 1.2 || 1], label, ticks: 4, tickFormat };
+  const [from, to] = [least / 1.5, most * 1.5];
   const first = Math.floor(Math.log10(from));
   const powers = Array.from({ length: Math.ceil(Math.log10(to)) - first + 1 }, (_, step) => 10 ** (first + step));
-  return powers
+  const ticks = powers
     .flatMap((power) => (to / from > 1000 ? power : [power, 3 * power]))
     .filter((at) => at >= from && at <= to);
+  return { type: 'log', domain: [from, to], label: `${label}, log scale`, ticks, tickFormat };
 }
 
 export function shortTime(ms: number): string {

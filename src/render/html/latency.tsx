@@ -4,7 +4,7 @@ import { duration } from '../../core/words.js';
 import type { LatencySpread } from '../../report/latency.js';
 import { tallyLink } from '../links.js';
 import { BlockView } from './blocks.js';
-import { amountScale, amountTicks, Chart, shapesAt, shareAxis, shortTime } from './chart.js';
+import { amountAxis, Chart, shapesAt, shareAxis, shortTime } from './chart.js';
 import { useLooks } from './provider.js';
 
 const MARKED = [50, 95];
@@ -18,7 +18,8 @@ export function Latencies({ spreads }: { spreads: LatencySpread[] }): VNode {
     look: looks(provider),
     points: percentiles.slice(0, 100).map((x, step) => ({ x, y: step / 100 })),
   }));
-  const x = amountScale(curves.flatMap(({ points }) => points.map((point) => point.x)));
+  const times = curves.flatMap(({ points }) => points.map(({ x }) => x));
+  const [x, y] = [amountAxis('Time', times, shortTime), shareAxis('Calls done', [0, 0.25, 0.5, 0.75, 0.95], [0, 1])];
   const marks = [
     ruleY([0], { strokeOpacity: 0.3 }),
     curves.map(({ look, points }) =>
@@ -45,16 +46,7 @@ export function Latencies({ spreads }: { spreads: LatencySpread[] }): VNode {
         <figure>
           <Chart
             label="The share of each provider's calls done within a given time. The table beside it has the figures."
-            options={{
-              x: {
-                ...x,
-                label: x.type === 'log' ? 'Time, log scale' : 'Time',
-                ticks: amountTicks(x),
-                tickFormat: shortTime,
-              },
-              y: shareAxis('Calls done', [0, 0.25, 0.5, 0.75, 0.95], [0, 1]),
-              marks,
-            }}
+            options={{ x, y, marks }}
           />
         </figure>
         <div>

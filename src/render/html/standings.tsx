@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/words.js';
-import { labelOf } from '../../report/catalog.js';
+import { labelOf, meaningOf } from '../../report/catalog.js';
 import type { Verdict } from '../../report/decision/types.js';
 import type { TrialFilter } from '../../report/filter.js';
 import type { ProviderReport, Report } from '../../report/types.js';
@@ -10,7 +10,7 @@ import { countOf, metricLink } from '../links.js';
 import { abridger } from '../names.js';
 import { sampleNote } from '../sections/sample.js';
 import { adviceBlocks, changeWords } from '../sections/verdict.js';
-import { meaningOf, ranked, reasonOf, standingOf } from '../standing.js';
+import { ranked, reasonOf, standingOf } from '../standing.js';
 import { BlockView, Figure } from './blocks.js';
 import { Interval, IntervalAxis, type Ticks, ticksAround } from './interval.js';
 import { Provider } from './provider.js';

@@ -5,7 +5,8 @@ import { dollars, listOf } from '../../core/words.js';
 import { labelOf } from '../../report/catalog.js';
 import { unusableIn } from '../../report/decision/rivals.js';
 import type { ProviderReport, Report } from '../../report/types.js';
-import { amountScale, amountTicks, CHART, Chart, shapesAt, shareAxis, shortTime } from './chart.js';
+import { figureOf } from '../standing.js';
+import { amountAxis, CHART, Chart, shapesAt, shareAxis, shortTime } from './chart.js';
 import { frontierOf } from './frontier.js';
 import { ticksAround } from './interval.js';
 import { placeLabels } from './labels.js';
@@ -30,25 +31,17 @@ const AXES: Axis[] = [
     amountOf: costPer1k,
     format: (usd) => dollars(usd).replace(/\.00$/, ''),
   },
-  {
-    noun: 'wait',
-    label: 'Median wait',
-    amountOf: ({ metrics }) => metrics.wait_p50_ms?.value ?? null,
-    format: shortTime,
-  },
+  { noun: 'wait', label: 'Median wait', amountOf: (provider) => figureOf(provider, 'wait_p50_ms'), format: shortTime },
 ];
 
 interface TradeoffProps {
   providers: ProviderReport[];
-  headline: string;
+  report: Report;
   axis: Axis;
-  /** Those that cannot be on the frontier. */
-  unusable: string[];
-  /** The names of each vendor's setups, where a line joins the best of them. */
-  curves: string[][];
 }
 
-function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps): VNode | null {
+function Tradeoff({ providers, report: { run, verdicts, tuning }, axis }: TradeoffProps): VNode | null {
+  const [{ headline }, unusable] = [run, unusableIn(verdicts)];
   const looks = useLooks();
   const title = `Quality against ${axis.noun}`;
   const offers = providers.flatMap((provider) => {
@@ -60,8 +53,8 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
   if (offers.every(({ x }) => x === 0)) return null;
 
   const ticks = ticksAround(offers);
-  const x = amountScale(offers.map((offer) => offer.x));
-  const y = { domain: [ticks[0], ticks.at(-1)] };
+  const amounts = offers.map((offer) => offer.x);
+  const [x, y] = [amountAxis(axis.label, amounts, axis.format), shareAxis(labelOf(headline), ticks)];
   const across = scale({ x: { ...x, range: [0, CHART.width - CHART.marginLeft - CHART.marginRight] } });
   const down = scale({ y: { ...y, range: [CHART.height - CHART.marginTop - CHART.marginBottom, 0] } });
   // Names are never cut, since setups often differ only in their last words.
@@ -81,7 +74,8 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
       strokeWidth: 1,
       strokeDasharray: '3 4',
     }),
-    curves.map((names) => {
+    tuning?.curves.map(({ points }) => {
+      const names = points.map(({ name }) => name);
       const own = frontierOf(offers.filter(({ name }) => names.includes(name)));
       const { colour, dashes } = looks(names[0] ?? '');
       return line(own, { x: 'x', y: 'y', stroke: colour, strokeDasharray: dashes, strokeWidth: 1.5 });
@@ -104,20 +98,7 @@ function Tradeoff({ providers, headline, axis, unusable, curves }: TradeoffProps
   return (
     <figure>
       <h3>{title}</h3>
-      <Chart
-        label={`${title}. ${caption}`}
-        options={{
-          x: {
-            ...x,
-            label: `${axis.label}${x.type === 'log' ? ', log scale' : ''}`,
-            ticks: amountTicks(x),
-            tickFormat: axis.format,
-          },
-          y: shareAxis(labelOf(headline), ticks),
-          color: { type: 'identity' },
-          marks,
-        }}
-      />
+      <Chart label={`${title}. ${caption}`} options={{ x, y, color: { type: 'identity' }, marks }} />
       {placings.length === 0 && <Legend names={offers.map(({ name }) => name)} />}
       <figcaption>{caption}</figcaption>
     </figure>
@@ -129,8 +110,8 @@ export function hasTradeoffs({ providers, run }: Report): boolean {
   return providers.some((it) => it.metrics[run.headline]?.n && AXES.some(({ amountOf }) => amountOf(it)));
 }
 
-export function Tradeoffs({ report: { providers, run, verdicts, tuning } }: { report: Report }): VNode {
-  const bands = [...groupBy(providers, ({ band }) => band)];
+export function Tradeoffs({ report }: { report: Report }): VNode {
+  const bands = [...groupBy(report.providers, ({ band }) => band)];
   return (
     <>
       {bands.map(([band, own]) => (
@@ -138,14 +119,7 @@ export function Tradeoffs({ report: { providers, run, verdicts, tuning } }: { re
           {bands.length > 1 && <p class="eyebrow">Band {band}</p>}
           <div class="figures">
             {AXES.map((axis) => (
-              <Tradeoff
-                key={axis.noun}
-                providers={own}
-                headline={run.headline}
-                axis={axis}
-                unusable={unusableIn(verdicts)}
-                curves={tuning?.curves.map(({ points }) => points.map(({ name }) => name)) ?? []}
-              />
+              <Tradeoff key={axis.noun} providers={own} report={report} axis={axis} />
             ))}
           </div>
         </div>
@@ -153,7 +127,7 @@ export function Tradeoffs({ report: { providers, run, verdicts, tuning } }: { re
       <p class="note">
         Up and to the left is better. The dashed frontier is the best measured score to be had at each cost or wait; it
         does not say that a gap is real. Upright lines are 95% intervals.
-        {tuning && " A solid line joins one vendor's best setups."}
+        {report.tuning && " A solid line joins one vendor's best setups."}
       </p>
     </>
   );

@@ -1,10 +1,11 @@
 import { count, shorten } from '../../core/words.js';
+import { meaningOf } from '../../report/catalog.js';
 import type { RunData } from '../../report/data.js';
 import type { ProviderReport, Report } from '../../report/types.js';
 import { clipped, withScore } from '../brief/brief.js';
 import { abridger } from '../names.js';
 import { provisionalWords } from '../sections/verdict.js';
-import { meaningOf, ranked, reasonOf } from '../standing.js';
+import { ranked, reasonOf } from '../standing.js';
 import { type Cast, castOf } from './cast.js';
 import { bandWords, costWords, leftOutWords, sureWords, todayWords } from './decision.js';
 import { type Example, examplesOf } from './examples.js';

@@ -1,13 +1,13 @@
 import { type Decision, unknownCurrent } from '../../config/decision.js';
-import { groupBy, sumKnown } from '../../core/collections.js';
-import type { TrialSummary } from '../../core/trial.js';
+import { sumKnown } from '../../core/collections.js';
+import { perProvider, type TrialSummary } from '../../core/trial.js';
 import { sum } from '../../stats/describe.js';
 import { isRelative } from '../catalog.js';
 import type { RunData } from '../data.js';
 import { comparedIn, finalsOf, withWinner } from '../finals.js';
 import { frameOf } from '../frame.js';
+import { madeBy } from '../metrics.js';
 import type { CoreReport, ProviderReport } from '../types.js';
-import type { Attempts } from '../waits.js';
 import { contestsOf } from './candidates.js';
 import { costsUnder } from './costs.js';
 import type { Setting } from './types.js';
@@ -18,8 +18,8 @@ export type Measured = Omit<CoreReport, 'decision' | 'verdicts'>;
 
 function settingOf(data: RunData, { providers, judging_cost_usd: judging }: Measured): Setting {
   const [{ run, queries, scoring }, finals] = [data, finalsOf(data)];
-  const made = ({ trials }: ProviderReport): number => trials.answered + trials.empty + trials.error + trials.ungraded;
-  const judgingPerTrial = judging && judging / Math.max(1, sum(providers.map(made)));
+
+  const judgingPerTrial = judging && judging / Math.max(1, sum(providers.map(madeBy)));
   const perQuery = ({ metrics }: ProviderReport): number | null => {
     const usd = sumKnown([metrics.cost_per_task_usd?.value ?? null, judgingPerTrial]);
     return usd && usd * run.design.repeats * run.design.regions.length;
@@ -34,12 +34,7 @@ function settingOf(data: RunData, { providers, judging_cost_usd: judging }: Meas
   };
 }
 
-export function bandsOf(
-  data: RunData,
-  measured: Measured,
-  headline: Map<string, TrialSummary[]>,
-  attempts: Attempts,
-): Band[] {
+export function bandsOf(data: RunData, measured: Measured, headline: Map<string, TrialSummary[]>): Band[] {
   const { providers, pairs, hard_pairs: hardPairs } = measured;
   const { stopWhenDecided, tuning, queryIds } = data.run.design;
   // After a race, the verdict rests on the queries that it never saw.
@@ -51,9 +46,9 @@ export function bandsOf(
     scoring: { ...data.scoring, providers: comparedIn(data), stops },
     // Stops count places in the run's order, so rows that left the scores keep theirs.
     queryIds: queryIds.slice(from),
-    trials: groupBy(data.trials, ({ provider }) => provider),
+    trials: perProvider(data.trials),
     headline,
-    attempts,
+    attempts: data.attempts,
     hardPairs,
     anytime: stopWhenDecided || (tuning !== undefined && from === 0),
     frame: frameOf(data),

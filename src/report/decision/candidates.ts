@@ -51,6 +51,7 @@ function candidateOf(record: ProviderRecord, evidence: Evidence): Candidate {
   const [trials, counted] = [evidence.trials.get(name) ?? [], evidence.headline.get(name) ?? []];
   const costs = pricedTasks(record, trials);
   const served = costs?.filter(({ facts }) => !facts.failure) ?? [];
+  const [prices, servedIds] = [served.map((trial) => taskUsd(trial) ?? 0), served.map(({ queryId }) => queryId)];
   const ungradedAs = (side: 0 | 1): Column => columnOf(queryIds, counted, (trial) => rangeOf(trial)?.[side] ?? null);
   const { wait_p50_ms: p50, wait_p95_ms: p95 } = waitMetrics(trials, attempts, frame);
   const corrected = evidence.corrected?.get(name);
@@ -60,16 +61,7 @@ function candidateOf(record: ProviderRecord, evidence: Evidence): Candidate {
     opposed: isRelative(evidence.scoring.headline),
     units: unitsOf(frame, queryIds),
     costs: costs && columnOf(queryIds, costs, taskUsd),
-    price:
-      served.length > 0
-        ? weightedMean(
-            served.map((trial) => taskUsd(trial) ?? 0),
-            unitsOf(
-              frame,
-              served.map(({ queryId }) => queryId),
-            ),
-          )
-        : null,
+    price: served.length > 0 ? weightedMean(prices, unitsOf(frame, servedIds)) : null,
     p50,
     p95,
     stop: evidence.scoring.stops.find(({ provider }) => provider === name),
@@ -120,16 +112,13 @@ function withWary(candidates: Candidate[], { queryIds, headline, scoring }: Evid
 }
 
 /** By band. Baselines take no part. */
-export function contestsOf(evidence: Evidence, records = evidence.scoring.providers): Map<string, Contest> {
+export function contestsOf(evidence: Evidence): Map<string, Contest> {
   const hardWins = evidence.hardPairs.flatMap(({ a, b, winner }) =>
     winner ? { winner, loser: winner === a ? b : a } : [],
   );
-  const bands = groupBy(
-    records.filter(({ baseline }) => !baseline),
-    ({ band }) => band,
-  );
+  const records = evidence.scoring.providers.filter(({ baseline }) => !baseline);
   return new Map(
-    [...bands].map(([band, own]) => {
+    [...groupBy(records, ({ band }) => band)].map(([band, own]) => {
       const faults = faultsOf(own, evidence);
       const candidates = own.map((record, at) => ({ ...candidateOf(record, evidence), unfit: faults[at] }));
       return [band, { candidates: withWary(candidates, evidence), hardWins, anytime: evidence.anytime }];

@@ -10,6 +10,13 @@ export interface LeftOut {
   why: string;
 }
 
+export interface Lineup {
+  rivals: Candidate[];
+  leftOut: LeftOut[];
+  /** Those that are out for want of graded queries, which is no fault of theirs. */
+  sparse: Candidate[];
+}
+
 function unfitness({ unfit, scores, opposed }: Candidate): string | undefined {
   const hopeless = !opposed && scores.includes(0) && !scores.some((score) => score > 0);
   return unfit ?? (hopeless ? 'succeeded on no query' : undefined);
@@ -29,10 +36,7 @@ function slowness({ p95: { value } }: Candidate, { max_p95_ms: most }: Decision)
 }
 
 /** Parts those that may be picked from those that may not. Only a provider that is still in can put another out. */
-export function rivalsOf(
-  { candidates, hardWins }: Contest,
-  decision: Decision,
-): { rivals: Candidate[]; leftOut: LeftOut[] } {
+export function rivalsOf({ candidates, hardWins }: Contest, decision: Decision): Lineup {
   const leftOut: LeftOut[] = [];
   const without = (
     field: Candidate[],
@@ -44,9 +48,8 @@ export function rivalsOf(
       if (why) leftOut.push({ provider: candidate.name, cause, why });
       return !why;
     });
-  const able = without(without(without(candidates, 'unfit', unfitness), 'few', fewness), 'wait', (it) =>
-    slowness(it, decision),
-  );
+  const fit = without(candidates, 'unfit', unfitness);
+  const able = without(without(fit, 'few', fewness), 'wait', (it) => slowness(it, decision));
   // A win by chance matches puts nobody out.
   const sound = able.filter(({ wary }) => wary?.flatteredBy !== 'chance');
   const beaten = ({ name }: Candidate): string | undefined => {
@@ -54,7 +57,7 @@ export function rivalsOf(
     return win && `is clearly beaten by ${win.winner} on the hard queries`;
   };
   // Pairs rest on different queries, so in principle they can beat each other in a ring.
-  return { rivals: able.every(beaten) ? able : without(able, 'hard', beaten), leftOut };
+  return { rivals: able.every(beaten) ? able : without(able, 'hard', beaten), leftOut, sparse: fit.filter(fewness) };
 }
 
 /** Those that failed or finished too little. No frontier or policy may use them, whatever the settings. */

@@ -4,7 +4,7 @@ import { criticalValue, pairedGap } from '../../stats/gap.js';
 import { type Challenge, challengesTo, isOpen, outdoes } from './challenges.js';
 import type { Candidate, Contest, Flattery } from './contest.js';
 import { type Entrant, entrantOf, type Picked, pickAmong } from './pick.js';
-import { type LeftOut, rivalsOf } from './rivals.js';
+import { type Lineup, rivalsOf } from './rivals.js';
 import { asCorrected, warily } from './wary.js';
 
 /** Something that more queries would not clear up, under which `instead` would be the pick. */
@@ -14,8 +14,7 @@ export type Doubt =
   | { kind: 'flattered'; instead: string; by: Flattery }
   | { kind: 'unpriced'; instead: string };
 
-export interface Ruling {
-  leftOut: LeftOut[];
+export interface Ruling extends Omit<Lineup, 'rivals'> {
   /** The rivals, the pick among them. */
   entrants: Entrant[];
   /** Undefined if nobody is left to pick. */
@@ -36,11 +35,8 @@ function judgeIsUneven(rivals: Candidate[]): boolean {
   const shifts = rivals.flatMap(({ scores, corrected, units }) => {
     if (!corrected) return [];
     const { value, n } = pairedGap(corrected.scores, scores, { units });
-    return {
-      value,
-      variance: (corrected.doubt * (units ? unevenness(units.map(({ weight }) => weight)) : 1)) / n ** 2,
-      n,
-    };
+    const uneven = units ? unevenness(units.map(({ weight }) => weight)) : 1;
+    return { value, variance: (corrected.doubt * uneven) / n ** 2, n };
   });
   if (shifts.length < rivals.length) return false;
   const orderedPairs = shifts.length * (shifts.length - 1);
@@ -51,7 +47,6 @@ function judgeIsUneven(rivals: Candidate[]): boolean {
   );
 }
 
-/** `sparse` are those that are out for want of graded queries, which is no fault of theirs. */
 function doubtsOf(
   pick: Entrant,
   field: Entrant[],
@@ -84,16 +79,8 @@ function doubtsOf(
 }
 
 /** The ruling on these rivals' scores. */
-function ruleAmong(
-  rivals: Candidate[],
-  leftOut: LeftOut[],
-  corrected: boolean,
-  contest: Contest,
-  decision: Decision,
-): Ruling {
-  const sparse = contest.candidates.filter(({ name }) =>
-    leftOut.some((it) => it.provider === name && it.cause === 'few'),
-  );
+function ruleAmong(lineup: Lineup, corrected: boolean, contest: Contest, decision: Decision): Ruling {
+  const { rivals, leftOut, sparse } = lineup;
   const under = (applied: Decision): Ruling => {
     const entrants = rivals.map((it) => {
       const { scores, doubt } = (corrected && it.corrected) || { scores: it.scores, doubt: 0 };
@@ -108,7 +95,7 @@ function ruleAmong(
       : [];
     const doubts = picked ? doubtsOf(picked.pick, field, sparse, applied, corrected) : [];
     const settled = picked !== undefined && doubts.length === 0 && !challenges.some(isOpen);
-    return { leftOut, entrants, picked, applied, corrected, challenges, doubts, settled };
+    return { leftOut, sparse, entrants, picked, applied, corrected, challenges, doubts, settled };
   };
   const ruling = under(decision);
   const pick = ruling.picked?.pick;
@@ -120,13 +107,13 @@ function ruleAmong(
 
 /** The decision for one band: who is picked, and whether that is settled. It is pure, and linear in the queries. */
 export function rule(contest: Contest, decision: Decision): Ruling {
-  const { rivals, leftOut } = rivalsOf(contest, decision);
-  const corrected = judgeIsUneven(rivals);
-  const seen = ruleAmong(rivals, leftOut, corrected, contest, decision);
+  const lineup = rivalsOf(contest, decision);
+  const corrected = judgeIsUneven(lineup.rivals);
+  const seen = ruleAmong(lineup, corrected, contest, decision);
   const first = seen.picked?.pick;
   const by = first?.wary?.flatteredBy;
   if (!first || !by) return seen;
-  const wary = ruleAmong(rivals.map(warily), leftOut, corrected, contest, decision);
+  const wary = ruleAmong({ ...lineup, rivals: lineup.rivals.map(warily) }, corrected, contest, decision);
   const doubts: Doubt[] = [{ kind: 'flattered', instead: first.name, by }];
   const instead = seen.entrants.find(({ name }) => name === wary.picked?.pick.name);
   if (!wary.picked || !instead || instead.name === first.name)

@@ -31,9 +31,7 @@ const leftOutWords = (leftOut: LeftOut[]): string[] =>
   leftOut.map(({ provider, why }) => `${provider} is left out: it ${why}.`);
 
 function withoutPick({ band, contest, setting, providers }: Band, ruling: Ruling, decision: Decision): Verdict {
-  const sparse = contest.candidates.filter(({ name }) =>
-    ruling.leftOut.some((it) => it.provider === name && it.cause === 'few'),
-  );
+  const { sparse } = ruling;
   const leftOut = ruling.leftOut.filter(({ cause }) => cause !== 'few');
   const graded = Math.max(0, ...sparse.map(gradedOf));
   const why =

@@ -104,11 +104,8 @@ export function commandAgent(config: Config, settings: CommandSettings): AgentKi
     tasksPerSlot: 1,
     identify: () => identify(config, command),
     async act(task) {
-      const acted = await actOwn(
-        task,
-        (offers) => attempt(settings, task, offers),
-        surroundingsOf(task.trial.session).redact,
-      );
+      const { redact } = surroundingsOf(task.trial.session);
+      const acted = await actOwn(task, (offers) => attempt(settings, task, offers), redact);
       await requireProven(task.trial, acted);
       return acted;
     },

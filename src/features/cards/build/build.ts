@@ -6,8 +6,7 @@ import { allDone, groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
 import { digest } from '../../../core/json.js';
 import type { Query } from '../../../core/query.js';
-import type { Controls } from '../../../engine/controls.js';
-import { holdOf, isApproved } from '../../../engine/controls.js';
+import { type Controls, holdOf, isApproved } from '../../../engine/controls.js';
 import { loadPrompt } from '../../../engine/models/prompts.js';
 import { type Plan, totalCalls } from '../../../engine/plan.js';
 import { openProvider, withProviders } from '../../../engine/providers.js';
@@ -15,6 +14,7 @@ import type { Session, Setup } from '../../../engine/session.js';
 import { withToolSession } from '../../../engine/tool-session.js';
 import { loadQuerySet } from '../../../queries/load.js';
 import { selectQueries } from '../../../queries/select.js';
+import { sum } from '../../../stats/describe.js';
 import { type Store, withStore } from '../../../store/store.js';
 import { cardOfRow, readCard } from '../card/format.js';
 import { isTimeSensitive, needsAPerson } from '../card/health.js';
@@ -50,6 +50,7 @@ export interface CardBuild {
 }
 
 const FINISHED = 'cards_built';
+const NOTHING_DONE = { built: 0, toVerify: 0, failed: [], pending: 0, spentUsd: 0 };
 
 /** The identity of the unfinished build of this work, or of a new one. A finished build is never replayed: its facts have aged. */
 async function openIdentity(store: Store, work: unknown): Promise<string> {
@@ -73,10 +74,7 @@ async function research(
   const one = async (query: Query): Promise<void> => {
     try {
       session.stopped.throwIfAborted();
-      await budget?.admit(
-        query.id,
-        estimateCard(session, query).reduce((total, { worstUsd }) => total + (worstUsd ?? 0), 0),
-      );
+      await budget?.admit(query.id, sum(estimateCard(session, query).map(({ worstUsd }) => worstUsd ?? 0)));
       const outcome = await buildCard(session, query);
       if ('failed' in outcome) row.errors = failed.push({ id: query.id, reason: outcome.failed });
       else built.set(query.id, outcome);
@@ -135,24 +133,13 @@ export async function buildCards(loaded: Config, options: CardBuildOptions): Pro
     if (providers.length === 0)
       throw new InputError('Cards are researched through the providers, and none of them can search.');
     const setup: Setup = { config, queries, providers, live: true };
-    const totals = totalCalls(
-      queries.flatMap((query) => estimateCard(setup, query)),
-      config.settings.budget_usd,
-    );
+    const estimates = queries.flatMap((query) => estimateCard(setup, query));
+    const totals = totalCalls(estimates, config.settings.budget_usd);
     const plan = { continues: null, protocol: 'cards', queries: queries.length, trials: 0, ...totals, warnings: [] };
-    const result = {
-      file: file.path,
-      apart: file.apart,
-      plan,
-      built: 0,
-      toVerify: 0,
-      failed: [],
-      pending: 0,
-      spentUsd: 0,
-    };
+    const about = { file: file.path, apart: file.apart, plan };
     if (queries.length === 0 && (options.output !== undefined || !file.mirrored)) await file.save(new Map());
-    if (queries.length === 0) return { ...result, approved: true };
-    if (!(await isApproved(plan, options))) return { ...result, approved: false };
+    const approved = queries.length === 0 || (await isApproved(plan, options));
+    if (queries.length === 0 || !approved) return { ...about, ...NOTHING_DONE, approved };
 
     const built = new Map<string, Built>();
     const asked = providers.map(({ name, record }) => [name, record.identity]).sort();
@@ -164,15 +151,8 @@ export async function buildCards(loaded: Config, options: CardBuildOptions): Pro
         );
         const toVerify = [...built.values()].filter(({ scoring_card }) => needsAPerson(readCard(scoring_card))).length;
         if (pending === 0) await store.runs.note(session.runId, FINISHED);
-        return {
-          ...result,
-          approved: true,
-          built: built.size,
-          toVerify,
-          failed,
-          pending,
-          spentUsd: session.ledger.spentUsd,
-        };
+        const { spentUsd } = session.ledger;
+        return { ...about, approved, built: built.size, toVerify, failed, pending, spentUsd };
       }),
     );
   });

@@ -59,11 +59,11 @@ export function questionsOf({ completeness, partialness, irrelevance }: Card): [
   );
 }
 
-/** A card as text. `numbered` puts the questions' numbers in place of bullets. */
-export function writeCard(card: Card, { numbered = false } = {}): string {
+/** The text under each heading, in their order. */
+function byHeading(card: Card, numbered: boolean): Record<string, string | null | undefined> {
   const list = (items: string[], letter?: string): string =>
     items.map((item, index) => `\n${numbered && letter ? `${letter}${index + 1}.` : '-'} ${item}`).join('');
-  const sections = {
+  return {
     'QUERY INTENT': card.intent,
     'AS OF': card.asOf,
     'TEMPORAL INTENT': card.temporalIntent,
@@ -76,21 +76,19 @@ export function writeCard(card: Card, { numbered = false } = {}): string {
     FACTS: list(card.facts),
     NOTES: card.notes,
   };
-  return Object.entries(sections)
+}
+
+/** A card as text. `numbered` puts the questions' numbers in place of bullets. */
+export function writeCard(card: Card, { numbered = false } = {}): string {
+  return Object.entries(byHeading(card, numbered))
     .flatMap(([heading, text]) => (text ? `${heading}:${text.startsWith('\n') ? '' : ' '}${text}` : []))
     .join('\n\n');
 }
 
 /** The headings that every card should have, and this one lacks. */
-export function missingSections({ intent, asOf, completeness, partialness, irrelevance }: Card): string[] {
-  const required = {
-    'QUERY INTENT': intent,
-    'AS OF': asOf,
-    'COMPLETENESS CRITERIA': completeness[0],
-    'PARTIALNESS CRITERIA': partialness[0],
-    'IRRELEVANCE CRITERIA': irrelevance[0],
-  };
-  return Object.entries(required).flatMap(([heading, text]) => (text ? [] : heading));
+export function missingSections(card: Card): string[] {
+  const texts = byHeading(card, false);
+  return Object.keys(texts).filter((heading) => /^(QUERY INTENT|AS OF|\w+ CRITERIA)$/.test(heading) && !texts[heading]);
 }
 
 /** Whether anything in it says what a full answer is. */

@@ -1,6 +1,6 @@
 import { DAY_MS } from '../../../core/dates/calendars.js';
 import type { Query } from '../../../core/query.js';
-import type { Warning } from '../../../core/run.js';
+import { type Warning, warningsFrom } from '../../../core/run.js';
 import type { Judged } from '../../../core/trial.js';
 import { count, listOf } from '../../../core/words.js';
 import type { Card } from './card.js';
@@ -46,7 +46,8 @@ export function isTimeSensitive(query: Query, { temporalIntent }: Card): boolean
   return temporalIntent ? temporalIntent === 'time-sensitive' : query.recency_aware !== false;
 }
 
-const some = (ids: string[]): string => (ids.length > 3 ? `${ids.slice(0, 3).join(', ')}, …` : listOf(ids));
+const some = (ids: string[], noun: string): string =>
+  `${count(ids.length, noun)} (${ids.length > 3 ? `${ids.slice(0, 3).join(', ')}, …` : listOf(ids)})`;
 
 /** What a reader should know of these rows' cards on a given day. */
 export function cardWarnings(queries: Query[], today: string, staleAfterDays: number): Warning[] {
@@ -66,32 +67,18 @@ export function cardWarnings(queries: Query[], today: string, staleAfterDays: nu
     if (days > (quick ? staleAfterDays : Math.max(staleAfterDays, SETTLED_FOR_DAYS)))
       ids[quick ? 'stale' : 'old'].push(query.id);
   }
-  const warning = (code: string, own: string[], one: string, what: string): Warning[] =>
-    own.length > 0 ? [{ code, message: what.replace('#', () => `${count(own.length, one)} (${some(own)})`) }] : [];
-  return [
-    ...warning(
-      'no_card',
-      ids.none,
-      'row',
-      'There is no card for #. Such rows are ungraded; "searchproof cards build" writes their cards.',
-    ),
-    ...warning(
-      'incomplete_card',
-      ids.partial,
-      'card',
-      `Sections are missing or unreadable in #: ${listOf([...missing])}.`,
-    ),
-    ...warning(
-      'stale_cards',
-      ids.stale,
-      'time-sensitive card',
-      `AS OF is more than ${count(staleAfterDays, 'day')} old in #, so a newer right answer may be marked down. Rebuild with "searchproof run --refresh-cards".`,
-    ),
-    ...warning(
-      'old_cards',
-      ids.old,
-      'historical or evergreen card',
-      'AS OF is more than a year old in #. Rebuild every card with "searchproof run --rebuild-cards".',
-    ),
-  ];
+  const { none, partial, stale, old } = ids;
+  return warningsFrom({
+    no_card:
+      none.length > 0 &&
+      `There is no card for ${some(none, 'row')}. Such rows are ungraded; "searchproof cards build" writes their cards.`,
+    incomplete_card:
+      partial.length > 0 && `Sections are missing or unreadable in ${some(partial, 'card')}: ${listOf([...missing])}.`,
+    stale_cards:
+      stale.length > 0 &&
+      `AS OF is more than ${count(staleAfterDays, 'day')} old in ${some(stale, 'time-sensitive card')}, so a newer right answer may be marked down. Rebuild with "searchproof run --refresh-cards".`,
+    old_cards:
+      old.length > 0 &&
+      `AS OF is more than a year old in ${some(old, 'historical or evergreen card')}. Rebuild every card with "searchproof run --rebuild-cards".`,
+  });
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
 import { digest } from '../../../core/json.js';
-import type { Warning } from '../../../core/run.js';
+import { type Warning, warningsFrom } from '../../../core/run.js';
 import { perProvider } from '../../../core/trial.js';
 import { count, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
@@ -89,16 +89,14 @@ export function unjudgedWarnings({ trials }: RunData): Warning[] {
   const [zeroed, waiting] = [shares(true), shares(false)];
   // Where trials are ungraded for want of these grades, their own warning gives the effect and the remedy.
   const explained = trials.some(({ facts }) => facts.ungraded === WAITING);
-  return [
-    zeroed.length > 0 && {
-      code: 'unjudged_as_zero',
-      message: `The qrels do not judge ${listOf(zeroed)}. These count as grade 0, as in trec_eval, which understates a provider that finds what the assessors never saw.`,
-    },
-    waiting.length > 0 && {
-      code: 'unjudged',
-      message: explained
+  return warningsFrom({
+    unjudged_as_zero:
+      zeroed.length > 0 &&
+      `The qrels do not judge ${listOf(zeroed)}. These count as grade 0, as in trec_eval, which understates a provider that finds what the assessors never saw.`,
+    unjudged:
+      waiting.length > 0 &&
+      (explained
         ? `Still to grade: ${listOf(waiting)}.`
-        : `Nobody has graded ${listOf(waiting)}. Their trials are left out of the graded figures until "searchproof review --kind passages --queue" has covered them.`,
-    },
-  ].filter((warning) => warning !== false);
+        : `Nobody has graded ${listOf(waiting)}. Their trials are left out of the graded figures until "searchproof review --kind passages --queue" has covered them.`),
+  });
 }

@@ -1,4 +1,4 @@
-import type { Warning } from '../../../core/run.js';
+import { type Warning, warningsFrom } from '../../../core/run.js';
 import { count, listOf } from '../../../core/words.js';
 import { nameOf } from '../../../report/catalog.js';
 import type { RunDiff } from './types.js';
@@ -37,7 +37,7 @@ export function notesOn(
     ...(name === base_name ? [] : [`${name} was called ${base_name}.`]),
     ...(reconfigured.length > 0 ? [`The settings of ${name} differ in ${listOf(reconfigured)}.`] : []),
   ]);
-  const messages = {
+  return warningsFrom({
     out_of_order:
       base.created_at > next.created_at &&
       'The base is the later of the two runs, so this comparison looks back in time: a drop here is a rise.',
@@ -62,6 +62,5 @@ export function notesOn(
       stoppedEarly &&
       'Early stopping was on. Each provider is compared on the queries that it was asked in both runs, by a test that allows for that and needs a larger change.',
     other_pool: !samePool && 'Recall and nDCG are left out: the runs measure them against different pools.',
-  };
-  return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
+  });
 }

@@ -5,7 +5,7 @@ import type { RunData } from '../../../report/data.js';
 import { comparedIn } from '../../../report/finals.js';
 import { frameOf, unitsOf } from '../../../report/frame.js';
 import { headlineTrials } from '../../../report/scores.js';
-import { type Attempts, attemptsIn, waitsOf } from '../../../report/waits.js';
+import { type Attempts, waitsOf } from '../../../report/waits.js';
 import { weightedMean } from '../../../stats/clusters.js';
 import { sum } from '../../../stats/describe.js';
 import { type Case, scoreOf, type Try } from './rules.js';
@@ -49,11 +49,11 @@ function triesOf(trials: TrialSummary[], { price }: ProviderRecord, attempts: At
 }
 
 /** One field for each band that has two providers to combine. */
-export async function casesByBand(data: RunData, unusable: string[]): Promise<BandCases[]> {
+export function casesByBand(data: RunData, unusable: string[]): BandCases[] {
   const rivals = comparedIn(data).filter(({ baseline }) => !baseline);
   const bands = [...groupBy(rivals, ({ band }) => band)].filter(([, records]) => records.length > 1);
   if (bands.length === 0) return [];
-  const [trials, attempts] = [headlineTrials(data), await attemptsIn(data.store, data.run)];
+  const [trials, attempts] = [headlineTrials(data), data.attempts];
   const onePass = data.run.design.repeats === 1 || data.run.design.reportRepeats !== 'mean';
   return bands.map(([band, records]) => {
     const all = records.map((record) => ({ record, tries: triesOf(trials.get(record.name) ?? [], record, attempts) }));

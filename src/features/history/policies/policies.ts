@@ -1,14 +1,15 @@
 import { memo, sumKnown } from '../../../core/collections.js';
 import { percent, points } from '../../../core/words.js';
 import { FEWEST_QUERIES } from '../../../report/decision/contest.js';
+import { type GapTest, type Sampling, testGaps } from '../../../report/gap-test.js';
 import { exact, UNKNOWN } from '../../../report/metrics.js';
+import { quantileOver } from '../../../report/quantiles.js';
 import type { Metric } from '../../../report/types.js';
 import { anytimeShare } from '../../../stats/betting.js';
 import { weightedMean } from '../../../stats/clusters.js';
 import { sum } from '../../../stats/describe.js';
-import { ALPHA, clusteredMean, quantileInterval, wilson } from '../../../stats/intervals.js';
-import { weightedInterval, weightedQuantile, weightedShare } from '../../../stats/weighted.js';
-import { type GapTest, type Sampling, testGaps } from '../gaps.js';
+import { ALPHA, clusteredMean, wilson } from '../../../stats/intervals.js';
+import { weightedInterval, weightedShare } from '../../../stats/weighted.js';
 import { type Candidate, candidatesOf, type PolicyRule } from './candidates.js';
 import type { BandCases } from './cases.js';
 import { meanScores, placeOfMost, scoreOf, type Try, unitsIn } from './rules.js';
@@ -53,21 +54,13 @@ function costsOf(queries: Try[][]): number[] | null {
 function figuresOf(queries: Try[][], { stoppedEarly, units }: Design): PolicyFigures {
   const n = queries.length;
   const [scores, costs] = [queries.map((tries) => scoreOf(tries)), costsOf(queries)];
-  const waits = queries.flat().map(({ ms }) => ms);
-  const known = waits.filter((ms) => ms !== null);
+  const waits = queries.map((tries) => tries.flatMap(({ ms }) => ms ?? []));
   const plain = () => (stoppedEarly ? anytimeShare(scores) : wilson(sum(scores), n));
-  const p95 = () =>
-    units
-      ? weightedQuantile(
-          queries.map((tries) => tries.flatMap(({ ms }) => ms ?? [])),
-          units,
-          0.95,
-        )
-      : quantileInterval(known, 0.95, n);
+
   return {
     score: { ...(units ? weightedShare(scores, units, { anytime: stoppedEarly }) : plain()), n },
     cost_per_success_usd: exact(costs && weightedMean(costs, units) / weightedMean(scores, units), n),
-    latency_p95_ms: known.length === waits.length ? { ...p95(), n } : UNKNOWN,
+    latency_p95_ms: waits.flat().length === queries.flat().length ? quantileOver(waits, units, 0.95) : UNKNOWN,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { TrialSummary } from '../../../core/trial.js';
-import type { AnyTally } from '../../../report/tally.js';
+import type { Tally } from '../../../report/tally.js';
 import { candidatesOf } from './candidates.js';
 import { casesByBand } from './cases.js';
 import type { Policy } from './policies.js';
@@ -11,13 +11,13 @@ export function policyKey({ band, kind, left_out }: Policy, alone?: string): str
 }
 
 /** The trials that a policy would have made. */
-export const policyTrials: AnyTally = {
+export const policyTrials: Tally = {
   name: 'policy',
   title: 'Trials of the policy',
   unit: 'query',
-  async count(data, key) {
+  count(data, key) {
     const asked = new URLSearchParams(key);
-    const field = (await casesByBand(data, asked.getAll('without'))).find(({ band }) => band === asked.get('band'));
+    const field = casesByBand(data, asked.getAll('without')).find(({ band }) => band === asked.get('band'));
     if (!field) return () => false;
     const alone = field.providers.findIndex(({ name }) => name === asked.get('alone'));
     const tries =

@@ -1,6 +1,7 @@
 import { depthOf } from '../../../config/row-config.js';
 import { count, grouped, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
+import { failedBy, madeBy } from '../../../report/metrics.js';
 import type { CoreReport, Report } from '../../../report/types.js';
 import { sum } from '../../../stats/describe.js';
 import type { KindReport } from '../../review/index.js';
@@ -77,19 +78,12 @@ function readingLine(
 }
 
 function failuresLine({ providers }: CoreReport): TrustLine {
-  const rows = providers.map(({ name, trials, failures }) => ({
-    name,
-    made: trials.answered + trials.empty + trials.error + trials.ungraded,
-    failed: sum(failures.map((failure) => failure.trials)),
-  }));
   const total = (state: 'ungraded' | 'pending'): number => sum(providers.map(({ trials }) => trials[state]));
-  const [made, failed] = [sum(rows.map((row) => row.made)), sum(rows.map((row) => row.failed))];
+  const [made, failed] = [sum(providers.map(madeBy)), sum(providers.map(failedBy))];
   const retried = sum(providers.map((provider) => provider.retried));
   const again = providers.filter(({ retried_calls }) => retried_calls > 0);
-  const shaky = again.some(
-    ({ name, retried_calls }) => retried_calls > TOLERATED * (rows.find((row) => row.name === name)?.made ?? 0),
-  );
-  const failing = rows.filter((row) => row.failed > TOLERATED * row.made);
+  const shaky = again.some((it) => it.retried_calls > TOLERATED * madeBy(it));
+  const failing = providers.filter((it) => failedBy(it) > TOLERATED * madeBy(it));
   return line(
     'failures',
     failing.length > 0 || shaky || total('pending') > 0 || total('ungraded') > TOLERATED * made ? 'weak' : 'good',
@@ -97,7 +91,7 @@ function failuresLine({ providers }: CoreReport): TrustLine {
       ? `${again.length > 0 ? 'Every call succeeded in the end' : 'No call failed'} in ${count(made, 'trial')}.`
       : `The call failed in ${grouped(failed)} of ${count(made, 'trial')} (${percent(failed / made)}), after retries.`,
     failing.length > 0 &&
-      `Most often: ${listOf(failing.map((row) => `${row.name} (${percent(row.failed / row.made)})`))}.`,
+      `Most often: ${listOf(failing.map((it) => `${it.name} (${percent(failedBy(it) / madeBy(it))})`))}.`,
     again.length > 0 && `Retried: ${listOf(again.map((it) => `${count(it.retried_calls, 'call')} to ${it.name}`))}.`,
     retried > 0 && `${count(retried, 'trial')} failed at first and had a second chance.`,
     total('ungraded') > 0 && `${count(total('ungraded'), 'trial is', 'trials are')} ungraded.`,

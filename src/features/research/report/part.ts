@@ -1,4 +1,4 @@
-import type { Warning } from '../../../core/run.js';
+import { type Warning, warningsFrom } from '../../../core/run.js';
 import { count, listOf, percent } from '../../../core/words.js';
 import type { RunData } from '../../../report/data.js';
 import type { ReportPart } from '../../../report/part.js';
@@ -49,7 +49,7 @@ function totalsOf(data: RunData, provider: string, tallies: CitationTally[]): Ci
 
 function warningsOf(totals: CitationTotals, { name, metrics }: ProviderReport): Warning[] {
   const [undecided, checked] = [metrics.urls_undecided?.value ?? 0, metrics.claims_checked?.value ?? 1];
-  const messages = {
+  return warningsFrom({
     cut_off: totals.cut_off > 0 && `${name} has ${count(totals.cut_off, 'cut-off report')}, scored as far as written.`,
     cited_as_whole:
       totals.cited_as_whole > 0 &&
@@ -61,8 +61,7 @@ function warningsOf(totals: CitationTotals, { name, metrics }: ProviderReport): 
       checked < ENOUGH &&
       `Only ${percent(checked)} of the cited claims of ${name} could be checked. Its support rests on those, and may be too high or too low.`,
     several_models: totals.models.length > 1 && `${name} answered with several models: ${listOf(totals.models)}.`,
-  };
-  return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
+  });
 }
 
 /** A share says nothing of how much was said, so a report can do well by risking little. */

@@ -1,8 +1,7 @@
 import { labelOf } from '../../../report/catalog.js';
 import type { Tally } from '../../../report/tally.js';
+import { STATUSES } from '../facts.js';
 import { CLAIM_VERDICTS } from '../verdicts.js';
-
-const STATUSES = ['live', 'indexed', 'dead', 'blocked', 'suspect', 'unknown', 'unresolved', 'unchecked'];
 
 function tallyOf(field: 'statuses' | 'verdicts', unit: string, keys: string[]): Tally & { keys: string[] } {
   return {

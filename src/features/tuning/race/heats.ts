@@ -45,10 +45,9 @@ export interface Heat {
 
 /** Where the setups that are still in the race stand. */
 export function heatOf(contest: Contest, decision: Decision): Heat {
-  const { rivals, leftOut } = rivalsOf(contest, decision);
+  const { rivals, leftOut, sparse } = rivalsOf(contest, decision);
   const causeOf = ({ name }: Candidate) => leftOut.find(({ provider }) => provider === name)?.cause;
-  const sparse = contest.candidates.filter((it) => causeOf(it) === 'few' && gradedOf(it) > 0);
-  const field = rivals.length > 0 ? rivals : sparse;
+  const field = rivals.length > 0 ? rivals : sparse.filter((it) => gradedOf(it) > 0);
   // An unknown price must not win as if it were none.
   const applied = field.every(({ costs }) => costs) ? decision : { ...decision, wrong_answer_usd: undefined };
   const entrants = field.map((it) => entrantOf(warily(it), applied.wrong_answer_usd));
