@@ -8,7 +8,8 @@ import type { Trial } from './trial.js';
 /** The little of a report that tells whether a correction bears on it. */
 export interface ReportTraits {
   sample: { queries: number; clusters: number; weighted: boolean };
-  providers: { trials: { ungraded: number } }[];
+  providers: { baseline: boolean; trials: { ungraded: number } }[];
+  early_stopping: unknown;
   unanswerable: unknown;
   method: { report_repeats: string };
   comparisons?: { head_to_head: Record<'wins' | 'losses' | 'ungraded', number>[] };
@@ -212,6 +213,13 @@ export const CORRECTIONS: readonly Correction[] = [
       when: ({ facts, detail }) => 'listMistakes' in facts && /[•·+/]|None of|Neither/.test(detail.answer ?? ''),
     },
   },
+  {
+    now: 'A run that stopped once it was decided had enough queries, also beside a baseline.',
+    report: /^trust\[0\]\./,
+    inReports: ({ early_stopping, providers }) => early_stopping !== null && providers.some(({ baseline }) => baseline),
+  },
+  // It changes only report.md, which `verify` passes over in any bundle from before a correction.
+  { now: 'The table of graded results reaches as deep as any row.' },
 ];
 
 /** The corrections that came after something was made. What records no number knew none. */

@@ -1,5 +1,6 @@
 import { canonicalJson, type JsonObject } from '../core/json.js';
-import { type ProtocolName, type Run, type Scoring, scoredIds } from '../core/run.js';
+import { isSkipped, type ProtocolName, type Run, type RunDesign, type Scoring, scoredIds } from '../core/run.js';
+import { sum } from '../stats/describe.js';
 import type { Store } from '../store/store.js';
 
 /** One line of the list of runs. */
@@ -17,18 +18,25 @@ export interface RunListing {
   scorings: number;
 }
 
+/** A trial that a stop has spared is not waited for. */
+async function pendingIn(store: Store, design: RunDesign, scoring: Scoring): Promise<number> {
+  const scored = new Set(scoredIds(design, scoring));
+  const asked = scoring.providers.map(
+    ({ name }) => design.queryIds.filter((id, at) => scored.has(id) && !isSkipped(scoring, name, at)).length,
+  );
+  const done = (await store.trials.counts(scoring.id)).map((row) => (row.state === 'pending' ? 0 : row.trials));
+  return Math.max(0, sum(asked) * design.repeats * design.regions.length - sum(done));
+}
+
 /** Newest first. */
 export async function listRuns(store: Store): Promise<RunListing[]> {
   const listings: RunListing[] = [];
   for (const { id, createdAt, design } of await store.runs.list()) {
     const scoring = await store.runs.latestScoring(id);
-    const { id: scoringId, series, providers, complete } = scoring;
+    const { series, providers, complete } = scoring;
     const queries = scoredIds(design, scoring).length;
     const trials = queries * providers.length * design.repeats * design.regions.length;
-    const counts = complete ? [] : await store.trials.counts(scoringId);
-    const pending = complete
-      ? 0
-      : counts.reduce((left, row) => left - (row.state === 'pending' ? 0 : row.trials), trials);
+    const pending = complete ? 0 : await pendingIn(store, design, scoring);
     const names = providers.map(({ name }) => name);
     listings.push({
       id,

@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { listRuns } from '../../src/report/listing.js';
 import { anytimeShare } from '../../src/stats/betting.js';
 import { sum } from '../../src/stats/describe.js';
 import { seededRandom } from '../../src/stats/random.js';
 import { served } from '../server/support.js';
+import { bench, reader } from '../support/model-run.js';
 import { project, providerIn } from '../support/project.js';
 import { httpProvider, numberedQueries, numberOf, results, serve } from '../support/server.js';
 
@@ -56,5 +58,26 @@ describe('a run that stops when it is decided', () => {
     expect([rescored.providers, rescored.pairs]).toEqual([report.providers, report.pairs]);
     expect(server.requests).toHaveLength(calls);
     expect((await user.cli(['report', '--full'])).stdout).toContain('dropped, behind best');
+  });
+
+  it('had enough queries also beside a baseline, and what it skipped is not listed as pending', async () => {
+    const folder = await bench({
+      queries: numberedQueries(150),
+      providers: ['best', 'poor', 'no-search'],
+      find: (request) => results(numberOf(request), request.path === '/best'),
+      models: { writer: reader },
+      settings: () => ({ stop_when_decided: true, concurrency: 2 }),
+    });
+    const report = await folder.run();
+    expect(providerIn(report, 'best').trials.skipped).toBeGreaterThan(0);
+    expect
+      .soft(report.trust[0])
+      .toMatchObject({ status: 'good', message: expect.stringContaining('enough to decide') });
+
+    const listed = await folder.inStore(async (store, { id }) => {
+      await store.runs.saveScoring({ ...(await store.runs.latestScoring(id)), complete: false });
+      return listRuns(store);
+    });
+    expect(listed).toMatchObject([{ complete: false, trials: 450, pending: 0 }]);
   });
 });

@@ -83,6 +83,16 @@ describe("a row's own settings", () => {
     expect(await faultsIn(folder)).toBe('');
   });
 
+  it('set how deep the table of graded results reaches', async () => {
+    const folder = await bench({ models: {}, settings: () => ({ results: 1, grade_results: true }) });
+    folder.change({
+      providers: [httpProvider('usual', folder.search), httpProvider('deep', folder.search, { results: 2 })],
+    });
+    const text = await renderReport(await folder.run(), 'md');
+    expect(text).toContain('| Provider | Hit@2 | Precision@2 | Recall@2 | nDCG@2 | MRR |');
+    expect(text).toContain('the top 2 of deep and usual');
+  });
+
   it('set what is read and who answers, also in a rescore and a bundle', async () => {
     const folder = await bench({ models: { writer: reader, mute: () => 'No idea.', referee: fairJudge } });
     const { llm, search } = folder;

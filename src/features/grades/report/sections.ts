@@ -1,3 +1,4 @@
+import { depthOf } from '../../../config/row-config.js';
 import { count, grouped, listOf } from '../../../core/words.js';
 import {
   metricTable,
@@ -38,10 +39,11 @@ function gradersNote({ passages: { person, qrels, model, rules, unjudged } }: Gr
   return `Distinct passages: ${listOf(all) || 'none'}.${limit}`;
 }
 
-function gradesSection({ grades, providers, method: { results }, unanswerable }: Report): Section | [] {
+function gradesSection({ grades, providers, method, unanswerable }: Report): Section | [] {
   if (!grades) return [];
+  const depth = depthOf(method.results, providers);
   const ranking = metricTable(providers, [
-    ...['hit', 'precision', 'recall', 'ndcg'].map((name) => `${name}@${results}`),
+    ...['hit', 'precision', 'recall', 'ndcg'].map((name) => `${name}@${depth}`),
     'mrr',
   ]);
   const scored = providers.some(({ metrics }) => metrics.mrr?.n);
@@ -57,7 +59,7 @@ function gradesSection({ grades, providers, method: { results }, unanswerable }:
   return section(
     'grades',
     'Graded results',
-    scored && [...ranking, quiet(poolNote(grades, results))],
+    scored && [...ranking, quiet(poolNote(grades, depth))],
     table(['Provider', 'Results', 'Grade 3', '2', '1', '0', 'Unjudged', 'Duplicates'], rows),
     quiet(gradersNote(grades)),
     metricTable(providers, ['duplicate_share', 'unjudged_share', 'only_unacceptable_source', 'only_stale_source']),

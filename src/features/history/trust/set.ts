@@ -22,7 +22,7 @@ export function sizeLine({ providers, pairs, run, early_stopping, sample }: Core
   if (most === 0) return line('size', 'weak', 'No query has been graded.');
   const graded = `${least === most ? '' : `${grouped(least)} to `}${queries(most)} graded for each provider`;
   if (least < FEWEST_QUERIES) return line('size', 'weak', `${graded}: too few, since a pick needs ${FEWEST_QUERIES}.`);
-  if (early_stopping?.length === rivals.length)
+  if (rivals.every(({ name }) => early_stopping?.some(({ provider }) => provider === name)))
     return line(
       'size',
       'good',
