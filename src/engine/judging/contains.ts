@@ -1,3 +1,4 @@
+import { memo } from '../../core/collections.js';
 import { fold, UNSPACED } from '../../core/scripts.js';
 import { sameValue } from './quantity.js';
 
@@ -85,6 +86,17 @@ function endsWord(text: string, end: number): boolean {
   return !(isDigit(text.charAt(end - 1)) && NUMBER_AFTER.test(text.slice(end, end + 12)));
 }
 
+const openings = new Map<string, RegExp>();
+
+/** Finds the few places where a word with these first characters could start. A gap may follow any of them. */
+function openingOf(start: string): RegExp {
+  const [head = '', ...next] = start.match(/^.[a-z\d]{0,2}/s)?.[0].split('') ?? [];
+  return memo(openings, head + next.join(''), () => {
+    const rest = next.reduceRight((after, letter) => `(?:[^a-z\\d]|${letter}${after})`, '');
+    return new RegExp(`\\u${head.charCodeAt(0).toString(16).padStart(4, '0')}(?=${rest})`, 'g');
+  });
+}
+
 /** A test for whether a folded text holds one folded answer. */
 function finderOf(answer: string): (text: string) => boolean {
   const first = skipGap(answer, 0);
@@ -92,12 +104,11 @@ function finderOf(answer: string): (text: string) => boolean {
   let last = answer.length;
   while (!isWordAt(answer, last - 1)) last--;
   const isFraction = isDigit(answer.charAt(first)) && answer[first - 1] === '.';
-  const [head, second] = [answer.charAt(first), answer[skipGap(answer, first + 1)]];
+  const opening = openingOf(answer.slice(first, last));
   const keepsValue = sameValue(answer, first, last);
   return (text) => {
-    for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) {
-      // The cheapest test goes first: it rules out nearly every place.
-      if (second !== undefined && text[at + 1] !== second && isWordAt(text, at + 1)) continue;
+    for (opening.lastIndex = 0; opening.test(text); ) {
+      const at = opening.lastIndex - 1;
       if (isFraction ? text[at - 1] !== '.' || /[1-9]/.test(text.charAt(at - 2)) : !startsWord(text, at)) continue;
       const end = matchEnd(answer, first, text, at);
       if (end >= 0 && endsWord(text, end) && keepsValue(text, at, end)) return true;
