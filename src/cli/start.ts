@@ -9,8 +9,8 @@ type Flags = AttendFlags & RunOptions & { distributed?: boolean };
 /** The action of `run` and `tune`: starts a run here or on workers, after any cards that it needs. */
 export async function startAttended(queries: string | undefined, flags: Flags, command: Command): Promise<void> {
   const tune = command.name() === 'tune';
-  const given = { ...flags, ...placeOf(command), queries, decision: await decisionOf(command), tune };
   if (!flags.dryRun && !flags.distributed) (await import('../http/client.js')).httpThread();
+  const given = { ...flags, ...placeOf(command), queries, decision: await decisionOf(command), tune };
   const [{ attendRun }, { cardsFirst }, { run }] = await Promise.all([
     import('./attend.js'),
     import('./cards-first.js'),
