@@ -65,7 +65,7 @@ export async function withProject({ rows, hits = {}, settings = {}, judge }, wor
     hits: { path: 'results' },
   });
   const folder = mkdtempSync(join(tmpdir(), 'searchproof-'));
-  const models = { answer: model('echo'), judge: { ...model('judge'), concurrency: 1, max_output_tokens: 150 } };
+  const models = { answer: model('echo'), judge: { ...model('judge'), concurrency: 4, max_output_tokens: 150 } };
   const all = { queries: 'rows.jsonl', providers: Object.keys(hits).map(provider), models, ...settings };
   writeFileSync(join(folder, 'searchproof.yaml'), JSON.stringify(all));
   writeFileSync(join(folder, 'rows.jsonl'), rows.map((row) => JSON.stringify(row)).join('\n'));

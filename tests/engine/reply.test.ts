@@ -96,4 +96,9 @@ it('reads replies as a real small model wrote them, but never takes the copied f
   const winnerIn = (reply) => readLabel(reply, ['A', 'B', 'TIE'], 'winner')?.label;
   expect(winnerIn('<json>\n{"winner": "B", "reason": "It is right."}\n</json>')).toBe('B');
   expect(winnerIn('{"winner": "A" | "B" | "TIE", "reason": "A"}')).toBeUndefined();
+  expect(['Output B', 'output_a', 'Bharat'].map((name) => winnerIn(`{"winner": "${name}"}`))).toEqual([
+    'B',
+    'A',
+    undefined,
+  ]);
 });

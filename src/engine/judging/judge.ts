@@ -62,6 +62,8 @@ export interface Verdict<Label> {
 type Vote<Label> = Labelled<Label> | { label: null; reason: string; reply: JsonObject };
 
 const ASKINGS = 2;
+/** With no template to follow, a model tends to go on in the tags of the material unless this comes last. */
+const CLOSING = 'Which output is better? Reply with the JSON object and nothing else.';
 const REMINDER = 'Your last reply could not be read. Reply with the JSON object and nothing else.';
 
 function replyFormat({ labels, field = 'grade', fields = {} }: Question<string>): string {
@@ -81,7 +83,8 @@ async function askJudge<Label extends string>(
 ): Promise<Vote<Label>> {
   const { session } = caller;
   for (let asked = 0; asked < ASKINGS; asked++) {
-    const messages = [userMessage(asked === 0 ? material : `${material}\n\n${REMINDER}`)];
+    const ending = asked > 0 ? REMINDER : field === 'winner' && CLOSING;
+    const messages = [userMessage(ending ? `${material}\n\n${ending}` : material)];
     // Labels are reused from the judgments. The salt lets a new scoring ask again where none could be read.
     const said = await askModel(caller, model, { purpose: 'judge', system, messages, salt: session.scoringId ?? '' });
     if (!said.ok) return { label: null, reason: `The judge ${said.message}`, reply: {} };

@@ -43,6 +43,15 @@ export interface Labelled<Label> {
   reply: JsonObject;
 }
 
+/** A label as a judge spelt it, in lower case. A winner may be named as the material names it, such as "Output A". */
+export function spellingOf(given: unknown): string | null {
+  if (typeof given !== 'string' && typeof given !== 'number') return null;
+  return String(given)
+    .trim()
+    .toLowerCase()
+    .replace(/^output[ _]/, '');
+}
+
 /** The one label that a reply gives in that `field`. It must be a whole label of the set; a reply that gives two is unreadable. */
 export function readLabel<Label extends string>(
   reply: string,
@@ -50,9 +59,7 @@ export function readLabel<Label extends string>(
   field = 'grade',
 ): Labelled<Label> | null {
   const graded = objectsIn(reply).filter((object) => object[field] !== undefined);
-  const grades = graded.map(({ [field]: grade }) =>
-    typeof grade === 'string' || typeof grade === 'number' ? String(grade).trim().toLowerCase() : null,
-  );
+  const grades = graded.map((object) => spellingOf(object[field]));
   const label = labels.find((known) => known.toLowerCase() === grades[0]);
   const last = graded.at(-1);
   if (!last || label === undefined || new Set(grades).size > 1) return null;
