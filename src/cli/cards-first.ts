@@ -84,6 +84,7 @@ async function offer(options: PreparedOptions, flags: AttendFlags): Promise<Prep
   if (plan && process.stdin.isTTY && !flags.yes && !flags.dryRun && (await confirm('Build the cards first?')))
     return after(await attendBuild(options, { yes: true }), options);
   say(`To build them, run "searchproof cards build${options.queries ? ` ${options.queries}` : ''}".`);
+  say('Or set "compare: true", and a model judges the providers against each other with no cards.');
   return options;
 }
 
