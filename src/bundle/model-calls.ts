@@ -4,7 +4,7 @@ import { digest, isObject, mapStrings, parseJson } from '../core/json.js';
 import { keyOf } from '../core/trial.js';
 import { count } from '../core/words.js';
 import { LABEL_FIELDS } from '../engine/judging/judge.js';
-import { objectsIn } from '../engine/judging/reply.js';
+import { objectsIn, spellingOf } from '../engine/judging/reply.js';
 import { answerModel, hasAnswerModel, judgeModels } from '../engine/models/models.js';
 import type { Model } from '../models/model.js';
 import { readModelReply } from '../models/reading.js';
@@ -99,7 +99,7 @@ export async function checkModelCalls(
       judgments++;
       const reply = isObject(label.reply) ? label.reply : {};
       const given = [label.input, `any for ${queryId}`].some((input) => votes.has(`${input}${digest(reply, 12)}`));
-      const said = LABEL_FIELDS.map((field) => String(reply[field]).trim().toLowerCase());
+      const said = LABEL_FIELDS.map((field) => spellingOf(reply[field]));
       if (given && said.includes(String(label.value).toLowerCase())) continue;
       const message = `No judge's reply in the exchanges gives this judgment of query "${queryId}". One of the two was altered.`;
       findings.faults.push({ ...bundle.placeOf('judgments', id), message });

@@ -222,7 +222,7 @@ test('with no judge, it says what is needed before it searches', async () => {
 test("bare questions and a model's key are enough for a verdict, and without a key the plan says what is needed", async () => {
   const world = await duelling({ says: ranked, queries: bare(30) });
   const llm = await serveModel((turn) =>
-    turn.user.includes('<output_a>') ? byQuality(turn) : between('text', turn.user),
+    turn.user.includes('<output_a>') ? byQuality(turn).replace(/"([AB])"/, '"Output $1"') : between('text', turn.user),
   );
   world.change({ models: undefined, compare: undefined });
   expect((await world.cli(['run', '--dry-run'])).stderr).toContain("export a model's key");
