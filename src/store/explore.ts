@@ -88,6 +88,7 @@ export class Explore {
       .where('query_id', '=', queryId)
       .orderBy('started_at')
       .orderBy('number')
+      .orderBy('id')
       .execute();
     return rows.map((row) => {
       const { id, purpose, step, number, outcome } = row;
