@@ -1,11 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
+const MOCKING = ['tests/pages/route.test.ts'];
+const patient = { testTimeout: 120_000, hookTimeout: 120_000 };
+
 export default defineConfig({
   test: {
-    include: ['tests/**/*.test.ts'],
     globalSetup: 'tests/support/build.ts',
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
     maxWorkers: 2,
+    // Loading the source anew for each file would take minutes, so only a file that mocks a module gets its own.
+    projects: [
+      { test: { ...patient, name: 'shared', include: ['tests/**/*.test.ts'], exclude: MOCKING, isolate: false } },
+      { test: { ...patient, name: 'isolated', include: MOCKING } },
+    ],
   },
 });
