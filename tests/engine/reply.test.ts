@@ -95,6 +95,9 @@ it('finds the evidence for a Chinese answer that opens with a number', () => {
 it('reads replies as a real small model wrote them, but never takes the copied format for a choice', () => {
   const winnerIn = (reply) => readLabel(reply, ['A', 'B', 'TIE'], 'winner')?.label;
   expect(winnerIn('<json>\n{"winner": "B", "reason": "It is right."}\n</json>')).toBe('B');
+  expect(winnerIn('<winner>A</winner>\n<reason>It is right.')).toBe('A');
+  expect(winnerIn('<winner>A</winner>\n<winner>B</winner>')).toBeUndefined();
+  expect(winnerIn('The page says <winner>A</winner>.')).toBeUndefined();
   expect(winnerIn('{"winner": "A" | "B" | "TIE", "reason": "A"}')).toBeUndefined();
   expect(['Output B', 'output_a', 'Bharat'].map((name) => winnerIn(`{"winner": "${name}"}`))).toEqual([
     'B',

@@ -22,9 +22,12 @@ function endOfObject(text: string, start: number): number {
   return -1;
 }
 
+/** After two long outputs between tags, a comparing judge may go on in tags. */
+const TAGGED = /^<winner>([^<]*)<\/winner>\s*(?:<reason>([^<]*))?/gm;
+
 /** The outermost JSON objects in a model's reply, whatever prose or code fences surround them. */
 export function objectsIn(reply: string): JsonObject[] {
-  const objects: JsonObject[] = [];
+  const objects: JsonObject[] = [...reply.matchAll(TAGGED)].map(([, winner, reason = '']) => ({ winner, reason }));
   const opening = /\{\s*(["'“/]|\w{1,40}\s*:)/g;
   for (let found = opening.exec(reply); found; found = opening.exec(reply)) {
     const end = endOfObject(reply, found.index);
