@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Pending } from '../core/errors.js';
 import type { Attempt, ExchangeOutcome, Failure, Reading, Reply } from '../core/exchange.js';
 import { mayHaveArrived } from '../core/exchange.js';
@@ -168,6 +169,8 @@ export async function attemptUntilDone<T>(
         return { attempt, reading, next };
       })
       .finally(endWait);
+    // The call that takes over the slot leaves first, so that it is under way while this reply is worked on.
+    await setImmediate();
     throttledAt = next.outcome === 'throttled' ? (throttledAt ?? performance.now()) : undefined;
     if ('pending' in next) throw next.pending;
     if (next.outcome === 'again') await sleep(next.waitMs, gate.halted);
