@@ -69,12 +69,9 @@ function setUp(file: Sqlite.Database, path: string): void {
   if (foreign) throw new Error('it is a database of another program');
   file.pragma('cache_size = -4000');
   if (file.readonly) return;
-  if (file.pragma('page_count', { simple: true }) === 0) {
-    // Replies are a few kilobytes each, so larger pages mean fewer writes and less room left over.
-    file.pragma('page_size = 16384');
-    file.pragma('auto_vacuum = INCREMENTAL');
-  }
-  file.pragma('wal_autocheckpoint = 500');
+  if (file.pragma('page_count', { simple: true }) === 0) file.pragma('auto_vacuum = INCREMENTAL');
+  // Each checkpoint waits for the disk, so there is one for every 8 MB of the log.
+  file.pragma(`wal_autocheckpoint = ${2 ** 23 / Number(file.pragma('page_size', { simple: true }))}`);
   // One large transaction would otherwise leave the log as large until the last process closes the store.
   file.pragma(`journal_size_limit = ${16 * 2 ** 20}`);
   file.pragma('journal_mode = WAL');
