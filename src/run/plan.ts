@@ -88,9 +88,10 @@ export async function planWork(store: Store, job: Job): Promise<{ work: QueryWor
     });
   };
 
+  const calling = protocol.stages.filter(({ estimate }) => estimate);
   const estimatesOfAll = (keys: TrialKey[], query: Query): Estimate[] => {
     const buyers = tuning && new Map(keys.toReversed().map((key) => [replyOf(key), key]));
-    const byStage = protocol.stages.map((stage) => {
+    const byStage = calling.map((stage) => {
       const due = keys.map((key) => dueOf(stage, key, query, !!buyers && buyers.get(replyOf(key)) !== key));
       const fresh = due.filter(({ length }) => length > 0).length;
       // A new trial changes what a judge of the whole query sees, so some of the others are paid for again.

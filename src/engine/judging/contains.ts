@@ -92,7 +92,7 @@ const openings = new Map<string, RegExp>();
 function openingOf(start: string): RegExp {
   const [head = '', ...next] = start.match(/^.[a-z\d]{0,2}/s)?.[0].split('') ?? [];
   return memo(openings, head + next.join(''), () => {
-    const rest = next.reduceRight((after, letter) => `(?:[^a-z\\d]|${letter}${after})`, '');
+    const rest = next.reduceRight((after, letter) => `(?:[^a-z\\d]?${letter}${after}|[^a-z\\d]{2})`, '');
     return new RegExp(`\\u${head.charCodeAt(0).toString(16).padStart(4, '0')}(?=${rest})`, 'g');
   });
 }

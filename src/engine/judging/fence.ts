@@ -29,11 +29,15 @@ export function clip(text: string, characters: number): string {
 const TITLE_CHARACTERS = 300;
 const URL_CHARACTERS = 2000;
 
+/** What models and the rules read of a hit's words. */
+export function readableText({ title, text }: Hit, characters: number): Pick<Hit, 'title' | 'text'> {
+  return { title: clip(title, TITLE_CHARACTERS), text: clip(text, characters) };
+}
+
 /** A hit as models may read it. Campaign parameters go, since vendors put their own names in them. */
 export function readable(hit: Hit, characters: number): Hit {
   const url = hit.url.replace(/(?<=[?&])utm_[^&#]*&?/gi, '').replace(/[?&](?=#|$)/, '');
-  const title = clip(hit.title, TITLE_CHARACTERS);
-  return { url: clip(url, URL_CHARACTERS), title, text: clip(hit.text, characters), date: hit.date };
+  return { url: clip(url, URL_CHARACTERS), ...readableText(hit, characters), date: hit.date };
 }
 
 export interface HitView {

@@ -2,7 +2,7 @@ import { memo } from '../../core/collections.js';
 import type { Query } from '../../core/query.js';
 import { fold } from '../../core/scripts.js';
 import { foldedFinder } from '../../engine/judging/contains.js';
-import { readable } from '../../engine/judging/fence.js';
+import { readableText } from '../../engine/judging/fence.js';
 import { perSession } from '../../engine/session.js';
 import type { Step } from '../../engine/stage.js';
 import type { StageTrial } from '../../engine/trial.js';
@@ -10,6 +10,8 @@ import { sum } from '../../stats/describe.js';
 
 /** How many other queries' answers are looked for in each trial's text. */
 const DECOYS = 4;
+/** Too wide for an answer to be read across two texts. */
+const GAP = '\n........\n';
 
 const goldQueries = perSession(async ({ queries }) => {
   const all = queries.filter(({ answers, unanswerable }) => answers?.length && !unanswerable);
@@ -47,14 +49,13 @@ export const measureText: Step = {
     const { hits } = detail;
     const cap = config.settings.max_hit_characters;
     const characters = sum(hits.map(({ title, text }) => title.length + text.length));
-    const read = hits.map((hit) => readable(hit, cap)).flatMap(({ title, text }) => [title, text]);
+    const read = hits.map((hit) => readableText(hit, cap)).map(({ title, text }) => title + GAP + text);
     return {
       measures: {
         snippet_tokens: characters / 4,
         hit_characters: [characters, hits.length],
         hits_cut: [hits.filter(({ text }) => text.length > cap).length, hits.length],
-        // The gap is too wide for an answer to be read across two texts.
-        chance_recall: await chanceOf(trial, read.join('\n........\n')),
+        chance_recall: await chanceOf(trial, read.join(GAP)),
       },
     };
   },

@@ -1,4 +1,5 @@
 import { answeredBy } from '../../config/config.js';
+import { oncePer } from '../../core/collections.js';
 import type { Hit } from '../../core/hit.js';
 import type { Query } from '../../core/query.js';
 import { type Outcome, type Trial, withOutcome } from '../../core/trial.js';
@@ -23,10 +24,10 @@ interface Recalled {
   agreement?: [unanimous: number, judged: number];
 }
 
-function recallDepths(setup: Setup): number[] {
+const recallDepths = oncePer((setup: Setup): number[] => {
   const deepest = depthIn(setup);
   return [...new Set([1, 5, deepest])].filter((depth) => depth <= deepest);
-}
+});
 
 /** Asks about no hit after the first that holds the answer. */
 export async function firstHolder(

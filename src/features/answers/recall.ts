@@ -3,7 +3,7 @@ import { type Query, statesGold } from '../../core/query.js';
 import type { Outcome } from '../../core/trial.js';
 import { checkCanaries } from '../../engine/judging/canaries.js';
 import { answerFinder } from '../../engine/judging/contains.js';
-import { readable } from '../../engine/judging/fence.js';
+import { readable, readableText } from '../../engine/judging/fence.js';
 import { describeJudging, estimateJudging, judgingCapacity } from '../../engine/judging/judge.js';
 import { goldOf } from '../../engine/judging/quantity.js';
 import { judgeModels, typicalHitTokens } from '../../engine/models/models.js';
@@ -25,7 +25,7 @@ export function lacksText({ facts, detail: { hits } }: StageTrial): boolean {
   return facts.idsOnly === true || (hits.length > 0 && hits.every(onlyAnId));
 }
 
-export function rankByRules(answers: string[], hits: readonly Hit[]): number | null {
+export function rankByRules(answers: string[], hits: readonly Pick<Hit, 'title' | 'text'>[]): number | null {
   const holdsAnswer = answerFinder(answers);
   return hits.findIndex(({ title, text }) => holdsAnswer(text) || holdsAnswer(title)) + 1 || null;
 }
@@ -35,7 +35,7 @@ export function recallByRules({ config, query }: StageTrial, hits: readonly Hit[
   const { max_hit_characters } = config.settings;
   return rankByRules(
     goldOf(query),
-    hits.map((hit) => readable(hit, max_hit_characters)),
+    hits.map((hit) => readableText(hit, max_hit_characters)),
   );
 }
 
