@@ -8,11 +8,11 @@ import type { Trial } from './trial.js';
 /** The little of a report that tells whether a correction bears on it. */
 export interface ReportTraits {
   sample: { queries: number; clusters: number; weighted: boolean };
-  providers: { baseline: boolean; trials: { ungraded: number } }[];
+  providers: { baseline: boolean; trials: { ungraded: number }; metrics: Record<string, { value: number | null }> }[];
   early_stopping: unknown;
   unanswerable: unknown;
   method: { report_repeats: string };
-  comparisons?: { head_to_head: Record<'wins' | 'losses' | 'ungraded', number>[] };
+  comparisons?: { head_to_head: { ungraded: number }[] };
   people?: { kinds: { labelled: number }[] };
 }
 
@@ -22,6 +22,8 @@ interface TrialContext {
   /** What the evidence now gives, if it gives a trial. */
   today?: Trial;
 }
+
+const byRules = ({ method }: Scoring): boolean => typeof method.judge === 'string';
 
 const hasUngraded = ({ providers }: ReportTraits): boolean => providers.some(({ trials }) => trials.ungraded > 0);
 
@@ -187,8 +189,10 @@ export const CORRECTIONS: readonly Correction[] = [
     now: 'A preference must hold with the undecided comparisons counted against it, and losing them all is no failure.',
     report: /^(verdicts|policies)\b|\.(p|p_adjusted|winner|more_queries|clear)$/,
     inReports: (report) =>
-      report.comparisons?.head_to_head.some((it) => it.ungraded > 0 || !it.wins || !it.losses || hasUngraded(report)) ??
-      false,
+      report.comparisons !== undefined &&
+      (hasUngraded(report) ||
+        report.comparisons.head_to_head.some(({ ungraded }) => ungraded > 0) ||
+        report.providers.some(({ metrics }) => metrics.preference?.value === 0)),
   },
   {
     now: "A panel that is split on a comparison gives each judge's reason.",
@@ -198,7 +202,7 @@ export const CORRECTIONS: readonly Correction[] = [
     now: 'An answer that the rules pass without checking answer_must_contain may be wrong, and says so.',
     trials: {
       paths: /^(facts\.range|detail\.answerReason)\b/,
-      when: ({ facts }) => facts.judged?.some(({ queued, label }) => queued && label === 'CORRECT') ?? false,
+      when: ({ score }, { query, scoring }) => score === 1 && byRules(scoring) && !!query.answer_must_contain?.length,
     },
   },
   {
@@ -210,7 +214,8 @@ export const CORRECTIONS: readonly Correction[] = [
     now: 'The rules part a list at more marks, and give nothing for items after "None of" or "Neither".',
     trials: {
       paths: new RegExp(`${JUDGING.source}|^facts\\.listMistakes\\b`),
-      when: ({ facts, detail }) => 'listMistakes' in facts && /[•·+/]|None of|Neither/.test(detail.answer ?? ''),
+      when: ({ facts, detail }, { scoring }) =>
+        byRules(scoring) && 'listMistakes' in facts && /[•·+/]|None of|Neither/.test(detail.answer ?? ''),
     },
   },
   {

@@ -1,8 +1,10 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { exportBundle } from '../../src/bundle/export.js';
 import { verifyBundle } from '../../src/bundle/verify.js';
 import { CORRECTIONS } from '../../src/core/corrections.js';
+import { bench } from '../support/model-run.js';
 import { faultsOf, finished, forged, json, rows, user } from './support.js';
 
 function released(protocol) {
@@ -40,6 +42,22 @@ describe('a bundle from before a rule was corrected', () => {
     expect(await faultsOf(forged(bundle, { 'trials/1.jsonl': score }))).toContain('score is');
     expect(await faultsOf(forged(bundle, { 'exchanges.jsonl': time }))).toContain('latenciesMs');
   });
+});
+
+it('a pass that 0.1.0 gave without checking answer_must_contain is no tampering', async () => {
+  const queries = [{ id: 'a', query: 'question 1', answers: ['Belgium'], answer_must_contain: ['the year'] }];
+  const world = await bench({ queries, providers: ['alpha'], models: { writer: () => 'Belgium' } });
+  await world.run();
+  await world.inStore((store, latest) => exportBundle(store, latest, world.path('bundle')));
+  const asReleased = rows(([{ facts, detail }]) => {
+    delete facts.range;
+    delete facts.judged[0].queued;
+    detail.answerReason = detail.answerReason.replace(/ The rules cannot check.*/, '');
+  });
+  const older = json(({ scorings }) => delete scorings[0].corrections);
+  const faults = (changes) => faultsOf(forged(world.path('bundle'), { 'trials/1.jsonl': asReleased, ...changes }));
+  expect(await faults({})).toContain('trials/1.jsonl');
+  expect(await faults({ 'run.json': older })).not.toContain('trials/1.jsonl');
 });
 
 it('a new bundle with another pick is tampered with', async () => {
