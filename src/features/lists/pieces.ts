@@ -53,8 +53,9 @@ function piecesOf(text: string, isRow: boolean): Piece[] {
   return pieces.slice(0, MOST_PIECES);
 }
 
-/** An answer taken apart, without its markup, its sources and what it rules out. */
-export function statementsOf(answer: string): Statement[] {
+/** An answer taken apart, without its markup, its sources and what it rules out. One of the `gold` titles rules out nothing. */
+export function statementsOf(answer: string, gold: string[]): Statement[] {
+  const titles = gold.filter((title) => /^(?:None of|Neither) /.test(title));
   const plain = answer.replace(SOURCES, '').replace(MARKUP, '').replace(TABLE_HEAD, '');
   return plain.split('\n').flatMap((given) => {
     const line = given.trim();
@@ -62,7 +63,7 @@ export function statementsOf(answer: string): Statement[] {
       .replace(BULLET, '')
       .split(SENTENCE_END)
       .map((sentence, at) => {
-        const text = sentence.replace(RULED_OUT, '');
+        const text = sentence.replace(RULED_OUT, (out) => (titles.some((title) => out.startsWith(title)) ? out : ''));
         return { text, listed: at === 0 && BULLET.test(line), pieces: piecesOf(text, line.startsWith('|')) };
       })
       .filter(({ pieces }) => pieces.length > 0);

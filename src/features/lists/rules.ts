@@ -46,7 +46,7 @@ export function mistakesByRules(question: string, items: string[][], answer: str
     .flat()
     .map(joined)
     .sort((a, b) => b.length - a.length);
-  const statements = statementsOf(answer).map((it) => ({ ...it, claims: claimsOn(it, spellings, read) }));
+  const statements = statementsOf(answer, items.flat()).map((it) => ({ ...it, claims: claimsOn(it, spellings, read) }));
   const right = statements.filter(({ claims }) => claims.flat().length > 0);
 
   const asked = new Set(wordsOf(question));

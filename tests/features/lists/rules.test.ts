@@ -40,6 +40,7 @@ test.each([
   [['Washington, D.C.', 'Paris'], 'Paris, Washington, D.C., Rome', [], ['Rome']],
   [['Cdr. Jack Peterson', 'Dr. No'], 'Dr. No, Cdr. Jack Peterson', [], []],
   [['Bolzano/Bozen', 'AC/DC'], 'AC/DC, Bolzano/Bozen', [], []],
+  [['Neither Here nor There', 'At Home'], '- Neither Here nor There\n- At Home', [], []],
   [['Guinea', 'Guinea-Bissau'], 'Guinea-Bissau', ['Guinea'], []],
   [['Sudan', 'Chad'], 'South Sudan and Chad', ['Sudan'], ['South Sudan']],
   [['1,000', '25'], '25, 1000 and 250', [], ['250']],
