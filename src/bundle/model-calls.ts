@@ -24,7 +24,7 @@ function textsIn(body: string): string[] {
   return parts.length > 1 ? [...all, parts.join('')] : all;
 }
 
-/** Every `input` that a judgment made by this request could have. A second asking ends in a reminder. */
+/** Every `input` that a judgment made by this request could have. An asking may end in a closing or a reminder. */
 function inputsOf(identity: string, body: string): string[] {
   const long = textsIn(body).filter(({ length }) => length >= SHORTEST_TEXT);
   const texts = long

@@ -1,6 +1,5 @@
 import { runAgent, traceReading } from '../features/agent/index.js';
-import { flagLeaks } from '../features/answers/index.js';
-import { scoreAnswerAlone } from '../features/answers/score.js';
+import { flagLeaks, scoreAnswerAlone } from '../features/answers/index.js';
 import { exceptBuiltIn, searchByItself } from '../features/built-in/index.js';
 import { byCriteria } from '../features/compare/index.js';
 import { refuseGrades } from '../features/grades/index.js';

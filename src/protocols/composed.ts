@@ -8,7 +8,6 @@ import type { Run, Scoring } from '../core/run.js';
 import type { Feature } from '../features/feature.js';
 import type { Section } from '../render/document.js';
 import { outlineOf } from '../render/outline.js';
-
 import { measure } from '../report/core.js';
 import { amended, type RunData, readRun } from '../report/data.js';
 import type { Report } from '../report/types.js';

@@ -28,6 +28,8 @@ export interface Question<Label extends string> {
   guidelines?: string;
   /** What is judged, fenced. It names no provider. */
   material: string;
+  /** One paragraph that follows the material in the first asking. It is no part of a judgment's identity. */
+  closing?: string;
   /** The field of the reply that holds the label. By default, `grade`. */
   field?: LabelField;
   /** Worst first. */
@@ -62,8 +64,6 @@ export interface Verdict<Label> {
 type Vote<Label> = Labelled<Label> | { label: null; reason: string; reply: JsonObject };
 
 const ASKINGS = 2;
-/** With no template to follow, a model tends to go on in the tags of the material unless this comes last. */
-const CLOSING = 'Which output is better? Reply with the JSON object and nothing else.';
 const REMINDER = 'Your last reply could not be read. Reply with the JSON object and nothing else.';
 
 function replyFormat({ labels, field = 'grade', fields = {} }: Question<string>): string {
@@ -79,11 +79,11 @@ async function askJudge<Label extends string>(
   caller: Caller,
   model: Model,
   system: string,
-  { material, labels, field, accepts, query }: Question<Label>,
+  { material, closing, labels, field, accepts, query }: Question<Label>,
 ): Promise<Vote<Label>> {
   const { session } = caller;
   for (let asked = 0; asked < ASKINGS; asked++) {
-    const ending = asked > 0 ? REMINDER : field === 'winner' && CLOSING;
+    const ending = asked > 0 ? REMINDER : closing;
     const messages = [userMessage(ending ? `${material}\n\n${ending}` : material)];
     // Labels are reused from the judgments. The salt lets a new scoring ask again where none could be read.
     const said = await askModel(caller, model, { purpose: 'judge', system, messages, salt: session.scoringId ?? '' });

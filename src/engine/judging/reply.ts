@@ -25,7 +25,7 @@ function endOfObject(text: string, start: number): number {
 /** After two long outputs between tags, a comparing judge may go on in tags. */
 const TAGGED = /^<winner>([^<]*)<\/winner>\s*(?:<reason>([^<]*))?/gm;
 
-/** The outermost JSON objects in a model's reply, whatever prose or code fences surround them. */
+/** The outermost JSON objects in a model's reply, whatever prose or code fences surround them, and any winner in tags. */
 export function objectsIn(reply: string): JsonObject[] {
   const objects: JsonObject[] = [...reply.matchAll(TAGGED)].map(([, winner, reason = '']) => ({ winner, reason }));
   const opening = /\{\s*(["'“/]|\w{1,40}\s*:)/g;

@@ -16,7 +16,7 @@ export { answerByRules, estimateAnswerJudging, judgeAnswer } from './judge.js';
 export { flagLeaks, lacksText, leaksIn, NO_TEXT, rankByRules, recall, recallByRules } from './recall.js';
 export { judgeHits } from './recall-judge.js';
 export { recallsInPool } from './recall-ranks.js';
-export { scoreAnswer } from './score.js';
+export { scoreAnswer, scoreAnswerAlone } from './score.js';
 
 declare module '../feature.js' {
   interface Declared {

@@ -9,6 +9,8 @@ import type { Winner } from './facts.js';
 import type { Output } from './output.js';
 
 const TURNED = { A: 'B', TIE: 'TIE', B: 'A' } as const;
+/** With no template to follow, a model tends to go on in the tags of the material unless this comes last. */
+const closing = 'Which output is better? Reply with the JSON object and nothing else.';
 
 export interface Ruling {
   /** Null if it is ungraded. */
@@ -42,7 +44,7 @@ export async function judgeInOrder(
   const parts = [fence('query', query.query), first.fenced('output_a'), second.fenced('output_b')];
   const material = [...(day ? [fence('asked_on', day)] : []), ...parts].join('\n');
   const labels = ['A', 'B', 'TIE'] as const;
-  return judge(session, { kind: 'comparison', prompt: 'compare', field: 'winner', material, labels, query });
+  return judge(session, { kind: 'comparison', prompt: 'compare', field: 'winner', material, closing, labels, query });
 }
 
 /** Has each judge read the two in both orders. Orders that disagree are a tie, and so is a panel with no majority. */

@@ -11,7 +11,6 @@ import { decisionOn } from '../../../report/decision/bands.js';
 import { gradedOf } from '../../../report/decision/contest.js';
 import { contestsSoFar } from '../../../report/decision/so-far.js';
 import { frameFor } from '../../../report/frame.js';
-
 import { mean, sum } from '../../../stats/describe.js';
 import { dearestFinal, type Rate, usdOf } from './costs.js';
 import { type Heat, heatOf, rivalsIn } from './heats.js';
