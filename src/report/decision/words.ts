@@ -58,7 +58,7 @@ export function doubtWords(doubt: Doubt, { runId }: Setting): string {
     case 'corrected':
       return `On the scores that people's labels correct, ${doubt.instead} would be the pick. Label more with "searchproof review ${runId}".`;
     case 'ungraded':
-      return `If the ungraded trials of ${doubt.provider} are all ${doubt.as}, ${doubt.instead} is the pick. Grade them with "searchproof rescore ${runId}" or "searchproof review ${runId}".`;
+      return `If the unchecked or ungraded trials of ${doubt.provider} are all ${doubt.as}, ${doubt.instead} is the pick. Grade them with "searchproof rescore ${runId}" or "searchproof review ${runId}".`;
     case 'flattered':
       return doubt.by === 'chance'
         ? `The hits of ${doubt.instead} often hold other queries' answers, so its lead may be chance. Set models.judge, and run "searchproof rescore ${runId}".`
