@@ -1,5 +1,6 @@
 // The judges' prompts through a real model, against people's labels. It needs a server that speaks chat completions:
 //   SEARCHPROOF_TEST_MODEL=SmolLM2-1.7B-Instruct; source .ci/model.sh; npm run bench -- judges
+// The model is asked for by the name "judge", which matters to a server that holds several, such as Ollama.
 // BENCH_ROWS sets the size of each seeded sample, and BENCH_PARTS names the parts to run, with commas between them.
 // Each reply is shown on stderr as it comes.
 import { once } from 'node:events';
