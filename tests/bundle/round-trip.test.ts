@@ -19,7 +19,8 @@ const LABELS = {
       text: 'QUERY INTENT: Other.\nCOMPLETENESS CRITERIA: Is it Ingrid Sæther?\nPARTIALNESS CRITERIA: Is it close?\nIRRELEVANCE CRITERIA: Is it a namesake?',
     },
   ],
-  research: ['claim', { value: 'contradicted' }],
+  // Four of the claims are not found, and calling only those contradicted would change no figure.
+  research: ['claim', { value: 'contradicted' }, 5],
 };
 const figures = ({ providers, pairs, verdicts, slices }) => [
   providers.map(({ metrics }) => metrics),

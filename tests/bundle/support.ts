@@ -30,15 +30,15 @@ export function user(files, store) {
       await inStore(async (open) => exportBundle(open, await open.runs.find(), folder.path(name), options));
       return folder.path(name);
     },
-    /** A person gives the first three items of a kind this label. */
-    label: (kind, label) =>
+    /** A person gives the first few items of a kind this label. */
+    label: (kind, label, items = 3) =>
       inStore(async (open) => {
         const review = new Review(await loadRunData(open, await open.runs.find()));
         const sitting = { kind, grader: 'ada' };
-        const items = await review.next(sitting, 3);
+        const drawn = await review.next(sitting, items);
         await review.record(
           sitting,
-          items.map(({ subject }) => ({ subject, ...label })),
+          drawn.map(({ subject }) => ({ subject, ...label })),
         );
       }),
   };
