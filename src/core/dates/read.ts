@@ -82,7 +82,7 @@ const dayPart = (value: unknown): string =>
 
 /** Whether a column puts the day before the month, if its dates show one order and only one. */
 export function isDayFirst(column: unknown[]): boolean | undefined {
-  const dates = column.map((value) => dayPart(value).match(YEAR_LAST) ?? []);
+  const dates = column.filter((value) => value !== undefined).map((value) => dayPart(value).match(YEAR_LAST) ?? []);
   const [first, second] = [1, 3].map((part) => dates.some((date) => Number(date[part]) > 12));
   return first === second ? undefined : first;
 }

@@ -13,7 +13,8 @@ const NOTE =
 
 /** A sample of the judge's reasons, for a page that cannot link to the trials. A run whose texts are withheld has none. */
 export async function reasonSections({ comparisons }: Report, data: RunData): Promise<Section[]> {
-  const [pairs, trials] = [comparisons?.head_to_head ?? [], headlineTrials(data)];
+  if (!comparisons) return [];
+  const [pairs, trials] = [comparisons.head_to_head, headlineTrials(data)];
   const tables: Block[] = [];
   for (const { a, b } of pairs) {
     const rows: string[][] = [];
