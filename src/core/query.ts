@@ -31,6 +31,9 @@ export function statesGold(query: Query): boolean {
   return Boolean(query.answers?.length) || answerItems(query).length > 0;
 }
 
+/** Whether what is right for the row depends on the day of asking. */
+export const goesStale = (query: Query): boolean => query.time_sensitive === true || query.recency_aware === true;
+
 /** Whether the row says anything of what a correct outcome is. */
 export function hasCriteria(query: Query): boolean {
   const { correct_looks_like, answer_must_contain, acceptable_sources, scoring_card, unanswerable } = query;

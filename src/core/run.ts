@@ -68,7 +68,7 @@ export function warningsFrom(messages: Record<string, string | false | undefined
   return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
 }
 
-/** Those of the rows, in that order. */
+/** The rows that `scoredIds` names, in its order. */
 export function scoredRows(design: RunDesign, scoring: Pick<Scoring, 'createdAt' | 'retired'>, all: Query[]): Query[] {
   const rows = new Map(all.map((query) => [query.id, query]));
   return scoredIds(design, scoring).flatMap((id) => rows.get(id) ?? []);

@@ -13,7 +13,7 @@ export function objectsOf(list: unknown, type?: string): JsonObject[] {
 }
 
 const each = (list: unknown, fill: (item: JsonObject, index: number) => JsonObject): JsonObject[] | undefined =>
-  Array.isArray(list) ? list.filter(isObject).map(fill) : undefined;
+  Array.isArray(list) ? objectsOf(list).map(fill) : undefined;
 
 /** Some servers send a call's arguments as an object, not as JSON text. */
 const asText = (input: unknown): string => (typeof input === 'string' ? input : JSON.stringify(input ?? {}));

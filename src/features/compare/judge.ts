@@ -1,5 +1,5 @@
 import { allDone } from '../../core/collections.js';
-import type { Query } from '../../core/query.js';
+import { goesStale, type Query } from '../../core/query.js';
 import { fence } from '../../engine/judging/fence.js';
 import { judge } from '../../engine/judging/judge.js';
 import { majority } from '../../engine/judging/panel.js';
@@ -40,7 +40,7 @@ export async function judgeInOrder(
   first: Pick<Output, 'fenced'>,
   second: Pick<Output, 'fenced'>,
 ): Promise<Reading> {
-  const day = query.time_sensitive || query.recency_aware ? await runDate(session) : undefined;
+  const day = goesStale(query) ? await runDate(session) : undefined;
   const parts = [fence('query', query.query), first.fenced('output_a'), second.fenced('output_b')];
   const material = [...(day ? [fence('asked_on', day)] : []), ...parts].join('\n');
   const labels = ['A', 'B', 'TIE'] as const;

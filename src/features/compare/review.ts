@@ -1,3 +1,4 @@
+import { goesStale } from '../../core/query.js';
 import type { TrialSummary } from '../../core/trial.js';
 import type { ReviewKind } from '../review/index.js';
 import { WINNERS } from './facts.js';
@@ -42,8 +43,8 @@ export const comparisons: ReviewKind = {
     };
   },
   evidence: async ({ run, queries }, { queryId }) => {
-    const { time_sensitive, recency_aware } = queries.get(queryId) ?? {};
-    return time_sensitive || recency_aware ? [{ name: 'Asked on', text: run.createdAt.slice(0, 10) }] : [];
+    const query = queries.get(queryId);
+    return query && goesStale(query) ? [{ name: 'Asked on', text: run.createdAt.slice(0, 10) }] : [];
   },
   relabel: ({ trials, scoring }, labels) =>
     trials.map((trial): TrialSummary => {

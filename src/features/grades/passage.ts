@@ -1,6 +1,6 @@
 import type { Hit } from '../../core/hit.js';
 import { digest } from '../../core/json.js';
-import { answerItems, type Query } from '../../core/query.js';
+import { answerItems, goesStale, type Query } from '../../core/query.js';
 import { isUnder, sourceRules } from '../../core/urls.js';
 import { answerFinder } from '../../engine/judging/contains.js';
 import { pageOf } from '../../engine/judging/copies.js';
@@ -19,8 +19,6 @@ export interface Passage extends Omit<Hit, 'date'> {
 }
 
 export type ShownField = Exhibit['fields'][number];
-
-export const goesStale = (query: Query): boolean => query.time_sensitive === true || query.recency_aware === true;
 
 const namesSources = (query: Query): boolean => [query.acceptable_sources ?? []].flat().some((it) => it.trim() !== '');
 

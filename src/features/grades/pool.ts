@@ -1,7 +1,7 @@
 import { allDone, groupBy } from '../../core/collections.js';
 import { DAY_MS } from '../../core/dates/calendars.js';
 import { type Hit, onlyAnId } from '../../core/hit.js';
-import type { Query } from '../../core/query.js';
+import { goesStale, type Query } from '../../core/query.js';
 import type { Judged, Trial } from '../../core/trial.js';
 import { groupCopies } from '../../engine/judging/copies.js';
 import { judgeModels } from '../../engine/models/models.js';
@@ -11,7 +11,7 @@ import { runDate } from '../../engine/run-date.js';
 import type { Session, Setup } from '../../engine/session.js';
 import type { Grading, PassageLabel } from './facts.js';
 import { judgePassage, type PassageVerdict } from './judge.js';
-import { goesStale, type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passage.js';
+import { type Passage, passageSubject, ruleGrader, rulesCanGrade } from './passage.js';
 import { documentFinder, qrelsOf, relevantGradeOf, topicOf } from './qrels.js';
 import { scoreQuery } from './scores.js';
 

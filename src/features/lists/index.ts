@@ -1,6 +1,7 @@
 import type { Feature } from '../feature.js';
 import { facts } from './facts.js';
 import { type ListFields, listPart, listSection } from './report.js';
+import { isCounted } from './score.js';
 
 export type { ListMistakes } from './facts.js';
 export { judgeList } from './judge.js';
@@ -20,10 +21,10 @@ export const lists: Feature = {
   order: 12,
   report: listPart,
   sections: listSection,
-  exportFields:
-    () =>
-    ({ facts: { listMistakes, measures } }) =>
-      listMistakes && 'set_f1' in measures
-        ? { missing_items: listMistakes.missing, extra_items: listMistakes.extra }
-        : {},
+  exportFields: () => (trial) => {
+    const { listMistakes } = trial.facts;
+    return listMistakes && isCounted(trial)
+      ? { missing_items: listMistakes.missing, extra_items: listMistakes.extra }
+      : {};
+  },
 };

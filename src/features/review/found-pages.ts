@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest } from '../../core/json.js';
-import type { Query } from '../../core/query.js';
+import { goesStale, type Query } from '../../core/query.js';
 import type { Run, RunEvent, Scoring } from '../../core/run.js';
 import { pageOf } from '../../engine/judging/copies.js';
 import type { RunData } from '../../report/data.js';
@@ -32,8 +32,8 @@ type Asked = Pick<RunData, 'store' | 'run' | 'queries'>;
 export const hasPool = ({ method }: Scoring): boolean => method.relevant_grade !== undefined;
 
 /** What was found for a query whose answer changes holds in its own run alone, as its grades do. */
-function subjectOf({ query, time_sensitive, recency_aware }: Query, runId: string): string {
-  return digest([FOUND_PAGE, query, time_sensitive || recency_aware ? runId : null]);
+function subjectOf(row: Query, runId: string): string {
+  return digest([FOUND_PAGE, row.query, goesStale(row) ? runId : null]);
 }
 
 export async function askedIn(store: Store, run: Run): Promise<Asked> {
